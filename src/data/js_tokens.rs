@@ -1,0 +1,127 @@
+//! Splits JavaScript or TypeScript into tokens, closely enough to find its literals.
+
+use crate::text::Span;
+use crate::text::lines::line_end;
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Kind<'a> {
+    /// A name, keyword or number.
+    Word(&'a str),
+    Text(String),
+    /// A regular expression, or a template with substitutions.
+    Opaque,
+    Symbol(u8),
+    Arrow,
+    Spread,
+}
+
+#[derive(Debug, Clone)]
+pub struct Token<'a> {
+    pub kind: Kind<'a>,
+    pub span: Span,
+    pub starts_line: bool,
+    /// For an opening bracket, the index of its closer. Otherwise the token's own index.
+    pub partner: usize,
+}
+
+pub fn tokens(source: &str, range: Span) -> Vec<Token<'_>> {
+    let source = &source[..range.end];
+    let bytes = source.as_bytes();
+    let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | 0x80..);
+    let mut tokens: Vec<Token> = Vec::new();
+    let mut open = Vec::new();
+    let (mut at, mut starts_line) = (range.start, true);
+    while let Some(&byte) = bytes.get(at) {
+        let rest = &bytes[at..];
+        let (kind, end) = match rest {
+            _ if byte.is_ascii_whitespace() => {
+                starts_line |= byte == b'\n';
+                at += 1;
+                continue;
+            }
+            [b'/', b'/', ..] => {
+                at = line_end(bytes, at);
+                continue;
+            }
+            [b'/', b'*', ..] => {
+                at = source[at + 2..].find("*/").map_or(bytes.len(), |length| at + length + 4);
+                continue;
+            }
+            [b'/', ..] if expects_value(tokens.last()) => (Kind::Opaque, regex_end(bytes, at)),
+            [b'"' | b'\'' | b'`', ..] => {
+                let end = string_end(bytes, at);
+                (string(&source[at..end]), end)
+            }
+            [b'=', b'>', ..] => (Kind::Arrow, at + 2),
+            [b'.', b'.', b'.', ..] => (Kind::Spread, at + 3),
+            _ if is_word(&byte) || matches!(rest, [b'-', b'0'..=b'9', ..]) => {
+                let is_number = byte == b'-' || byte.is_ascii_digit();
+                let end = at + 1 + rest[1..].iter().take_while(|next| is_word(next) || is_number && **next == b'.').count();
+                (Kind::Word(&source[at..end]), end)
+            }
+            _ => (Kind::Symbol(byte), at + 1),
+        };
+        let index = tokens.len();
+        match kind {
+            Kind::Symbol(b'(' | b'[' | b'{') => open.push(index),
+            Kind::Symbol(b')' | b']' | b'}') => open.pop().into_iter().for_each(|opener| tokens[opener].partner = index),
+            _ => {}
+        }
+        tokens.push(Token { kind, span: at..end, starts_line, partner: index });
+        (at, starts_line) = (end, false);
+    }
+    tokens
+}
+
+fn expects_value(previous: Option<&Token>) -> bool {
+    previous.is_none_or(|token| match token.kind {
+        Kind::Symbol(symbol) => !b")]}<".contains(&symbol),
+        Kind::Word(word) => word == "return",
+        Kind::Arrow | Kind::Spread => true,
+        Kind::Text(_) | Kind::Opaque => false,
+    })
+}
+
+fn regex_end(bytes: &[u8], start: usize) -> usize {
+    let (mut in_class, mut escaped) = (false, false);
+    for (at, &byte) in bytes.iter().enumerate().skip(start + 1) {
+        match byte {
+            b'\n' => return at,
+            b'/' if !escaped && !in_class => return at + 1,
+            b'[' | b']' if !escaped => in_class = byte == b'[',
+            _ => {}
+        }
+        escaped = byte == b'\\' && !escaped;
+    }
+    bytes.len()
+}
+
+/// The end of the string that opens at `start`. An unclosed one ends with its line.
+fn string_end(bytes: &[u8], start: usize) -> usize {
+    let quote = bytes[start];
+    let (mut substitution_depth, mut escaped) = (0usize, false);
+    for (at, &byte) in bytes.iter().enumerate().skip(start + 1) {
+        match byte {
+            _ if escaped => {}
+            b'{' if quote == b'`' && (substitution_depth > 0 || bytes[at - 1] == b'$') => substitution_depth += 1,
+            b'}' => substitution_depth = substitution_depth.saturating_sub(1),
+            b'\n' if quote != b'`' => return at,
+            _ if byte == quote && substitution_depth == 0 => return at + 1,
+            _ => {}
+        }
+        escaped = byte == b'\\' && !escaped;
+    }
+    bytes.len()
+}
+
+fn string(literal: &str) -> Kind<'static> {
+    let Some(body) = literal[1..].strip_suffix(&literal[..1]) else { return Kind::Opaque };
+    if literal.starts_with('`') && body.contains("${") {
+        Kind::Opaque
+    } else if body.contains('\\') {
+        let as_json = format!("\"{}\"", body.replace("\\'", "'").replace('"', "\\\""));
+        serde_json::from_str(literal).or_else(|_| serde_json::from_str(&as_json)).map_or(Kind::Opaque, Kind::Text)
+    } else {
+        Kind::Text(body.to_owned())
+    }
+}

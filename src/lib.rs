@@ -1,0 +1,6 @@
+mod data;
+mod error;
+mod finding;
+mod limits;
+mod page;
+mod text;

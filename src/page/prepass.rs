@@ -1,0 +1,378 @@
+//! A view of MDX or Python-Markdown that a CommonMark parser reads correctly.
+//!
+//! The view is as long as the source, so offsets need no map. Tags and expressions are overwritten.
+//! A line loses indentation by moving the line break before it to the right.
+
+use memchr::memmem;
+
+use super::Syntax;
+use super::html::Tag;
+use super::jsx::Scanner;
+use crate::limits;
+use crate::text::Span;
+use crate::text::lines::{line_end, lines_from};
+
+/// Punctuation, like the `<` and `{` that it hides, so that emphasis beside it parses the same.
+const FILLER: u8 = b'%';
+
+pub struct Mask<'a> {
+    pub span: Span,
+    pub hides: Hidden<'a>,
+}
+
+pub enum Hidden<'a> {
+    Tag(Tag<'a>),
+    Comment,
+    Expression,
+    Module,
+    /// The line that opens an admonition or a tab.
+    Admonition,
+}
+
+pub struct View<'a> {
+    /// The page from the start of its body.
+    pub text: String,
+    pub masks: Vec<Mask<'a>>,
+    pub garbled: bool,
+}
+
+/// A list item or admonition, by the column of its content.
+#[derive(Clone, Copy, Default)]
+struct Container {
+    in_source: usize,
+    in_view: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Fence {
+    mark: u8,
+    length: usize,
+    indent: usize,
+    quoted: bool,
+    /// The columns that its lines lose.
+    cut: usize,
+}
+
+struct Prepass<'a> {
+    source: &'a str,
+    body: usize,
+    syntax: Syntax,
+    view: Vec<u8>,
+    masks: Vec<Mask<'a>>,
+    scanner: Scanner,
+    containers: Vec<Container>,
+    fence: Option<Fence>,
+    open_tags: usize,
+    /// No paragraph is open.
+    at_block_start: bool,
+}
+
+pub fn view(source: &str, body: usize, syntax: Syntax) -> View<'_> {
+    let mut pass = Prepass {
+        source,
+        body,
+        syntax,
+        view: source.as_bytes().to_vec(),
+        masks: Vec::new(),
+        scanner: Scanner::for_text_of(source.len()),
+        containers: Vec::new(),
+        fence: None,
+        open_tags: 0,
+        at_block_start: true,
+    };
+    let mut start = body;
+    while start < source.len() {
+        start = pass.line(start) + 1;
+    }
+    pass.view.drain(..body);
+    let text = String::from_utf8(pass.view).expect("only whole characters are overwritten, and with ASCII");
+    View { text, masks: pass.masks, garbled: pass.scanner.is_spent() }
+}
+
+impl<'a> Prepass<'a> {
+    /// Handles the line at `start`, and any that its masks run into. Returns where the last one ends.
+    fn line(&mut self, start: usize) -> usize {
+        let bytes = self.source.as_bytes();
+        let end = line_end(bytes, start);
+        let (text_start, indent) = indentation(bytes, start);
+        let text = bytes[text_start..end].trim_ascii_end();
+        if text.is_empty() {
+            self.at_block_start = true;
+            self.fence = self.fence.filter(|fence| !fence.quoted);
+            return end;
+        }
+        if self.continues_fence(start, indent, text) {
+            return end;
+        }
+        if self.syntax.has_jsx() && self.at_block_start && indent == 0 && is_module_statement(text) {
+            let end = self.scanner.module_end(bytes, start);
+            self.hide(start..end, Hidden::Module, b' ');
+            return end;
+        }
+        while self.containers.last().is_some_and(|container| indent < container.in_source) {
+            self.containers.pop();
+        }
+        let container = self.container();
+        let has_indented_code = self.syntax != Syntax::Mdx && self.open_tags == 0;
+        if has_indented_code && self.at_block_start && indent >= container.in_source + 4 && fence_opener(text).is_none() {
+            self.dedent(start, container.in_source - container.in_view);
+            return end;
+        }
+        let cut = indent - container.in_view;
+        let mut at = text_start;
+        while let Some(width) = list_marker(&bytes[at..end]) {
+            at += width;
+            let in_source = indent + at - text_start;
+            self.containers.push(Container { in_source, in_view: in_source - cut });
+        }
+        let content = at + quote_markers(&bytes[at..end]);
+        let marked = content + list_marker(&bytes[content..end]).unwrap_or(0);
+        self.at_block_start = text[0] == b'#';
+        self.dedent(start, cut);
+        if let Some((mark, length)) = fence_opener(&bytes[marked..end]) {
+            self.fence = Some(Fence { mark, length, indent: indent + at - text_start, quoted: content > at, cut });
+            end
+        } else if self.syntax.has_jsx() {
+            self.hide_jsx(content, at == text_start)
+        } else {
+            self.python_markdown_line(at..end, indent + at - text_start, cut);
+            end
+        }
+    }
+
+    fn container(&self) -> Container {
+        self.containers.last().copied().unwrap_or_default()
+    }
+
+    fn continues_fence(&mut self, start: usize, indent: usize, text: &[u8]) -> bool {
+        let Some(fence) = self.fence.take() else { return false };
+        let container = self.container();
+        let text = if fence.quoted && text[0] == b'>' { &text[quote_markers(text)..] } else if fence.quoted { return false } else { text };
+        let is_closer = text.len() >= fence.length && text.iter().all(|byte| *byte == fence.mark);
+        if indent < container.in_source {
+            return false;
+        }
+        if is_closer && (self.syntax.has_jsx() || indent < fence.indent + 4) {
+            self.dedent(start, indent - container.in_view);
+            self.at_block_start = true;
+        } else {
+            self.dedent(start, fence.cut.min(indent - container.in_view));
+            self.fence = Some(fence);
+        }
+        true
+    }
+
+    /// Takes `columns` of indentation off the line at `start`.
+    fn dedent(&mut self, start: usize, columns: usize) {
+        if columns == 0 {
+            return;
+        }
+        let (text_start, indent) = indentation(self.source.as_bytes(), start);
+        // Tabs stand for what is kept only where spaces cannot.
+        let kept = indent - columns;
+        let room = text_start - start;
+        let (tabs, spaces) = if kept <= room { (0, kept) } else { (kept / 4, kept % 4) };
+        let Some(moved) = room.checked_sub(tabs + spaces).filter(|moved| *moved > 0) else { return };
+        let first = if start == self.body { start } else { start - 1 - usize::from(self.source[..start].ends_with("\r\n")) };
+        self.view[first..text_start].fill(b' ');
+        self.view[start + moved - 1] = b'\n';
+        self.view[start + moved..start + moved + tabs].fill(b'\t');
+    }
+
+    fn hide(&mut self, span: Span, hides: Hidden<'a>, filler: u8) {
+        self.view[span.clone()].fill(filler);
+        self.masks.push(Mask { span, hides });
+    }
+
+    /// Hides the tags and expressions from `start` to the end of the line. A line of nothing else becomes blank.
+    fn hide_jsx(&mut self, start: usize, may_be_blank: bool) -> usize {
+        let bytes = self.source.as_bytes();
+        let (mut at, mut has_text) = (start, false);
+        while let Some(&byte) = bytes.get(at).filter(|byte| **byte != b'\n') {
+            let hidden = match byte {
+                b'<' | b'{' if !self.scanner.is_spent() => self.jsx_at(at, has_text),
+                _ => None,
+            };
+            if let Some((end, hides)) = hidden {
+                self.hide(at..end, hides, FILLER);
+                at = end;
+                continue;
+            }
+            has_text |= !byte.is_ascii_whitespace();
+            at = match byte {
+                b'\\' if bytes.get(at + 1).is_some_and(u8::is_ascii_punctuation) => at + 2,
+                b'`' => self.code_span_end(at),
+                b']' if bytes.get(at + 1) == Some(&b'(') => self.closer_on_line(at, b')'),
+                b'$' if bytes.get(at + 1) == Some(&b'$') => self.display_math_end(at),
+                _ if has_text => at + 1 + bytes[at + 1..].iter().take_while(|byte| !ENDS_PLAIN_TEXT[usize::from(**byte)]).count(),
+                _ => at + 1,
+            };
+        }
+        if !has_text && may_be_blank {
+            self.view[start..at].fill(b' ');
+            self.at_block_start = true;
+        }
+        at
+    }
+
+    fn jsx_at(&mut self, at: usize, inline: bool) -> Option<(usize, Hidden<'a>)> {
+        let bytes = self.source.as_bytes();
+        if bytes[at] == b'{' {
+            let end = self.scanner.expression_end(bytes, at, inline && !bytes[at..].starts_with(b"{/*") && !bytes[at..].starts_with(b"{`"))?;
+            let inside = self.source[at + 1..end - 1].trim();
+            let is_comment = inside.len() >= 4 && inside.starts_with("/*") && inside.ends_with("*/");
+            return Some((end, if is_comment { Hidden::Comment } else { Hidden::Expression }));
+        }
+        if bytes[at..].starts_with(b"<!--") {
+            let length = memmem::find(&bytes[at + 4..], b"-->");
+            self.scanner.waste(if length.is_none() { bytes.len() - at } else { 0 });
+            return Some((at + 7 + length?, Hidden::Comment));
+        }
+        let tag = Tag::read(self.source, at, inline, &mut self.scanner)?;
+        if tag.closing {
+            self.open_tags = self.open_tags.saturating_sub(1);
+        } else if !tag.self_closing && !["br", "hr", "img"].contains(&tag.name) {
+            self.open_tags += 1;
+        }
+        Some((tag.span.end, Hidden::Tag(tag)))
+    }
+
+    /// The end of the code span that opens at `start`, or of its backticks if none closes it.
+    fn code_span_end(&mut self, start: usize) -> usize {
+        let bytes = self.source.as_bytes();
+        let run = |at: usize| bytes[at..].iter().take_while(|byte| **byte == b'`').count();
+        let length = run(start);
+        let mut at = start + length;
+        while let Some(step) = memchr::memchr2(b'`', b'\n', &bytes[at..]).filter(|_| !self.scanner.is_spent()) {
+            at += step;
+            if run(at) == length {
+                return at + length;
+            }
+            if bytes[at] == b'\n' && !continues_paragraph(&bytes[indentation(bytes, at + 1).0..]) {
+                break;
+            }
+            at += run(at).max(1);
+        }
+        self.scanner.waste(at - start);
+        start + length
+    }
+
+    fn closer_on_line(&mut self, start: usize, closer: u8) -> usize {
+        let rest = &self.source.as_bytes()[start..if self.scanner.is_spent() { start } else { self.source.len() }];
+        let length = memchr::memchr2(closer, b'\n', rest).unwrap_or(rest.len());
+        if rest.get(length) == Some(&closer) {
+            return start + length;
+        }
+        self.scanner.waste(length);
+        start + 1
+    }
+
+    /// Math holds braces and angle brackets that are no JSX.
+    fn display_math_end(&mut self, start: usize) -> usize {
+        let rest = &self.source.as_bytes()[start + 2..];
+        let near = &rest[..rest.len().min(4000)];
+        let length = memmem::find(near, b"$$").filter(|length| memmem::find(&near[..*length], b"`").is_none() && memmem::find(&near[..*length], b"</").is_none());
+        start + 2 + length.map_or(0, |length| length + 2)
+    }
+
+    fn python_markdown_line(&mut self, span: Span, column: usize, cut: usize) {
+        const OPENERS: [&str; 7] = ["!!! ", "??? ", "???+ ", "=== \"", "===+ ", "===! ", "===!+ "];
+        let text = self.source[span.clone()].trim_end();
+        let opens_admonition = OPENERS.iter().any(|opener| text.starts_with(opener));
+        if opens_admonition || text.starts_with(":   ") {
+            let in_view = self.containers.last().map_or(0, |container| container.in_view).min(column - cut);
+            self.containers.push(Container { in_source: column + 4, in_view });
+            if opens_admonition {
+                self.hide(span.start..span.start + text.len(), Hidden::Admonition, b' ');
+                self.at_block_start = true;
+            } else {
+                self.view[span.start..span.start + 4].copy_from_slice(b"   \n");
+            }
+        } else if text.starts_with('<') {
+            self.hide_markdown_wrapper(span.start, text.len());
+        } else if let Some(title) = text.strip_prefix('#').map(|rest| rest.trim_start_matches('#'))
+            && text.len() - title.len() >= 2
+            && title.starts_with(|c: char| !c.is_whitespace())
+        {
+            // `##Title` is a heading here. Losing a level costs less than losing the anchor.
+            self.view[span.start + text.len() - title.len() - 1] = b' ';
+        }
+    }
+
+    /// A tag with a `markdown` attribute, and the tag that closes it, do not start an HTML block.
+    fn hide_markdown_wrapper(&mut self, start: usize, length: usize) {
+        let Some(tag) = Tag::read(self.source, start, true, &mut self.scanner).filter(|tag| tag.span.len() == length) else { return };
+        if tag.attribute("markdown").is_some() || tag.closing && ["div", "figure", "details", "section"].contains(&tag.name) && self.wrapper_is_open(&tag) {
+            self.hide(tag.span.clone(), Hidden::Tag(tag), b' ');
+            self.at_block_start = true;
+        }
+    }
+
+    fn wrapper_is_open(&self, closer: &Tag) -> bool {
+        let same_name = |mask: &Mask| if let Hidden::Tag(tag) = &mask.hides { (tag.name == closer.name).then_some(tag.closing) } else { None };
+        self.masks.iter().rev().take(200).find_map(same_name) == Some(false)
+    }
+}
+
+const ENDS_PLAIN_TEXT: [bool; 256] = {
+    let (mut table, special, mut index) = ([false; 256], b"\n<{\\`]$", 0);
+    while index < special.len() {
+        table[special[index] as usize] = true;
+        index += 1;
+    }
+    table
+};
+
+/// Where the text of the line at `start` begins, and in which column.
+fn indentation(bytes: &[u8], start: usize) -> (usize, usize) {
+    let blanks = bytes[start..].iter().take_while(|byte| matches!(byte, b' ' | b'\t'));
+    blanks.fold((start, 0), |(at, column), byte| (at + 1, if *byte == b'\t' { column / 4 * 4 + 4 } else { column + 1 }))
+}
+
+/// The width of a list marker and the spaces after it.
+fn list_marker(text: &[u8]) -> Option<usize> {
+    let digits = text.iter().take(10).take_while(|byte| byte.is_ascii_digit()).count();
+    let width = match (digits, text.get(digits)?) {
+        (0, b'-' | b'*' | b'+') | (1..=9, b'.' | b')') => digits + 1,
+        _ => return None,
+    };
+    match text[width..].iter().take(5).take_while(|byte| matches!(byte, b' ' | b'\t')).count() {
+        0 => None,
+        5 => Some(width + 1),
+        spaces => Some(width + spaces),
+    }
+}
+
+fn quote_markers(text: &[u8]) -> usize {
+    if text.starts_with(b">") { text.iter().take_while(|byte| matches!(byte, b'>' | b' ')).count() } else { 0 }
+}
+
+fn fence_opener(text: &[u8]) -> Option<(u8, usize)> {
+    let mark = *text.first().filter(|mark| matches!(mark, b'`' | b'~'))?;
+    let length = text.iter().take_while(|byte| **byte == mark).count();
+    (length >= 3 && (mark == b'~' || !text[length..].contains(&b'`'))).then_some((mark, length))
+}
+
+fn continues_paragraph(rest: &[u8]) -> bool {
+    rest.first().is_some_and(|first| !b"\r\n<#|>".contains(first)) && list_marker(rest).is_none() && !rest.starts_with(b"```") && !rest.starts_with(b"~~~")
+}
+
+fn is_module_statement(text: &[u8]) -> bool {
+    const EXPORTED: [&str; 9] = ["const ", "let ", "var ", "function", "default ", "async ", "class ", "{", "*"];
+    match text.split_at_checked(7) {
+        Some((b"import ", rest)) => rest.iter().any(|byte| b"{\"'".contains(byte)),
+        Some((b"export ", rest)) => EXPORTED.iter().any(|word| rest.starts_with(word.as_bytes())),
+        _ => false,
+    }
+}
+
+/// The parser's time grows with the square of the depth.
+pub fn nests_too_deep(source: &str, body: usize) -> bool {
+    lines_from(source, body).any(|(_, line)| {
+        let (mut rest, mut depth) = (line.as_bytes().trim_ascii_start(), 0);
+        while let Some(width) = if rest.starts_with(b">") { Some(1) } else { list_marker(rest) } {
+            (rest, depth) = (rest[width..].trim_ascii_start(), depth + 1);
+        }
+        depth > limits::MARKDOWN_DEPTH && (rest.len() > 1 || line.contains('>'))
+    })
+}

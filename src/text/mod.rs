@@ -1,0 +1,105 @@
+//! Plain text: spans, positions, edits, paths and character classes. Knows nothing of Markdown.
+
+pub mod date;
+pub mod hidden;
+pub mod lines;
+pub mod nearest;
+pub mod path;
+pub mod script;
+pub mod secret;
+
+use std::borrow::Cow;
+
+use unicode_normalization::{UnicodeNormalization, is_nfc};
+
+/// Byte offsets into a file as it is on disk, BOM included.
+pub type Span = std::ops::Range<usize>;
+
+pub const BOM: char = '\u{feff}';
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Edit {
+    pub span: Span,
+    pub text: String,
+}
+
+/// Applies edits that are in order and do not overlap.
+pub fn apply<'a>(source: &str, edits: impl IntoIterator<Item = &'a Edit>) -> String {
+    let mut result = String::with_capacity(source.len() + source.len() / 8);
+    let mut copied = 0;
+    for edit in edits {
+        result.push_str(&source[copied..edit.span.start]);
+        result.push_str(&edit.text);
+        copied = edit.span.end;
+    }
+    result + &source[copied..]
+}
+
+pub fn without_bom(text: &str) -> &str {
+    text.strip_prefix(BOM).unwrap_or(text)
+}
+
+pub fn nfc(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() || is_nfc(text) { text.into() } else { text.nfc().collect::<String>().into() }
+}
+
+/// Letters and digits alone, in lower case: equal for names that differ only in spelling style.
+pub fn loose(text: &str) -> String {
+    text.nfkc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// At most `limit` characters, and an ellipsis if any were cut.
+pub fn shorten(text: &str, limit: usize) -> Cow<'_, str> {
+    match text.char_indices().nth(limit) {
+        Some((end, _)) => format!("{}…", &text[..end]).into(),
+        None => text.into(),
+    }
+}
+
+/// A user's text as a message quotes it. Masking comes first, since a cut token is not recognized.
+pub fn quoted(text: &str) -> String {
+    format!("`{}`", shorten(&secret::mask(text), 160))
+}
+
+/// Spells out control and invisible characters, so that they cannot act on a terminal or a model.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    if !text.chars().any(is_unprintable) {
+        return text.into();
+    }
+    let spell = |c: char| if is_unprintable(c) { c.escape_unicode().to_string() } else { c.to_string() };
+    text.chars().map(spell).collect::<String>().into()
+}
+
+pub fn is_unprintable(c: char) -> bool {
+    c.is_control() && c != '\t' || hidden::is_bidi_control(c) || hidden::is_tag(c) || matches!(c, '\u{2028}' | '\u{2029}')
+}
+
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// FNV-1a. Baselines store these values, so the function can never change.
+pub fn fingerprint(text: &str) -> u64 {
+    text.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3))
+}
+
+/// Whether `at` lies in one of the sorted, disjoint spans.
+pub fn covers(spans: &[Span], at: usize) -> bool {
+    spans.get(spans.partition_point(|span| span.end <= at)).is_some_and(|span| span.start <= at)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn fingerprints_match_the_published_fnv_vectors() {
+        assert_eq!(fingerprint("a"), 0xaf63_dc4c_8601_ec8c);
+        assert_eq!(fingerprint("foobar"), 0x8594_4171_f739_67e8);
+    }
+
+    #[test]
+    fn control_characters_are_spelled_out() {
+        assert_eq!(printable("a\u{1b}[2J\n字\u{202e}"), "a\\u{1b}[2J\\u{a}字\\u{202e}");
+    }
+}
