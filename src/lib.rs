@@ -4,3 +4,4 @@ mod finding;
 mod limits;
 mod page;
 mod text;
+mod site;

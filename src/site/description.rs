@@ -1,0 +1,98 @@
+//! What other pages need to know of a page: its URLs, its anchors, and which anchors cannot be known.
+
+use crate::page::Page;
+use crate::text::path;
+
+#[derive(Debug, Default)]
+pub struct Description {
+    /// Where the page is served, its own URL first. One ends in `/` if relative links start below it.
+    pub urls: Vec<String>,
+    /// Redirects to the page.
+    pub other_urls: Vec<String>,
+    pub anchors: Vec<String>,
+    pub doubts: Vec<Doubt>,
+    /// For each file that is spliced into the page, the paths where it may be.
+    pub includes: Vec<Vec<String>>,
+    /// Only ever shown inside other pages.
+    pub is_partial: bool,
+    /// Readers reach it without a link, or it is hidden on purpose.
+    pub needs_no_link: bool,
+}
+
+/// Anchors that the page may have once it is built.
+#[derive(Debug, Clone)]
+pub struct Doubt {
+    pub reason: &'static str,
+    scope: Scope,
+}
+
+#[derive(Debug, Clone)]
+pub(super) enum Scope {
+    Ascii,
+    Prefix(&'static str),
+    Exactly(String),
+}
+
+impl Doubt {
+    pub fn total(reason: &'static str) -> Self {
+        Self { reason, scope: Scope::Prefix("") }
+    }
+
+    pub fn covers(&self, fragment: &str) -> bool {
+        match &self.scope {
+            Scope::Ascii => fragment.is_ascii(),
+            Scope::Prefix(prefix) => fragment.starts_with(prefix),
+            Scope::Exactly(anchor) => fragment == anchor,
+        }
+    }
+}
+
+impl Description {
+    pub(super) fn of(page: &Page, mut anchors: Vec<String>) -> Self {
+        anchors.extend(page.ids.iter().map(|id| id.to_string()));
+        let mut description = Self { anchors, ..Self::default() };
+        if page.garbled {
+            description.doubt_all("the page has tags or braces that never close");
+        }
+        if page.headings.iter().any(|heading| heading.is_computed && heading.id.is_none()) {
+            description.doubt_all("a heading there is computed");
+        }
+        if page.tags.iter().any(|tag| tag.attribute("id").is_some_and(|id| id.value.is_none())) {
+            description.doubt_all("an id there is computed");
+        }
+        if !page.footnotes.is_empty() {
+            for prefix in ["fn", "footnote-", "user-content-fn"] {
+                description.doubt(Scope::Prefix(prefix), "the ids of footnotes depend on the renderer");
+            }
+        }
+        description
+    }
+
+    pub(super) fn doubt(&mut self, scope: Scope, reason: &'static str) {
+        self.doubts.push(Doubt { reason, scope });
+    }
+
+    pub(super) fn doubt_all(&mut self, reason: &'static str) {
+        self.doubts.push(Doubt::total(reason));
+    }
+
+    /// Any component may render ids, except those in `plain` and imported pages, whose ids we read.
+    pub(super) fn doubt_components(&mut self, page: &Page, plain: &[&str]) {
+        let imports_page = |name: &str| {
+            let mut pages = page.imports.iter().filter(|(_, module)| path::is_page(module));
+            pages.any(|(names, _)| names.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == name))
+        };
+        let mut components = page.tags.iter().filter(|tag| tag.is_component() && !tag.closing);
+        if components.any(|tag| !plain.contains(&tag.name) && !imports_page(tag.name)) {
+            self.doubt_all("a component there may add anchors");
+        }
+    }
+
+    /// Includes each imported page. `locate` places a module that is not relative.
+    pub(super) fn include_imports(&mut self, from: &str, page: &Page, locate: impl Fn(&str) -> Option<String>) {
+        for (_, module) in page.imports.iter().filter(|(_, module)| path::is_page(module)) {
+            let file = if module.starts_with('.') { path::join(path::parent(from), module) } else { locate(module) };
+            self.includes.push(file.into_iter().collect());
+        }
+    }
+}

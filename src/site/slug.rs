@@ -1,0 +1,134 @@
+//! The pieces that generators build heading ids from.
+
+use rustc_hash::FxHashMap;
+use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
+
+use crate::page::heading::{Heading, Run};
+use crate::text::script;
+
+/// The slug of github-slugger.
+pub fn github(text: &str) -> String {
+    let is_kept = |c: char| {
+        if c.is_ascii() {
+            return c.is_ascii_alphanumeric() || c == '_' || c == '-';
+        }
+        let category = c.general_category();
+        c.is_alphabetic() || script::is_mark(c) || matches!(category, GeneralCategory::DecimalNumber | GeneralCategory::ConnectorPunctuation)
+    };
+    let mut slug = String::with_capacity(text.len());
+    for c in text.to_lowercase().chars() {
+        if c == ' ' {
+            slug.push('-');
+        } else if is_kept(c) {
+            slug.push(c);
+        }
+    }
+    slug
+}
+
+/// Turns each run of separators into one `-`, and drops them at either end.
+pub fn hyphenated(text: &str, is_separator: impl Fn(char) -> bool) -> String {
+    let mut slug = String::with_capacity(text.len());
+    for word in text.split(is_separator).filter(|word| !word.is_empty()) {
+        if !slug.is_empty() {
+            slug.push('-');
+        }
+        slug.push_str(word);
+    }
+    slug
+}
+
+/// Removes `:name:` emoji, which some renderers replace before they make the slug.
+pub fn without_emoji_codes(text: &str) -> String {
+    let (mut kept, mut rest) = (String::new(), text);
+    while let Some((before, after)) = rest.split_once(':') {
+        let name = after.bytes().take_while(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || b"_+-".contains(byte)).count();
+        kept.push_str(before);
+        if name > 0 && after[name..].starts_with(':') {
+            rest = &after[name + 1..];
+        } else {
+            kept.push(':');
+            rest = after;
+        }
+    }
+    kept + rest
+}
+
+/// Numbers repeated slugs.
+pub struct Numbering {
+    separator: char,
+    first: usize,
+    seen: FxHashMap<String, usize>,
+}
+
+impl Numbering {
+    /// The second `a` becomes `a`, `separator`, `first`.
+    pub fn new(separator: char, first: usize) -> Self {
+        Self { separator, first, seen: FxHashMap::default() }
+    }
+
+    pub fn unique(&mut self, slug: String) -> String {
+        let mut unique = slug.clone();
+        while self.seen.contains_key(&unique) {
+            let Some(next) = self.seen.get_mut(&slug) else { break };
+            unique = format!("{slug}{}{next}", self.separator);
+            *next += 1;
+        }
+        self.seen.insert(unique.clone(), self.first);
+        unique
+    }
+}
+
+/// Each heading's explicit id or else its slug, with repeats numbered from `-1`.
+pub fn ids<'a>(headings: impl IntoIterator<Item = &'a Heading>, slug: impl Fn(&Heading) -> String) -> Vec<String> {
+    let mut numbering = Numbering::new('-', 1);
+    headings.into_iter().map(|heading| heading.id.clone().unwrap_or_else(|| numbering.unique(slug(heading)))).collect()
+}
+
+pub fn in_markdown(headings: &[Heading]) -> impl Iterator<Item = &Heading> {
+    headings.iter().filter(|heading| !heading.is_html)
+}
+
+/// The ids from every way of reading the headings' text. Renderers differ on images, footnote markers,
+/// emoji codes and the spaces that tags leave at either end.
+pub fn ids_of_readings<'a>(headings: impl Iterator<Item = &'a Heading> + Clone, slug: impl Fn(&str) -> String) -> Vec<String> {
+    let is_plain = |heading: &Heading| {
+        let padded = |text: Option<&(Run, String)>, end: fn(&str) -> &str| text.is_some_and(|(_, text)| end(text).len() < text.len());
+        !padded(heading.runs.first(), str::trim_start)
+            && !padded(heading.runs.last(), str::trim_end)
+            && heading.runs.iter().all(|(run, text)| *run == Run::Code || *run == Run::Prose && text.matches(':').nth(1).is_none())
+    };
+    let mut all = ids(headings.clone(), |heading| slug(&heading.text()));
+    if !headings.clone().all(is_plain) {
+        let readings: [fn(&Heading) -> String; 4] = [
+            |heading| heading.text().trim().to_owned(),
+            |heading| heading.runs.iter().map(|(_, text)| text.as_str()).collect(),
+            |heading| heading.text_with(without_emoji_codes),
+            |heading| heading.text_with(without_emoji_codes).trim().to_owned(),
+        ];
+        all.extend(readings.iter().flat_map(|read| ids(headings.clone(), |heading| slug(&read(heading)))));
+    }
+    all
+}
+
+/// Prose as typographers leave it for a slug: `--` and `---` have become dashes, which slugs drop.
+pub fn without_dashes(prose: &str) -> String {
+    prose.replace("---", "—").replace("--", "–")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_numbered_repeat_never_takes_a_used_id() {
+        let mut numbering = Numbering::new('-', 1);
+        let ids = ["a", "a", "a-1", "a"].map(|slug| numbering.unique(slug.to_owned()));
+        assert_eq!(ids, ["a", "a-1", "a-1-1", "a-2"]);
+    }
+
+    #[test]
+    fn emoji_codes_go_and_other_colons_stay() {
+        assert_eq!(without_emoji_codes("Note: go :rocket: std::fs"), "Note: go  std::fs");
+    }
+}
