@@ -5,3 +5,5 @@ mod limits;
 mod page;
 mod text;
 mod site;
+mod config;
+mod format;

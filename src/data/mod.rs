@@ -61,6 +61,11 @@ pub static NULL: Node = Node { span: 0..0, value: Value::Null };
 pub static COMPUTED: Node = Node { span: 0..0, value: Value::Computed };
 
 impl Node {
+    pub fn map<'a>(entries: impl IntoIterator<Item = (&'a str, Node)>) -> Self {
+        let entries = entries.into_iter().map(|(key, node)| Entry { key: key.to_owned(), key_span: 0..0, node });
+        Self { span: 0..0, value: Value::Map(entries.collect()) }
+    }
+
     /// The value of a key: null if it is absent, computed if that cannot be known.
     pub fn get(&self, key: &str) -> &Node {
         if self.is_computed() {

@@ -223,7 +223,7 @@ impl<'a> Page<'a> {
 }
 
 /// Sorts spans, and joins those that overlap.
-fn merged(mut spans: Vec<Span>) -> Vec<Span> {
+pub fn merged(mut spans: Vec<Span>) -> Vec<Span> {
     spans.sort_unstable_by_key(|span| span.start);
     spans.dedup_by(|next, kept| {
         let overlaps = next.start < kept.end;

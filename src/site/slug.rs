@@ -85,7 +85,7 @@ pub fn ids<'a>(headings: impl IntoIterator<Item = &'a Heading>, slug: impl Fn(&H
     headings.into_iter().map(|heading| heading.id.clone().unwrap_or_else(|| numbering.unique(slug(heading)))).collect()
 }
 
-pub fn in_markdown(headings: &[Heading]) -> impl Iterator<Item = &Heading> {
+pub fn in_markdown(headings: &[Heading]) -> impl Iterator<Item = &Heading> + Clone {
     headings.iter().filter(|heading| !heading.is_html)
 }
 

@@ -130,7 +130,7 @@ impl Generator for Hugo {
 
     fn describe(&self, path: &str, page: &Page, description: &mut Description) {
         let Some(content) = self.settings.content_of(path) else { return };
-        let field = |key| page.frontmatter.fields().iter().find(|entry| entry.key.eq_ignore_ascii_case(key)).map(|entry| &entry.node);
+        let field = |key| page.frontmatter.fields().entries().iter().find(|entry| entry.key.eq_ignore_ascii_case(key)).map(|entry| &entry.node);
         let (language, logical) = self.place(content, path);
         let prefix = self.settings.prefix(language);
         let (own, is_section) = match path::file_name(&logical) {
