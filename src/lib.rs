@@ -7,3 +7,8 @@ mod text;
 mod site;
 mod config;
 mod format;
+mod index;
+mod rules;
+mod workspace;
+mod engine;
+mod report;

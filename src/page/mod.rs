@@ -20,6 +20,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::limits;
+use crate::text::lines::{line_start, lines_from};
 use crate::text::{Span, covers};
 pub use brackets::Citation;
 use frontmatter::Frontmatter;
@@ -208,6 +209,31 @@ impl<'a> Page<'a> {
 
     pub fn all_prose(&self) -> impl Iterator<Item = (usize, &'a str)> {
         self.blocks.iter().flat_map(|block| self.prose(block)).map(|run| (run.start, &self.source[run]))
+    }
+
+    pub fn block_at(&self, at: usize) -> Option<&Block> {
+        self.blocks.get(self.blocks.partition_point(|block| block.span.end <= at)).filter(|block| block.span.start <= at)
+    }
+
+    pub fn is_prose(&self, block: &Block, span: Span) -> bool {
+        let pieces = self.pieces_of(block);
+        let piece = pieces.get(pieces.partition_point(|piece| piece.span.end <= span.start));
+        piece.is_some_and(|piece| piece.kind == PieceKind::Text && piece.span.start <= span.start && span.end <= piece.span.end) && !covers(&self.protected, span.start)
+    }
+
+    /// What a comment speaks about: the text from its own line to the next blank line that is outside code.
+    pub fn block_after(&self, comment: &Span) -> Span {
+        const MOST_LINES: usize = 2000;
+        let start = line_start(self.source.as_bytes(), comment.start);
+        let is_blank = |text: &str| text.trim_matches([' ', '\t', '>']).is_empty();
+        let mut has_text = !is_blank(&self.source[start..comment.start]);
+        for (at, line) in lines_from(self.source, comment.end).take(MOST_LINES) {
+            if is_blank(line) && has_text && !self.is_code(at) {
+                return start..at;
+            }
+            has_text |= !is_blank(line) && !line.contains("kbcheck-ignore");
+        }
+        start..lines_from(self.source, comment.end).nth(MOST_LINES).map_or(self.source.len(), |(at, _)| at)
     }
 
     pub fn is_code(&self, at: usize) -> bool {

@@ -46,6 +46,14 @@ pub fn is_marker_name(name: &str) -> bool {
     !path::is_page(name) && KINDS.iter().any(|kind| kind.has_marker(name)) || other::KIND.markers.contains(&name)
 }
 
+/// Every name to ask for, in a folder that is too large to list.
+pub fn marker_names() -> impl Iterator<Item = String> {
+    KINDS.iter().flat_map(|kind| kind.markers).flat_map(|marker| {
+        let endings: &[&str] = if marker.ends_with('.') { &javascript::EXTENSIONS } else { &[""] };
+        endings.iter().map(move |ending| format!("{marker}{ending}"))
+    })
+}
+
 pub fn generator_names() -> impl Iterator<Item = &'static str> {
     KINDS.iter().map(|kind| kind.name)
 }

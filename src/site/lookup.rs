@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Missing, Request, Target};
+use crate::text::nearest::neighbours;
 use crate::text::{nfc, path};
 
 /// The files of a repository. `workspace` supplies it, so that sites do no I/O of their own.
@@ -69,13 +70,10 @@ impl<'a> Lookup<'a> {
         names[first..].iter().take_while(move |(name, _)| name.starts_with(&key)).map(|(_, file)| files[*file].as_str())
     }
 
-    /// A few files whose names, and then folders, sort next to this path's.
-    pub fn named_like(&self, path: &str) -> impl Iterator<Item = &'a str> + use<'a> {
-        const EACH_SIDE: usize = 12;
-        let (names, files, key) = (self.sorted_names(), self.files.under(""), backwards(path));
-        let place = names.partition_point(|(name, _)| *name < key);
-        let near = &names[place.saturating_sub(EACH_SIDE)..names.len().min(place + EACH_SIDE)];
-        near.iter().map(|(_, file)| files[*file].as_str())
+    /// A few files whose names, and then folders, sort next to this path's, as positions in the whole listing.
+    pub fn named_like(&self, path: &str) -> impl Iterator<Item = usize> + use<'a> {
+        let (names, key) = (self.sorted_names(), backwards(path));
+        neighbours(names, names.partition_point(|(name, _)| *name < key)).iter().map(|(_, file)| *file)
     }
 
     /// The first of these files that exists.

@@ -28,7 +28,7 @@ use crate::page::heading::Heading;
 use crate::page::{Dialect, LinkKind, Page};
 use crate::text::{Span, path};
 pub use description::{Description, Doubt};
-pub use detect::{HIDDEN_MARKERS, Options, Sites, generator_names, is_marker_name};
+pub use detect::{HIDDEN_MARKERS, Options, Sites, generator_names, is_marker_name, marker_names};
 pub use lookup::{Files, Lookup, Names, Routes};
 pub use obsidian::find_note;
 use served::Served;
@@ -185,6 +185,11 @@ impl Site {
     pub fn stable_ids(&self, heading: &Heading) -> Option<Vec<String>> {
         let is_known = self.doubt.is_none() && self.generator.knows_its_slugs() && !heading.is_computed;
         (is_known || heading.id.is_some()).then(|| self.generator.heading_ids(std::slice::from_ref(heading)))
+    }
+
+    /// The ids of a heading with this text.
+    pub fn ids_of_title(&self, title: &str) -> Vec<String> {
+        self.generator.heading_ids(&[Heading::plain(title)])
     }
 
     pub fn anchor_key<'a>(&self, anchor: &'a str) -> Cow<'a, str> {

@@ -1,12 +1,15 @@
 //! Plain text: spans, positions, edits, paths and character classes. Knows nothing of Markdown.
 
 pub mod date;
+pub mod encoding;
 pub mod hidden;
 pub mod lines;
+pub mod locale;
 pub mod nearest;
 pub mod path;
 pub mod script;
 pub mod secret;
+pub mod strings;
 
 use std::borrow::Cow;
 

@@ -1,0 +1,97 @@
+//! `--format json`. `schema/report.schema.json` is generated from these types. Fields are only ever added.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::engine::Report;
+use crate::finding::Severity;
+use crate::text::is_unprintable;
+
+/// The output of `kbcheck --format json` and `kbcheck audit --format json`.
+#[derive(Serialize, JsonSchema)]
+#[schemars(title = "kbcheck report")]
+pub struct JsonReport<'a> {
+    /// The version of this format.
+    #[schemars(extend("const" = 1))]
+    version: u32,
+    /// In order of path, then position.
+    findings: Vec<Finding<'a>>,
+    summary: Summary<'a>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Finding<'a> {
+    rule: &'a str,
+    #[schemars(extend("enum" = ["CRITICAL", "HIGH", "MEDIUM", "LOW"]))]
+    severity: String,
+    /// Relative to the working directory, with `/`.
+    path: &'a str,
+    /// Counted from 1.
+    line: usize,
+    /// In characters, counted from 1.
+    column: usize,
+    /// What is wrong.
+    message: &'a str,
+    /// How to repair it.
+    help: &'a str,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Summary<'a> {
+    /// The pages that were checked, or the files that were audited.
+    pages: usize,
+    critical: usize,
+    high: usize,
+    medium: usize,
+    low: usize,
+    /// The findings that the baseline hides.
+    baselined: usize,
+    /// The number of findings of each rule that has any.
+    rules: BTreeMap<&'a str, usize>,
+    sites: Vec<Site<'a>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Site<'a> {
+    generator: &'a str,
+    /// Relative to the working directory.
+    folder: &'a str,
+    pages: usize,
+}
+
+pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    let findings = report.findings.iter().map(|finding| Finding {
+        rule: finding.rule,
+        severity: finding.severity.to_string(),
+        path: &finding.path,
+        line: finding.line,
+        column: finding.column,
+        message: finding.message(),
+        help: finding.help(),
+    });
+    let sites = report.sites.iter().map(|site| Site { generator: site.generator, folder: if site.folder.is_empty() { "." } else { &site.folder }, pages: site.pages });
+    let summary = Summary {
+        pages: report.pages,
+        critical: report.count(Severity::Critical),
+        high: report.count(Severity::High),
+        medium: report.count(Severity::Medium),
+        low: report.count(Severity::Low),
+        baselined: report.accepted,
+        rules: super::counts_by_rule(report),
+        sites: sites.collect(),
+    };
+    writeln!(out, "{}", escaped(serde_json::to_string_pretty(&JsonReport { version: 1, findings: findings.collect(), summary })?))
+}
+
+/// JSON may hold invisible characters as they are. Escaped, they mean the same and cannot act on a terminal.
+pub fn escaped(json: String) -> String {
+    let needs_escape = |c: char| c > '~' && is_unprintable(c);
+    if !json.contains(needs_escape) {
+        return json;
+    }
+    let escape = |c: char| c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")).collect::<String>();
+    json.chars().map(|c| if needs_escape(c) { escape(c) } else { c.to_string() }).collect()
+}

@@ -1,0 +1,60 @@
+//! `--format sarif`, version 2.1.0.
+
+use std::io::{self, Write};
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::{Value, json};
+
+use crate::engine::Report;
+use crate::finding::{Finding, Rule, Severity};
+use crate::text::printable;
+
+const NOT_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
+
+fn level(severity: Severity) -> &'static str {
+    match severity {
+        Severity::Critical | Severity::High => "error",
+        Severity::Medium => "warning",
+        Severity::Low => "note",
+    }
+}
+
+/// In a SARIF message, brackets make links and braces make placeholders.
+fn plain(text: &str) -> String {
+    printable(text).replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]").replace('{', "{{").replace('}', "}}")
+}
+
+fn result(finding: &Finding) -> Value {
+    json!({
+        "ruleId": finding.rule,
+        "level": level(finding.severity),
+        "message": { "text": plain(&format!("{}; {}", finding.message(), finding.help())) },
+        "locations": [{ "physicalLocation": {
+            "artifactLocation": { "uri": utf8_percent_encode(&finding.path, NOT_IN_PATHS).to_string() },
+            "region": { "startLine": finding.line, "startColumn": finding.column },
+        }}],
+        "properties": { "severity": finding.severity.to_string() },
+    })
+}
+
+pub fn write(report: &Report, rules: &[&Rule], out: &mut dyn Write) -> io::Result<()> {
+    let describe = |rule: &&Rule| {
+        json!({
+            "id": rule.name,
+            "shortDescription": { "text": rule.summary },
+            "fullDescription": { "text": rule.explanation },
+            "defaultConfiguration": { "level": level(rule.severity) },
+        })
+    };
+    let log = json!({
+        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+        "version": "2.1.0",
+        "runs": [{
+            "tool": { "driver": { "name": "kbcheck", "version": env!("CARGO_PKG_VERSION"), "rules": rules.iter().map(describe).collect::<Value>() } },
+            "columnKind": "unicodeCodePoints",
+            "results": report.findings.iter().map(result).collect::<Value>(),
+            "properties": { "pages": report.pages, "baselined": report.accepted },
+        }],
+    });
+    writeln!(out, "{log:#}")
+}

@@ -1,0 +1,87 @@
+//! What the rules that compare pages need to know of each one.
+
+use jiff::civil::Date;
+
+use super::{PageInput, units};
+use crate::data::Value;
+use crate::page::Page;
+use crate::text::{Span, date, loose, path};
+
+pub const UPDATED: &str = "updated";
+
+#[derive(Default)]
+pub struct Facts {
+    pub(super) updated_field: UpdatedField,
+    pub(super) updated: Option<(Date, Span)>,
+    pub(super) id: Option<Box<Id>>,
+    pub(super) mentions: Box<[units::Mention]>,
+    /// The page or its frontmatter could not be read, so its id is not known.
+    pub(super) is_unread: bool,
+}
+
+#[derive(Default, PartialEq)]
+pub(super) enum UpdatedField {
+    #[default]
+    NoFrontmatter,
+    Absent,
+    /// Written in another letter case.
+    Misspelled(Box<str>),
+    Present,
+}
+
+pub(super) struct Id {
+    pub text: String,
+    pub span: Span,
+    /// False for a title with no unit number, which other pages may share.
+    pub must_be_unique: bool,
+}
+
+impl Facts {
+    pub fn unread() -> Self {
+        Self { is_unread: true, ..Self::default() }
+    }
+
+    pub fn of(input: &PageInput) -> Self {
+        let frontmatter = &input.page.frontmatter;
+        let misspelled = || frontmatter.fields().entries().iter().find(|entry| entry.key != UPDATED && loose(&entry.key) == UPDATED);
+        let updated_field = match frontmatter.get(UPDATED) {
+            _ if frontmatter.fields().entries().is_empty() => UpdatedField::NoFrontmatter,
+            value if !value.is_null() => UpdatedField::Present,
+            _ => misspelled().map_or(UpdatedField::Absent, |entry| UpdatedField::Misspelled(entry.key.as_str().into())),
+        };
+        let id_from = input.collections.iter().rev().find_map(|collection| collection.id_from.as_deref());
+        Self {
+            updated_field,
+            updated: updated(input.page),
+            is_unread: id_from.is_some() && frontmatter.problem.is_some(),
+            id: id_from.and_then(|field| id(input, field)).map(Box::new),
+            mentions: id_from.map(|_| units::mentions(input.page).into()).unwrap_or_default(),
+        }
+    }
+}
+
+/// The day in `updated`, in any spelling that can mean only one day.
+pub(super) fn updated(page: &Page) -> Option<(Date, Span)> {
+    let entry = page.frontmatter.fields().entries().iter().find(|entry| entry.key.eq_ignore_ascii_case(UPDATED))?;
+    Some((date::read(scalar(&entry.node.value)?)?, entry.key_span.clone()))
+}
+
+fn scalar(value: &Value) -> Option<&str> {
+    match value {
+        Value::Text(text) | Value::Number(text) => Some(text.trim()).filter(|text| !text.is_empty()),
+        _ => None,
+    }
+}
+
+fn id(input: &PageInput, field: &str) -> Option<Id> {
+    let (text, span) = if field == "file-name" {
+        let is_front_page = ["index", "_index", "readme"].iter().any(|name| path::stem(input.path).split('.').any(|part| name.eq_ignore_ascii_case(part)));
+        let name = if is_front_page { path::file_name(path::parent(input.path)) } else { path::stem(input.path) };
+        (Some(name).filter(|name| !is_front_page || units::leading_id(name).is_some())?, 0..0)
+    } else {
+        let entry = input.page.frontmatter.fields().entry(field)?;
+        (scalar(&entry.node.value)?, entry.key_span.clone())
+    };
+    let number = units::leading_id(text);
+    Some(Id { text: number.unwrap_or(text).to_owned(), span, must_be_unique: number.is_some() || field != "title" })
+}

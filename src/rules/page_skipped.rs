@@ -1,0 +1,13 @@
+use crate::finding::{Fault, Rule, Severity};
+
+pub const RULE: Rule = Rule {
+    name: "page-skipped",
+    severity: Severity::Medium,
+    summary: "A page or folder was not checked",
+    explanation: "It is past a limit, or could not be read. A skipped page is never rewritten, and links into it do not block.",
+    example: &[("a.md", "---\na: [[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[\n---\n")],
+};
+
+pub fn fault(cause: impl std::fmt::Display) -> Fault {
+    Fault::new(0..0, "", format!("not checked: {cause}"), "split or simplify a page that is past a limit; make any other readable").certain_if(false)
+}

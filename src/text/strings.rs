@@ -1,0 +1,66 @@
+//! Many short strings in one allocation, so that a summary of 100,000 pages stays small.
+
+#[derive(Debug, Default)]
+pub struct Strings {
+    text: Box<str>,
+    ends: Box<[u32]>,
+}
+
+impl Strings {
+    /// The strings come from one page, so the page size limit keeps offsets within `u32`.
+    pub fn new<'a>(strings: impl Iterator<Item = &'a str> + Clone) -> Self {
+        let mut text = String::with_capacity(strings.clone().map(str::len).sum());
+        let ends = strings.map(|string| {
+            text.push_str(string);
+            text.len() as u32
+        });
+        Self { ends: ends.collect(), text: text.into() }
+    }
+
+    pub fn sorted(mut strings: Vec<String>) -> Self {
+        strings.sort_unstable();
+        strings.dedup();
+        Self::new(strings.iter().map(String::as_str))
+    }
+
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub fn get(&self, index: usize) -> &str {
+        let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
+        &self.text[start as usize..self.ends[index] as usize]
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &str> + Clone {
+        (0..self.len()).map(|index| self.get(index))
+    }
+
+    /// In a sorted list, where `wanted` is or would be.
+    pub fn position(&self, wanted: &str) -> usize {
+        let (mut low, mut high) = (0, self.len());
+        while low < high {
+            let middle = low.midpoint(high);
+            if self.get(middle) < wanted { low = middle + 1 } else { high = middle }
+        }
+        low
+    }
+
+    /// Needs a sorted list.
+    pub fn contains(&self, wanted: &str) -> bool {
+        let position = self.position(wanted);
+        position < self.len() && self.get(position) == wanted
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sorted_list_finds_exactly_its_members() {
+        let strings = Strings::sorted(["字", "b", "", "ab", "b"].map(String::from).into());
+        assert_eq!(strings.iter().collect::<Vec<_>>(), ["", "ab", "b", "字"]);
+        assert!(strings.contains("") && strings.contains("字") && !strings.contains("a") && !strings.contains("龜"));
+    }
+}

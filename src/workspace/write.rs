@@ -1,0 +1,95 @@
+//! Writes that leave a file whole, old or new, whatever happens to the process or the disk.
+
+use std::fs::{self, File, Metadata};
+use std::io::{self, Write};
+use std::path::Path;
+
+use crate::text::fingerprint;
+
+#[derive(Debug, PartialEq)]
+pub enum Replaced {
+    Done,
+    /// Someone else wrote the file first, and their text stands.
+    ChangedMeanwhile,
+}
+
+/// Replaces a file that still holds `old`. `file` must be canonical, so that symlinks to it survive.
+pub fn replace(file: &Path, old: &str, new: &str) -> io::Result<Replaced> {
+    let metadata = fs::metadata(file)?;
+    if metadata.permissions().readonly() {
+        return Err(io::Error::other("it is read-only"));
+    } else if has_other_names(&metadata) {
+        return Err(io::Error::other("it has hard links, which replacing it would cut"));
+    }
+    // Renaming needs no right to the file itself, so ask for that right.
+    File::options().append(true).open(file)?;
+    write_if(file, new, || Ok(super::read_bytes(file)? == old.as_bytes()))
+}
+
+/// Creates or overwrites a file, and the folders above it.
+pub fn write(file: &Path, text: &str) -> io::Result<()> {
+    let file = super::absolute(file);
+    fs::create_dir_all(file.parent().unwrap_or(&file))?;
+    write_if(&file, text, || Ok(true)).map(drop)
+}
+
+fn write_if(file: &Path, text: &str, is_unchanged: impl Fn() -> io::Result<bool>) -> io::Result<Replaced> {
+    let folder = file.parent().unwrap_or(file);
+    // Writers take turns where the system can lock a folder. The lock ends with the process.
+    let _turn = File::open(folder).and_then(|handle| handle.lock().map(|()| handle));
+    // The draft's folder ignores itself, so git never sees what a killed process leaves. The next write clears it.
+    let scratch = folder.join(format!(".kbcheck-{:016x}", fingerprint(&file.file_name().unwrap_or_default().to_string_lossy())));
+    let _ = fs::remove_dir_all(&scratch);
+    fs::create_dir(&scratch)?;
+    let draft = scratch.join(std::process::id().to_string());
+    let outcome = (|| {
+        fs::write(scratch.join(".gitignore"), "*")?;
+        let mut handle = File::create_new(&draft)?;
+        if let Ok(metadata) = fs::metadata(file) {
+            copy_owner(&metadata, &handle);
+            handle.set_permissions(metadata.permissions())?;
+        }
+        handle.write_all(text.as_bytes())?;
+        handle.sync_data()?;
+        drop(handle);
+        if is_unchanged()? { fs::rename(&draft, file).map(|()| Replaced::Done) } else { Ok(Replaced::ChangedMeanwhile) }
+    })();
+    let _ = fs::remove_file(&draft);
+    let _ = fs::remove_dir_all(&scratch);
+    outcome
+}
+
+#[cfg(unix)]
+fn has_other_names(metadata: &Metadata) -> bool {
+    std::os::unix::fs::MetadataExt::nlink(metadata) > 1
+}
+
+/// Only a privileged user may give a file away, so others keep just the group.
+#[cfg(unix)]
+fn copy_owner(metadata: &Metadata, handle: &File) {
+    use std::os::unix::fs::{MetadataExt, fchown};
+    let _ = fchown(handle, Some(metadata.uid()), Some(metadata.gid())).or_else(|_| fchown(handle, None, Some(metadata.gid())));
+}
+
+#[cfg(not(unix))]
+fn has_other_names(_: &Metadata) -> bool {
+    false
+}
+
+#[cfg(not(unix))]
+fn copy_owner(_: &Metadata, _: &File) {}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_changed_since_it_was_read_is_left() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("a.md");
+        fs::write(&file, "theirs").unwrap();
+        assert_eq!(replace(&file, "as we read it", "ours").unwrap(), Replaced::ChangedMeanwhile);
+        assert_eq!(fs::read_to_string(&file).unwrap(), "theirs");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+}
