@@ -137,7 +137,12 @@ impl Finding {
 
     /// The order of a report.
     pub(crate) fn order(&self, other: &Self) -> std::cmp::Ordering {
-        (&self.path, self.fault.span.start, self.rule, &self.fault.message).cmp(&(&other.path, other.fault.span.start, other.rule, &other.fault.message))
+        (&self.path, self.fault.span.start, self.rule, &self.fault.message).cmp(&(
+            &other.path,
+            other.fault.span.start,
+            other.rule,
+            &other.fault.message,
+        ))
     }
 }
 

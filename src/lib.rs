@@ -1,14 +1,50 @@
+//! Keeps a Markdown knowledge base correct while agents and people edit it.
+//!
+//! ```
+//! # fn main() -> Result<(), kbcheck::Error> {
+//! let kb = kbcheck::Kb::open("docs")?;
+//! for finding in kb.check()?.findings() {
+//!     println!("{}:{}: {}", finding.path(), finding.line(), finding.message());
+//! }
+//! assert_eq!(kb.format("note.md", "先備份,再升級.\n")?, "先備份，再升級。\n");
+//! # Ok(())
+//! # }
+//! ```
+#![warn(missing_docs)]
+
+// Each group uses only the groups before it. `tests/architecture.rs` holds them to that.
+mod limits;
+mod text;
+
 mod data;
 mod error;
 mod finding;
-mod limits;
+mod shell;
+
 mod page;
-mod text;
+
 mod site;
+
 mod config;
-mod format;
+
 mod index;
+
+mod format;
 mod rules;
+
 mod workspace;
+
 mod engine;
+
 mod report;
+
+mod audit;
+mod hook;
+mod setup;
+
+#[doc(hidden)]
+pub mod cli;
+
+pub use engine::{Kb, Report};
+pub use error::Error;
+pub use finding::{Finding, Severity};

@@ -80,6 +80,9 @@ pub struct CollectionTable {
     /// Pages to leave out of it.
     #[serde(default)]
     pub except: OneOrMany,
+    /// Also leave out README, CLAUDE.md, AGENTS.md, CHANGELOG and their like, in any folder and letter case.
+    #[serde(default)]
+    pub except_repository_pages: bool,
     /// A JSON Schema file for the frontmatter.
     pub schema: Option<String>,
     /// Headings that each page must have. An inner list accepts any one of its names.

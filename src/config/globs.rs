@@ -1,6 +1,8 @@
 //! Path patterns as people write them.
 
-use globset::{GlobBuilder, GlobSet};
+use std::sync::OnceLock;
+
+use globset::{Glob, GlobBuilder, GlobSet};
 
 use crate::text::{nfc, path};
 
@@ -9,7 +11,9 @@ use crate::text::{nfc, path};
 pub struct Globs {
     /// Patterns that only name a file or folder. Most do, and these cost nothing to compile.
     literals: Vec<String>,
-    others: GlobSet,
+    others: Vec<Glob>,
+    /// Compiled when first used, since the formatter hook reads the config and needs few of its globs.
+    compiled: OnceLock<GlobSet>,
     pub patterns: Vec<String>,
 }
 
@@ -30,8 +34,7 @@ impl Globs {
                 literals.push(folder.to_owned());
             }
         }
-        let others = GlobSet::new(others).map_err(|error| (patterns.join(", "), error.to_string()))?;
-        Ok(Self { literals, others, patterns: patterns.to_vec() })
+        Ok(Self { literals, others, compiled: OnceLock::new(), patterns: patterns.to_vec() })
     }
 
     pub fn matches(&self, file: &str) -> bool {
@@ -39,9 +42,13 @@ impl Globs {
             return false;
         }
         let file = nfc(file.trim_matches('/'));
-        let mut folders = std::iter::once(file.as_ref()).chain(path::ancestors(&file).filter(|folder| !folder.is_empty()));
+        let mut folders =
+            std::iter::once(file.as_ref()).chain(path::ancestors(&file).filter(|folder| !folder.is_empty()));
         self.literals.iter().any(|literal| path::within(literal, &file).is_some())
-            || !self.others.is_empty() && folders.any(|folder| self.others.is_match(folder))
+            || !self.others.is_empty()
+                && folders.any(|folder| {
+                    self.compiled.get_or_init(|| GlobSet::new(&self.others).unwrap_or_default()).is_match(folder)
+                })
     }
 }
 

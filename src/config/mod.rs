@@ -36,7 +36,8 @@ pub struct Config {
 #[derive(Debug, Clone)]
 pub struct Collection {
     pub pages: Globs,
-    except: Globs,
+    pub except: Globs,
+    pub except_repository_pages: bool,
     pub schema: Option<String>,
     /// Each required section, with its accepted names.
     pub sections: Vec<Vec<String>>,
@@ -48,7 +49,9 @@ pub struct Collection {
 
 impl Collection {
     pub fn holds(&self, page: &str) -> bool {
-        self.pages.matches(page) && !self.except.matches(page)
+        self.pages.matches(page)
+            && !self.except.matches(page)
+            && !(self.except_repository_pages && path::is_repository_page(page))
     }
 }
 
@@ -86,7 +89,9 @@ impl Reader<'_> {
     fn error_about(&self, text: &str, cause: String) -> Error {
         let root = data::toml::parse(self.source, 0..self.source.len()).unwrap_or_else(|_| data::NULL.clone());
         let mut spans = root.descendants().into_iter().filter_map(|node| {
-            node.entry(text).map(|entry| entry.key_span.clone()).or_else(|| (node.text() == Some(text)).then(|| node.span.clone()))
+            node.entry(text)
+                .map(|entry| entry.key_span.clone())
+                .or_else(|| (node.text() == Some(text)).then(|| node.span.clone()))
         });
         self.error(spans.next().unwrap_or_default(), cause)
     }
@@ -104,7 +109,8 @@ impl Reader<'_> {
     }
 
     fn globs(&self, patterns: &OneOrMany) -> Result<Globs> {
-        Globs::new(patterns.as_slice()).map_err(|(pattern, cause)| self.error_about(&pattern, format!("bad glob {}: {cause}", quoted(&pattern))))
+        Globs::new(patterns.as_slice())
+            .map_err(|(pattern, cause)| self.error_about(&pattern, format!("bad glob {}: {cause}", quoted(&pattern))))
     }
 
     fn known(&self, what: &str, name: &str, known: &[&str]) -> Result<()> {
@@ -120,8 +126,14 @@ impl Reader<'_> {
         Ok(Collection {
             pages: self.globs(&table.pages)?,
             except: self.globs(&table.except)?,
+            except_repository_pages: table.except_repository_pages,
             schema: table.schema.map(|file| file.replace('\\', "/")),
-            sections: table.sections.iter().map(|names| names.as_slice().to_vec()).filter(|names| !names.is_empty()).collect(),
+            sections: table
+                .sections
+                .iter()
+                .map(|names| names.as_slice().to_vec())
+                .filter(|names| !names.is_empty())
+                .collect(),
             id_from: table.id_from,
             max_age_days: table.max_age_days,
             numbered_headings: table.numbered_headings,
@@ -171,7 +183,12 @@ impl Config {
 
     /// The rule's highest severity on any page.
     pub fn highest_severity(&self, rule: &Rule) -> Option<Severity> {
-        self.collections.iter().map(|collection| self.severity(rule, &[collection])).chain([self.severity(rule, &[])]).max().flatten()
+        self.collections
+            .iter()
+            .map(|collection| self.severity(rule, &[collection]))
+            .chain([self.severity(rule, &[])])
+            .max()
+            .flatten()
     }
 
     pub fn schemas(&self) -> impl Iterator<Item = &str> {

@@ -68,6 +68,15 @@ pub struct Marks {
 
 impl Default for Marks {
     fn default() -> Self {
-        Self { comma: true, period: true, semicolon: true, colon: None, question: true, exclamation: true, parentheses: true, corner_quotes: false }
+        Self {
+            comma: true,
+            period: true,
+            semicolon: true,
+            colon: None,
+            question: true,
+            exclamation: true,
+            parentheses: true,
+            corner_quotes: false,
+        }
     }
 }

@@ -30,7 +30,8 @@ pub fn literal(source: &str, range: Span) -> Node {
 
 fn unwrapped(node: Node) -> Node {
     let Value::Call(name, arguments) = node.value else { return node };
-    let mut objects = arguments.into_iter().map(unwrapped).filter(|argument| argument.is_map() || argument.is_computed());
+    let mut objects =
+        arguments.into_iter().map(unwrapped).filter(|argument| argument.is_map() || argument.is_computed());
     let Some(mut merged) = objects.next().filter(|_| name != EITHER) else { return COMPUTED.clone() };
     objects.filter(Node::is_map).for_each(|other| merged.overlay(other));
     merged
@@ -46,11 +47,12 @@ fn export(file: &str, name: &str, read: Reader, fuel: &Cell<usize>, depth: usize
     if name != "default" {
         return module.variable(name, depth);
     }
-    let start = (0..module.tokens.len()).find_map(|at| match (module.word(at), module.word(at + 1), module.word(at + 2)) {
-        (Some("export"), Some("default"), _) => Some(at + 2),
-        (Some("module"), _, Some("exports")) if module.is(at + 3, b'=') => Some(at + 4),
-        _ => None,
-    });
+    let start =
+        (0..module.tokens.len()).find_map(|at| match (module.word(at), module.word(at + 1), module.word(at + 2)) {
+            (Some("export"), Some("default"), _) => Some(at + 2),
+            (Some("module"), _, Some("exports")) if module.is(at + 3, b'=') => Some(at + 4),
+            _ => None,
+        });
     start.map_or_else(|| COMPUTED.clone(), |start| module.statement_value(start, depth))
 }
 
@@ -82,7 +84,8 @@ impl Module<'_> {
 
     /// The tokens of `range` that are outside any brackets, openers included.
     fn outermost(&self, range: Range<usize>) -> impl Iterator<Item = usize> {
-        std::iter::successors(Some(range.start), |&at| Some(self.tokens.get(at)?.partner + 1)).take_while(move |at| *at < range.end)
+        std::iter::successors(Some(range.start), |&at| Some(self.tokens.get(at)?.partner + 1))
+            .take_while(move |at| *at < range.end)
     }
 
     /// The comma-separated parts inside the bracket at `opener`.
@@ -94,7 +97,9 @@ impl Module<'_> {
     }
 
     fn statement_value(&self, start: usize, depth: usize) -> Node {
-        let continues = |at: usize| matches!(self.kind(at - 1), Some(Kind::Arrow | Kind::Symbol(b'?' | b':' | b'+' | b'|' | b'&' | b'.')));
+        let continues = |at: usize| {
+            matches!(self.kind(at - 1), Some(Kind::Arrow | Kind::Symbol(b'?' | b':' | b'+' | b'|' | b'&' | b'.')))
+        };
         let ends = |&at: &usize| {
             let next_statement = at > start && self.tokens[at].starts_line && self.word(at).is_some() && !continues(at);
             next_statement || matches!(self.kind(at), Some(Kind::Symbol(b';' | b',' | b'}' | b')')))
@@ -122,7 +127,9 @@ impl Module<'_> {
             (Kind::Word("true"), 1) => return Value::Bool(true),
             (Kind::Word("false"), 1) => return Value::Bool(false),
             (Kind::Word("null" | "undefined"), 1) => return Value::Null,
-            (Kind::Word(word), 1) if word.starts_with(|c: char| c == '-' || c.is_ascii_digit()) => return Value::Number((*word).to_owned()),
+            (Kind::Word(word), 1) if word.starts_with(|c: char| c == '-' || c.is_ascii_digit()) => {
+                return Value::Number((*word).to_owned());
+            }
             (Kind::Symbol(b'{'), 1) => return self.object(first, depth),
             (Kind::Symbol(b'['), 1) => return Value::List(self.list(first, depth)),
             (Kind::Symbol(b'('), 1) => return self.value(first + 1..self.tokens[first].partner, depth).value,
@@ -137,19 +144,27 @@ impl Module<'_> {
         }
         let position = |symbol| outer.iter().copied().find(|&at| self.is(at, symbol));
         if let (Some(question), Some(colon)) = (position(b'?'), position(b':')) {
-            return Value::Call(EITHER.to_owned(), vec![self.value(question + 1..colon, depth), self.value(colon + 1..range.end, depth)]);
+            return Value::Call(
+                EITHER.to_owned(),
+                vec![self.value(question + 1..colon, depth), self.value(colon + 1..range.end, depth)],
+            );
         }
         let is_call = self.is(last, b'(');
         let chain = &outer[..outer.len() - usize::from(is_call)];
         if is_call && self.is(first, b'[') && self.word(last - 1) == Some("filter") {
             return Value::List(self.list(first, depth));
         }
-        let names: Option<Vec<&str>> = chain.chunks(2).map(|link| self.word(link[0]).filter(|_| link.get(1).is_none_or(|&dot| self.is(dot, b'.')))).collect();
+        let names: Option<Vec<&str>> = chain
+            .chunks(2)
+            .map(|link| self.word(link[0]).filter(|_| link.get(1).is_none_or(|&dot| self.is(dot, b'.'))))
+            .collect();
         match names.as_deref() {
             Some(names @ [name, ..]) if is_call => self.call(name, &names.join("."), last, depth),
             Some([name, members @ ..]) => self.variable(name, depth).at(members).value.clone(),
             // `defineConfig<Theme>({…})`
-            _ if is_call && self.is(first + 1, b'<') => Value::Call(self.word(first).unwrap_or_default().to_owned(), self.list(last, depth)),
+            _ if is_call && self.is(first + 1, b'<') => {
+                Value::Call(self.word(first).unwrap_or_default().to_owned(), self.list(last, depth))
+            }
             _ => Value::Computed,
         }
     }
@@ -157,8 +172,12 @@ impl Module<'_> {
     fn call(&self, head: &str, name: &str, opener: usize, depth: usize) -> Value {
         let arguments = self.list(opener, depth);
         match arguments.first().and_then(Node::text) {
-            Some(specifier) if name == "require" && specifier.starts_with('.') => self.import(specifier, "default", depth).value,
-            _ if head == name => Value::Call(self.import_of(name).map_or(name, |(specifier, _)| specifier).to_owned(), arguments),
+            Some(specifier) if name == "require" && specifier.starts_with('.') => {
+                self.import(specifier, "default", depth).value
+            }
+            _ if head == name => {
+                Value::Call(self.import_of(name).map_or(name, |(specifier, _)| specifier).to_owned(), arguments)
+            }
             _ => Value::Call(name.to_owned(), arguments),
         }
     }
@@ -166,7 +185,9 @@ impl Module<'_> {
     /// A function stands as a call on what it returns, so that a config written as one can be unwrapped.
     fn function(&self, body: Range<usize>, depth: usize) -> Value {
         let result = if self.is(body.start, b'{') {
-            let returned = self.outermost(body.start + 1..self.tokens[body.start].partner).find(|&at| self.word(at) == Some("return"));
+            let returned = self
+                .outermost(body.start + 1..self.tokens[body.start].partner)
+                .find(|&at| self.word(at) == Some("return"));
             returned.map_or_else(|| COMPUTED.clone(), |at| self.statement_value(at + 1, depth))
         } else {
             self.value(body, depth)
@@ -200,7 +221,9 @@ impl Module<'_> {
                     let spread = self.value(part.start + 1..part.end, depth);
                     match spread.value {
                         Value::Call(ref name, ref sides) if name == EITHER && !sides.iter().any(Node::is_computed) => {
-                            entries.extend(sides.iter().flat_map(Node::entries).map(|side| entry(&side.key, COMPUTED.clone())));
+                            entries.extend(
+                                sides.iter().flat_map(Node::entries).map(|side| entry(&side.key, COMPUTED.clone())),
+                            );
                         }
                         _ => match unwrapped(spread).value {
                             Value::Map(spread) => entries.extend(spread),
@@ -222,19 +245,27 @@ impl Module<'_> {
         if depth > limits::DATA_DEPTH || !self.spend(1 + self.tokens.len() / 64) {
             return COMPUTED.clone();
         }
-        let mentions: Vec<usize> = (1..self.tokens.len()).filter(|&at| self.word(at) == Some(name) && !self.is(at - 1, b'.')).collect();
+        let mentions: Vec<usize> =
+            (1..self.tokens.len()).filter(|&at| self.word(at) == Some(name) && !self.is(at - 1, b'.')).collect();
         let declares = |at: &usize| matches!(self.word(at - 1), Some("const" | "let" | "var" | "function"));
         let mut declarations = mentions.iter().copied().filter(declares);
         let mut node = match (declarations.next(), declarations.next()) {
             (Some(at), None) if self.word(at - 1) == Some("function") => {
                 let body = self.outermost(at..self.tokens.len()).find(|&at| self.is(at, b'{'));
-                Node { span: 0..0, value: body.map_or(Value::Computed, |body| self.function(body..body + 1, depth + 1)) }
+                Node {
+                    span: 0..0,
+                    value: body.map_or(Value::Computed, |body| self.function(body..body + 1, depth + 1)),
+                }
             }
-            (Some(at), None) => match self.outermost(at..self.tokens.len()).find(|&at| self.is(at, b'=') || self.is(at, b';')) {
-                Some(equals) if self.is(equals, b'=') => self.statement_value(equals + 1, depth),
-                _ => COMPUTED.clone(),
-            },
-            (None, _) => self.import_of(name).map_or_else(|| COMPUTED.clone(), |(specifier, exported)| self.import(specifier, exported, depth)),
+            (Some(at), None) => {
+                match self.outermost(at..self.tokens.len()).find(|&at| self.is(at, b'=') || self.is(at, b';')) {
+                    Some(equals) if self.is(equals, b'=') => self.statement_value(equals + 1, depth),
+                    _ => COMPUTED.clone(),
+                }
+            }
+            (None, _) => self
+                .import_of(name)
+                .map_or_else(|| COMPUTED.clone(), |(specifier, exported)| self.import(specifier, exported, depth)),
             _ => COMPUTED.clone(),
         };
         for at in mentions.into_iter().filter(|at| !declares(at)) {
@@ -250,10 +281,14 @@ impl Module<'_> {
             (Some("push" | "unshift"), Value::List(items)) => items.push(COMPUTED.clone()),
             (Some(key), Value::Map(entries)) => match entries.iter_mut().rev().find(|entry| entry.key == key) {
                 Some(entry) => self.forget_if_changed(&mut entry.node, at + 2),
-                None if self.assigns(at + 3) => entries.push(Entry { key: key.to_owned(), key_span: 0..0, node: COMPUTED.clone() }),
+                None if self.assigns(at + 3) => {
+                    entries.push(Entry { key: key.to_owned(), key_span: 0..0, node: COMPUTED.clone() })
+                }
                 None => {}
             },
-            _ if self.assigns(at + 1) || self.is(at + 1, b'[') && self.assigns(self.tokens[at + 1].partner + 1) => *node = COMPUTED.clone(),
+            _ if self.assigns(at + 1) || self.is(at + 1, b'[') && self.assigns(self.tokens[at + 1].partner + 1) => {
+                *node = COMPUTED.clone()
+            }
             _ => {}
         }
     }
@@ -266,7 +301,10 @@ impl Module<'_> {
     fn import_of<'s>(&'s self, name: &'s str) -> Option<(&'s str, &'s str)> {
         self.spend(self.tokens.len() / 64).then_some(())?;
         self.outermost(0..self.tokens.len()).filter(|&at| self.word(at) == Some("import")).find_map(|import| {
-            let from = self.outermost(import..self.tokens.len()).take(8).find(|&at| matches!(self.kind(at), Some(Kind::Text(_))))?;
+            let from = self
+                .outermost(import..self.tokens.len())
+                .take(8)
+                .find(|&at| matches!(self.kind(at), Some(Kind::Text(_))))?;
             let Some(Kind::Text(specifier)) = self.kind(from) else { return None };
             let at = (import + 1..from).find(|&at| self.word(at) == Some(name) && self.word(at + 1) != Some("as"))?;
             let exported = match self.word(at - 1) {
@@ -279,10 +317,13 @@ impl Module<'_> {
     }
 
     fn import(&self, specifier: &str, name: &str, depth: usize) -> Node {
-        let target = path::join(path::parent(self.file), specifier).filter(|_| specifier.starts_with('.') && self.spend(500));
+        let target =
+            path::join(path::parent(self.file), specifier).filter(|_| specifier.starts_with('.') && self.spend(500));
         let Some(target) = target else { return COMPUTED.clone() };
         let stem = target.strip_suffix(".js").or(target.strip_suffix(".mjs")).unwrap_or(&target);
-        let guesses = EXTENSIONS.iter().flat_map(|extension| [format!("{stem}.{extension}"), format!("{stem}/index.{extension}")]);
+        let guesses = EXTENSIONS
+            .iter()
+            .flat_map(|extension| [format!("{stem}.{extension}"), format!("{stem}/index.{extension}")]);
         let file = std::iter::once(target.clone()).chain(guesses).find(|file| (self.read)(file).is_some());
         file.map_or_else(|| COMPUTED.clone(), |file| export(&file, name, self.read, self.fuel, depth + 4))
     }
@@ -294,7 +335,12 @@ mod tests {
 
     fn config(source: &str) -> Node {
         let shared = "export const shared = defineConfig({ srcDir: 'pages' })";
-        default_export("c.ts", &|file| [("c.ts", source), ("shared.ts", shared)].iter().find(|(name, _)| *name == file).map(|(_, text)| text.to_string()))
+        default_export("c.ts", &|file| {
+            [("c.ts", source), ("shared.ts", shared)]
+                .iter()
+                .find(|(name, _)| *name == file)
+                .map(|(_, text)| text.to_string())
+        })
     }
 
     #[test]

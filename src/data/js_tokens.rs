@@ -56,7 +56,8 @@ pub fn tokens(source: &str, range: Span) -> Vec<Token<'_>> {
             [b'.', b'.', b'.', ..] => (Kind::Spread, at + 3),
             _ if is_word(&byte) || matches!(rest, [b'-', b'0'..=b'9', ..]) => {
                 let is_number = byte == b'-' || byte.is_ascii_digit();
-                let end = at + 1 + rest[1..].iter().take_while(|next| is_word(next) || is_number && **next == b'.').count();
+                let end =
+                    at + 1 + rest[1..].iter().take_while(|next| is_word(next) || is_number && **next == b'.').count();
                 (Kind::Word(&source[at..end]), end)
             }
             _ => (Kind::Symbol(byte), at + 1),
@@ -64,7 +65,9 @@ pub fn tokens(source: &str, range: Span) -> Vec<Token<'_>> {
         let index = tokens.len();
         match kind {
             Kind::Symbol(b'(' | b'[' | b'{') => open.push(index),
-            Kind::Symbol(b')' | b']' | b'}') => open.pop().into_iter().for_each(|opener| tokens[opener].partner = index),
+            Kind::Symbol(b')' | b']' | b'}') => {
+                open.pop().into_iter().for_each(|opener| tokens[opener].partner = index)
+            }
             _ => {}
         }
         tokens.push(Token { kind, span: at..end, starts_line, partner: index });

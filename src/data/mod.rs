@@ -1,8 +1,8 @@
 //! YAML, TOML, JSON and the literal parts of JavaScript, read into one tree with byte spans.
 
 pub mod javascript;
-pub mod json;
 mod js_tokens;
+pub mod json;
 pub mod toml;
 pub mod yaml;
 
@@ -50,7 +50,10 @@ impl SyntaxError {
     }
 
     fn too_deep(at: usize) -> Self {
-        Self { past_limit: true, ..Self::new(at, format!("nested more than {} levels deep", crate::limits::DATA_DEPTH)) }
+        Self {
+            past_limit: true,
+            ..Self::new(at, format!("nested more than {} levels deep", crate::limits::DATA_DEPTH))
+        }
     }
 }
 
@@ -168,7 +171,11 @@ impl Node {
         match &self.value {
             Value::Null | Value::Computed => serde_json::Value::Null,
             Value::Bool(flag) => (*flag).into(),
-            Value::Number(text) => text.parse::<i64>().map(Into::into).or_else(|_| text.parse::<f64>().map(Into::into)).unwrap_or_else(|_| text.as_str().into()),
+            Value::Number(text) => text
+                .parse::<i64>()
+                .map(Into::into)
+                .or_else(|_| text.parse::<f64>().map(Into::into))
+                .unwrap_or_else(|_| text.as_str().into()),
             Value::Text(text) => text.as_str().into(),
             Value::List(items) => items.iter().map(Node::to_json).collect(),
             Value::Map(entries) => entries.iter().map(|entry| (entry.key.clone(), entry.node.to_json())).collect(),
@@ -178,8 +185,12 @@ impl Node {
 
     /// What a copy of this node costs, in values (long texts count as several), and how deep it is.
     fn weight_and_depth(&self) -> (usize, usize) {
-        let own = 1 + (self.text().map_or(0, str::len) + self.entries().iter().map(|entry| entry.key.len()).sum::<usize>()) / 64;
-        self.children().map(Node::weight_and_depth).fold((own, 1), |(weight, depth), child| (weight + child.0, depth.max(child.1 + 1)))
+        let own = 1
+            + (self.text().map_or(0, str::len) + self.entries().iter().map(|entry| entry.key.len()).sum::<usize>())
+                / 64;
+        self.children()
+            .map(Node::weight_and_depth)
+            .fold((own, 1), |(weight, depth), child| (weight + child.0, depth.max(child.1 + 1)))
     }
 }
 

@@ -11,7 +11,11 @@ pub fn parse(source: &str, range: Span) -> Result<Node, SyntaxError> {
     let offset = range.start;
     let table = DeTable::parse(&source[range.clone()]).map_err(|error| {
         let at = offset + error.span().map_or(0, |span| span.start);
-        if error.message().contains("recurs") { SyntaxError::too_deep(at) } else { SyntaxError::new(at, error.message()) }
+        if error.message().contains("recurs") {
+            SyntaxError::too_deep(at)
+        } else {
+            SyntaxError::new(at, error.message())
+        }
     })?;
     Ok(Node { span: range, value: map(table.get_ref(), offset, 1)? })
 }
@@ -35,7 +39,9 @@ fn node(value: &Spanned<DeValue>, offset: usize, depth: usize) -> Result<Node, S
         DeValue::Float(number) => Value::Number(number.to_string()),
         DeValue::Boolean(flag) => Value::Bool(*flag),
         DeValue::Datetime(date) => Value::Text(date.to_string()),
-        DeValue::Array(items) => Value::List(items.iter().map(|item| node(item, offset, depth + 1)).collect::<Result<_, _>>()?),
+        DeValue::Array(items) => {
+            Value::List(items.iter().map(|item| node(item, offset, depth + 1)).collect::<Result<_, _>>()?)
+        }
         DeValue::Table(table) => map(table, offset, depth + 1)?,
     };
     Ok(Node { span, value })

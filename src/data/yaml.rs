@@ -34,7 +34,11 @@ pub fn parse(source: &str, range: Span, repeats: Repeats) -> Result<Node, Syntax
         let (event, span) = event.map_err(|error| {
             let at = offset + error.marker().byte_offset().unwrap_or(0);
             let message = error.kind().to_string();
-            if message.contains("recursion") || message.contains("nesting") { SyntaxError::too_deep(at) } else { SyntaxError::new(at, message) }
+            if message.contains("recursion") || message.contains("nesting") {
+                SyntaxError::too_deep(at)
+            } else {
+                SyntaxError::new(at, message)
+            }
         })?;
         let span = span.byte_range().map_or(offset..offset, |span| offset + span.start..offset + span.end);
         let is_map = matches!(event, Event::MappingStart { .. });
@@ -45,26 +49,43 @@ pub fn parse(source: &str, range: Span, repeats: Repeats) -> Result<Node, Syntax
                 let message = format!("aliases copy more than {} values", limits::COPIED_VALUES);
                 return Err(SyntaxError { past_limit: true, ..SyntaxError::new(node.span.start, message) });
             }
-            if level + depth > limits::DATA_DEPTH { Err(SyntaxError::too_deep(node.span.start)) } else { Ok(node.clone()) }
+            if level + depth > limits::DATA_DEPTH {
+                Err(SyntaxError::too_deep(node.span.start))
+            } else {
+                Ok(node.clone())
+            }
         };
         let (node, anchor) = match event {
             Event::SequenceStart { anchor_id, tag, .. } | Event::MappingStart { anchor_id, tag, .. } => {
                 if open.len() >= limits::DATA_DEPTH {
                     return Err(SyntaxError::too_deep(span.start));
                 }
-                open.push(Collection { start: span.start, is_map, anchor: anchor_id, tag: custom_tag(tag.as_deref()), children: Vec::new() });
+                open.push(Collection {
+                    start: span.start,
+                    is_map,
+                    anchor: anchor_id,
+                    tag: custom_tag(tag.as_deref()),
+                    children: Vec::new(),
+                });
                 continue;
             }
             Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
                 let Some(done) = open.pop() else { continue };
-                let value = if done.is_map { Value::Map(entries(done.children, repeats)?) } else { Value::List(done.children) };
+                let value =
+                    if done.is_map { Value::Map(entries(done.children, repeats)?) } else { Value::List(done.children) };
                 (tagged(done.tag, Node { span: done.start..span.end, value }), done.anchor)
             }
             Event::Scalar { value, style, anchor_id, tag, .. } => {
-                let value = if matches!(style, ScalarStyle::Plain { .. }) && tag.is_none() { plain(&value) } else { Value::Text(value.into_owned()) };
+                let value = if matches!(style, ScalarStyle::Plain { .. }) && tag.is_none() {
+                    plain(&value)
+                } else {
+                    Value::Text(value.into_owned())
+                };
                 (tagged(custom_tag(tag.as_deref()), Node { span, value }), anchor_id)
             }
-            Event::Alias { anchor_id, .. } => (Node { span, ..copy(anchors.get(&anchor_id).unwrap_or(&super::NULL), open.len())? }, 0),
+            Event::Alias { anchor_id, .. } => {
+                (Node { span, ..copy(anchors.get(&anchor_id).unwrap_or(&super::NULL), open.len())? }, 0)
+            }
             _ => continue,
         };
         if anchor != 0 {
@@ -95,7 +116,9 @@ fn plain(text: &str) -> Value {
         "" | "~" | "null" | "Null" | "NULL" => Value::Null,
         "true" | "True" | "TRUE" => Value::Bool(true),
         "false" | "False" | "FALSE" => Value::Bool(false),
-        _ if text.ends_with(|c: char| c.is_ascii_digit()) && text.parse::<f64>().is_ok_and(f64::is_finite) => Value::Number(text.to_owned()),
+        _ if text.ends_with(|c: char| c.is_ascii_digit()) && text.parse::<f64>().is_ok_and(f64::is_finite) => {
+            Value::Number(text.to_owned())
+        }
         _ => Value::Text(text.to_owned()),
     }
 }

@@ -55,7 +55,9 @@ impl Baseline {
                     let kept = counts.entry((page, rule, subject)).or_default();
                     *kept = count.max(*kept);
                 }
-                Err(_) if line.starts_with("<<<<<<<") => return error("a merge conflict is unresolved; keep the lines of both sides"),
+                Err(_) if line.starts_with("<<<<<<<") => {
+                    return error("a merge conflict is unresolved; keep the lines of both sides");
+                }
                 Err(_) => return error("expected a JSON object with `page`, `rule`, `subject` and `count`"),
             }
         }
@@ -81,7 +83,8 @@ impl Baseline {
     }
 
     pub fn to_text(&self) -> String {
-        let entries = self.0.clone().into_iter().map(|((page, rule, subject), count)| Line::Entry { page, rule, subject, count });
+        let entries =
+            self.0.clone().into_iter().map(|((page, rule, subject), count)| Line::Entry { page, rule, subject, count });
         let lines = std::iter::once(Line::Header { version: VERSION }).chain(entries);
         lines.filter_map(|line| serde_json::to_string(&line).ok()).map(|line| line + "\n").collect()
     }
@@ -89,15 +92,17 @@ impl Baseline {
     /// Removes as many copies of each finding as were accepted, and returns how many that is in all.
     pub fn hide(mut self, findings: &mut Vec<Finding>, local: impl Fn(&str) -> String) -> usize {
         let before = findings.len();
-        findings.retain_mut(|finding| match (!self.0.is_empty()).then(|| self.0.get_mut(&key(&local(&finding.path), finding))).flatten() {
-            None => true,
-            Some(0) => {
-                finding.fault.message += " (the page has more of these than the baseline accepts)";
-                true
-            }
-            Some(left) => {
-                *left -= 1;
-                false
+        findings.retain_mut(|finding| {
+            match (!self.0.is_empty()).then(|| self.0.get_mut(&key(&local(&finding.path), finding))).flatten() {
+                None => true,
+                Some(0) => {
+                    finding.fault.message += " (the page has more of these than the baseline accepts)";
+                    true
+                }
+                Some(left) => {
+                    *left -= 1;
+                    false
+                }
             }
         });
         before - findings.len()

@@ -24,7 +24,9 @@ impl Change {
 
 /// `None` if nothing changes. The error is the reason for leaving the page alone.
 pub fn format_text(root: &Root, sites: &Sites, page: &str, text: &str) -> Result<Option<String>> {
-    isolated("the formatter", || format::formatted(text, page, sites.of(page), &root.config.punctuation).map_err(Error::new))
+    isolated("the formatter", || {
+        format::formatted(text, page, sites.of(page), &root.config.punctuation).map_err(Error::new)
+    })
 }
 
 pub fn format_page(root: &Root, sites: &Sites, page: &str, file: &Path) -> Result<Option<Change>> {

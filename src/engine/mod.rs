@@ -7,6 +7,7 @@ pub mod formatting;
 mod pages;
 mod run;
 mod suppress;
+pub mod survey;
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicUsize;
@@ -72,7 +73,8 @@ impl Kb {
     pub fn format(&self, path: &str, text: &str) -> Result<String> {
         let page = path::child(&self.root.folder, path);
         let sites = Disk::unwalked(&self.root).sites_around(&page);
-        let formatted = formatting::format_text(&self.root, &sites, &page, text).map_err(|reason| Error::at(path, reason))?;
+        let formatted =
+            formatting::format_text(&self.root, &sites, &page, text).map_err(|reason| Error::at(path, reason))?;
         Ok(formatted.unwrap_or_else(|| text.to_owned()))
     }
 }
@@ -92,17 +94,24 @@ impl Report {
         self.findings.iter().filter(|finding| finding.severity == severity).count()
     }
 
-    /// Adds another report, whose paths start at `from`, to this one, whose paths start at `to`.
-    pub(crate) fn absorb(&mut self, mut other: Self, from: &Path, to: &Path) {
+    /// Makes paths that start at `from` start at `to`. The order stays.
+    pub(crate) fn rebase(&mut self, from: &Path, to: &Path) {
         let moved = |local: &mut String| {
             let steps = local.split('/').filter(|step| !step.is_empty());
-            let file = steps.fold(from.to_owned(), |folder, step| if step == ".." { folder.parent().unwrap_or(&folder).to_owned() } else { folder.join(step) });
+            let file = steps.fold(from.to_owned(), |folder, step| {
+                if step == ".." { folder.parent().unwrap_or(&folder).to_owned() } else { folder.join(step) }
+            });
             *local = workspace::shown(&file, to);
         };
         if from != to {
-            other.findings.iter_mut().for_each(|finding| moved(&mut finding.path));
-            other.sites.iter_mut().for_each(|site| moved(&mut site.folder));
+            self.findings.iter_mut().for_each(|finding| moved(&mut finding.path));
+            self.sites.iter_mut().for_each(|site| moved(&mut site.folder));
         }
+    }
+
+    /// Adds another report, whose paths start at `from`, to this one, whose paths start at `to`.
+    pub(crate) fn absorb(&mut self, mut other: Self, from: &Path, to: &Path) {
+        other.rebase(from, to);
         self.findings.extend(other.findings);
         self.findings.sort_by(Finding::order);
         self.sites.extend(other.sites);

@@ -78,7 +78,8 @@ impl Index<usize> for Cells {
 impl Cells {
     pub fn of(page: &Page, block: &Block, frozen: &[Span]) -> Self {
         let mut cells: Vec<Cell> = Vec::with_capacity(block.span.len() / 2);
-        let mut holes = page.protected[page.protected.partition_point(|hole| hole.end <= block.span.start)..].iter().peekable();
+        let mut holes =
+            page.protected[page.protected.partition_point(|hole| hole.end <= block.span.start)..].iter().peekable();
         for piece in page.pieces_of(block) {
             let span = piece.span.clone();
             let role = match piece.kind {
@@ -88,7 +89,9 @@ impl Cells {
                         while holes.next_if(|hole| hole.end <= at).is_some() {}
                         let (c, role) = match holes.peek() {
                             Some(hole) if hole.start <= at => ('\0', Role::Neutral),
-                            _ if piece.kind == PieceKind::Label && page.source[span.clone()].starts_with('<') => ('\0', Role::Neutral),
+                            _ if piece.kind == PieceKind::Label && page.source[span.clone()].starts_with('<') => {
+                                ('\0', Role::Neutral)
+                            }
                             _ if piece.kind == PieceKind::Label || covers(frozen, at) => (c, Role::Fixed),
                             _ => (c, Role::Text),
                         };

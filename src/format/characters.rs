@@ -15,7 +15,9 @@ pub fn normalize(cells: &mut Cells, options: &Punctuation) {
     if options.width {
         fold_width(cells);
     }
-    if options.nfc && is_nfc_quick(cells.all().iter().map(|cell| cell.c).filter(|&c| !script::is_han(c))) != IsNormalized::Yes {
+    if options.nfc
+        && is_nfc_quick(cells.all().iter().map(|cell| cell.c).filter(|&c| !script::is_han(c))) != IsNormalized::Yes
+    {
         compose(cells);
     }
 }
@@ -25,7 +27,8 @@ fn fold_width(cells: &mut Cells) {
     let mut previous = '\0';
     for index in 0..cells.len() {
         let c = cells[index].text().unwrap_or_default();
-        let is_in_number = matches!(c, '．' | '：') && is_wide_digit(previous) && is_wide_digit(cells.char_at(index + 1));
+        let is_in_number =
+            matches!(c, '．' | '：') && is_wide_digit(previous) && is_wide_digit(cells.char_at(index + 1));
         if is_wide_digit(c) || is_in_number || matches!(c, 'Ａ'..='Ｚ' | 'ａ'..='ｚ') {
             cells.replace(index, narrow(c));
         }
@@ -36,7 +39,9 @@ fn fold_width(cells: &mut Cells) {
 fn compose(cells: &mut Cells) {
     // NFC would replace these with unified ideographs, and so respell people's names.
     let is_compatibility_ideograph = |c: char| matches!(c, '\u{F900}'..='\u{FAFF}' | '\u{2F800}'..='\u{2FA1F}');
-    let joins_previous = |cell: &Cell| cell.text().is_some_and(|c| script::is_mark(c) || is_nfc_quick([c].into_iter()) == IsNormalized::Maybe);
+    let joins_previous = |cell: &Cell| {
+        cell.text().is_some_and(|c| script::is_mark(c) || is_nfc_quick([c].into_iter()) == IsNormalized::Maybe)
+    };
     let mut start = 0;
     while start < cells.len() {
         let end = cells.skip(start + 1, joins_previous);

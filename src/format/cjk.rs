@@ -20,7 +20,11 @@ pub fn convert(cells: &mut Cells, pairs: &Pairs, sentence: &Sentence, context: &
     let mut converted = Vec::new();
     // Brackets go first, since a mark after a full-width closer converts too.
     for opener in sentence.cells.clone() {
-        let Some(closer) = pairs.closer_of(opener).filter(|&closer| cells[closer].role == Role::Text && pairs.holds_cjk(opener)) else { continue };
+        let Some(closer) =
+            pairs.closer_of(opener).filter(|&closer| cells[closer].role == Role::Text && pairs.holds_cjk(opener))
+        else {
+            continue;
+        };
         let has_corners = marks.corner_quotes && (is_japanese || !context.is_simplified);
         let (open, close) = match cells[opener].text() {
             Some('(') if marks.parentheses => ('（', '）'),
@@ -37,7 +41,9 @@ pub fn convert(cells: &mut Cells, pairs: &Pairs, sentence: &Sentence, context: &
         let is_exclamation = |cell: &Cell| matches!(cell.text(), Some('?' | '!'));
         let run = index..cells.skip(index, is_exclamation).max(index + 1);
         let wide = |cells: &Cells, index: usize| full_width(cells[index].text()?, marks, is_japanese);
-        if run.clone().all(|index| wide(cells, index).is_some()) && belongs_to_cjk(cells, pairs, run.clone(), ends_in_ascii) {
+        if run.clone().all(|index| wide(cells, index).is_some())
+            && belongs_to_cjk(cells, pairs, run.clone(), ends_in_ascii)
+        {
             for index in run.clone() {
                 cells.replace(index, wide(cells, index).unwrap_or(cells[index].c));
                 converted.push(index);
@@ -66,8 +72,10 @@ fn belongs_to_cjk(cells: &Cells, pairs: &Pairs, run: Range<usize>, block_ends_in
     let (touching_before, touching_after) = (before.clone().next(), after.clone().next());
     let Some(previous) = before.clone().find(|cell| !cell.is_space()) else { return false };
     let next = after.clone().find(|cell| !cell.is_space());
-    let follows_opener = is_opener(previous.c) || run.start > 0 && previous.c == '"' && pairs.closer_of(run.start - 1).is_some();
-    let starts_word = touching_before.is_some_and(Cell::is_space) && touching_after.is_some_and(|cell| cell.c.is_ascii());
+    let follows_opener =
+        is_opener(previous.c) || run.start > 0 && previous.c == '"' && pairs.closer_of(run.start - 1).is_some();
+    let starts_word =
+        touching_before.is_some_and(Cell::is_space) && touching_after.is_some_and(|cell| cell.c.is_ascii());
     if follows_opener || starts_word || pairs.is_in_foreign(run.start) {
         return false;
     }
@@ -75,22 +83,30 @@ fn belongs_to_cjk(cells: &Cells, pairs: &Pairs, run: Range<usize>, block_ends_in
     if cells[run.start].c == '.' {
         let is_final = touching_after.is_none_or(|cell| cell.is_gap() || is_closer(cell.c));
         let is_between_cjk = block_ends_in_ascii && is_cjk(touching_before) && is_cjk(touching_after);
-        if !is_final && !is_between_cjk || ends_abbreviation(cells, run.start) || next.is_some() && ends_integer(cells, run.start) {
+        if !is_final && !is_between_cjk
+            || ends_abbreviation(cells, run.start)
+            || next.is_some() && ends_integer(cells, run.start)
+        {
             return false;
         }
     }
-    script::is_cjk(previous.c) || is_closer(previous.c) && !previous.c.is_ascii() || is_cjk(next) || next.is_none() && !ends_latin_phrase(before)
+    script::is_cjk(previous.c)
+        || is_closer(previous.c) && !previous.c.is_ascii()
+        || is_cjk(next)
+        || next.is_none() && !ends_latin_phrase(before)
 }
 
 /// `第 1. 步` numbers a step, while `版本 1.2. 接著` ends a sentence.
 fn ends_integer(cells: &Cells, dot: usize) -> bool {
     let start = cells.skip_back(dot, |cell| cell.c.is_ascii_digit());
-    start < dot && !start.checked_sub(1).is_some_and(|index| cells[index].c == '.' || cells[index].c.is_ascii_alphabetic())
+    start < dot
+        && !start.checked_sub(1).is_some_and(|index| cells[index].c == '.' || cells[index].c.is_ascii_alphabetic())
 }
 
 /// Whether four Latin words come directly before, so that the mark is theirs.
 fn ends_latin_phrase<'a>(before: impl Iterator<Item = &'a Cell>) -> bool {
-    let phrase = before.map(|cell| cell.c).take_while(|&c| script::is_latin(c) || c.is_ascii_digit() || " '’-,".contains(c));
+    let phrase =
+        before.map(|cell| cell.c).take_while(|&c| script::is_latin(c) || c.is_ascii_digit() || " '’-,".contains(c));
     phrase.collect::<String>().split(' ').filter(|word| word.chars().any(script::is_latin)).count() >= 4
 }
 

@@ -12,7 +12,12 @@ use crate::text::{Edit, apply};
 const MOST_ATTEMPTS: usize = 12;
 
 /// Applies the safe ones of each block's edits, and calls `then` with the result. `None` if no edit is safe.
-pub fn with_safe_edits<T>(page: &Page, site: &Site, mut edits: Vec<Vec<Edit>>, then: impl FnOnce(&str, &Page) -> T) -> Option<T> {
+pub fn with_safe_edits<T>(
+    page: &Page,
+    site: &Site,
+    mut edits: Vec<Vec<Edit>>,
+    then: impl FnOnce(&str, &Page) -> T,
+) -> Option<T> {
     let mut expected = None;
     for _ in 0..MOST_ATTEMPTS {
         if edits.iter().all(Vec::is_empty) {
@@ -28,7 +33,8 @@ pub fn with_safe_edits<T>(page: &Page, site: &Site, mut edits: Vec<Vec<Edit>>, t
         }
         let differing = (0..expected.len()).filter(|&index| found.get(index) != expected.get(index));
         // Once blocks split or merge, those after the first difference no longer line up.
-        let suspects: Vec<usize> = if found.len() == expected.len() { differing.collect() } else { differing.take(1).collect() };
+        let suspects: Vec<usize> =
+            if found.len() == expected.len() { differing.collect() } else { differing.take(1).collect() };
         if suspects.iter().all(|&index| edits[index].is_empty()) {
             let first = suspects.first().map_or(edits.len(), |index| index + 1);
             let culprit = (0..first).rev().chain(first..edits.len()).find(|&index| !edits[index].is_empty())?;
@@ -53,9 +59,15 @@ fn signatures(page: &Page, site: &Site) -> Vec<u64> {
             }
         }
         let holes = &page.protected[page.protected.partition_point(|hole| hole.end <= block.span.start)..];
-        holes.iter().take_while(|hole| hole.start < block.span.end).for_each(|hole| page.source[hole.clone()].hash(&mut hasher));
+        holes
+            .iter()
+            .take_while(|hole| hole.start < block.span.end)
+            .for_each(|hole| page.source[hole.clone()].hash(&mut hasher));
         let own_links = &links[links.partition_point(|link| link.span.start < block.span.start)..];
-        own_links.iter().take_while(|link| link.span.start < block.span.end).for_each(|link| link.target.hash(&mut hasher));
+        own_links
+            .iter()
+            .take_while(|link| link.span.start < block.span.end)
+            .for_each(|link| link.target.hash(&mut hasher));
         if let BlockKind::Heading(_) | BlockKind::Term = block.kind {
             match site.stable_ids(&heading::of_block(page, block, 2)) {
                 Some(ids) => ids.into_iter().collect::<std::collections::BTreeSet<_>>().hash(&mut hasher),

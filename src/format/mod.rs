@@ -61,7 +61,9 @@ fn refusal(page: &Page) -> Option<&'static str> {
 fn settled(page: &Page, site: &Site, options: &Punctuation, rounds: usize) -> Option<Option<String>> {
     let context = Context::of(page, options);
     let edits = page.blocks.iter().map(|block| edits_of(page, block, &context)).collect();
-    let then = |text: &str, edited: &Page| Some(settled(edited, site, options, rounds.checked_sub(1)?)?.or_else(|| Some(text.to_owned())));
+    let then = |text: &str, edited: &Page| {
+        Some(settled(edited, site, options, rounds.checked_sub(1)?)?.or_else(|| Some(text.to_owned())))
+    };
     guard::with_safe_edits(page, site, edits, then).unwrap_or(Some(None))
 }
 
@@ -87,17 +89,28 @@ fn edits_of(page: &Page, block: &Block, context: &Context) -> Vec<Edit> {
 impl<'a> Context<'a> {
     fn of(page: &Page, options: &'a Punctuation) -> Self {
         let (mut cjk, mut kana, mut simplified) = (0, 0, 0_i64);
-        for c in page.all_prose().filter(|(_, text)| !text.is_ascii()).flat_map(|(_, text)| text.chars()).filter(|&c| script::is_cjk(c)) {
+        for c in page
+            .all_prose()
+            .filter(|(_, text)| !text.is_ascii())
+            .flat_map(|(_, text)| text.chars())
+            .filter(|&c| script::is_cjk(c))
+        {
             cjk += 1;
             kana += usize::from(script::is_kana(c));
             if options.chinese.corner_quotes {
-                simplified += i64::from("这们说为个对时过发现设应问题请".contains(c)) - i64::from("這們說為個對時過發現設應問題請".contains(c));
+                simplified += i64::from("这们说为个对时过发现设应问题请".contains(c))
+                    - i64::from("這們說為個對時過發現設應問題請".contains(c));
             }
         }
-        let mut frozen: Vec<Span> = page.headings.iter().filter(|heading| heading.is_html).map(|heading| heading.span.clone()).collect();
+        let mut frozen: Vec<Span> =
+            page.headings.iter().filter(|heading| heading.is_html).map(|heading| heading.span.clone()).collect();
         let mut off = None;
         for (span, text) in &page.comments {
-            match text.to_ascii_lowercase().strip_prefix("kbcheck-fmt").map(|rest| rest.trim_start_matches([' ', ':', '-'])) {
+            match text
+                .to_ascii_lowercase()
+                .strip_prefix("kbcheck-fmt")
+                .map(|rest| rest.trim_start_matches([' ', ':', '-']))
+            {
                 Some(switch) if switch.starts_with("off") => off = off.or(Some(span.start)),
                 Some(switch) if switch.starts_with("on") => frozen.extend(off.take().map(|start| start..span.end)),
                 _ => {}
@@ -105,6 +118,12 @@ impl<'a> Context<'a> {
         }
         frozen.extend(off.map(|start| start..page.source.len()));
         let has_cjk = cjk > 0 || page.source.chars().any(script::is_cjk);
-        Self { options, has_cjk, is_japanese: kana > 0 && kana * 5 >= cjk, is_simplified: simplified > 0, frozen: crate::page::merged(frozen) }
+        Self {
+            options,
+            has_cjk,
+            is_japanese: kana > 0 && kana * 5 >= cjk,
+            is_simplified: simplified > 0,
+            frozen: crate::page::merged(frozen),
+        }
     }
 }

@@ -58,7 +58,12 @@ impl Pairs {
             *count += usize::from(script::is_cjk(cell.c));
             Some(*count)
         });
-        let mut pairs = Self { partners, is_enclosed: Vec::new(), is_in_foreign: Vec::new(), cjk_before: [0].into_iter().chain(running).collect() };
+        let mut pairs = Self {
+            partners,
+            is_enclosed: Vec::new(),
+            is_in_foreign: Vec::new(),
+            cjk_before: [0].into_iter().chain(running).collect(),
+        };
         pairs.is_enclosed = pairs.covered(|start| cells[start].c != '\0');
         pairs.is_in_foreign = pairs.covered(|start| !pairs.holds_cjk(start));
         pairs

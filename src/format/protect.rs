@@ -33,11 +33,17 @@ fn mark_lines(cells: &mut Cells, source: &str) {
         let end = cells.skip(start, |cell| cell.role != Role::Break);
         let line = &source[cells[start].span.start..cells[end.max(start + 1) - 1].span.end];
         let is_indented = source[..cells[start].span.start].ends_with([' ', '\t']);
-        let is_whole_line = || cells[start].span.start - lines::line_start(source.as_bytes(), cells[start].span.start) < LONGEST_SPAN;
-        let is_directive = DIRECTIVES.iter().any(|directive| line.starts_with(directive)) && (!line.starts_with("*[") || line.contains("]:"));
+        let is_whole_line =
+            || cells[start].span.start - lines::line_start(source.as_bytes(), cells[start].span.start) < LONGEST_SPAN;
+        let is_directive = DIRECTIVES.iter().any(|directive| line.starts_with(directive))
+            && (!line.starts_with("*[") || line.contains("]:"));
         // Options stand indented under `:::` and `///`, or as `:key: value`.
-        in_options = line.starts_with(":::") && !line.trim_matches([':', ' ']).is_empty() && line.contains('.') || line.starts_with("///") || in_options && is_indented;
-        let is_field = line.split_once(":: ").is_some_and(|(key, _)| !key.is_empty() && key.chars().all(|c| c.is_alphanumeric() || "_- *".contains(c)));
+        in_options = line.starts_with(":::") && !line.trim_matches([':', ' ']).is_empty() && line.contains('.')
+            || line.starts_with("///")
+            || in_options && is_indented;
+        let is_field = line
+            .split_once(":: ")
+            .is_some_and(|(key, _)| !key.is_empty() && key.chars().all(|c| c.is_alphanumeric() || "_- *".contains(c)));
         if (is_directive || in_options || is_field) && is_whole_line() {
             cells.protect(start..end);
         }
@@ -64,9 +70,15 @@ fn syntax_at(cells: &mut Cells, index: usize) -> Option<Range<usize>> {
     let follows_gap = cells.before(index).next().is_none_or(Cell::is_gap);
     let to_gap = |cells: &Cells| cells.skip(index, |cell| !cell.is_gap());
     let (range, before, after) = match cells[index].c {
-        ':' if cells.starts_with(index, "://") => (cells.skip_back(index, |cell| cell.c.is_ascii_alphanumeric())..to_gap(cells), false, true),
-        'w' if cells.starts_with(index, "www.") && !previous.as_ref().is_some_and(is_word) => (index..to_gap(cells), true, true),
-        '#' if follows_gap && index + 1 < cells.len() && !cells[index + 1].is_gap() => (index..to_gap(cells), true, true),
+        ':' if cells.starts_with(index, "://") => {
+            (cells.skip_back(index, |cell| cell.c.is_ascii_alphanumeric())..to_gap(cells), false, true)
+        }
+        'w' if cells.starts_with(index, "www.") && !previous.as_ref().is_some_and(is_word) => {
+            (index..to_gap(cells), true, true)
+        }
+        '#' if follows_gap && index + 1 < cells.len() && !cells[index + 1].is_gap() => {
+            (index..to_gap(cells), true, true)
+        }
         '^' if follows_gap && cells.char_at(index + 1).is_ascii_alphanumeric() => (index..to_gap(cells), true, false),
         '{' => (index..closed(cells, index, '}')?, true, false),
         '[' => (bracketed(cells, index, previous.as_ref())?, false, cells.char_at(index + 1) == '!' || index == 0),
@@ -85,11 +97,15 @@ fn syntax_at(cells: &mut Cells, index: usize) -> Option<Range<usize>> {
 fn bracketed(cells: &Cells, index: usize, previous: Option<&Cell>) -> Option<Range<usize>> {
     let end = closed(cells, index, ']')?;
     let inside = &cells.all()[index + 1..end - 1];
-    let is_marker = matches!(cells.char_at(index + 1), '^' | '!' | '@') || inside.len() == 1 || inside.iter().all(|cell| cell.c.is_ascii_digit() || ", -".contains(cell.c));
+    let is_marker = matches!(cells.char_at(index + 1), '^' | '!' | '@')
+        || inside.len() == 1
+        || inside.iter().all(|cell| cell.c.is_ascii_digit() || ", -".contains(cell.c));
     let is_field = inside.windows(2).any(|pair| pair[0].c == ':' && pair[1].c == ':');
     let starts_line = cells.before(index).next().is_none();
     // `[text](中文 name.md)` is a link that its author has yet to repair.
-    if let Some(destination_end) = Some(end).filter(|&end| cells.char_at(end) == '(' && !is_marker).and_then(|end| closed(cells, end, ')')) {
+    if let Some(destination_end) =
+        Some(end).filter(|&end| cells.char_at(end) == '(' && !is_marker).and_then(|end| closed(cells, end, ')'))
+    {
         return Some(index..destination_end);
     }
     let suffix = usize::from(starts_line && matches!(cells.char_at(end), ':' | '+' | '-'));
@@ -106,8 +122,11 @@ fn plain_syntax_at(cells: &Cells, index: usize, previous: Option<&Cell>) -> Opti
         '.' | ':' if cells.char_at(index + 1) == c => Some(index..cells.skip(index, |cell| cell.c == c)),
         ':' | ';' if EMOTICONS.iter().any(emoticon) => Some(index..cells.skip(index, |cell| !cell.is_gap())),
         ':' => {
-            let end = cells.skip(index + 1, |cell| cell.c.is_ascii_lowercase() || cell.c.is_ascii_digit() || "_+-".contains(cell.c));
-            let is_name = cells.all()[index + 1..end].iter().any(|cell| cell.c.is_ascii_lowercase()) || ["+1:", "-1:", "100:"].iter().any(|name| cells.starts_with(index + 1, name));
+            let end = cells.skip(index + 1, |cell| {
+                cell.c.is_ascii_lowercase() || cell.c.is_ascii_digit() || "_+-".contains(cell.c)
+            });
+            let is_name = cells.all()[index + 1..end].iter().any(|cell| cell.c.is_ascii_lowercase())
+                || ["+1:", "-1:", "100:"].iter().any(|name| cells.starts_with(index + 1, name));
             match cells.char_at(end) {
                 ':' if is_name => Some(index..end + 1),
                 // A directive or role, as in `:badge[text]`.

@@ -24,24 +24,32 @@ pub struct Sentence {
 /// Whether the dot at `index` ends a single letter or a known abbreviation.
 pub fn ends_abbreviation(cells: &Cells, index: usize) -> bool {
     let word = &cells.all()[cells.skip_back(index, |cell| cell.c.is_ascii_alphanumeric())..index];
-    matches!(word, [only] if only.c.is_ascii_alphabetic()) || ABBREVIATIONS.iter().any(|known| word.iter().map(|cell| cell.c).eq(known.chars()))
+    matches!(word, [only] if only.c.is_ascii_alphabetic())
+        || ABBREVIATIONS.iter().any(|known| word.iter().map(|cell| cell.c).eq(known.chars()))
 }
 
 fn ends_sentence(cells: &Cells, index: usize) -> bool {
     match cells[index].c {
         '。' | '！' | '？' => true,
-        c @ ('.' | '?' | '!') => cells.after(index).next().is_none_or(Cell::is_gap) && !(c == '.' && ends_abbreviation(cells, index)),
+        c @ ('.' | '?' | '!') => {
+            cells.after(index).next().is_none_or(Cell::is_gap) && !(c == '.' && ends_abbreviation(cells, index))
+        }
         _ => false,
     }
 }
 
 pub fn split(cells: &Cells, pairs: &Pairs, page_is_japanese: bool) -> Vec<Sentence> {
-    let ends = (0..cells.len()).filter(|&index| index + 1 == cells.len() || !pairs.is_enclosed(index) && ends_sentence(cells, index));
+    let ends = (0..cells.len())
+        .filter(|&index| index + 1 == cells.len() || !pairs.is_enclosed(index) && ends_sentence(cells, index));
     let mut start = 0;
     let sentences = ends.filter_map(|last| {
         let range = std::mem::replace(&mut start, last + 1)..last + 1;
         let text = |keep: &dyn Fn(usize) -> bool| -> String {
-            range.clone().filter(|&index| cells[index].is_visible()).map(|index| if keep(index) { cells[index].c } else { '\0' }).collect()
+            range
+                .clone()
+                .filter(|&index| cells[index].is_visible())
+                .map(|index| if keep(index) { cells[index].c } else { '\0' })
+                .collect()
         };
         let outside = text(&|index| !pairs.is_enclosed(index));
         let text = if outside.chars().any(is_letter) { outside } else { text(&|_| true) };
@@ -59,7 +67,10 @@ fn language(text: &str, page_is_japanese: bool) -> Option<Language> {
     let cjk = text.chars().filter(|&c| script::is_cjk(c)).count();
     let reads_as_english = || {
         let words = || text.split(|c: char| !script::is_latin(c)).filter(|word| !word.is_empty());
-        !text.contains(['，', '。', '；', '：', '？', '！', '、']) && (words().count() >= 2 * cjk || words().any(|word| ENGLISH_WORDS.iter().any(|known| known.eq_ignore_ascii_case(word) && word != "A")))
+        !text.contains(['，', '。', '；', '：', '？', '！', '、'])
+            && (words().count() >= 2 * cjk
+                || words()
+                    .any(|word| ENGLISH_WORDS.iter().any(|known| known.eq_ignore_ascii_case(word) && word != "A")))
     };
     if script::is_latin(first) && (cjk == 0 || reads_as_english()) {
         return Some(Language::Latin);

@@ -10,7 +10,10 @@ use crate::site::decoded;
 const MOST_RELATIVES: usize = 200;
 
 /// The pages reached from `start`, itself first, and whether that is all of them.
-pub(super) fn reach<T: Copy + Into<Option<usize>>>(edges: &FxHashMap<usize, Vec<T>>, start: usize) -> (Vec<usize>, bool) {
+pub(super) fn reach<T: Copy + Into<Option<usize>>>(
+    edges: &FxHashMap<usize, Vec<T>>,
+    start: usize,
+) -> (Vec<usize>, bool) {
     let (mut pages, mut seen) = (vec![start], FxHashSet::default());
     let (mut next, mut is_complete) = (0, true);
     while let Some(&page) = pages.get(next) {
@@ -29,7 +32,9 @@ pub(super) fn reach<T: Copy + Into<Option<usize>>>(edges: &FxHashMap<usize, Vec<
 
 /// `L10`, `L2-L4` or `L2C1-L3C5`.
 fn is_line_range(fragment: &str) -> bool {
-    fragment.starts_with('L') && fragment.ends_with(|c: char| c.is_ascii_digit()) && fragment.chars().all(|c| c.is_ascii_digit() || "LC-".contains(c))
+    fragment.starts_with('L')
+        && fragment.ends_with(|c: char| c.is_ascii_digit())
+        && fragment.chars().all(|c| c.is_ascii_digit() || "LC-".contains(c))
 }
 
 impl Index<'_> {
@@ -62,7 +67,9 @@ impl Index<'_> {
             "a script reads that fragment"
         } else if is_line_range(&fragment) {
             "it names lines, which only a source view shows"
-        } else if let Some((anchor, _)) = fragment.split_once(['?', '&']).filter(|(anchor, _)| has(anchor) && fragment.contains('=')) {
+        } else if let Some((anchor, _)) =
+            fragment.split_once(['?', '&']).filter(|(anchor, _)| has(anchor) && fragment.contains('='))
+        {
             return Verdict::Unknown(format!("only a script would find `#{anchor}` before those parameters"));
         } else {
             return Verdict::NoAnchor { page, fragment: fragment.into_owned() };

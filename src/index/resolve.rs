@@ -15,7 +15,10 @@ use crate::text::{nfc, path};
 pub enum Verdict {
     Found,
     Missing(Missing),
-    NoAnchor { page: usize, fragment: String },
+    NoAnchor {
+        page: usize,
+        fragment: String,
+    },
     /// With the reason.
     Unknown(String),
 }
@@ -40,7 +43,9 @@ pub struct Resolution<'a> {
 impl<'a> StoredLink<'a> {
     pub fn destination(&self) -> Destination<'a> {
         let (path, fragment) = self.target.split_once('#').unwrap_or((self.target, ""));
-        Destination::parse(self.target).filter(|_| self.kind != LinkKind::Wiki).unwrap_or(Destination { path, fragment })
+        Destination::parse(self.target)
+            .filter(|_| self.kind != LinkKind::Wiki)
+            .unwrap_or(Destination { path, fragment })
     }
 
     fn is_templated(&self) -> bool {
@@ -59,7 +64,8 @@ impl<'a> Index<'a> {
     pub fn resolve_all(&self, ignored: &Globs) -> Resolution<'a> {
         let linked = (0..self.pages.len()).map(|page| AtomicBool::new(self.includers.contains_key(&page))).collect();
         let resolver = Resolver { index: self, ignored, linked };
-        let failures_of = |page: usize| self.pages[page].links().filter_map(|link| resolver.failure(page, link)).collect::<Vec<_>>();
+        let failures_of =
+            |page: usize| self.pages[page].links().filter_map(|link| resolver.failure(page, link)).collect::<Vec<_>>();
         let failures = || (0..self.pages.len()).into_par_iter().flat_map_iter(failures_of).collect();
         let (navigations, failures) = rayon::join(|| self.navigations(), failures);
         Resolution { failures, linked: resolver.linked.into_iter().map(AtomicBool::into_inner).collect(), navigations }
@@ -76,7 +82,10 @@ impl<'a> Index<'a> {
         let mut urls = page.urls();
         let target = site.resolve(request(urls.next()), &lookup);
         let elsewhere = urls.take_while(|_| target.is_missing() && !path.starts_with('/'));
-        elsewhere.map(|url| site.resolve(request(Some(url)), &lookup)).find(|other| !other.is_missing()).unwrap_or(target)
+        elsewhere
+            .map(|url| site.resolve(request(Some(url)), &lookup))
+            .find(|other| !other.is_missing())
+            .unwrap_or(target)
     }
 }
 
@@ -91,15 +100,25 @@ impl<'a> Resolver<'_, 'a> {
         };
         let page = &self.index.pages[from];
         let is_foreign = link.kind == LinkKind::Wiki && !self.index.site_of(page).dialect(&page.path).vault;
-        (!matches!(verdict, Verdict::Found)).then_some(Failure { page: from, certain: !link.doubtful && !is_foreign, link, verdict })
+        (!matches!(verdict, Verdict::Found)).then_some(Failure {
+            page: from,
+            certain: !link.doubtful && !is_foreign,
+            link,
+            verdict,
+        })
     }
 
     fn is_ignored(&self, link: &StoredLink, verdict: &Verdict) -> bool {
         let resolved = match verdict {
-            Verdict::Missing(missing) => missing.url.iter().chain(&missing.tried).any(|place| self.ignored.matches(place)),
+            Verdict::Missing(missing) => {
+                missing.url.iter().chain(&missing.tried).any(|place| self.ignored.matches(place))
+            }
             _ => false,
         };
-        resolved || [link.target, link.destination().path].iter().any(|written| self.ignored.matches(decoded(written).trim_start_matches("./")))
+        resolved
+            || [link.target, link.destination().path]
+                .iter()
+                .any(|written| self.ignored.matches(decoded(written).trim_start_matches("./")))
     }
 
     /// A relative link in an included page is followed from the pages that show it.
@@ -111,7 +130,8 @@ impl<'a> Resolver<'_, 'a> {
         let (hosts, is_complete) = reach(&index.includers, from);
         let mut verdicts = hosts[1..].iter().map(|&host| self.verdict(host, link));
         let is_unsure = !is_complete || index.pages[from].is_partial && (hosts.len() == 1 || path.is_empty());
-        let unknown = || is_unsure.then(|| Verdict::Unknown("it depends on the page that includes this one".to_owned()));
+        let unknown =
+            || is_unsure.then(|| Verdict::Unknown("it depends on the page that includes this one".to_owned()));
         verdicts.find(|verdict| matches!(verdict, Verdict::Found | Verdict::Unknown(_))).or_else(unknown)
     }
 
@@ -140,7 +160,9 @@ impl<'a> Resolver<'_, 'a> {
             if let Some(page) = page.filter(|page| *page != from) {
                 self.linked[page].store(true, Relaxed);
             }
-            let verdict = page.filter(|_| !shows_source).map_or(Verdict::Found, |page| index.find_anchor(page, fragment, link.kind));
+            let verdict = page
+                .filter(|_| !shows_source)
+                .map_or(Verdict::Found, |page| index.find_anchor(page, fragment, link.kind));
             best = best.into_iter().chain([verdict]).min_by_key(|verdict| match verdict {
                 Verdict::Found => 0,
                 Verdict::Unknown(_) => 1,

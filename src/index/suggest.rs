@@ -10,9 +10,17 @@ use crate::text::{loose, nfc, path};
 /// What a link calls a file: its stem, or its folder's name if it is that folder's front page.
 fn name_of(file: &str) -> &str {
     let file = file.trim_end_matches('/');
-    let stem = if path::is_page(file) || path::has_extension(file, &["html"]) { path::stem(file) } else { path::file_name(file) };
+    let stem = if path::is_page(file) || path::has_extension(file, &["html"]) {
+        path::stem(file)
+    } else {
+        path::file_name(file)
+    };
     let is_front_page = ["index", "_index", "readme"].iter().any(|name| name.eq_ignore_ascii_case(stem));
-    if is_front_page && !matches!(path::file_name(path::parent(file)), "" | "." | "..") { path::file_name(path::parent(file)) } else { stem }
+    if is_front_page && !matches!(path::file_name(path::parent(file)), "" | "." | "..") {
+        path::file_name(path::parent(file))
+    } else {
+        stem
+    }
 }
 
 fn shared_segments<'a>(one: impl Iterator<Item = &'a str>, other: impl Iterator<Item = &'a str>) -> usize {
@@ -28,7 +36,11 @@ impl<'a> Index<'a> {
         let beside = path::join(path::parent(page), &written).filter(|_| !written.starts_with('/'));
         let wanted = beside.as_ref().or(missing.tried.first()).unwrap_or(&written);
         let candidates = self.similar_files(&written, wanted, path::extension(page).unwrap_or("md"));
-        let spelled = candidates.into_iter().filter(|file| file != page).take(3).find_map(|file| self.spell(from, link.kind, &written, file))?;
+        let spelled = candidates
+            .into_iter()
+            .filter(|file| file != page)
+            .take(3)
+            .find_map(|file| self.spell(from, link.kind, &written, file))?;
         let spelled = if link.kind == LinkKind::Wiki { spelled } else { spelled.replace(' ', "%20") };
         Some(if destination.fragment.is_empty() { spelled } else { format!("{spelled}#{}", destination.fragment) })
     }
@@ -41,15 +53,18 @@ impl<'a> Index<'a> {
         let all = self.files.under("");
         let siblings = neighbours(all, all.partition_point(|file| file.as_str() < wanted)).iter().map(String::as_str);
         let lookup = self.lookup(0);
-        let named = probes.iter().take(if path::is_page(wanted) { 1 } else { 3 }).flat_map(|probe| lookup.named_like(probe));
+        let named =
+            probes.iter().take(if path::is_page(wanted) { 1 } else { 3 }).flat_map(|probe| lookup.named_like(probe));
         let mut files: Vec<&'a str> = named.map(|position| all[position].as_str()).chain(siblings).collect();
 
         let name = name_of(written);
-        let same_name = |file: &&str| name_of(file).eq_ignore_ascii_case(name) || path::file_name(file) == path::file_name(written);
+        let same_name =
+            |file: &&str| name_of(file).eq_ignore_ascii_case(name) || path::file_name(file) == path::file_name(written);
         if files.iter().any(same_name) {
             files.retain(same_name);
         } else {
-            let near = within_distance(name, files.iter().map(|file| name_of(file)), path::stem(name).chars().count() / 4);
+            let near =
+                within_distance(name, files.iter().map(|file| name_of(file)), path::stem(name).chars().count() / 4);
             files.retain(|file| Some(name_of(file)) == near);
         }
         files.sort_by_key(|file| {
@@ -63,8 +78,10 @@ impl<'a> Index<'a> {
     fn spell(&self, from: usize, kind: LinkKind, written: &str, file: &str) -> Option<String> {
         let page = &self.pages[from];
         let relative = path::relative(path::parent(&page.path), file);
-        let relative = if written.starts_with('.') && !relative.starts_with("../") { format!("./{relative}") } else { relative };
-        let mut forms: Vec<String> = path::ancestors(file).filter_map(|folder| Some(format!("/{}", path::within(folder, file)?))).collect();
+        let relative =
+            if written.starts_with('.') && !relative.starts_with("../") { format!("./{relative}") } else { relative };
+        let mut forms: Vec<String> =
+            path::ancestors(file).filter_map(|folder| Some(format!("/{}", path::within(folder, file)?))).collect();
         forms.push(relative);
         if path::is_page(file) {
             forms.extend(forms.iter().map(|form| path::without_extension(form).to_owned()).collect::<Vec<_>>());
@@ -97,7 +114,8 @@ impl<'a> Index<'a> {
             short.len() * 2 >= long.len() && short.len() >= 4 && (long.starts_with(short) || long.ends_with(short))
         };
         let with = |test: &dyn Fn(&str) -> bool| near.iter().find(|(_, other)| test(other)).map(|(anchor, _)| *anchor);
-        let misspelled = || within_distance(fragment, near.iter().map(|(anchor, _)| *anchor), fragment.chars().count().div_ceil(4));
+        let misspelled =
+            || within_distance(fragment, near.iter().map(|(anchor, _)| *anchor), fragment.chars().count().div_ceil(4));
         with(&|other| other == key).or_else(misspelled).or_else(|| with(&overlaps))
     }
 }

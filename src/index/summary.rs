@@ -55,8 +55,10 @@ impl Summary {
     pub fn new(path: &str, page: &Page, (position, site): (usize, &Site), role: Role) -> Self {
         let description = site.describe(path, page);
         let is_internal = |kind, target: &str| kind == LinkKind::Wiki || Destination::parse(target).is_some();
-        let links: Vec<_> = page.links.iter().filter(|link| role == Role::Member && is_internal(link.kind, &link.target)).collect();
-        let pack = |span: &Span, kind, doubtful| PackedLink { start: span.start as u32, end: span.end as u32, kind, doubtful };
+        let links: Vec<_> =
+            page.links.iter().filter(|link| role == Role::Member && is_internal(link.kind, &link.target)).collect();
+        let pack =
+            |span: &Span, kind, doubtful| PackedLink { start: span.start as u32, end: span.end as u32, kind, doubtful };
         Self {
             path: path.to_owned(),
             site: position,
@@ -101,7 +103,8 @@ impl Summary {
 
     pub(super) fn has_anchor(&self, fragment: &str, site: &Site) -> bool {
         let key = |anchor: &str| site.anchor_key(&nfc(anchor)).into_owned();
-        let keys = || self.anchor_keys.get_or_init(|| Box::new(Strings::sorted(self.anchors.iter().map(key).collect())));
+        let keys =
+            || self.anchor_keys.get_or_init(|| Box::new(Strings::sorted(self.anchors.iter().map(key).collect())));
         self.anchors.contains(fragment) || keys().contains(&key(fragment))
     }
 }

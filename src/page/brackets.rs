@@ -34,7 +34,9 @@ pub(super) struct Brackets {
 impl Brackets {
     /// Notes the bracket that opens `rest`.
     pub fn read(&mut self, source: &str, rest: Span, starts_line: bool) {
-        let Some(length) = source.as_bytes()[rest.clone()].iter().take(80).position(|byte| *byte == b']') else { return };
+        let Some(length) = source.as_bytes()[rest.clone()].iter().take(80).position(|byte| *byte == b']') else {
+            return;
+        };
         let span = rest.start..rest.start + length + 1;
         let inside = &source[span.start + 1..span.end - 1];
         if inside.starts_with('^') {
@@ -42,7 +44,8 @@ impl Brackets {
         } else if let Some(numbers) = cited_numbers(inside) {
             let continues_run = self.citations.last().is_some_and(|(last, _)| last.span.end == span.start);
             let before = source.as_bytes()[..span.start].last().copied().unwrap_or(b' ');
-            let is_index = (is_word_byte(before) || matches!(before, b')' | b']' | b'=')) && !continues_run && !starts_line;
+            let is_index =
+                (is_word_byte(before) || matches!(before, b')' | b']' | b'=')) && !continues_run && !starts_line;
             let is_entry = starts_line && numbers.len() == 1 && span.end < rest.end;
             self.citations.extend((!is_index).then_some((Citation { span, numbers, certain: true }, is_entry)));
         }
@@ -59,10 +62,16 @@ impl Brackets {
 
 /// The numbers of `1`, `1, 3`, `1-3` or `2, p. 14`.
 fn cited_numbers(inside: &str) -> Option<Vec<u32>> {
-    let number = |text: &str| text.trim().parse().ok().filter(|number| (1..1000).contains(number) && !text.trim().starts_with(['0', '+']));
+    let number = |text: &str| {
+        text.trim().parse().ok().filter(|number| (1..1000).contains(number) && !text.trim().starts_with(['0', '+']))
+    };
     let mut numbers = Vec::new();
     for part in inside.split([',', '，', '、', ';']) {
-        if !numbers.is_empty() && ["p.", "pp.", "ch.", "sec.", "§", "第"].iter().any(|locator| part.trim().to_lowercase().starts_with(locator)) {
+        if !numbers.is_empty()
+            && ["p.", "pp.", "ch.", "sec.", "§", "第"]
+                .iter()
+                .any(|locator| part.trim().to_lowercase().starts_with(locator))
+        {
             break;
         }
         let (first, last) = part.split_once(['-', '–']).unwrap_or((part, part));
@@ -78,10 +87,12 @@ fn sources_sections(page: &Page) -> Vec<Span> {
         let mut names = text.split(['(', '（', '/', '|']).map(loose);
         names.any(|name| SOURCES_HEADINGS.contains(&name.trim_start_matches(|c: char| c.is_ascii_digit())))
     };
-    let sections = page.headings.iter().enumerate().filter(|(_, heading)| names_sources(&heading.text())).map(|(index, heading)| {
-        let next = page.headings[index + 1..].iter().find(|next| next.level <= heading.level);
-        heading.span.end..next.map_or(page.source.len(), |next| next.span.start)
-    });
+    let sections = page.headings.iter().enumerate().filter(|(_, heading)| names_sources(&heading.text())).map(
+        |(index, heading)| {
+            let next = page.headings[index + 1..].iter().find(|next| next.level <= heading.level);
+            heading.span.end..next.map_or(page.source.len(), |next| next.span.start)
+        },
+    );
     super::merged(sections.collect())
 }
 
@@ -94,7 +105,8 @@ fn sort_citations(page: &mut Page, found: Vec<(Citation, bool)>, leftovers: &Lef
     for (mut citation, opens_line) in found {
         let in_sources = covers(&sections, citation.span.start);
         if opens_line && (in_sources || sections.is_empty()) {
-            let line = &page.source[citation.span.end..crate::text::lines::line_end(page.source.as_bytes(), citation.span.end)];
+            let line = &page.source
+                [citation.span.end..crate::text::lines::line_end(page.source.as_bytes(), citation.span.end)];
             citation.certain = in_sources || citation.span.start >= last_section && line.contains("http");
             page.sources.push(citation);
         } else if in_sources && !opens_line && page.source[..citation.span.start].ends_with(['*', '_', '>']) {
@@ -103,11 +115,16 @@ fn sort_citations(page: &mut Page, found: Vec<(Citation, bool)>, leftovers: &Lef
             page.citations.push(citation);
         }
     }
-    let entry = |number: u64, span: &Span| Citation { span: span.clone(), numbers: u32::try_from(number).into_iter().collect(), certain: true };
+    let entry = |number: u64, span: &Span| Citation {
+        span: span.clone(),
+        numbers: u32::try_from(number).into_iter().collect(),
+        certain: true,
+    };
     if page.sources.is_empty() {
         for (number, span) in leftovers.numbered_items.iter().filter(|(_, span)| covers(&sections, span.start)) {
             // A list may be numbered by its position, or by what is typed.
-            let typed = page.source[span.start..].trim_start().split(['.', ')']).next().and_then(|digits| digits.parse().ok());
+            let typed =
+                page.source[span.start..].trim_start().split(['.', ')']).next().and_then(|digits| digits.parse().ok());
             page.sources.push(entry(typed.filter(|typed| typed > number).unwrap_or(*number), span));
         }
     }
@@ -137,17 +154,30 @@ fn undefined_footnotes<'a>(page: &Page<'a>, markers: &[Span]) -> Vec<Undefined<'
     let source = page.source;
     let label = |span: &Span| &source[span.start + 2..span.end - 1];
     // A definition that this parser takes for text is one to other parsers.
-    let is_definition = |span: &&Span| source[span.end..].starts_with(':') && source[..span.start].trim_end_matches([' ', '\t']).ends_with('\n');
-    let defined: FxHashSet<String> = markers.iter().filter(is_definition).map(|span| label(span).to_lowercase()).collect();
+    let is_definition = |span: &&Span| {
+        source[span.end..].starts_with(':') && source[..span.start].trim_end_matches([' ', '\t']).ends_with('\n')
+    };
+    let defined: FxHashSet<String> =
+        markers.iter().filter(is_definition).map(|span| label(span).to_lowercase()).collect();
     let spliced = !markers.is_empty() && page.includes_text();
     let undefined = markers.iter().filter_map(|span| {
         let label = label(span);
-        let is_name = label.starts_with(char::is_alphanumeric) && label.chars().all(|c| c.is_alphanumeric() || "-_.:".contains(c));
-        let is_character_class = ["a-z", "A-Z", "0-9", "a-f", "A-F"].iter().any(|range| label.contains(range)) || source[span.end..].starts_with(['+', '{']);
+        let is_name = label.starts_with(char::is_alphanumeric)
+            && label.chars().all(|c| c.is_alphanumeric() || "-_.:".contains(c));
+        let is_character_class = ["a-z", "A-Z", "0-9", "a-f", "A-F"].iter().any(|range| label.contains(range))
+            || source[span.end..].starts_with(['+', '{']);
         let is_attached = source[..span.start].ends_with(|c: char| !c.is_whitespace() && !"(/^=".contains(c));
         let certain = !spliced && (is_attached || !page.footnotes.is_empty() || label.parse::<u32>().is_ok());
-        let nearest = || within_distance(label, page.footnotes.iter().take(200).map(String::as_str), label.len() / 4).map(str::to_owned);
-        (is_name && !is_character_class && !defined.contains(&label.to_lowercase())).then(|| Undefined { span: span.clone(), label, nearest: nearest(), certain })
+        let nearest = || {
+            within_distance(label, page.footnotes.iter().take(200).map(String::as_str), label.len() / 4)
+                .map(str::to_owned)
+        };
+        (is_name && !is_character_class && !defined.contains(&label.to_lowercase())).then(|| Undefined {
+            span: span.clone(),
+            label,
+            nearest: nearest(),
+            certain,
+        })
     });
     undefined.collect()
 }
@@ -161,14 +191,31 @@ fn undefined_references<'a>(page: &Page<'a>, leftovers: &Leftovers) -> Vec<Undef
     // Other parsers accept a definition where CommonMark does not, such as inside a paragraph.
     let loosely_defined: FxHashSet<String> = match spans.is_empty() {
         true => FxHashSet::default(),
-        false => source.lines().filter_map(|line| Some(line.trim_start().strip_prefix('[')?.split_once("]:")?.0.to_lowercase())).collect(),
+        false => source
+            .lines()
+            .filter_map(|line| Some(line.trim_start().strip_prefix('[')?.split_once("]:")?.0.to_lowercase()))
+            .collect(),
     };
     let spliced = !spans.is_empty() && (page.includes_text() || !page.templates.is_empty());
     let undefined = spans.into_iter().filter_map(|span| {
-        let (text, label) = source.get(span.clone())?.trim_start_matches('!').strip_prefix('[')?.strip_suffix(']')?.rsplit_once("][")?;
-        let is_index = source.as_bytes()[..span.start].last().is_some_and(|&before| is_word_byte(before) || matches!(before, b']' | b')'));
-        let is_other = !label.contains(char::is_alphabetic) || label.starts_with('^') || label.contains("::") || text.starts_with('^');
-        if is_index || is_other || covers(&page.protected, span.start) || loosely_defined.contains(&label.to_lowercase()) {
+        let (text, label) = source
+            .get(span.clone())?
+            .trim_start_matches('!')
+            .strip_prefix('[')?
+            .strip_suffix(']')?
+            .rsplit_once("][")?;
+        let is_index = source.as_bytes()[..span.start]
+            .last()
+            .is_some_and(|&before| is_word_byte(before) || matches!(before, b']' | b')'));
+        let is_other = !label.contains(char::is_alphabetic)
+            || label.starts_with('^')
+            || label.contains("::")
+            || text.starts_with('^');
+        if is_index
+            || is_other
+            || covers(&page.protected, span.start)
+            || loosely_defined.contains(&label.to_lowercase())
+        {
             return None;
         }
         let labels = leftovers.definitions.iter().take(500).map(|(label, _)| label.as_str());

@@ -75,7 +75,9 @@ pub fn split(source: &str, json_allowed: bool) -> Result<Frontmatter, String> {
         }
         Err(error) if error.past_limit => return Err(format!("in the frontmatter, {}", error.message)),
         _ if !claims_to_be_fields(closed_at) => return Ok(absent),
-        Ok(Node { value: Value::Text(_), .. }) if is_templated(&source[text.clone()]) => return Ok(Frontmatter { end, ..absent }),
+        Ok(Node { value: Value::Text(_), .. }) if is_templated(&source[text.clone()]) => {
+            return Ok(Frontmatter { end, ..absent });
+        }
         Ok(_) => Problem::NotAMap,
         Err(mut error) => {
             error.at = source.floor_char_boundary(error.at.min(closed_at.saturating_sub(1)));
@@ -103,7 +105,10 @@ fn is_field(line: &str) -> bool {
     let Some((key, rest)) = line.split_once([':', '=', '：']) else { return false };
     let key = key.trim_end().trim_matches(['"', '\'']);
     let is_chinese_sentence = !key.is_ascii() && line[key.len()..].starts_with('：');
-    !key.is_empty() && !rest.starts_with("//") && !is_chinese_sentence && key.chars().all(|c| c.is_alphanumeric() || "_-.".contains(c))
+    !key.is_empty()
+        && !rest.starts_with("//")
+        && !is_chinese_sentence
+        && key.chars().all(|c| c.is_alphanumeric() || "_-.".contains(c))
 }
 
 fn is_templated(text: &str) -> bool {

@@ -29,7 +29,14 @@ pub enum Run {
 
 impl Heading {
     pub fn plain(text: &str) -> Self {
-        Self { level: 2, span: 0..0, runs: vec![(Run::Prose, text.to_owned())], id: None, is_html: false, is_computed: false }
+        Self {
+            level: 2,
+            span: 0..0,
+            runs: vec![(Run::Prose, text.to_owned())],
+            id: None,
+            is_html: false,
+            is_computed: false,
+        }
     }
 
     /// The words that a reader sees.
@@ -63,7 +70,10 @@ pub(super) fn read(page: &mut Page) {
     let mut headings: Vec<Heading> = from_markdown.collect();
     for (index, tag) in page.tags.iter().enumerate() {
         let (&[b'h' | b'H', digit @ b'1'..=b'6'], false) = (tag.name.as_bytes(), tag.closing) else { continue };
-        let Some(closer) = page.tags[index + 1..].iter().take(50).find(|other| other.closing && other.is(tag.name)) else { continue };
+        let Some(closer) = page.tags[index + 1..].iter().take(50).find(|other| other.closing && other.is(tag.name))
+        else {
+            continue;
+        };
         let text = without_tags(page.source.get(tag.span.end..closer.span.start).unwrap_or_default());
         let span = tag.span.start..closer.span.end;
         headings.push(Heading { level: digit - b'0', span, is_html: true, ..Heading::plain(decoded(&text).trim()) });
@@ -76,7 +86,8 @@ pub(super) fn read(page: &mut Page) {
 pub fn of_block(page: &Page, block: &Block, level: u8) -> Heading {
     let written = &page.source[block.span.clone()];
     let attributes = written.rfind('{').filter(|&at| page.dialect.attributes && is_attribute_list(&written[at..]));
-    let end = attributes.map_or(block.span.end, |at| block.span.start + written[..at].trim_end_matches([' ', '\\']).len());
+    let end =
+        attributes.map_or(block.span.end, |at| block.span.start + written[..at].trim_end_matches([' ', '\\']).len());
     let mut heading = Heading {
         level,
         span: block.span.clone(),
@@ -94,9 +105,15 @@ pub fn of_block(page: &Page, block: &Block, level: u8) -> Heading {
             }
             PieceKind::Literal(c) => heading.push(Run::Prose, c.encode_utf8(&mut [0; 4])),
             PieceKind::Code => heading.push(Run::Code, code_text(text)),
-            PieceKind::Label => heading.push(Run::Prose, &text.trim_matches(['[', ']', '<', '>']).replace(['`', '*'], "")),
-            PieceKind::Image => heading.push(Run::Alt, text.trim_start_matches("![").split(']').next().unwrap_or_default()),
-            PieceKind::Opaque if text.starts_with("[^") => heading.push(Run::Marker, text.trim_matches(['[', '^', ']'])),
+            PieceKind::Label => {
+                heading.push(Run::Prose, &text.trim_matches(['[', ']', '<', '>']).replace(['`', '*'], ""))
+            }
+            PieceKind::Image => {
+                heading.push(Run::Alt, text.trim_start_matches("![").split(']').next().unwrap_or_default())
+            }
+            PieceKind::Opaque if text.starts_with("[^") => {
+                heading.push(Run::Marker, text.trim_matches(['[', '^', ']']))
+            }
             PieceKind::Opaque => heading.is_computed = true,
             PieceKind::Break | PieceKind::Tag | PieceKind::Open(_) | PieceKind::Close(_) => {}
         }
@@ -111,17 +128,29 @@ fn code_text(written: &str) -> &str {
 
 fn attribute_words(list: &str) -> Option<&str> {
     let inside = list.strip_prefix('{')?.strip_suffix('}')?.trim();
-    Some(inside.strip_prefix("/*").and_then(|rest| rest.strip_suffix("*/")).unwrap_or(inside).trim_start_matches(':').trim())
+    Some(
+        inside
+            .strip_prefix("/*")
+            .and_then(|rest| rest.strip_suffix("*/"))
+            .unwrap_or(inside)
+            .trim_start_matches(':')
+            .trim(),
+    )
 }
 
 /// `{#id}`, `{: .class }` or `{ key=value }`, as opposed to the `{id}` of `/users/{id}`.
 fn is_attribute_list(list: &str) -> bool {
-    attribute_words(list).is_some_and(|words| words.starts_with(['#', '.']) && !words.starts_with("..") || words.split(' ').next().is_some_and(|word| word.contains('=')))
+    attribute_words(list).is_some_and(|words| {
+        words.starts_with(['#', '.']) && !words.starts_with("..")
+            || words.split(' ').next().is_some_and(|word| word.contains('='))
+    })
 }
 
 /// The id that an attribute list sets.
 pub(super) fn attribute_id(list: &str) -> Option<&str> {
     let words = attribute_words(list)?.split_whitespace();
-    let mut ids = words.filter_map(|word| word.strip_prefix('#').or_else(|| Some(word.strip_prefix("id=")?.trim_matches(['"', '\'']))));
+    let mut ids = words.filter_map(|word| {
+        word.strip_prefix('#').or_else(|| Some(word.strip_prefix("id=")?.trim_matches(['"', '\''])))
+    });
     ids.next().filter(|id| !id.is_empty())
 }

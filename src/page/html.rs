@@ -48,15 +48,23 @@ impl<'a> Tag<'a> {
         let is_name = |byte: &&u8| byte.is_ascii_alphanumeric() || b"-_.:$".contains(byte);
         let mut at = name_start + bytes[name_start..].iter().take_while(is_name).count();
         let name = &source[name_start..at];
-        let starts_well = if name.is_empty() { bytes.get(at) == Some(&b'>') } else { bytes[name_start].is_ascii_alphabetic() };
-        if !starts_well || name.ends_with(':') || !matches!(bytes.get(at)?, b'>' | b'/' | b' ' | b'\t' | b'\r' | b'\n') {
+        let starts_well =
+            if name.is_empty() { bytes.get(at) == Some(&b'>') } else { bytes[name_start].is_ascii_alphabetic() };
+        if !starts_well || name.ends_with(':') || !matches!(bytes.get(at)?, b'>' | b'/' | b' ' | b'\t' | b'\r' | b'\n')
+        {
             return None;
         }
         let mut attributes = Vec::new();
         while !scanner.is_spent() {
             let next = match bytes.get(at) {
                 Some(b'>') => {
-                    return Some(Self { span: start..at + 1, name, closing, self_closing: bytes[at - 1] == b'/', attributes });
+                    return Some(Self {
+                        span: start..at + 1,
+                        name,
+                        closing,
+                        self_closing: bytes[at - 1] == b'/',
+                        attributes,
+                    });
                 }
                 None | Some(b'<') => None,
                 Some(b'\n') if inline && next_line_is_blank(bytes, at) => None,
@@ -84,7 +92,9 @@ fn is_in_quote(bytes: &[u8], at: usize) -> bool {
 
 fn read_attribute<'a>(source: &'a str, start: usize, scanner: &mut Scanner) -> Option<Attribute<'a>> {
     let bytes = source.as_bytes();
-    let until = |from: usize, stops: &[u8]| from + bytes[from..].iter().take_while(|byte| !byte.is_ascii_whitespace() && !stops.contains(byte)).count();
+    let until = |from: usize, stops: &[u8]| {
+        from + bytes[from..].iter().take_while(|byte| !byte.is_ascii_whitespace() && !stops.contains(byte)).count()
+    };
     let skip_space = |from: usize| from + bytes[from..].iter().take_while(|byte| byte.is_ascii_whitespace()).count();
     let name_end = until(start + 1, b"=<>/{");
     let name = &source[start..name_end];
@@ -129,7 +139,10 @@ pub fn decoded(text: &str) -> Cow<'_, str> {
     let mut parts = text.split('&');
     let mut result = parts.next().unwrap_or_default().to_owned();
     for part in parts {
-        match part.split_once(';').filter(|(name, _)| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'#')) {
+        match part
+            .split_once(';')
+            .filter(|(name, _)| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'#'))
+        {
             Some((name, rest)) => result.extend([decode(&format!("&{name};")).as_str(), rest]),
             None => result.extend(["&", part]),
         }

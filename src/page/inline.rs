@@ -23,7 +23,22 @@ const VERBATIM_TAGS: [(&str, &str); 7] = [
     ("mermaid", "endmermaid"),
     ("katex", "endkatex"),
 ];
-const VERBATIM_ELEMENTS: [&str; 14] = ["code", "kbd", "pre", "samp", "tt", "var", "script", "style", "textarea", "math", "svg", "CodeBlock", "Latex", "Mermaid"];
+const VERBATIM_ELEMENTS: [&str; 14] = [
+    "code",
+    "kbd",
+    "pre",
+    "samp",
+    "tt",
+    "var",
+    "script",
+    "style",
+    "textarea",
+    "math",
+    "svg",
+    "CodeBlock",
+    "Latex",
+    "Mermaid",
+];
 
 struct Scan<'p, 'a> {
     page: &'p mut Page<'a>,
@@ -37,7 +52,13 @@ struct Scan<'p, 'a> {
 }
 
 pub fn read(page: &mut Page, leftovers: Leftovers) {
-    let mut scan = Scan { page, inert: Vec::new(), doubtful: Vec::new(), brackets: Brackets::default(), next: FxHashMap::default() };
+    let mut scan = Scan {
+        page,
+        inert: Vec::new(),
+        doubtful: Vec::new(),
+        brackets: Brackets::default(),
+        next: FxHashMap::default(),
+    };
     let mut resume = 0;
     for block in 0..scan.page.blocks.len() {
         let (pieces, block_end) = (scan.page.blocks[block].pieces.clone(), scan.page.blocks[block].span.end);
@@ -67,7 +88,9 @@ impl Scan<'_, '_> {
         let source = self.page.source;
         let Span { start, end } = self.page.pieces[index].span;
         match self.page.pieces[index].kind {
-            PieceKind::Literal(opener @ ('(' | '[')) if start >= resume => return self.latex(start, opener, block_end).unwrap_or(resume),
+            PieceKind::Literal(opener @ ('(' | '[')) if start >= resume => {
+                return self.latex(start, opener, block_end).unwrap_or(resume);
+            }
             PieceKind::Text => {}
             _ => return resume,
         }
@@ -85,7 +108,9 @@ impl Scan<'_, '_> {
                 [b'$', b'$', ..] => self.display_math_end(at, block_end),
                 [b'$', ..] => self.math_end(at, block_end),
                 [b'{', ..] => self.braces_end(at, block_end),
-                [b'%', b'%', ..] if self.page.dialect.vault => Some(self.find("%%", at + 2).map_or(source.len(), |end| end + 2)),
+                [b'%', b'%', ..] if self.page.dialect.vault => {
+                    Some(self.find("%%", at + 2).map_or(source.len(), |end| end + 2))
+                }
                 [b'%', ..] if before == Some('<') => self.find("%>", at).map(|end| end + 2),
                 [b'[', b'[', ..] => self.wikilink(at, block_end),
                 [b'[', ..] => {
@@ -96,7 +121,10 @@ impl Scan<'_, '_> {
             };
             match closed {
                 Some(closed) => {
-                    let opens_earlier = matches!((before, source.as_bytes()[at]), (Some('<'), b'%') | (Some('!'), b'[') | (Some('$'), b'{'));
+                    let opens_earlier = matches!(
+                        (before, source.as_bytes()[at]),
+                        (Some('<'), b'%') | (Some('!'), b'[') | (Some('$'), b'{')
+                    );
                     self.inert.push(at - usize::from(opens_earlier)..closed);
                     (at, resume) = (closed, closed);
                 }
@@ -131,7 +159,9 @@ impl Scan<'_, '_> {
         let named = rest[..end - start - "--8<--".len()].trim();
         if named.is_empty() {
             let closer = self.find("--8<--", end)?;
-            self.page.snippets.extend(lines_from(&source[..closer], end).map(|(_, line)| line.trim()).filter(|line| !line.is_empty()));
+            self.page.snippets.extend(
+                lines_from(&source[..closer], end).map(|(_, line)| line.trim()).filter(|line| !line.is_empty()),
+            );
             end = line_end(source.as_bytes(), closer);
         } else if named.starts_with(['"', '\'']) {
             self.page.snippets.push(named.trim_matches(['"', '\'']));
@@ -142,14 +172,19 @@ impl Scan<'_, '_> {
 
     /// `\(…\)` and `\[…\]` are math where they hold a sign of it, and else escaped brackets.
     fn latex(&mut self, start: usize, opener: char, block_end: usize) -> Option<usize> {
-        let end = self.find(if opener == '(' { "\\)" } else { "\\]" }, start + 2).filter(|end| *end < block_end && end - start < 4000)?;
-        self.page.source[start + 2..end].contains(['\\', '_', '^', '=', '[']).then(|| self.inert.push(start..end + 2))?;
+        let end = self
+            .find(if opener == '(' { "\\)" } else { "\\]" }, start + 2)
+            .filter(|end| *end < block_end && end - start < 4000)?;
+        self.page.source[start + 2..end]
+            .contains(['\\', '_', '^', '=', '['])
+            .then(|| self.inert.push(start..end + 2))?;
         Some(end + 2)
     }
 
     fn display_math_end(&mut self, start: usize, block_end: usize) -> Option<usize> {
         let end = self.find("$$", start + 2)?;
-        let opens_line = self.page.source[..start].trim_end_matches([' ', '\t', '>']).ends_with('\n') || start == self.page.frontmatter.end;
+        let opens_line = self.page.source[..start].trim_end_matches([' ', '\t', '>']).ends_with('\n')
+            || start == self.page.frontmatter.end;
         (end < block_end || opens_line || start + 2 == block_end).then_some(end + 2)
     }
 
@@ -158,7 +193,8 @@ impl Scan<'_, '_> {
         let end = self.find("$", start + 1).filter(|end| *end < block_end)?;
         let (inside, after) = (&self.page.source[start + 1..end], &self.page.source[end + 1..]);
         let is_tight = inside.trim() == inside && !after.starts_with(|c: char| c.is_ascii_digit());
-        let is_padded_formula = inside.contains('\\') || inside.starts_with(' ') && inside.ends_with(' ') && inside.contains(['_', '^', '=']);
+        let is_padded_formula = inside.contains('\\')
+            || inside.starts_with(' ') && inside.ends_with(' ') && inside.contains(['_', '^', '=']);
         let closes_in_code = inside.matches('`').count() % 2 == 1;
         ((is_tight || is_padded_formula) && !closes_in_code).then_some(end + 1)
     }
@@ -173,21 +209,29 @@ impl Scan<'_, '_> {
             _ => "}",
         };
         let may_span_blocks = closer.len() == 3 || closer == "%}";
-        let first = self.find(closer, start + closer.len()).filter(|end| *end < block_end || may_span_blocks && end - start < 4000)?;
+        let first = self
+            .find(closer, start + closer.len())
+            .filter(|end| *end < block_end || may_span_blocks && end - start < 4000)?;
         if closer == "}" {
             let end = balanced_end(&source.as_bytes()[start..block_end]).map_or(first + 1, |length| start + length);
-            self.page.ids.extend(attribute_id(&source[start..end]).filter(|_| self.page.dialect.attributes).map(Cow::from));
+            self.page
+                .ids
+                .extend(attribute_id(&source[start..end]).filter(|_| self.page.dialect.attributes).map(Cow::from));
             return Some(end);
         }
         let inside = source[start + 2..first].trim_start_matches(['<', '%', '-']).trim();
         self.page.templates.push(inside);
         let (name, end) = (inside.split_whitespace().next().unwrap_or_default(), first + closer.len());
         if closer == "%}" {
-            let ending = VERBATIM_TAGS.iter().find(|(opener, _)| *opener == name).and_then(|(_, ending)| self.find(*ending, end));
+            let ending = VERBATIM_TAGS
+                .iter()
+                .find(|(opener, _)| *opener == name)
+                .and_then(|(_, ending)| self.find(*ending, end));
             return Some(ending.and_then(|at| self.find("%}", at)).map_or(end, |at| at + 2));
         }
         if closer == ">}}" && !name.starts_with('/') && !inside.ends_with('/') && self.next.len() < 200 {
-            let ending = ["{{< /", "{{</", "{{< / "].iter().filter_map(|opener| self.find(format!("{opener}{name}"), end)).min();
+            let ending =
+                ["{{< /", "{{</", "{{< / "].iter().filter_map(|opener| self.find(format!("{opener}{name}"), end)).min();
             match ending {
                 Some(ending) if name == "highlight" => return Some(ending),
                 Some(ending) => self.doubtful.push(end..ending),
@@ -202,12 +246,19 @@ impl Scan<'_, '_> {
         let end = self.find("]]", start).filter(|end| *end < block_end && end - start < 1000)?;
         let inside = &source[start + 2..end];
         let target = inside.split('|').next().unwrap_or_default().trim_end_matches('\\');
-        let is_other_syntax = inside.starts_with(' ') || inside.contains(['"', '`']) || target.trim_matches('_').eq_ignore_ascii_case("toc");
+        let is_other_syntax = inside.starts_with(' ')
+            || inside.contains(['"', '`'])
+            || target.trim_matches('_').eq_ignore_ascii_case("toc");
         if inside.contains('\n') || target.contains('[') {
             return None;
         }
         if self.page.dialect.vault || !is_other_syntax && target.contains(char::is_alphabetic) {
-            self.page.links.push(Link { kind: LinkKind::Wiki, span: start..end + 2, target: target.trim().into(), doubtful: false });
+            self.page.links.push(Link {
+                kind: LinkKind::Wiki,
+                span: start..end + 2,
+                target: target.trim().into(),
+                doubtful: false,
+            });
         }
         Some(end + 2)
     }
@@ -241,7 +292,12 @@ fn read_attributes(page: &mut Page, inert: &[Span]) {
                 page.ids.push(decoded(value));
             } else if (is("href") || is("src")) && !covers(inert, tag.span.start) && !tag.is("base") && !tag.is("use") {
                 let kind = if is("src") { LinkKind::Source } else { LinkKind::Href };
-                page.links.push(Link { kind, span: attribute.span.clone(), target: decoded(value.trim()), doubtful: false });
+                page.links.push(Link {
+                    kind,
+                    span: attribute.span.clone(),
+                    target: decoded(value.trim()),
+                    doubtful: false,
+                });
             }
         }
     }
@@ -259,7 +315,9 @@ fn verbatim_elements(page: &Page) -> Vec<Span> {
             open[element].get_or_insert(tag.span.end);
         }
     }
-    let block_end = |at: usize| page.blocks.get(page.blocks.partition_point(|block| block.span.end < at)).map_or(at, |block| block.span.end);
+    let block_end = |at: usize| {
+        page.blocks.get(page.blocks.partition_point(|block| block.span.end < at)).map_or(at, |block| block.span.end)
+    };
     bodies.extend(open.into_iter().flatten().map(|start| start..block_end(start)));
     bodies
 }

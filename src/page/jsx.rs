@@ -99,7 +99,8 @@ pub fn next_line_is_blank(text: &[u8], newline: usize) -> bool {
 
 /// Each `import … from "module"` in `code`, as its names and the offset and text of its module.
 pub fn imports(code: &str) -> Vec<(&str, usize, &str)> {
-    let starts = memmem::find_iter(code.as_bytes(), b"import").filter(|&at| at == 0 || code[..at].ends_with(['\n', ';']));
+    let starts =
+        memmem::find_iter(code.as_bytes(), b"import").filter(|&at| at == 0 || code[..at].ends_with(['\n', ';']));
     let import_at = |at: usize| {
         let statement = &code[at + "import".len()..code.floor_char_boundary(at + 2000)];
         let quote = statement.find(['"', '\''])?;

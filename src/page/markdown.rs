@@ -4,7 +4,9 @@ use std::borrow::Cow;
 use std::cell::RefCell;
 
 use memchr::memmem;
-use pulldown_cmark::{BrokenLink, CodeBlockKind, CowStr, Event, LinkType, Options, Parser, Tag as Start, TagEnd as End};
+use pulldown_cmark::{
+    BrokenLink, CodeBlockKind, CowStr, Event, LinkType, Options, Parser, Tag as Start, TagEnd as End,
+};
 use rustc_hash::FxHashMap;
 
 use super::html::Tag;
@@ -52,7 +54,8 @@ pub fn read(page: &mut Page) -> Leftovers {
         page.garbled = view.garbled;
         (view.text.into(), view.masks.into_iter().map(|mask| record_mask(page, mask)).collect())
     };
-    let mut options = Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
+    let mut options =
+        Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
     options.set(Options::ENABLE_DEFINITION_LIST, page.dialect.definition_lists);
     let in_source = |span: Span| span.start + body..span.end + body;
     let unresolved = RefCell::new(Vec::new());
@@ -98,10 +101,13 @@ fn record_mask<'a>(page: &mut Page<'a>, Mask { span, hides }: Mask<'a>) -> (Span
     match hides {
         Hidden::Tag(tag) => page.tags.push(tag),
         Hidden::Comment => record_comment(page, span.clone()),
-        Hidden::Admonition if text.starts_with('=') => page.tabs.extend(text.split('"').nth(1).map(|title| (span.start, title))),
+        Hidden::Admonition if text.starts_with('=') => {
+            page.tabs.extend(text.split('"').nth(1).map(|title| (span.start, title)))
+        }
         Hidden::Admonition => {}
         Hidden::Expression | Hidden::Module => {
-            let ids = text.split(" id=").skip(1).filter_map(|rest| rest.strip_prefix(['"', '\''])?.split(['"', '\'']).next());
+            let ids =
+                text.split(" id=").skip(1).filter_map(|rest| rest.strip_prefix(['"', '\''])?.split(['"', '\'']).next());
             page.ids.extend(ids.map(Cow::from));
             page.ids.extend(super::heading::attribute_id(text).filter(|_| page.dialect.attributes).map(Cow::from));
             if matches!(hides, Hidden::Module) {
@@ -116,7 +122,12 @@ fn record_imports(page: &mut Page, code: Span, as_links: bool) {
     for (names, at, module) in jsx::imports(&page.source[code.clone()]) {
         page.imports.push((names, module));
         let span = code.start + at..code.start + at + module.len();
-        page.links.extend(as_links.then(|| Link { kind: LinkKind::Import, span, target: module.into(), doubtful: false }));
+        page.links.extend(as_links.then(|| Link {
+            kind: LinkKind::Import,
+            span,
+            target: module.into(),
+            doubtful: false,
+        }));
     }
 }
 
@@ -257,7 +268,9 @@ impl Reader<'_, '_> {
         let start = source.ceil_char_boundary(span.start.max(last.as_ref().map_or(0, |last| last.span.end)));
         let end = source.ceil_char_boundary(span.end).max(start);
         match last {
-            Some(last) if in_block && kind == PieceKind::Text && last.kind == kind && last.span.end == start => last.span.end = end,
+            Some(last) if in_block && kind == PieceKind::Text && last.kind == kind && last.span.end == start => {
+                last.span.end = end
+            }
             _ if start == end && kind == PieceKind::Text => {}
             _ => self.page.pieces.push(Piece { kind, span: start..end }),
         }
@@ -285,8 +298,10 @@ impl Reader<'_, '_> {
         match link_type {
             LinkType::Inline => {
                 let written = &self.page.source[span.clone()];
-                let tail = written.len().checked_sub(target.len() + 1).and_then(|at| written.get(at..written.len() - 1));
-                let target = tail.filter(|tail| **tail == *target).map_or_else(|| target.into_string().into(), Cow::from);
+                let tail =
+                    written.len().checked_sub(target.len() + 1).and_then(|at| written.get(at..written.len() - 1));
+                let target =
+                    tail.filter(|tail| **tail == *target).map_or_else(|| target.into_string().into(), Cow::from);
                 self.page.links.push(Link { kind, span, target, doubtful: false });
             }
             LinkType::Autolink | LinkType::Email => {}
@@ -299,7 +314,12 @@ impl Reader<'_, '_> {
         let kind = if used == Some(&true) { LinkKind::Image } else { LinkKind::Markdown };
         // Without a use, a lone word is as likely a note to the author as a path.
         if used.is_some() || target.contains(['/', '.', '#']) {
-            self.page.links.push(Link { kind, span: span.clone(), target: target.to_owned().into(), doubtful: used.is_none() });
+            self.page.links.push(Link {
+                kind,
+                span: span.clone(),
+                target: target.to_owned().into(),
+                doubtful: used.is_none(),
+            });
         }
         self.leftovers.definitions.push((label.to_owned(), span));
     }
@@ -319,18 +339,21 @@ impl Reader<'_, '_> {
     fn html(&mut self, span: Span) {
         let source = &self.page.source[..self.page.source.ceil_char_boundary(span.end)];
         let bytes = source.as_bytes();
-        let find = |from: usize, needle: &str| memmem::find(&bytes[from..], needle.as_bytes()).map(|length| from + length);
+        let find =
+            |from: usize, needle: &str| memmem::find(&bytes[from..], needle.as_bytes()).map(|length| from + length);
         let mut at = span.start;
         while let Some(start) = memchr::memchr(b'<', &bytes[at..]).map(|length| at + length) {
             at = start + 1;
             if bytes[start..].starts_with(b"<!--") {
                 // Browsers carry a comment on past the end of the HTML block that it opened in.
-                let end = memmem::find(&self.page.source.as_bytes()[start + 2..], b"-->").map(|length| start + length + 5);
+                let end =
+                    memmem::find(&self.page.source.as_bytes()[start + 2..], b"-->").map(|length| start + length + 5);
                 record_comment(self.page, start..end.unwrap_or(source.len()));
                 at = end.unwrap_or(source.len()).min(source.len());
             } else if let Some(tag) = Tag::read(source, start, false, &mut self.scanner) {
                 at = tag.span.end;
-                if !tag.closing && !tag.self_closing && ["script", "style", "textarea"].iter().any(|name| tag.is(name)) {
+                if !tag.closing && !tag.self_closing && ["script", "style", "textarea"].iter().any(|name| tag.is(name))
+                {
                     let end = find(at, &format!("</{}", tag.name)).unwrap_or(source.len());
                     record_imports(self.page, at..end, false);
                     at = end;

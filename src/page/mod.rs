@@ -202,7 +202,9 @@ impl<'a> Page<'a> {
             let Span { mut start, end } = piece.span;
             let first = self.protected.partition_point(|span| span.end <= start);
             let holes = self.protected[first..].iter().take_while(move |span| span.start < end).cloned();
-            let runs = holes.chain(std::iter::once(end..end)).map(move |hole| std::mem::replace(&mut start, hole.end)..hole.start);
+            let runs = holes
+                .chain(std::iter::once(end..end))
+                .map(move |hole| std::mem::replace(&mut start, hole.end)..hole.start);
             runs.filter(|run| run.start < run.end)
         })
     }
@@ -212,13 +214,17 @@ impl<'a> Page<'a> {
     }
 
     pub fn block_at(&self, at: usize) -> Option<&Block> {
-        self.blocks.get(self.blocks.partition_point(|block| block.span.end <= at)).filter(|block| block.span.start <= at)
+        self.blocks
+            .get(self.blocks.partition_point(|block| block.span.end <= at))
+            .filter(|block| block.span.start <= at)
     }
 
     pub fn is_prose(&self, block: &Block, span: Span) -> bool {
         let pieces = self.pieces_of(block);
         let piece = pieces.get(pieces.partition_point(|piece| piece.span.end <= span.start));
-        piece.is_some_and(|piece| piece.kind == PieceKind::Text && piece.span.start <= span.start && span.end <= piece.span.end) && !covers(&self.protected, span.start)
+        piece.is_some_and(|piece| {
+            piece.kind == PieceKind::Text && piece.span.start <= span.start && span.end <= piece.span.end
+        }) && !covers(&self.protected, span.start)
     }
 
     /// What a comment speaks about: the text from its own line to the next blank line that is outside code.

@@ -114,7 +114,8 @@ impl<'a> Prepass<'a> {
         }
         let container = self.container();
         let has_indented_code = self.syntax != Syntax::Mdx && self.open_tags == 0;
-        if has_indented_code && self.at_block_start && indent >= container.in_source + 4 && fence_opener(text).is_none() {
+        if has_indented_code && self.at_block_start && indent >= container.in_source + 4 && fence_opener(text).is_none()
+        {
             self.dedent(start, container.in_source - container.in_view);
             return end;
         }
@@ -147,7 +148,13 @@ impl<'a> Prepass<'a> {
     fn continues_fence(&mut self, start: usize, indent: usize, text: &[u8]) -> bool {
         let Some(fence) = self.fence.take() else { return false };
         let container = self.container();
-        let text = if fence.quoted && text[0] == b'>' { &text[quote_markers(text)..] } else if fence.quoted { return false } else { text };
+        let text = if fence.quoted && text[0] == b'>' {
+            &text[quote_markers(text)..]
+        } else if fence.quoted {
+            return false;
+        } else {
+            text
+        };
         let is_closer = text.len() >= fence.length && text.iter().all(|byte| *byte == fence.mark);
         if indent < container.in_source {
             return false;
@@ -173,7 +180,8 @@ impl<'a> Prepass<'a> {
         let room = text_start - start;
         let (tabs, spaces) = if kept <= room { (0, kept) } else { (kept / 4, kept % 4) };
         let Some(moved) = room.checked_sub(tabs + spaces).filter(|moved| *moved > 0) else { return };
-        let first = if start == self.body { start } else { start - 1 - usize::from(self.source[..start].ends_with("\r\n")) };
+        let first =
+            if start == self.body { start } else { start - 1 - usize::from(self.source[..start].ends_with("\r\n")) };
         self.view[first..text_start].fill(b' ');
         self.view[start + moved - 1] = b'\n';
         self.view[start + moved..start + moved + tabs].fill(b'\t');
@@ -204,7 +212,9 @@ impl<'a> Prepass<'a> {
                 b'`' => self.code_span_end(at),
                 b']' if bytes.get(at + 1) == Some(&b'(') => self.closer_on_line(at, b')'),
                 b'$' if bytes.get(at + 1) == Some(&b'$') => self.display_math_end(at),
-                _ if has_text => at + 1 + bytes[at + 1..].iter().take_while(|byte| !ENDS_PLAIN_TEXT[usize::from(**byte)]).count(),
+                _ if has_text => {
+                    at + 1 + bytes[at + 1..].iter().take_while(|byte| !ENDS_PLAIN_TEXT[usize::from(**byte)]).count()
+                }
                 _ => at + 1,
             };
         }
@@ -218,7 +228,11 @@ impl<'a> Prepass<'a> {
     fn jsx_at(&mut self, at: usize, inline: bool) -> Option<(usize, Hidden<'a>)> {
         let bytes = self.source.as_bytes();
         if bytes[at] == b'{' {
-            let end = self.scanner.expression_end(bytes, at, inline && !bytes[at..].starts_with(b"{/*") && !bytes[at..].starts_with(b"{`"))?;
+            let end = self.scanner.expression_end(
+                bytes,
+                at,
+                inline && !bytes[at..].starts_with(b"{/*") && !bytes[at..].starts_with(b"{`"),
+            )?;
             let inside = self.source[at + 1..end - 1].trim();
             let is_comment = inside.len() >= 4 && inside.starts_with("/*") && inside.ends_with("*/");
             return Some((end, if is_comment { Hidden::Comment } else { Hidden::Expression }));
@@ -271,7 +285,9 @@ impl<'a> Prepass<'a> {
     fn display_math_end(&mut self, start: usize) -> usize {
         let rest = &self.source.as_bytes()[start + 2..];
         let near = &rest[..rest.len().min(4000)];
-        let length = memmem::find(near, b"$$").filter(|length| memmem::find(&near[..*length], b"`").is_none() && memmem::find(&near[..*length], b"</").is_none());
+        let length = memmem::find(near, b"$$").filter(|length| {
+            memmem::find(&near[..*length], b"`").is_none() && memmem::find(&near[..*length], b"</").is_none()
+        });
         start + 2 + length.map_or(0, |length| length + 2)
     }
 
@@ -301,15 +317,22 @@ impl<'a> Prepass<'a> {
 
     /// A tag with a `markdown` attribute, and the tag that closes it, do not start an HTML block.
     fn hide_markdown_wrapper(&mut self, start: usize, length: usize) {
-        let Some(tag) = Tag::read(self.source, start, true, &mut self.scanner).filter(|tag| tag.span.len() == length) else { return };
-        if tag.attribute("markdown").is_some() || tag.closing && ["div", "figure", "details", "section"].contains(&tag.name) && self.wrapper_is_open(&tag) {
+        let Some(tag) = Tag::read(self.source, start, true, &mut self.scanner).filter(|tag| tag.span.len() == length)
+        else {
+            return;
+        };
+        if tag.attribute("markdown").is_some()
+            || tag.closing && ["div", "figure", "details", "section"].contains(&tag.name) && self.wrapper_is_open(&tag)
+        {
             self.hide(tag.span.clone(), Hidden::Tag(tag), b' ');
             self.at_block_start = true;
         }
     }
 
     fn wrapper_is_open(&self, closer: &Tag) -> bool {
-        let same_name = |mask: &Mask| if let Hidden::Tag(tag) = &mask.hides { (tag.name == closer.name).then_some(tag.closing) } else { None };
+        let same_name = |mask: &Mask| {
+            if let Hidden::Tag(tag) = &mask.hides { (tag.name == closer.name).then_some(tag.closing) } else { None }
+        };
         self.masks.iter().rev().take(200).find_map(same_name) == Some(false)
     }
 }
@@ -354,7 +377,10 @@ fn fence_opener(text: &[u8]) -> Option<(u8, usize)> {
 }
 
 fn continues_paragraph(rest: &[u8]) -> bool {
-    rest.first().is_some_and(|first| !b"\r\n<#|>".contains(first)) && list_marker(rest).is_none() && !rest.starts_with(b"```") && !rest.starts_with(b"~~~")
+    rest.first().is_some_and(|first| !b"\r\n<#|>".contains(first))
+        && list_marker(rest).is_none()
+        && !rest.starts_with(b"```")
+        && !rest.starts_with(b"~~~")
 }
 
 fn is_module_statement(text: &[u8]) -> bool {

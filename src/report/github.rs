@@ -7,7 +7,10 @@ use crate::finding::Severity;
 use crate::text::printable;
 
 fn data(text: &str) -> String {
-    text.split('\n').map(|line| printable(&line.replace('%', "%25").replace('\r', "%0D")).into_owned()).collect::<Vec<_>>().join("%0A")
+    text.split('\n')
+        .map(|line| printable(&line.replace('%', "%25").replace('\r', "%0D")).into_owned())
+        .collect::<Vec<_>>()
+        .join("%0A")
 }
 
 fn property(text: &str) -> String {
@@ -22,7 +25,11 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
             Severity::Low => "notice",
         };
         let (file, message) = (property(&finding.path), data(&format!("{}; {}", finding.message(), finding.help())));
-        writeln!(out, "::{command} file={file},line={},col={},title={} {}::{message}", finding.line, finding.column, finding.severity, finding.rule)?;
+        writeln!(
+            out,
+            "::{command} file={file},line={},col={},title={} {}::{message}",
+            finding.line, finding.column, finding.severity, finding.rule
+        )?;
     }
     Ok(())
 }

@@ -72,7 +72,11 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         message: finding.message(),
         help: finding.help(),
     });
-    let sites = report.sites.iter().map(|site| Site { generator: site.generator, folder: if site.folder.is_empty() { "." } else { &site.folder }, pages: site.pages });
+    let sites = report.sites.iter().map(|site| Site {
+        generator: site.generator,
+        folder: if site.folder.is_empty() { "." } else { &site.folder },
+        pages: site.pages,
+    });
     let summary = Summary {
         pages: report.pages,
         critical: report.count(Severity::Critical),
@@ -83,7 +87,11 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         rules: super::counts_by_rule(report),
         sites: sites.collect(),
     };
-    writeln!(out, "{}", escaped(serde_json::to_string_pretty(&JsonReport { version: 1, findings: findings.collect(), summary })?))
+    writeln!(
+        out,
+        "{}",
+        escaped(serde_json::to_string_pretty(&JsonReport { version: 1, findings: findings.collect(), summary })?)
+    )
 }
 
 /// JSON may hold invisible characters as they are. Escaped, they mean the same and cannot act on a terminal.

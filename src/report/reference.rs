@@ -11,7 +11,8 @@ pub fn list(rules: &[&Rule]) -> String {
 pub fn explain(rule: &Rule) -> String {
     let mut text = format!("### {}\n\n{}. {}.\n\n{}\n", rule.name, rule.severity, rule.summary, rule.explanation);
     for (file, content) in rule.example {
-        let spelled = |line: &str| format!("    {}", printable(line).replace('\u{200b}', "\\u{200b}")).trim_end().to_owned();
+        let spelled =
+            |line: &str| format!("    {}", printable(line).replace('\u{200b}', "\\u{200b}")).trim_end().to_owned();
         let lines: Vec<String> = secret::mask(content).lines().map(spelled).collect();
         text += &format!("\nExample `{file}`:\n\n{}\n", lines.join("\n"));
     }

@@ -11,12 +11,14 @@ use crate::text::printable;
 
 pub fn concise(finding: &Finding) -> String {
     let Finding { path, line, column, severity, rule, .. } = finding;
-    printable(&format!("{path}:{line}:{column}: {severity} [{rule}] {}; {}", finding.message(), finding.help())).into_owned()
+    printable(&format!("{path}:{line}:{column}: {severity} [{rule}] {}; {}", finding.message(), finding.help()))
+        .into_owned()
 }
 
 fn full(finding: &Finding, renderer: &Renderer) -> String {
     let level = if finding.severity.blocks() { Level::ERROR } else { Level::WARNING };
-    let title = level.with_name(finding.severity.to_string()).primary_title(printable(finding.message())).id(finding.rule);
+    let title =
+        level.with_name(finding.severity.to_string()).primary_title(printable(finding.message())).id(finding.rule);
     let path = printable(&finding.path);
     let place = Origin::path(path).line(finding.line).char_column(finding.column);
     let mut group = title.element(place);
@@ -42,8 +44,13 @@ pub fn write_statistics(report: &Report, out: &mut dyn Write) -> io::Result<()> 
     let mut counts: Vec<_> = super::counts_by_rule(report).into_iter().collect();
     counts.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
     for (rule, count) in counts {
-        let blocking = report.findings.iter().filter(|finding| finding.rule == rule && finding.severity.blocks()).count();
-        writeln!(out, "{count:>6}  {rule}{}", if blocking > 0 { format!(" ({blocking} blocking)") } else { String::new() })?;
+        let blocking =
+            report.findings.iter().filter(|finding| finding.rule == rule && finding.severity.blocks()).count();
+        writeln!(
+            out,
+            "{count:>6}  {rule}{}",
+            if blocking > 0 { format!(" ({blocking} blocking)") } else { String::new() }
+        )?;
     }
     Ok(())
 }

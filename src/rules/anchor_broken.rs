@@ -15,7 +15,11 @@ pub const RULE: Rule = Rule {
 pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
     kb.failures(|failure| {
         let Verdict::NoAnchor { page, fragment } = &failure.verdict else { return None };
-        let place = if *page == failure.page { "this page".to_owned() } else { path::relative(kb.root, &kb.index.pages[*page].path) };
+        let place = if *page == failure.page {
+            "this page".to_owned()
+        } else {
+            path::relative(kb.root, &kb.index.pages[*page].path)
+        };
         let help = match kb.index.suggest_anchor(*page, fragment) {
             Some(anchor) => format!("did you mean {}?", quoted(&format!("#{anchor}"))),
             None => "link to a heading that the page has, or drop the `#` part".to_owned(),

@@ -14,7 +14,8 @@ pub const RULE: Rule = Rule {
 pub fn check(input: &PageInput) -> Vec<Fault> {
     let page = input.page;
     let is_bracketed = |start: usize| page.source[start..].starts_with('[');
-    let expects_citations = !page.citations.is_empty() || page.sources.first().is_some_and(|source| is_bracketed(source.span.start));
+    let expects_citations =
+        !page.citations.is_empty() || page.sources.first().is_some_and(|source| is_bracketed(source.span.start));
     if page.sources.is_empty() || !expects_citations || page.includes_text() {
         return Vec::new();
     }
@@ -24,7 +25,14 @@ pub fn check(input: &PageInput) -> Vec<Fault> {
         // Written against a word, as in `caching[2]`, a citation cannot be told from an index.
         let is_attached = || page.source[..source.span.start].contains(&format!("[{number}]"));
         let is_unused = cited.insert(number) && !is_attached();
-        is_unused.then(|| Fault::new(source.span.clone(), number.to_string(), format!("source [{number}] is never cited"), "cite it where it supports a claim, or remove it"))
+        is_unused.then(|| {
+            Fault::new(
+                source.span.clone(),
+                number.to_string(),
+                format!("source [{number}] is never cited"),
+                "cite it where it supports a claim, or remove it",
+            )
+        })
     });
     unused.collect()
 }

@@ -43,7 +43,8 @@ impl Facts {
 
     pub fn of(input: &PageInput) -> Self {
         let frontmatter = &input.page.frontmatter;
-        let misspelled = || frontmatter.fields().entries().iter().find(|entry| entry.key != UPDATED && loose(&entry.key) == UPDATED);
+        let misspelled =
+            || frontmatter.fields().entries().iter().find(|entry| entry.key != UPDATED && loose(&entry.key) == UPDATED);
         let updated_field = match frontmatter.get(UPDATED) {
             _ if frontmatter.fields().entries().is_empty() => UpdatedField::NoFrontmatter,
             value if !value.is_null() => UpdatedField::Present,
@@ -75,7 +76,9 @@ fn scalar(value: &Value) -> Option<&str> {
 
 fn id(input: &PageInput, field: &str) -> Option<Id> {
     let (text, span) = if field == "file-name" {
-        let is_front_page = ["index", "_index", "readme"].iter().any(|name| path::stem(input.path).split('.').any(|part| name.eq_ignore_ascii_case(part)));
+        let is_front_page = ["index", "_index", "readme"]
+            .iter()
+            .any(|name| path::stem(input.path).split('.').any(|part| name.eq_ignore_ascii_case(part)));
         let name = if is_front_page { path::file_name(path::parent(input.path)) } else { path::stem(input.path) };
         (Some(name).filter(|name| !is_front_page || units::leading_id(name).is_some())?, 0..0)
     } else {

@@ -16,9 +16,18 @@ pub fn check(input: &PageInput) -> Vec<Fault> {
         let opener = input.page.source[span.clone()].trim();
         let mark = if opener.starts_with('~') { "~" } else { "`" };
         let length = opener.len() - opener.trim_start_matches(mark).len();
-        let help = format!("close it with a line of {length} {}, indented like this one", if mark == "~" { "tildes" } else { "backticks" });
-        let language = opener.trim_start_matches(mark).split_whitespace().next().map(|name| format!("{} ", quoted(name))).unwrap_or_default();
-        Fault::new(span.clone(), opener, format!("this {language}code fence never closes"), help).certain_if(!input.page.garbled)
+        let help = format!(
+            "close it with a line of {length} {}, indented like this one",
+            if mark == "~" { "tildes" } else { "backticks" }
+        );
+        let language = opener
+            .trim_start_matches(mark)
+            .split_whitespace()
+            .next()
+            .map(|name| format!("{} ", quoted(name)))
+            .unwrap_or_default();
+        Fault::new(span.clone(), opener, format!("this {language}code fence never closes"), help)
+            .certain_if(!input.page.garbled)
     };
     input.page.unclosed_fences.iter().map(fault).collect()
 }

@@ -18,7 +18,13 @@ pub fn check(input: &PageInput) -> Vec<Fault> {
             Some(label) => format!("did you mean {}?", quoted(&format!("[^{label}]"))),
             None => format!("add a line {}, or remove the marker", quoted(&format!("{written}: …"))),
         };
-        Fault::new(marker.span.clone(), marker.label, format!("the footnote {} has no definition", quoted(&written)), help).certain_if(marker.certain)
+        Fault::new(
+            marker.span.clone(),
+            marker.label,
+            format!("the footnote {} has no definition", quoted(&written)),
+            help,
+        )
+        .certain_if(marker.certain)
     };
     input.page.undefined_footnotes.iter().map(fault).collect()
 }

@@ -71,22 +71,35 @@ fn locate<'a>(root: &'a Node, pointer: &str) -> (&'a Node, Span, String) {
 fn explain(error: &ValidationError, schema: &Schema, input: &PageInput) -> Vec<Fault> {
     let (node, span, name) = locate(input.page.frontmatter.fields(), error.instance_path().as_str());
     let inner = |key: &str| if name.is_empty() { key.to_owned() } else { format!("{name}.{key}") };
-    let described = |field: &str| schema.description(field).map(|text| format!(" ({})", text.trim_end_matches('.'))).unwrap_or_default();
+    let described = |field: &str| {
+        schema.description(field).map(|text| format!(" ({})", text.trim_end_matches('.'))).unwrap_or_default()
+    };
     match error.kind() {
         Kind::Required { property } => {
             let field = property.as_str().unwrap_or_default();
-            let unknown = node.entries().iter().map(|entry| entry.key.as_str()).filter(|key| schema.fields().all(|(known, _)| known != *key));
+            let unknown = node
+                .entries()
+                .iter()
+                .map(|entry| entry.key.as_str())
+                .filter(|key| schema.fields().all(|(known, _)| known != *key));
             let help = match nearest(field, unknown) {
                 Some(key) => format!("rename {} to {}", quoted(key), quoted(field)),
-                None if input.page.frontmatter.is_present() => format!("add {}{}", quoted(&format!("{field}:")), described(field)),
-                None => format!("start the page with a block between `---` lines that has {}{}", quoted(&format!("{field}:")), described(field)),
+                None if input.page.frontmatter.is_present() => {
+                    format!("add {}{}", quoted(&format!("{field}:")), described(field))
+                }
+                None => format!(
+                    "start the page with a block between `---` lines that has {}{}",
+                    quoted(&format!("{field}:")),
+                    described(field)
+                ),
             };
             vec![missing(span, &inner(field), help)]
         }
         Kind::AdditionalProperties { unexpected } | Kind::UnevaluatedProperties { unexpected } => {
             let fault = |key: &String| {
                 let known = nearest(key, schema.fields().map(|(known, _)| known));
-                let help = known.map_or_else(|| "remove it".to_owned(), |known| format!("rename it to {}", quoted(known)));
+                let help =
+                    known.map_or_else(|| "remove it".to_owned(), |known| format!("rename it to {}", quoted(known)));
                 let span = node.entry(key).map_or(span.clone(), |entry| entry.key_span.clone());
                 Fault::new(span, inner(key), format!("the schema allows no field {}", quoted(&inner(key))), help)
             };
@@ -96,8 +109,12 @@ fn explain(error: &ValidationError, schema: &Schema, input: &PageInput) -> Vec<F
             let (problem, help) = wrong_value(error, node);
             let subject = if name.is_empty() { "the frontmatter".to_owned() } else { quoted(&name) };
             let help = help.unwrap_or_else(|| format!("correct it{}", described(&name)));
-            let is_templated = node.descendants().iter().any(|part| input.page.source.get(part.span.clone()).is_some_and(is_template));
-            vec![Fault::new(span, format!("{name} value"), format!("{subject} {problem}"), help).certain_if(!is_templated)]
+            let is_templated =
+                node.descendants().iter().any(|part| input.page.source.get(part.span.clone()).is_some_and(is_template));
+            vec![
+                Fault::new(span, format!("{name} value"), format!("{subject} {problem}"), help)
+                    .certain_if(!is_templated),
+            ]
         }
     }
 }
@@ -129,19 +146,32 @@ fn wrong_value(error: &ValidationError, node: &Node) -> (String, Option<String>)
         }
         Kind::Enum { options } => {
             let names = options.as_array().into_iter().flatten().filter_map(|option| option.as_str());
-            let help = nearest(&text, names).map_or_else(|| format!("use one of {}", shorten(&options.to_string(), 200)), |name| format!("write {}", quoted(name)));
+            let help = nearest(&text, names).map_or_else(
+                || format!("use one of {}", shorten(&options.to_string(), 200)),
+                |name| format!("write {}", quoted(name)),
+            );
             (format!("is {}, which the schema does not list", quoted(&text)), Some(help))
         }
         Kind::Type { .. } => {
             let expected = error.masked_with("").to_string();
             let is_scalar = matches!(node.value, Value::Number(_) | Value::Bool(_));
             let help = match () {
-                () if expected.contains("\"string\"") && is_scalar => respelled.or_else(|| Some(format!("put it in quotes: `\"{text}\"`"))),
-                () if expected.contains("\"array\"") && !node.is_map() => Some(format!("write a list: {}", quoted(&format!("[{text}]")))),
+                () if expected.contains("\"string\"") && is_scalar => {
+                    respelled.or_else(|| Some(format!("put it in quotes: `\"{text}\"`")))
+                }
+                () if expected.contains("\"array\"") && !node.is_map() => {
+                    Some(format!("write a list: {}", quoted(&format!("[{text}]"))))
+                }
                 () => None,
             };
             (expected.trim().to_owned(), help)
         }
-        _ => (format!("breaks its schema: {}", shorten(&secret::mask(&error.masked_with(quoted(&text)).to_string()), 240)), None),
+        _ => (
+            format!(
+                "breaks its schema: {}",
+                shorten(&secret::mask(&error.masked_with(quoted(&text)).to_string()), 240)
+            ),
+            None,
+        ),
     }
 }

@@ -13,8 +13,15 @@ pub const RULE: Rule = Rule {
 pub fn check(input: &PageInput) -> Vec<Fault> {
     let page = input.page;
     let skip = page.headings.array_windows().find(|[before, heading]| {
-        let tags_between = || page.tags[page.tags.partition_point(|tag| tag.span.start < before.span.end)..].iter().take_while(|tag| tag.span.start < heading.span.start);
-        heading.level > before.level + 1 && !before.is_html && !heading.is_html && !tags_between().any(|tag| tag.is_component())
+        let tags_between = || {
+            page.tags[page.tags.partition_point(|tag| tag.span.start < before.span.end)..]
+                .iter()
+                .take_while(|tag| tag.span.start < heading.span.start)
+        };
+        heading.level > before.level + 1
+            && !before.is_html
+            && !heading.is_html
+            && !tags_between().any(|tag| tag.is_component())
     });
     let fault = skip.map(|[before, heading]| {
         let message = format!("a level {} heading follows one of level {}", heading.level, before.level);

@@ -14,7 +14,12 @@ pub fn faults(source: &str) -> Vec<Fault> {
     let fault = |(span, c)| {
         let name = hidden::code_point(c);
         let effect = if hidden::is_bidi_control(c) { "reorders the text that follows" } else { "carries hidden text" };
-        Fault::new(span, &name, format!("the invisible character {name} {effect}"), "delete it and any others on this line, or retype the line")
+        Fault::new(
+            span,
+            &name,
+            format!("the invisible character {name} {effect}"),
+            "delete it and any others on this line, or retype the line",
+        )
     };
     hidden::deceptive(source).into_iter().map(fault).collect()
 }

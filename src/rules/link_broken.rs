@@ -26,10 +26,17 @@ pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
             LinkKind::Source | LinkKind::Wiki => "file",
             LinkKind::Markdown | LinkKind::Href => "link target",
         };
-        let suggestion = || kb.index.suggest_destination(failure.page, link, missing).or_else(|| with_scheme(link.target));
+        let suggestion =
+            || kb.index.suggest_destination(failure.page, link, missing).or_else(|| with_scheme(link.target));
         let help = missing.help.clone().or_else(|| Some(format!("did you mean {}?", quoted(&suggestion()?))));
-        let help = help.unwrap_or_else(|| "point it at something that exists, create the target, or remove the link".to_owned());
-        Some(Fault::new(link.span.clone(), link.target, format!("the {noun} {} does not exist", quoted(link.target)), help))
+        let help = help
+            .unwrap_or_else(|| "point it at something that exists, create the target, or remove the link".to_owned());
+        Some(Fault::new(
+            link.span.clone(),
+            link.target,
+            format!("the {noun} {} does not exist", quoted(link.target)),
+            help,
+        ))
     })
 }
 
@@ -47,7 +54,8 @@ pub fn check_labels(input: &PageInput) -> Vec<Fault> {
             None => format!("add a line {}", quoted(&format!("[{}]: URL", reference.label))),
         };
         let message = format!("the link label {} has no definition", quoted(reference.label));
-        Fault::new(reference.span.clone(), format!("[{}]", reference.label), message, help).certain_if(reference.certain)
+        Fault::new(reference.span.clone(), format!("[{}]", reference.label), message, help)
+            .certain_if(reference.certain)
     };
     input.page.undefined_references.iter().map(fault).collect()
 }

@@ -11,8 +11,13 @@ pub const RULE: Rule = Rule {
 
 pub fn check(input: &PageInput) -> Vec<Fault> {
     let fault = |span: &std::ops::Range<usize>| {
-        Fault::new(span.clone(), "", "a merge conflict is unresolved", "keep the right text, and remove the three marker lines")
-            .certain_if(!input.page.is_code(span.start))
+        Fault::new(
+            span.clone(),
+            "",
+            "a merge conflict is unresolved",
+            "keep the right text, and remove the three marker lines",
+        )
+        .certain_if(!input.page.is_code(span.start))
     };
     input.page.conflicts.iter().map(fault).collect()
 }

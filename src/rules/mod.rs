@@ -46,6 +46,7 @@ use crate::index::{Failure, Index, Resolution, Role, Summary};
 use crate::page::Page;
 pub use facts::{Facts, UPDATED};
 pub use schema::Schemas;
+pub use units::leading_id;
 
 pub static CHECKS: [Check; 29] = [
     Check::of(&frontmatter_syntax::RULE).on_page(frontmatter_syntax::check),

@@ -19,7 +19,8 @@ pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
     let faults = entries.filter(|entry| !kb.config.ignored_links.matches(&entry.name)).filter_map(|entry| {
         let Target::Missing(missing) = &entry.target else { return None };
         let wanted = missing.tried.first().unwrap_or(&entry.name);
-        let help = match kb.index.similar_files(&entry.name, wanted, "md").into_iter().find(|file| path::is_page(file)) {
+        let help = match kb.index.similar_files(&entry.name, wanted, "md").into_iter().find(|file| path::is_page(file))
+        {
             Some(file) => format!("did you mean the page {}?", quoted(&path::relative(kb.root, file))),
             None => "create the page, or remove the entry".to_owned(),
         };

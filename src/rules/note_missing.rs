@@ -21,7 +21,12 @@ pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
                 Some(note) => format!("did you mean {}?", quoted(&note)),
                 None => "write the note, or remove the link".to_owned(),
             };
-            Fault::new(link.span.clone(), link.target, format!("there is no note {}", quoted(link.destination().path)), help)
+            Fault::new(
+                link.span.clone(),
+                link.target,
+                format!("there is no note {}", quoted(link.destination().path)),
+                help,
+            )
         })
     })
 }

@@ -10,7 +10,11 @@ pub const RULE: Rule = Rule {
     summary: "No navigation entry or link leads to the page",
     explanation: "Readers cannot find it. The rule is quiet where the navigation is generated, \
         and where there is none and fewer than half of the pages are linked. Front pages, partials and hidden pages pass.",
-    example: &[("mkdocs.yml", "site_name: Notes\nnav:\n  - index.md\n"), ("docs/index.md", "# Notes\n"), ("docs/lost.md", "# Lost\n")],
+    example: &[
+        ("mkdocs.yml", "site_name: Notes\nnav:\n  - index.md\n"),
+        ("docs/index.md", "# Notes\n"),
+        ("docs/lost.md", "# Lost\n"),
+    ],
 };
 
 fn needs_link(page: &Summary) -> bool {
@@ -33,11 +37,15 @@ pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
                 files.filter_map(|file| kb.index.position(file)).for_each(|page| reached[page] = true);
                 "add it to the navigation, or link to it from another page"
             }
-            Navigation::Absent if candidates().filter(|&page| reached[page]).count() * 2 >= candidates().count() => "link to it from another page",
+            Navigation::Absent if candidates().filter(|&page| reached[page]).count() * 2 >= candidates().count() => {
+                "link to it from another page"
+            }
             _ => continue,
         };
         let orphans = candidates().filter(|&page| !reached[page]);
-        faults.extend(orphans.map(|page| (pages[page].path.as_str(), Fault::new(0..0, "", "nothing leads to this page", help))));
+        faults.extend(
+            orphans.map(|page| (pages[page].path.as_str(), Fault::new(0..0, "", "nothing leads to this page", help))),
+        );
     }
     faults
 }

@@ -9,5 +9,11 @@ pub const RULE: Rule = Rule {
 };
 
 pub fn fault(cause: impl std::fmt::Display) -> Fault {
-    Fault::new(0..0, "", format!("not checked: {cause}"), "split or simplify a page that is past a limit; make any other readable").certain_if(false)
+    Fault::new(
+        0..0,
+        "",
+        format!("not checked: {cause}"),
+        "split or simplify a page that is past a limit; make any other readable",
+    )
+    .certain_if(false)
 }

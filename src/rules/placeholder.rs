@@ -21,14 +21,19 @@ const WORDS: [&str; 8] = ["TODO", "FIXME", "TBD", "Lorem ipsum", "lorem ipsum", 
 static SEARCH: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| AhoCorasick::new(WORDS).ok());
 
 fn is_filler(source: &str, word: &Span, block: &Block) -> bool {
-    let (before, after) = (&source[block.span.start..word.start], source[word.end..block.span.end].trim_start_matches('充'));
-    if before.ends_with(|c: char| c.is_ascii_alphanumeric() || "_-/#@\"“".contains(c)) || after.starts_with(|c: char| c.is_ascii_alphanumeric() || "_/".contains(c)) {
+    let (before, after) =
+        (&source[block.span.start..word.start], source[word.end..block.span.end].trim_start_matches('充'));
+    if before.ends_with(|c: char| c.is_ascii_alphanumeric() || "_-/#@\"“".contains(c))
+        || after.starts_with(|c: char| c.is_ascii_alphanumeric() || "_/".contains(c))
+    {
         return false;
     }
     let (before, after) = (before.trim_end_matches([' ', '*']), after.trim_start_matches('*'));
     let opens = before.is_empty() || before.ends_with(['\n', '.', '。']);
     let is_bracketed = before.ends_with(['(', '（', '[', '【']) && after.starts_with([')', '）', ']', '】']);
-    let is_note = after.starts_with([':', '：', '(']) || is_bracketed || opens && block.kind == BlockKind::Paragraph && !after.starts_with(|c: char| c.is_alphabetic());
+    let is_note = after.starts_with([':', '：', '('])
+        || is_bracketed
+        || opens && block.kind == BlockKind::Paragraph && !after.starts_with(|c: char| c.is_alphabetic());
     is_note || !matches!(&source[word.clone()], "TODO" | "FIXME" | "待補" | "待补")
 }
 
@@ -39,8 +44,14 @@ pub fn check(input: &PageInput) -> Vec<Fault> {
         let word = &page.source[found.range()];
         let block = page.block_at(found.start()).filter(|block| page.is_prose(block, found.range()))?;
         let is_repeat = word.contains(' ') && std::mem::replace(&mut has_lorem, true);
-        (!is_repeat && is_filler(page.source, &found.range(), block))
-            .then(|| Fault::new(found.range(), word, format!("{} marks unfinished text", quoted(word)), "write the text, or remove the note"))
+        (!is_repeat && is_filler(page.source, &found.range(), block)).then(|| {
+            Fault::new(
+                found.range(),
+                word,
+                format!("{} marks unfinished text", quoted(word)),
+                "write the text, or remove the note",
+            )
+        })
     });
     faults.collect()
 }

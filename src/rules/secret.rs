@@ -15,7 +15,12 @@ pub fn faults(source: &str) -> Vec<Fault> {
         // Enough to tell two secrets apart in a baseline, and far too little to recover one.
         let mark = fingerprint(&source[found.span.clone()].replace('\r', "")) & 0xff_ffff;
         let help = "replace it with a placeholder, and have its owner revoke it";
-        Fault::new(found.span, format!("{} {mark:06x}", found.kind), format!("this looks like a real {}", found.kind), help)
+        Fault::new(
+            found.span,
+            format!("{} {mark:06x}", found.kind),
+            format!("this looks like a real {}", found.kind),
+            help,
+        )
     };
     secret::find(source).into_iter().map(fault).collect()
 }

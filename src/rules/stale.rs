@@ -12,7 +12,10 @@ pub const RULE: Rule = Rule {
     summary: "A page or a dated claim is older than its collection allows",
     explanation: "Set `max-age-days` on a collection to turn it on. It reads `updated`, and stamps such as \"as of 2026-06\", \
         \"as of June 2026\", 截至 2026 年 6 月 and 2026年6月時点. A month counts from its last day. The calendar alone never blocks.",
-    example: &[("kbcheck.toml", "[[collection]]\npages = \"**\"\nmax-age-days = 180\n"), ("a.md", "The limit is ten, as of 2020-06.\n")],
+    example: &[
+        ("kbcheck.toml", "[[collection]]\npages = \"**\"\nmax-age-days = 180\n"),
+        ("a.md", "The limit is ten, as of 2020-06.\n"),
+    ],
 };
 
 const BEFORE_DATE: [&str; 5] = ["as of ", "As of ", "AS OF ", "截至", "截止"];
@@ -31,7 +34,9 @@ fn leading_date(text: &str) -> Option<(Date, usize)> {
         _ => (words[..year].iter().find_map(|word| month_named(word))?, year),
     };
     let whole_month = Date::new(words[year].parse().ok()?, month, 1).ok()?.last_of_month();
-    let has_day = words.len() == 3 && (year == 2 || year == 0 && end_of(words[2]) - end_of(words[1]) <= 5 && !text[..end_of(words[2])].contains(','));
+    let has_day = words.len() == 3
+        && (year == 2
+            || year == 0 && end_of(words[2]) - end_of(words[1]) <= 5 && !text[..end_of(words[2])].contains(','));
     let day = crate::text::date::read(start).filter(|_| has_day);
     Some(day.map_or((whole_month, end_of(words[last])), |day| (day, end_of(words[2]))))
 }
@@ -48,20 +53,29 @@ fn stamps(input: &PageInput) -> Vec<(Date, Span)> {
         }
         for (at, cue) in AFTER_DATE.iter().flat_map(|cue| prose.match_indices(cue)) {
             let start = prose[..at].trim_end_matches(|c: char| c.is_ascii_digit() || " -/年月日".contains(c)).len();
-            found.extend(leading_date(&prose[start..at]).map(|(day, _)| (day, offset + start..offset + at + cue.len())));
+            found
+                .extend(leading_date(&prose[start..at]).map(|(day, _)| (day, offset + start..offset + at + cue.len())));
         }
     }
     found
 }
 
 pub fn check(input: &PageInput) -> Vec<Fault> {
-    let Some(limit) = input.collections.iter().rev().find_map(|collection| collection.max_age_days) else { return Vec::new() };
+    let Some(limit) = input.collections.iter().rev().find_map(|collection| collection.max_age_days) else {
+        return Vec::new();
+    };
     let fault = |day: Date, span: Span, subject: &str, help: &str| {
         let age = input.today.duration_since(day).as_hours() / 24;
-        (age > i64::from(limit)).then(|| Fault::new(span, subject, format!("{} is {age} days old, and the limit is {limit}", quoted(subject)), help).certain_if(false))
+        (age > i64::from(limit)).then(|| {
+            Fault::new(span, subject, format!("{} is {age} days old, and the limit is {limit}", quoted(subject)), help)
+                .certain_if(false)
+        })
     };
-    let page = updated(input.page).and_then(|(day, span)| fault(day, span, UPDATED, "review the page, then set today's date"));
-    let claims = stamps(input).into_iter().filter_map(|(day, span)| fault(day, span.clone(), &input.page.source[span], "verify the claim, then renew its date"));
+    let page =
+        updated(input.page).and_then(|(day, span)| fault(day, span, UPDATED, "review the page, then set today's date"));
+    let claims = stamps(input).into_iter().filter_map(|(day, span)| {
+        fault(day, span.clone(), &input.page.source[span], "verify the claim, then renew its date")
+    });
     page.into_iter().chain(claims).collect()
 }
 

@@ -13,7 +13,10 @@ pub const RULE: Rule = Rule {
 pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
     let faults = translations::pairs(kb).into_iter().filter_map(|pair| {
         let help = format!("translate it into {}", path::relative(kb.root, &pair.translation.err()?));
-        Some((pair.source.0.path.as_str(), Fault::new(0..0, pair.locale, format!("the page has no `{}` translation", pair.locale), help)))
+        Some((
+            pair.source.0.path.as_str(),
+            Fault::new(0..0, pair.locale, format!("the page has no `{}` translation", pair.locale), help),
+        ))
     });
     faults.collect()
 }

@@ -19,8 +19,16 @@ pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
     let faults = translations::pairs(kb).into_iter().filter_map(|pair| {
         let ((source, source_facts), (page, facts)) = (pair.source, pair.translation.ok()?);
         let ((newest, _), (day, span)) = (source_facts.updated.as_ref()?, facts.updated.as_ref()?);
-        let message = format!("this translation is from {day}, and {} changed on {newest}", path::relative(kb.root, &source.path));
-        (day < newest).then(|| (page.path.as_str(), Fault::new(span.clone(), UPDATED, message, "translate what changed, then set today's date")))
+        let message = format!(
+            "this translation is from {day}, and {} changed on {newest}",
+            path::relative(kb.root, &source.path)
+        );
+        (day < newest).then(|| {
+            (
+                page.path.as_str(),
+                Fault::new(span.clone(), UPDATED, message, "translate what changed, then set today's date"),
+            )
+        })
     });
     faults.collect()
 }

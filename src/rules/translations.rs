@@ -32,8 +32,14 @@ pub fn pairs<'a>(kb: &KbInput<'a>) -> Vec<Pair<'a>> {
             unmarked.extend((!path::is_repository_page(&page.path)).then(|| (page.path.clone(), member)));
             continue;
         };
-        match settings.locales.iter().find(|locale| same_tag(locale, localized.locale) && !same_tag(locale, &settings.source)) {
-            Some(locale) => drop(translated.insert((path::without_extension(&localized.neutral()).to_owned(), locale), member)),
+        match settings
+            .locales
+            .iter()
+            .find(|locale| same_tag(locale, localized.locale) && !same_tag(locale, &settings.source))
+        {
+            Some(locale) => {
+                drop(translated.insert((path::without_extension(&localized.neutral()).to_owned(), locale), member))
+            }
             None => marked.push((localized.neutral(), member)),
         }
         layouts.entry(localized.scope()).or_insert(localized);
@@ -43,7 +49,11 @@ pub fn pairs<'a>(kb: &KbInput<'a>) -> Vec<Pair<'a>> {
         let Some(layout) = path::ancestors(&neutral).find_map(|folder| layouts.get(folder)) else { continue };
         for locale in settings.locales.iter().filter(|locale| !same_tag(locale, &settings.source)) {
             let translation = translated.get(&(path::without_extension(&neutral).to_owned(), locale)).copied();
-            pairs.push(Pair { source, locale, translation: translation.ok_or_else(|| layout.sibling(&neutral, locale).unwrap_or_default()) });
+            pairs.push(Pair {
+                source,
+                locale,
+                translation: translation.ok_or_else(|| layout.sibling(&neutral, locale).unwrap_or_default()),
+            });
         }
     }
     pairs

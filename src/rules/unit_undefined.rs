@@ -10,7 +10,10 @@ pub const RULE: Rule = Rule {
     summary: "Prose names a unit that no page has as its id",
     explanation: "Set `id-from` on a collection to turn it on. A number blocks if it can be nothing else, as `04-9` can, \
         or if \"see\", \"unit\", 見 or a real unit beside it says what it is. Dates, ranges, figures and serial numbers pass; what may be either only warns.",
-    example: &[("kbcheck.toml", "[[collection]]\npages = \"**\"\nid-from = \"file-name\"\n"), ("04-1-hooks.md", "For skills, see 04-2.\n")],
+    example: &[
+        ("kbcheck.toml", "[[collection]]\npages = \"**\"\nid-from = \"file-name\"\n"),
+        ("04-1-hooks.md", "For skills, see 04-2.\n"),
+    ],
 };
 
 struct Units<'a> {
@@ -21,7 +24,10 @@ struct Units<'a> {
 
 impl<'a> Units<'a> {
     fn starting_with(&self, prefix: String) -> impl Iterator<Item = &'a str> {
-        self.ids.range::<str, _>((std::ops::Bound::Included(prefix.as_str()), std::ops::Bound::Unbounded)).copied().take_while(move |id| id.starts_with(&prefix))
+        self.ids
+            .range::<str, _>((std::ops::Bound::Included(prefix.as_str()), std::ops::Bound::Unbounded))
+            .copied()
+            .take_while(move |id| id.starts_with(&prefix))
     }
 
     /// A unit that has only parts, such as `04-6-1`, exists too.
@@ -43,7 +49,9 @@ impl<'a> Units<'a> {
         let may_be_date = chapter.len() == 2 && unit.len() == 2;
         match () {
             () if beside_unit => Some(has_chapter || !may_be_range),
-            () if mention.is_cued => Some(has_zero || !may_be_range || has_chapter && !mention.precedes_word && !self.is_padded && first > 1),
+            () if mention.is_cued => {
+                Some(has_zero || !may_be_range || has_chapter && !mention.precedes_word && !self.is_padded && first > 1)
+            }
             () if has_zero && !may_be_date => self.is_padded.then_some(true),
             () => (has_chapter && !may_be_range).then_some(false),
         }
@@ -58,16 +66,21 @@ pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
     let mut faults = Vec::new();
     for (page, facts) in kb.members().filter(|_| !units.ids.is_empty()) {
         for list in facts.mentions.chunk_by(|_, next| next.continues_list) {
-            let beside_unit = list.iter().any(|mention| units.has(&mention.id) && (mention.id.starts_with('0') || list[0].is_cued));
+            let beside_unit =
+                list.iter().any(|mention| units.has(&mention.id) && (mention.id.starts_with('0') || list[0].is_cued));
             for mention in list.iter().filter(|mention| !units.has(&mention.id)) {
                 let Some(certain) = units.certainty(mention, beside_unit) else { continue };
                 let chapter = mention.id.split('-').next().unwrap_or_default();
                 let siblings: Vec<&str> = units.starting_with(format!("{chapter}-")).take(12).collect();
                 let help = match siblings.is_empty() {
                     true => "name a unit that exists, or write that unit".to_owned(),
-                    false => format!("name a unit that exists, or write that unit; chapter {chapter} has {}", siblings.join(", ")),
+                    false => format!(
+                        "name a unit that exists, or write that unit; chapter {chapter} has {}",
+                        siblings.join(", ")
+                    ),
                 };
-                let fault = Fault::new(mention.span.clone(), &*mention.id, format!("there is no unit `{}`", mention.id), help);
+                let fault =
+                    Fault::new(mention.span.clone(), &*mention.id, format!("there is no unit `{}`", mention.id), help);
                 faults.push((page.path.as_str(), fault.certain_if(certain && knows_all)));
             }
         }

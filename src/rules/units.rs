@@ -35,7 +35,10 @@ pub fn leading_id(text: &str) -> Option<&str> {
     let mut end = chapter + 1 + unit;
     // `04-6a` is a unit of its own, and so is `04-6-1`.
     let word = |from: usize| text[from..].bytes().take_while(u8::is_ascii_alphanumeric).count();
-    if text[end..].starts_with(['-', '.']) && (1..=2).contains(&word(end + 1)) && word(end + 1) == digits(&text[end + 1..]) {
+    if text[end..].starts_with(['-', '.'])
+        && (1..=2).contains(&word(end + 1))
+        && word(end + 1) == digits(&text[end + 1..])
+    {
         end += 1 + word(end + 1);
     } else if word(end) == 1 {
         end += 1;
@@ -44,11 +47,15 @@ pub fn leading_id(text: &str) -> Option<&str> {
 }
 
 fn ends_with_word(text: &str, words: &str) -> bool {
-    words.split('|').any(|word| text.strip_suffix(word).is_some_and(|rest| !word.is_ascii() || !rest.ends_with(|c: char| c.is_ascii_alphanumeric())))
+    words.split('|').any(|word| {
+        text.strip_suffix(word)
+            .is_some_and(|rest| !word.is_ascii() || !rest.ends_with(|c: char| c.is_ascii_alphanumeric()))
+    })
 }
 
 fn starts_with_word(text: &str, words: &str) -> bool {
-    let is_whole = |rest: &str| !rest.strip_prefix('s').unwrap_or(rest).starts_with(|c: char| c.is_ascii_alphanumeric());
+    let is_whole =
+        |rest: &str| !rest.strip_prefix('s').unwrap_or(rest).starts_with(|c: char| c.is_ascii_alphanumeric());
     words.split('|').any(|word| text.strip_prefix(word).is_some_and(|rest| !word.is_ascii() || is_whole(rest)))
 }
 
@@ -61,10 +68,16 @@ pub fn mentions(page: &Page) -> Vec<Mention> {
             let chapter = prose[..dash].bytes().rev().take(4).take_while(u8::is_ascii_digit).count();
             let span = offset + dash - chapter..offset + dash + 1 + digits(&prose[dash + 1..]);
             let Some(id) = leading_id(&source[span.clone()]) else { continue };
-            let before = source[source.ceil_char_boundary(span.start.saturating_sub(CONTEXT_BYTES))..span.start].to_lowercase();
+            let before =
+                source[source.ceil_char_boundary(span.start.saturating_sub(CONTEXT_BYTES))..span.start].to_lowercase();
             let after = source[span.end..source.floor_char_boundary(span.end + CONTEXT_BYTES)].to_lowercase();
             let gap = found.last().map(|last| &source[last.span.end..span.start]).filter(|gap| gap.len() < 12);
-            let continues_list = gap.is_some_and(|gap| matches!(gap.trim(), "/" | "／" | "," | "，" | "、" | "and" | "or" | ", and" | "與" | "与" | "和" | "及" | "或" | "と"));
+            let continues_list = gap.is_some_and(|gap| {
+                matches!(
+                    gap.trim(),
+                    "/" | "／" | "," | "，" | "、" | "and" | "or" | ", and" | "與" | "与" | "和" | "及" | "或" | "と"
+                )
+            });
 
             let is_joined = |next: Option<char>, beyond: Option<char>| match next {
                 Some('-' | '.' | ':' | '_' | '–') => beyond.is_some_and(|c| c.is_ascii_alphanumeric()),
@@ -93,7 +106,13 @@ mod tests {
 
     #[test]
     fn an_id_is_the_number_that_opens_a_name() {
-        for (name, id) in [("04-6 Hooks", "04-6"), ("04-6-2fa", "04-6"), ("04-6-1 Events", "04-6-1"), ("04-6a.ja", "04-6a"), ("04-6掛鉤", "04-6")] {
+        for (name, id) in [
+            ("04-6 Hooks", "04-6"),
+            ("04-6-2fa", "04-6"),
+            ("04-6-1 Events", "04-6-1"),
+            ("04-6a.ja", "04-6a"),
+            ("04-6掛鉤", "04-6"),
+        ] {
             assert_eq!(leading_id(name), Some(id));
         }
         assert_eq!(leading_id("2026-06-01-news"), None);

@@ -2,7 +2,9 @@
 
 use std::sync::OnceLock;
 
-use super::{Files, Generator, Site, docusaurus, github, hugo, mdbook, mintlify, mkdocs, obsidian, other, starlight, vitepress};
+use super::{
+    Files, Generator, Site, docusaurus, github, hugo, mdbook, mintlify, mkdocs, obsidian, other, starlight, vitepress,
+};
 use crate::data::{self, Node, javascript};
 use crate::text::path;
 
@@ -11,6 +13,8 @@ pub const HIDDEN_MARKERS: [&str; 3] = [".obsidian", ".vitepress", ".vuepress"];
 
 pub(super) struct Kind {
     pub name: &'static str,
+    /// Completes "Links are …", for an agent that is about to write one.
+    pub link_style: &'static str,
     /// File names. One that ends in a dot stands for any extension.
     pub markers: &'static [&'static str],
     /// The site's folder, if the file of that name is really this generator's.
@@ -99,7 +103,9 @@ impl Setup<'_> {
 
     /// The literal settings of a JavaScript or TypeScript file, named without its extension.
     pub fn script(&self, stems: &[&str]) -> Node {
-        let names = stems.iter().flat_map(|stem| javascript::EXTENSIONS.iter().map(move |extension| format!("{stem}.{extension}")));
+        let names = stems
+            .iter()
+            .flat_map(|stem| javascript::EXTENSIONS.iter().map(move |extension| format!("{stem}.{extension}")));
         let read = |file: String| javascript::default_export(&file, &|path| self.files.read(path));
         self.find(names).map_or_else(|| data::NULL.clone(), read)
     }
@@ -145,7 +151,15 @@ impl Sites {
                 let mut setup = Setup { folder, files, options, doubt: None, has_render_hook: false, has_marker };
                 let generator = (kind.open)(&mut setup);
                 let Setup { doubt, has_render_hook, .. } = setup;
-                sites.push(Site { name: kind.name, folder: folder.to_owned(), has_render_hook, generator, doubt, served: OnceLock::new() });
+                sites.push(Site {
+                    name: kind.name,
+                    link_style: kind.link_style,
+                    folder: folder.to_owned(),
+                    has_render_hook,
+                    generator,
+                    doubt,
+                    served: OnceLock::new(),
+                });
             }
         }
         Self(sites)
@@ -157,7 +171,8 @@ impl Sites {
 
     /// The position of the site whose content folder is nearest to the page.
     pub fn position(&self, page: &str) -> usize {
-        let claims = self.0.iter().enumerate().filter_map(|(index, site)| Some((index, site.generator.claim(page)?.len())));
+        let claims =
+            self.0.iter().enumerate().filter_map(|(index, site)| Some((index, site.generator.claim(page)?.len())));
         claims.rev().max_by_key(|(_, depth)| *depth).map_or(self.0.len() - 1, |(index, _)| index)
     }
 

@@ -9,8 +9,13 @@ use crate::page::heading::Heading;
 use crate::page::{Dialect, LinkKind, Page, Syntax};
 use crate::text::path;
 
-pub const KIND: Kind =
-    Kind { name: "github", markers: &[], confirm: by_name, open: |setup| Box::new(GitHub { root: setup.options.root.to_owned() }) };
+pub const KIND: Kind = Kind {
+    name: "github",
+    link_style: "relative paths to files, as in `../guide/setup.md#install`",
+    markers: &[],
+    confirm: by_name,
+    open: |setup| Box::new(GitHub { root: setup.options.root.to_owned() }),
+};
 
 struct GitHub {
     root: String,
@@ -61,7 +66,9 @@ impl Generator for GitHub {
         if path::stem(path).eq_ignore_ascii_case("readme") {
             description.anchors.push("readme".to_owned());
         }
-        for heading in page.headings.iter().filter(|heading| heading.runs.last().is_some_and(|(_, text)| text.ends_with('}'))) {
+        for heading in
+            page.headings.iter().filter(|heading| heading.runs.last().is_some_and(|(_, text)| text.ends_with('}')))
+        {
             if let Some((_, id)) = heading.text().rsplit_once("{#") {
                 let id = id.trim_end_matches(['}', ' ']).to_owned();
                 description.doubt(Scope::Exactly(id), "GitHub ignores `{#id}`, though other renderers honour it");
@@ -75,9 +82,13 @@ impl Generator for GitHub {
 
     fn resolve(&self, request: Request, lookup: &Lookup) -> Target {
         let is_rooted = request.path.starts_with('/');
-        let is_route = is_mdx(request.from) && request.kind != LinkKind::Import && (is_rooted || path::extension(request.path).is_none());
+        let is_route = is_mdx(request.from)
+            && request.kind != LinkKind::Import
+            && (is_rooted || path::extension(request.path).is_none());
         let from_kb_root = || lookup.file(path::join(&self.root, request.path).filter(|_| is_rooted));
-        resolve(request, lookup).or(from_kb_root).or_unknown(is_route, "MDX is built into a site, and no generator was detected")
+        resolve(request, lookup)
+            .or(from_kb_root)
+            .or_unknown(is_route, "MDX is built into a site, and no generator was detected")
     }
 
     fn navigation(&self, _: &Lookup) -> Navigation {

@@ -111,7 +111,8 @@ impl<'a> Lookup<'a> {
     pub(super) fn module(&self, request: Request, locate: impl Fn(&str) -> Option<String>) -> Target {
         const ENDINGS: [&str; 9] = [".js", ".jsx", ".ts", ".tsx", ".mjs", ".cjs", ".json", ".mdx", ".md"];
         let is_relative = request.path.starts_with("./") || request.path.starts_with("../");
-        let file = if is_relative { path::join(path::parent(request.from), request.path) } else { locate(request.path) };
+        let file =
+            if is_relative { path::join(path::parent(request.from), request.path) } else { locate(request.path) };
         let Some(file) = file.filter(|file| !self.files.is_folder(file)) else { return Target::Exists };
         // TypeScript imports `a.ts` as `a.js`.
         let stem = file.strip_suffix(".js").unwrap_or(&file);

@@ -6,13 +6,22 @@ use rustc_hash::FxHashSet;
 
 use super::description::Scope;
 use super::detect::{Kind, Setup, by_name};
-use super::{Description, Files, Generator, Lookup, Missing, Navigation, NavigationEntry, Request, Served, Target, github, slug, url};
+use super::{
+    Description, Files, Generator, Lookup, Missing, Navigation, NavigationEntry, Request, Served, Target, github, slug,
+    url,
+};
 use crate::data::Node;
 use crate::page::heading::Heading;
 use crate::page::{Dialect, LinkKind, Page};
 use crate::text::{Span, nfc, path};
 
-pub const KIND: Kind = Kind { name: "mdbook", markers: &["book.toml"], confirm: by_name, open };
+pub const KIND: Kind = Kind {
+    name: "mdbook",
+    link_style: "relative paths to source files, as in `../guide/setup.md#install`",
+    markers: &["book.toml"],
+    confirm: by_name,
+    open,
+};
 
 const PLAIN_PREPROCESSORS: [&str; 7] = ["links", "index", "mermaid", "katex", "toc", "admonish", "alerts"];
 
@@ -29,7 +38,8 @@ struct MdBook {
 fn open(setup: &mut Setup) -> Box<dyn Generator> {
     let config = setup.data(setup.find(["book.toml"]).as_deref());
     let root = setup.content(config.at(&["book", "src"]).text().unwrap_or("src"));
-    let preprocessor = config.get("preprocessor").entries().iter().find(|entry| !PLAIN_PREPROCESSORS.contains(&entry.key.as_str()));
+    let preprocessor =
+        config.get("preprocessor").entries().iter().find(|entry| !PLAIN_PREPROCESSORS.contains(&entry.key.as_str()));
     Box::new(MdBook {
         folder: setup.folder.to_owned(),
         summary: path::child(&root, "SUMMARY.md"),
@@ -41,7 +51,9 @@ fn open(setup: &mut Setup) -> Box<dyn Generator> {
 }
 
 fn slug(text: &str, lower: impl Fn(&str) -> String) -> String {
-    let kept = text.trim().chars().filter_map(|c| if c.is_whitespace() { Some('-') } else { (c.is_alphanumeric() || "_-".contains(c)).then_some(c) });
+    let kept = text.trim().chars().filter_map(|c| {
+        if c.is_whitespace() { Some('-') } else { (c.is_alphanumeric() || "_-".contains(c)).then_some(c) }
+    });
     lower(&kept.collect::<String>())
 }
 
@@ -55,24 +67,32 @@ impl MdBook {
         let source = files.read(&self.summary)?;
         let page = Page::parse(&source, Dialect::default()).ok()?;
         let chapters = page.links.iter().filter(|link| link.kind == LinkKind::Markdown).filter_map(|link| {
-            let name = url::Destination::parse(&link.target).map(|destination| destination.path).filter(|name| !name.is_empty())?;
+            let name = url::Destination::parse(&link.target)
+                .map(|destination| destination.path)
+                .filter(|name| !name.is_empty())?;
             Some((link.span.clone(), name.to_owned(), path::join(&self.root, &nfc(&url::decoded(name)))?))
         });
         Some(chapters.collect())
     }
 
     fn is_built(&self, file: &str, files: &dyn Files) -> bool {
-        let chapters = self.chapters.get_or_init(|| Some(self.listed(files)?.into_iter().map(|(_, _, file)| file).collect()));
+        let chapters =
+            self.chapters.get_or_init(|| Some(self.listed(files)?.into_iter().map(|(_, _, file)| file).collect()));
         chapters.as_ref().is_none_or(|chapters| chapters.contains(nfc(file).as_ref()))
     }
 
     fn find(&self, url: &str, lookup: &Lookup) -> Target {
         let file = path::child(&self.root, url);
         let stem = file.strip_suffix(".md").or_else(|| file.strip_suffix(".html"));
-        let folder = stem.map_or(Some(file.as_str()), |stem| (path::file_name(stem) == "index").then(|| path::parent(stem)));
-        let indexes = folder.into_iter().flat_map(|folder| ["index.md", "README.md", "readme.md"].map(|name| path::child(folder, name)));
+        let folder =
+            stem.map_or(Some(file.as_str()), |stem| (path::file_name(stem) == "index").then(|| path::parent(stem)));
+        let indexes = folder
+            .into_iter()
+            .flat_map(|folder| ["index.md", "README.md", "readme.md"].map(|name| path::child(folder, name)));
         let refused = |help: &str| Target::Missing(Missing { help: Some(help.to_owned()), ..Missing::default() });
-        let target = match lookup.file(stem.map(|stem| format!("{stem}.md")).into_iter().chain([file.clone()]).chain(indexes)) {
+        let target = match lookup
+            .file(stem.map(|stem| format!("{stem}.md")).into_iter().chain([file.clone()]).chain(indexes))
+        {
             Target::File(found) if is_readme(&found) && stem.is_some_and(|stem| is_readme(&format!("{stem}.md"))) => {
                 if self.config.at(&["build", "use-default-preprocessors"]).is(false) {
                     return Target::File(found);
@@ -117,7 +137,10 @@ impl Generator for MdBook {
     }
 
     fn describe(&self, path: &str, page: &Page, description: &mut Description) {
-        description.urls.push(format!("{}.html", url::of(&[path::without_extension(path::within(&self.root, path).unwrap_or(path))])));
+        description.urls.push(format!(
+            "{}.html",
+            url::of(&[path::without_extension(path::within(&self.root, path).unwrap_or(path))])
+        ));
         description.needs_no_link = path == self.summary;
         description.anchors.extend(page.footnotes.iter().cloned());
         description.doubt(Scope::Prefix("admonition-"), "a preprocessor names admonitions");
@@ -142,9 +165,15 @@ impl Generator for MdBook {
         let Some(url) = path::join(if is_rooted { "" } else { here }, request.path) else {
             return Target::unknown("it leaves the book, so it depends on what is published beside it");
         };
-        let on_github = || if self.is_built(request.from, lookup.files) { Target::missing() } else { github::resolve(request, lookup) };
-        let is_theme_file = || lookup.file([path::child(&self.folder, &url)].into_iter().filter(|file| !path::is_page(file)));
-        self.find(&url, lookup).or(on_github).or(is_theme_file).or_unknown(is_rooted, "it depends on where the book is published")
+        let on_github = || {
+            if self.is_built(request.from, lookup.files) { Target::missing() } else { github::resolve(request, lookup) }
+        };
+        let is_theme_file =
+            || lookup.file([path::child(&self.folder, &url)].into_iter().filter(|file| !path::is_page(file)));
+        self.find(&url, lookup)
+            .or(on_github)
+            .or(is_theme_file)
+            .or_unknown(is_rooted, "it depends on where the book is published")
     }
 
     fn served(&self, files: &dyn Files) -> Served {
@@ -161,7 +190,8 @@ impl Generator for MdBook {
         let Some(listed) = self.listed(lookup.files) else { return Navigation::Generated };
         let creates_missing = !self.config.at(&["build", "create-missing"]).is(false);
         let entries = listed.into_iter().map(|(span, name, file)| {
-            let target = lookup.file([file]).or_unknown(creates_missing, "the file is absent, and mdBook will create it empty");
+            let target =
+                lookup.file([file]).or_unknown(creates_missing, "the file is absent, and mdBook will create it empty");
             NavigationEntry { file: self.summary.clone(), span, name, target }
         });
         Navigation::Listed { entries: entries.collect(), is_complete: self.preprocessor.is_none() }

@@ -111,7 +111,10 @@ pub enum Navigation {
     Absent,
     /// Made from the folders or by code, so any page may be in it.
     Generated,
-    Listed { entries: Vec<NavigationEntry>, is_complete: bool },
+    Listed {
+        entries: Vec<NavigationEntry>,
+        is_complete: bool,
+    },
 }
 
 pub struct NavigationEntry {
@@ -162,6 +165,7 @@ trait Generator: Send + Sync {
 
 pub struct Site {
     pub name: &'static str,
+    pub link_style: &'static str,
     /// The folder that holds the site's configuration.
     pub folder: String,
     /// A custom render hook rewrites its links, so missing targets only warn.

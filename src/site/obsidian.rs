@@ -8,16 +8,21 @@ use crate::page::heading::Heading;
 use crate::page::{Dialect, LinkKind, Page};
 use crate::text::path;
 
-pub const KIND: Kind =
-    Kind { name: "obsidian", markers: &[".obsidian"], confirm: by_name, open: |setup| Box::new(Vault { root: setup.folder.to_owned() }) };
+pub const KIND: Kind = Kind {
+    name: "obsidian",
+    link_style: "wikilinks, as in `[[Setup#Install]]`",
+    markers: &[".obsidian"],
+    confirm: by_name,
+    open: |setup| Box::new(Vault { root: setup.folder.to_owned() }),
+};
 
 struct Vault {
     root: String,
 }
 
 const ATTACHMENTS: [&str; 24] = [
-    "png", "jpg", "jpeg", "gif", "svg", "webp", "avif", "bmp", "pdf", "mp3", "wav", "m4a", "ogg", "flac", "3gp", "mp4", "webm", "ogv",
-    "mov", "mkv", "canvas", "base", "zip", "csv",
+    "png", "jpg", "jpeg", "gif", "svg", "webp", "avif", "bmp", "pdf", "mp3", "wav", "m4a", "ogg", "flac", "3gp", "mp4",
+    "webm", "ogv", "mov", "mkv", "canvas", "base", "zip", "csv",
 ];
 
 /// Resolves a name as Obsidian does: a path from the vault or from the note, else any path with that ending.
@@ -26,10 +31,12 @@ pub fn find_note(vault: &str, request: Request, lookup: &Lookup) -> Target {
     let name = request.path.trim();
     let forms = [format!("{name}.md"), name.to_owned(), format!("{name}.mdx")];
     let starts = [path::parent(request.from), vault];
-    let paths: Vec<String> = forms.iter().flat_map(|form| starts.iter().filter_map(move |start| path::join(start, form))).collect();
+    let paths: Vec<String> =
+        forms.iter().flat_map(|form| starts.iter().filter_map(move |start| path::join(start, form))).collect();
     let endings = forms.iter().map(|form| form.trim_start_matches('/')).chain(paths.iter().map(String::as_str));
     let anywhere = || {
-        let in_vault = endings.flat_map(|ending| lookup.ending_with(ending)).filter(|file| path::within(vault, file).is_some());
+        let in_vault =
+            endings.flat_map(|ending| lookup.ending_with(ending)).filter(|file| path::within(vault, file).is_some());
         let found: Vec<String> = in_vault.take(MOST_NAMESAKES).map(str::to_owned).collect();
         if found.is_empty() { Target::missing() } else { Target::OneOf(found) }
     };
@@ -76,7 +83,10 @@ impl Generator for Vault {
             target => target,
         };
         let target = find_note(&self.root, request, lookup).or(as_path);
-        target.or_unknown(matches!(request.kind, LinkKind::Href | LinkKind::Source), "Obsidian leaves HTML links to the browser")
+        target.or_unknown(
+            matches!(request.kind, LinkKind::Href | LinkKind::Source),
+            "Obsidian leaves HTML links to the browser",
+        )
     }
 
     fn navigation(&self, _: &Lookup) -> Navigation {

@@ -6,11 +6,19 @@ use crate::page::heading::Heading;
 use crate::page::{Dialect, Page};
 use crate::text::path;
 
-const APPLICATIONS: [&str; 7] =
-    ["next.config.", "nuxt.config.", "astro.config.", "gatsby-config.", "svelte.config.", "eleventy.config.", "contentlayer.config."];
+const APPLICATIONS: [&str; 7] = [
+    "next.config.",
+    "nuxt.config.",
+    "astro.config.",
+    "gatsby-config.",
+    "svelte.config.",
+    "eleventy.config.",
+    "contentlayer.config.",
+];
 
 pub const KIND: Kind = Kind {
     name: "other",
+    link_style: "written as in the neighbouring pages",
     markers: &[
         "next.config.",
         "nuxt.config.",
@@ -65,8 +73,11 @@ const REASON: &str = "kbcheck does not model this site's generator";
 impl Generator for Other {
     fn claim(&self, page: &str) -> Option<&str> {
         let inside = path::within(&self.folder, page)?;
-        let is_content = ["pages", "app", "content", "src", "posts", "_posts", "data"].contains(&path::first_segment(inside));
-        let is_for_github = path::is_repository_page(inside) && !inside.contains('/') && (self.is_application || self.folder.is_empty());
+        let is_content =
+            ["pages", "app", "content", "src", "posts", "_posts", "data"].contains(&path::first_segment(inside));
+        let is_for_github = path::is_repository_page(inside)
+            && !inside.contains('/')
+            && (self.is_application || self.folder.is_empty());
         (!is_for_github && (!self.is_application || is_content || github::is_mdx(page))).then_some(&self.folder)
     }
 
@@ -91,7 +102,8 @@ impl Generator for Other {
         let stem = stem.strip_suffix(".html").unwrap_or(stem).trim_end_matches('/');
         let forms = ["", ".md", ".mdx", "/index.md", "/index.mdx", "/README.md", ".rst", ".ipynb", ".qmd"];
         let starts = path::ancestors(request.from).filter_map(|folder| path::join(folder, stem));
-        let target = github::resolve(request, lookup).or(|| lookup.file(starts.flat_map(|start| forms.map(|form| format!("{start}{form}")))));
+        let target = github::resolve(request, lookup)
+            .or(|| lookup.file(starts.flat_map(|start| forms.map(|form| format!("{start}{form}")))));
         target.or_unknown(!path::is_page(request.path) || request.path.starts_with(['/', '@', '~']), REASON)
     }
 }

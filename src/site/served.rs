@@ -20,7 +20,8 @@ impl Served {
     /// Starts with the redirects that a host would read from these folders.
     pub fn by_host(files: &dyn Files, folders: &[&str]) -> Self {
         let mut served = Self::default();
-        let mut folders: Vec<&str> = folders.iter().flat_map(|folder| path::ancestors(folder).chain([*folder])).collect();
+        let mut folders: Vec<&str> =
+            folders.iter().flat_map(|folder| path::ancestors(folder).chain([*folder])).collect();
         folders.sort_unstable();
         folders.dedup();
         for folder in folders {
@@ -65,7 +66,8 @@ impl Served {
 
     /// Files that generators and their usual plugins write beside the pages.
     pub fn build_products(&mut self, base: &str) {
-        for name in ["sitemap*", "robots.txt", "llms.txt", "llms-*", "rss.xml", "atom.xml", "feed*", "404", "404.html"] {
+        for name in ["sitemap*", "robots.txt", "llms.txt", "llms-*", "rss.xml", "atom.xml", "feed*", "404", "404.html"]
+        {
             self.unknown(&url::of(&[base, name]), "the build may write it");
         }
     }
@@ -80,7 +82,11 @@ impl Served {
         }
         let folder = path::parent(url);
         let is_among_pages = routes.has_folder(folder) && (names_source || !folder.is_empty());
-        let matching = self.patterns.iter().chain(self.url_patterns.iter().filter(|_| !names_source)).find(|(pattern, _)| matches(pattern, url));
+        let matching = self
+            .patterns
+            .iter()
+            .chain(self.url_patterns.iter().filter(|_| !names_source))
+            .find(|(pattern, _)| matches(pattern, url));
         let by_plugin = || self.plugin.clone().filter(|_| !is_among_pages).map(Target::Unknown);
         matching.map(|(_, answer)| answer.clone()).or_else(by_plugin)
     }

@@ -13,7 +13,9 @@ pub fn github(text: &str) -> String {
             return c.is_ascii_alphanumeric() || c == '_' || c == '-';
         }
         let category = c.general_category();
-        c.is_alphabetic() || script::is_mark(c) || matches!(category, GeneralCategory::DecimalNumber | GeneralCategory::ConnectorPunctuation)
+        c.is_alphabetic()
+            || script::is_mark(c)
+            || matches!(category, GeneralCategory::DecimalNumber | GeneralCategory::ConnectorPunctuation)
     };
     let mut slug = String::with_capacity(text.len());
     for c in text.to_lowercase().chars() {
@@ -42,7 +44,10 @@ pub fn hyphenated(text: &str, is_separator: impl Fn(char) -> bool) -> String {
 pub fn without_emoji_codes(text: &str) -> String {
     let (mut kept, mut rest) = (String::new(), text);
     while let Some((before, after)) = rest.split_once(':') {
-        let name = after.bytes().take_while(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || b"_+-".contains(byte)).count();
+        let name = after
+            .bytes()
+            .take_while(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || b"_+-".contains(byte))
+            .count();
         kept.push_str(before);
         if name > 0 && after[name..].starts_with(':') {
             rest = &after[name + 1..];
@@ -91,12 +96,20 @@ pub fn in_markdown(headings: &[Heading]) -> impl Iterator<Item = &Heading> + Clo
 
 /// The ids from every way of reading the headings' text. Renderers differ on images, footnote markers,
 /// emoji codes and the spaces that tags leave at either end.
-pub fn ids_of_readings<'a>(headings: impl Iterator<Item = &'a Heading> + Clone, slug: impl Fn(&str) -> String) -> Vec<String> {
+pub fn ids_of_readings<'a>(
+    headings: impl Iterator<Item = &'a Heading> + Clone,
+    slug: impl Fn(&str) -> String,
+) -> Vec<String> {
     let is_plain = |heading: &Heading| {
-        let padded = |text: Option<&(Run, String)>, end: fn(&str) -> &str| text.is_some_and(|(_, text)| end(text).len() < text.len());
+        let padded = |text: Option<&(Run, String)>, end: fn(&str) -> &str| {
+            text.is_some_and(|(_, text)| end(text).len() < text.len())
+        };
         !padded(heading.runs.first(), str::trim_start)
             && !padded(heading.runs.last(), str::trim_end)
-            && heading.runs.iter().all(|(run, text)| *run == Run::Code || *run == Run::Prose && text.matches(':').nth(1).is_none())
+            && heading
+                .runs
+                .iter()
+                .all(|(run, text)| *run == Run::Code || *run == Run::Prose && text.matches(':').nth(1).is_none())
     };
     let mut all = ids(headings.clone(), |heading| slug(&heading.text()));
     if !headings.clone().all(is_plain) {

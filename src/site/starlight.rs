@@ -7,13 +7,33 @@ use crate::page::heading::Heading;
 use crate::page::{Dialect, LinkKind, Page};
 use crate::text::path;
 
-pub const KIND: Kind = Kind { name: "starlight", markers: &["astro.config."], confirm, open };
+pub const KIND: Kind = Kind {
+    name: "starlight",
+    link_style: "URLs from the site's root, as in `/guide/setup/#install`",
+    markers: &["astro.config."],
+    confirm,
+    open,
+};
 
-const PLAIN_COMPONENTS: [&str; 13] =
-    ["Aside", "Badge", "Card", "CardGrid", "Code", "FileTree", "Icon", "Image", "LinkButton", "LinkCard", "Steps", "TabItem", "Tabs"];
+const PLAIN_COMPONENTS: [&str; 13] = [
+    "Aside",
+    "Badge",
+    "Card",
+    "CardGrid",
+    "Code",
+    "FileTree",
+    "Icon",
+    "Image",
+    "LinkButton",
+    "LinkCard",
+    "Steps",
+    "TabItem",
+    "Tabs",
+];
 
 /// Plugins and integrations that add no route, by a part of their name.
-const PLAIN_PLUGINS: [&str; 10] = ["@astrojs/", "links-validator", "zoom", "theme", "docsearch", "sidebar", "mermaid", "llms", "expressive", "icon"];
+const PLAIN_PLUGINS: [&str; 10] =
+    ["@astrojs/", "links-validator", "zoom", "theme", "docsearch", "sidebar", "mermaid", "llms", "expressive", "icon"];
 
 fn confirm<'a>(marker: &'a str, files: &dyn Files) -> Option<&'a str> {
     files.read(marker)?.contains("starlight").then(|| path::parent(marker))
@@ -35,7 +55,9 @@ struct Starlight {
 fn open(setup: &mut Setup) -> Box<dyn Generator> {
     let config = setup.script(&["astro.config"]);
     let call = config.descendants().into_iter().find_map(|node| match &node.value {
-        Value::Call(name, arguments) if name == "@astrojs/starlight" || name == "starlight" => Some(arguments.first().unwrap_or(&data::NULL)),
+        Value::Call(name, arguments) if name == "@astrojs/starlight" || name == "starlight" => {
+            Some(arguments.first().unwrap_or(&data::NULL))
+        }
         _ => None,
     });
     let options = call.unwrap_or(&data::COMPUTED).clone();
@@ -51,7 +73,12 @@ fn open(setup: &mut Setup) -> Box<dyn Generator> {
         locales.extend(setup.files.list(&root).into_iter().filter(is_language));
     }
     let default_locale = options.get("defaultLocale").text().filter(|locale| *locale != "root");
-    let fallback = || locales.iter().find(|locale| *locale == "en" && !locales.iter().any(|other| other == "root")).map(String::as_str);
+    let fallback = || {
+        locales
+            .iter()
+            .find(|locale| *locale == "en" && !locales.iter().any(|other| other == "root"))
+            .map(String::as_str)
+    };
     Box::new(Starlight {
         folder: setup.folder.to_owned(),
         pages: setup.path(&format!("{source}/pages")),
@@ -69,9 +96,12 @@ impl Starlight {
     fn find(&self, url: &str, lookup: &Lookup) -> Target {
         let route = url::without_html(url);
         let untranslated = self.locales.iter().find_map(|locale| path::within(locale, route));
-        let fallbacks = untranslated.into_iter().flat_map(|rest| [path::child(&self.default_locale, rest), rest.to_owned()]);
+        let fallbacks =
+            untranslated.into_iter().flat_map(|rest| [path::child(&self.default_locale, rest), rest.to_owned()]);
         let (page, doc) = (path::child(&self.pages, route), path::child(&self.root, route));
-        let code = ["astro", "md", "mdx", "html", "js", "ts"].into_iter().flat_map(|extension| [format!("{page}.{extension}"), format!("{page}/index.{extension}")]);
+        let code = ["astro", "md", "mdx", "html", "js", "ts"]
+            .into_iter()
+            .flat_map(|extension| [format!("{page}.{extension}"), format!("{page}/index.{extension}")]);
         let absent = Some(format!("{doc}.md")).filter(|file| !lookup.files.is_file(file));
         fallbacks
             .fold(lookup.route(route), |target, route| target.or(|| lookup.route(&route)))
@@ -87,7 +117,10 @@ impl Generator for Starlight {
 
     fn dialect(&self, page: &str) -> Dialect {
         // Astro has no `{#id}`, but a site that writes one has a plugin for it.
-        Dialect { attributes: self.config.at(&["markdown", "remarkPlugins"]).has_computed_part(), ..github::dialect(page) }
+        Dialect {
+            attributes: self.config.at(&["markdown", "remarkPlugins"]).has_computed_part(),
+            ..github::dialect(page)
+        }
     }
 
     fn heading_ids(&self, headings: &[Heading]) -> Vec<String> {
@@ -106,7 +139,8 @@ impl Generator for Starlight {
         let inside = path::within(&self.root, path).unwrap_or(path);
         let slugged = path::without_extension(inside).split('/').map(slug::github).collect::<Vec<_>>().join("/");
         let own = url::of(&[page.frontmatter.get("slug").text().unwrap_or(&slugged)]);
-        let has_no_slash = self.config.get("trailingSlash").text() == Some("never") || self.config.at(&["build", "format"]).text() == Some("file");
+        let has_no_slash = self.config.get("trailingSlash").text() == Some("never")
+            || self.config.at(&["build", "format"]).text() == Some("file");
         description.is_partial = path::file_name(inside).starts_with('_');
         if !description.is_partial {
             description.urls.push(url::without_html(&own).to_owned() + if has_no_slash { "" } else { "/" });
@@ -128,13 +162,16 @@ impl Generator for Starlight {
             return lookup.beside(request).or(|| lookup.file(path::join(&self.folder, request.path)));
         }
         let Some(url) = url::requested(request) else { return Target::unknown(url::NO_OWN_URL) };
-        let has_plugins = [self.config.at(&["markdown"]), self.options.get("plugins")].iter().any(|node| node.has_computed_part());
+        let has_plugins =
+            [self.config.at(&["markdown"]), self.options.get("plugins")].iter().any(|node| node.has_computed_part());
         let unbased = if is_rooted { url::without_base(&self.base, &url) } else { Some(url.as_str()) };
         let Some(url) = unbased else {
             let help = Some(format!("Starlight does not add `base`, so start the link with `/{}/`", self.base));
             let is_ours = !self.find(&url, lookup).is_missing();
             let missing = Target::Missing(super::Missing { help, ..super::Missing::default() });
-            return missing.or_unknown(has_plugins, "it lacks `base`, which a plugin may add").or_unknown(!is_ours, "it is outside `base`");
+            return missing
+                .or_unknown(has_plugins, "it lacks `base`, which a plugin may add")
+                .or_unknown(!is_ours, "it is outside `base`");
         };
         let target = self
             .find(url, lookup)
@@ -155,7 +192,8 @@ impl Generator for Starlight {
             served.plugin("a computed redirect");
         }
         for template in files.under(&self.pages).iter().filter(|file| file.contains('[')) {
-            let route = url::without_html(path::without_extension(path::within(&self.pages, template).unwrap_or(template)));
+            let route =
+                url::without_html(path::without_extension(path::within(&self.pages, template).unwrap_or(template)));
             if route.split('/').all(|segment| segment.starts_with('[')) {
                 served.plugin(template);
             } else {
@@ -165,7 +203,9 @@ impl Generator for Starlight {
         let lists = [self.options.get("plugins"), self.config.get("integrations")];
         for plugin in lists.into_iter().flat_map(Node::one_or_many).filter(|plugin| !plugin.is_null()) {
             let is_plain = |node: &&Node| match &node.value {
-                Value::Call(name, _) if name != "?" => name == "starlight" || PLAIN_PLUGINS.iter().any(|plain| name.contains(plain)),
+                Value::Call(name, _) if name != "?" => {
+                    name == "starlight" || PLAIN_PLUGINS.iter().any(|plain| name.contains(plain))
+                }
                 _ => false,
             };
             if !plugin.descendants().iter().any(is_plain) {

@@ -9,7 +9,13 @@ use crate::page::heading::Heading;
 use crate::page::{Dialect, LinkKind, Page};
 use crate::text::path;
 
-pub const KIND: Kind = Kind { name: "vitepress", markers: &[".vitepress"], confirm: by_name, open };
+pub const KIND: Kind = Kind {
+    name: "vitepress",
+    link_style: "relative or root paths to pages, as in `../guide/setup#install`",
+    markers: &[".vitepress"],
+    confirm: by_name,
+    open,
+};
 
 const PLAIN_COMPONENTS: [&str; 5] = ["Badge", "ClientOnly", "VPTeamMembers", "VPButton", "VPImage"];
 
@@ -33,8 +39,10 @@ fn open(setup: &mut Setup) -> Box<dyn Generator> {
     Box::new(VitePress {
         public: path::join(&root, config.at(&["vite", "publicDir"]).text().unwrap_or("public")).unwrap_or_default(),
         base: url::of(&[config.get("base").text().unwrap_or_default()]),
-        excluded: GlobSet::new(config.get("srcExclude").texts().filter_map(|glob| Glob::new(glob).ok())).unwrap_or_default(),
-        has_computed_rewrites: rules.has_computed_part() || rewrites.iter().any(|(from, _)| from.replace("(.*)", "").contains(['(', '{'])),
+        excluded: GlobSet::new(config.get("srcExclude").texts().filter_map(|glob| Glob::new(glob).ok()))
+            .unwrap_or_default(),
+        has_computed_rewrites: rules.has_computed_part()
+            || rewrites.iter().any(|(from, _)| from.replace("(.*)", "").contains(['(', '{'])),
         has_own_slugs: config.at(&["markdown", "anchor"]).entry("slugify").is_some(),
         root,
         rewrites,
@@ -51,7 +59,10 @@ fn rewritten(page: &str, from: &str, to: &str) -> Option<String> {
             let (name, suffix) = part.split_at(part.find(".md").unwrap_or(part.len()));
             let bare = name.trim_end_matches("(.*)").trim_end_matches(['*', '+']);
             let value = value.strip_suffix(suffix).filter(|value| !value.is_empty())?;
-            let spelling = [name, &format!("{bare}*"), bare].into_iter().find(|spelling| result.contains(spelling)).map(str::to_owned);
+            let spelling = [name, &format!("{bare}*"), bare]
+                .into_iter()
+                .find(|spelling| result.contains(spelling))
+                .map(str::to_owned);
             result = spelling.map_or_else(|| result.clone(), |spelling| result.replacen(&spelling, value, 1));
         } else if part != value {
             return None;
@@ -63,7 +74,8 @@ fn rewritten(page: &str, from: &str, to: &str) -> Option<String> {
 
 fn slug(text: &str) -> String {
     let text: String = text.nfkd().filter(|c| !matches!(c, '\u{300}'..='\u{36F}' | '\0'..='\u{1F}')).collect();
-    let slug = slug::hyphenated(&text, |c| c.is_whitespace() || c.is_ascii_punctuation() || "“”‘’".contains(c)).to_lowercase();
+    let slug =
+        slug::hyphenated(&text, |c| c.is_whitespace() || c.is_ascii_punctuation() || "“”‘’".contains(c)).to_lowercase();
     if slug.starts_with(|c: char| c.is_ascii_digit()) { format!("_{slug}") } else { slug }
 }
 
@@ -81,7 +93,8 @@ impl VitePress {
             Target::File(_) if !self.has_computed_rewrites => Target::missing(),
             target => target,
         };
-        let target = lookup.route(route).or(|| lookup.asset(std::slice::from_ref(&self.public), url)).or(source).at_url(url);
+        let target =
+            lookup.route(route).or(|| lookup.asset(std::slice::from_ref(&self.public), url)).or(source).at_url(url);
         let lacks_slash = bare == url && target.is_missing() && !lookup.route(&index).is_missing();
         target.or_unknown(lacks_slash, "a folder's page needs a trailing slash, unless the host adds one")
     }
@@ -129,14 +142,18 @@ impl Generator for VitePress {
         let url = url::requested(request).unwrap_or_default();
         let is_folder = matches!(path::file_name(request.path), "" | "." | "..");
         // Raw HTML gets no base, so authors write it there.
-        let unbased = url::without_base(&self.base, &url).filter(|_| matches!(request.kind, LinkKind::Href | LinkKind::Source));
+        let unbased =
+            url::without_base(&self.base, &url).filter(|_| matches!(request.kind, LinkKind::Href | LinkKind::Source));
         let is_asset = !path::is_page(request.path) && path::extension(request.path).is_some();
         let from_root = || lookup.file(path::join(&self.root, request.path).filter(|_| request.path.starts_with('/')));
         let is_alias = request.path.starts_with(['@', '~']);
         self.find(unbased.unwrap_or(&url), is_folder, lookup)
             .or(|| if is_asset { lookup.beside(request).or(from_root) } else { Target::missing() })
             .or_unknown(is_alias, "Vite may resolve this alias")
-            .or_unknown(self.has_computed_rewrites && request.kind != LinkKind::Image, "the site's `rewrites` are computed")
+            .or_unknown(
+                self.has_computed_rewrites && request.kind != LinkKind::Image,
+                "the site's `rewrites` are computed",
+            )
     }
 
     fn served(&self, files: &dyn Files) -> Served {

@@ -3,7 +3,18 @@
 use jiff::civil::Date;
 
 const MONTHS: [&str; 12] = [
-    "january", "february", "march", "april", "may", "june", "july", "august", "september", "october", "november", "december",
+    "january",
+    "february",
+    "march",
+    "april",
+    "may",
+    "june",
+    "july",
+    "august",
+    "september",
+    "october",
+    "november",
+    "december",
 ];
 
 /// The number of an English month name or its abbreviation.
@@ -23,19 +34,21 @@ pub fn read(text: &str) -> Option<Date> {
     }
     let (second, third) = (words.next()?, words.next()?);
     let number = |word: &str| word.trim_end_matches(|c: char| c.is_ascii_lowercase()).parse::<i8>().ok();
-    let (year, month, day) = if first.len() == 4 && first.starts_with(|c: char| c.is_ascii_digit()) && !first.ends_with(char::is_alphabetic) {
-        (first, month_named(second).or_else(|| number(second))?, number(third)?)
-    } else if let Some(month) = month_named(first) {
-        (third, month, number(second)?)
-    } else if let Some(month) = month_named(second) {
-        (third, month, number(first)?)
-    } else {
-        let (one, other) = (number(first)?, number(second)?);
-        if one != other && one.max(other) <= 12 {
-            return None;
-        }
-        (third, one.min(other), one.max(other))
-    };
+    let (year, month, day) =
+        if first.len() == 4 && first.starts_with(|c: char| c.is_ascii_digit()) && !first.ends_with(char::is_alphabetic)
+        {
+            (first, month_named(second).or_else(|| number(second))?, number(third)?)
+        } else if let Some(month) = month_named(first) {
+            (third, month, number(second)?)
+        } else if let Some(month) = month_named(second) {
+            (third, month, number(first)?)
+        } else {
+            let (one, other) = (number(first)?, number(second)?);
+            if one != other && one.max(other) <= 12 {
+                return None;
+            }
+            (third, one.min(other), one.max(other))
+        };
     Date::new(year.parse().ok().filter(|_| year.len() == 4)?, month, day).ok()
 }
 
@@ -51,7 +64,16 @@ mod tests {
 
     #[test]
     fn unambiguous_spellings_are_read() {
-        for text in ["2026/6/21", "2026.06.21", "2026年6月21日", "June 21st, 2026", "21st Jun 2026", "21/6/2026", "20260621", "2026-06-21T10:00:00Z"] {
+        for text in [
+            "2026/6/21",
+            "2026.06.21",
+            "2026年6月21日",
+            "June 21st, 2026",
+            "21st Jun 2026",
+            "21/6/2026",
+            "20260621",
+            "2026-06-21T10:00:00Z",
+        ] {
             assert_eq!(read(text), Some(jiff::civil::date(2026, 6, 21)), "{text}");
         }
     }

@@ -41,7 +41,10 @@ fn first_deceptive(line: &str) -> Option<(usize, char)> {
         if c == '🏴' {
             flag_end = at + flag_length(&line[at..]);
         }
-        matches!(c, '\u{202d}' | '\u{202e}') || is_bidi_control(c) && !right_to_left || is_tag(c) && at >= flag_end || selectors > 3
+        matches!(c, '\u{202d}' | '\u{202e}')
+            || is_bidi_control(c) && !right_to_left
+            || is_tag(c) && at >= flag_end
+            || selectors > 3
     })
 }
 
@@ -60,7 +63,14 @@ pub fn zero_width(text: &str) -> Vec<(Span, char)> {
     for at in memchr::memchr2_iter(0xe2, 0xef, text.as_bytes()) {
         let mut rest = text[at..].chars();
         let Some(c @ ('\u{200b}'..='\u{200d}' | '\u{2060}' | '\u{feff}')) = rest.next() else { continue };
-        let needs_none = |c: Option<char>| c.is_none_or(|c| c.is_ascii() || is_latin(c) || is_cjk(c) || matches!(c, '\u{200b}'..='\u{200d}' | '\u{3000}'..='\u{303f}' | '\u{ff00}'..='\u{ff65}'));
+        let needs_none = |c: Option<char>| {
+            c.is_none_or(|c| {
+                c.is_ascii()
+                    || is_latin(c)
+                    || is_cjk(c)
+                    || matches!(c, '\u{200b}'..='\u{200d}' | '\u{3000}'..='\u{303f}' | '\u{ff00}'..='\u{ff65}')
+            })
+        };
         if at >= checked && (c == '\u{feff}' || needs_none(text[..at].chars().next_back()) && needs_none(rest.next())) {
             found.push((at..at + c.len_utf8(), c));
             checked = lines::line_end(text.as_bytes(), at);

@@ -3,13 +3,17 @@
 use super::path;
 
 /// Languages that documentation is often translated into, and the country codes that people use for two of them.
-const LANGUAGES: &str = "ar bg bn ca cn cs da de el en es fa fi fr he hi hu id it ja jp ko ms nb nl no pl pt ro ru sk sv th tr tw uk vi zh";
+const LANGUAGES: &str =
+    "ar bg bn ca cn cs da de el en es fa fi fr he hi hu id it ja jp ko ms nb nl no pl pt ro ru sk sv th tr tw uk vi zh";
 
 /// Whether a folder or suffix reads as a language tag, such as `en`, `pt_BR` or `zh-Hant`.
 pub fn is_tag(name: &str) -> bool {
     let mut parts = name.split(['-', '_']);
-    let is_language = |code: &str| code.len() == 2 && LANGUAGES.split(' ').any(|known| known.eq_ignore_ascii_case(code));
-    let is_variant = |part: &str| part.len() == 2 || part == "419" || ["hans", "hant"].iter().any(|script| script.eq_ignore_ascii_case(part));
+    let is_language =
+        |code: &str| code.len() == 2 && LANGUAGES.split(' ').any(|known| known.eq_ignore_ascii_case(code));
+    let is_variant = |part: &str| {
+        part.len() == 2 || part == "419" || ["hans", "hant"].iter().any(|script| script.eq_ignore_ascii_case(part))
+    };
     parts.next().is_some_and(is_language) && parts.all(is_variant)
 }
 
@@ -26,11 +30,21 @@ impl<'a> Localized<'a> {
     pub fn of(file: &'a str, is_locale: impl Fn(&str) -> bool) -> Option<Self> {
         let stem = path::without_extension(file);
         if let Some(locale) = path::extension(stem).filter(|suffix| is_locale(suffix)) {
-            return Some(Self { locale, before: path::without_extension(stem), after: &file[stem.len()..], is_suffix: true });
+            return Some(Self {
+                locale,
+                before: path::without_extension(stem),
+                after: &file[stem.len()..],
+                is_suffix: true,
+            });
         }
         let folder = path::ancestors(file).filter(|folder| is_locale(path::file_name(folder))).last()?;
         let locale = path::file_name(folder);
-        Some(Self { locale, before: &folder[..folder.len() - locale.len()], after: &file[folder.len() + 1..], is_suffix: false })
+        Some(Self {
+            locale,
+            before: &folder[..folder.len() - locale.len()],
+            after: &file[folder.len() + 1..],
+            is_suffix: false,
+        })
     }
 
     /// The path with no language, which all translations of a page share.
@@ -40,7 +54,11 @@ impl<'a> Localized<'a> {
 
     /// The folder whose pages are translated in this way.
     pub fn scope(&self) -> &'a str {
-        if self.is_suffix { self.before.split_once('/').map_or("", |(top, _)| top) } else { self.before.trim_end_matches('/') }
+        if self.is_suffix {
+            self.before.split_once('/').map_or("", |(top, _)| top)
+        } else {
+            self.before.trim_end_matches('/')
+        }
     }
 
     /// Where the translation of the `neutral` path belongs, if it follows this one's layout.

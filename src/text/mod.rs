@@ -74,7 +74,10 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 }
 
 pub fn is_unprintable(c: char) -> bool {
-    c.is_control() && c != '\t' || hidden::is_bidi_control(c) || hidden::is_tag(c) || matches!(c, '\u{2028}' | '\u{2029}')
+    c.is_control() && c != '\t'
+        || hidden::is_bidi_control(c)
+        || hidden::is_tag(c)
+        || matches!(c, '\u{2028}' | '\u{2029}')
 }
 
 pub fn counted(count: usize, noun: &str) -> String {

@@ -41,8 +41,19 @@ pub fn is_repository_page(path: &str) -> bool {
 }
 
 pub const REPOSITORY_PAGES: [&str; 13] = [
-    "README", "CLAUDE", "AGENTS", "GEMINI", "SKILL", "CHANGELOG", "CONTRIBUTING", "LICENSE", "LICENCE",
-    "CODE_OF_CONDUCT", "SECURITY", "SUMMARY", "NOTICE",
+    "README",
+    "CLAUDE",
+    "AGENTS",
+    "GEMINI",
+    "SKILL",
+    "CHANGELOG",
+    "CONTRIBUTING",
+    "LICENSE",
+    "LICENCE",
+    "CODE_OF_CONDUCT",
+    "SECURITY",
+    "SUMMARY",
+    "NOTICE",
 ];
 
 /// `folder/name`, where either may be empty.

@@ -67,7 +67,11 @@ pub fn find(text: &str) -> Vec<Secret> {
         } else {
             token_length(format, &text[..hit.start()], &text[hit.end()..])
         };
-        found.extend(length.map(|length| Secret { kind: format.kind, span: hit.start()..hit.end() + length, body: hit.end() }));
+        found.extend(length.map(|length| Secret {
+            kind: format.kind,
+            span: hit.start()..hit.end() + length,
+            body: hit.end(),
+        }));
     }
     found
 }
@@ -92,14 +96,28 @@ fn key_length(before: &str, rest: &str) -> Option<usize> {
     let rest = &rest[..rest.floor_char_boundary(16 * 1024)];
     let body = &rest[..rest.find("-----").or_else(|| rest.find("```")).unwrap_or(rest.len())];
     let is_base64 = |c: char| c.is_ascii_alphanumeric() || matches!(c, '+' | '/' | '=');
-    let material: String = body.split(|c| !is_base64(c)).filter(|run| run.len() >= 40 && !is_placeholder(&run[..40])).collect();
+    let material: String =
+        body.split(|c| !is_base64(c)).filter(|run| run.len() >= 40 && !is_placeholder(&run[..40])).collect();
     let abridged = (body.contains("...") || body.contains('…')) && material.len() < 400;
     (material.len() >= 60 && !abridged).then_some(body.len())
 }
 
 /// Documentation fills tokens with words, repeats or counting; real ones are random.
 fn is_placeholder(body: &str) -> bool {
-    const WORDS: [&str; 12] = ["example", "your", "xxxxx", "placeholder", "redacted", "sample", "dummy", "token", "secret", "123456", "abcdef", "000000"];
+    const WORDS: [&str; 12] = [
+        "example",
+        "your",
+        "xxxxx",
+        "placeholder",
+        "redacted",
+        "sample",
+        "dummy",
+        "token",
+        "secret",
+        "123456",
+        "abcdef",
+        "000000",
+    ];
     let lower = body.to_ascii_lowercase();
     let distinct = body.bytes().fold(0u128, |seen, byte| seen | 1 << (byte & 127)).count_ones();
     let only_words = !body.contains(|c: char| c.is_ascii_digit()) && !body.contains(char::is_uppercase);

@@ -24,7 +24,13 @@ pub struct Disk<'a> {
 impl<'a> Disk<'a> {
     /// Answers each question from the disk, and never lists the KB.
     pub fn unwalked(root: &'a Root) -> Self {
-        Self { root, listing: Listing::default(), nested: Vec::new(), ignores: Ignores::default(), submodules: OnceLock::new() }
+        Self {
+            root,
+            listing: Listing::default(),
+            nested: Vec::new(),
+            ignores: Ignores::default(),
+            submodules: OnceLock::new(),
+        }
     }
 
     /// Lists the KB. If it is only a part of a site, the rest of that site is listed too, for links to lead to.
@@ -45,10 +51,21 @@ impl<'a> Disk<'a> {
 
     fn walk_from(root: &'a Root, start: &str) -> (Self, Sites) {
         let mut disk = Self { listing: Listing::walk(&root.base, start), ..Self::unwalked(root) };
-        let configs = disk.listing.files.iter().filter(|file| path::file_name(file) == config::FILE_NAME).map(|file| path::parent(file));
-        let is_inside = |folder: &&str| *folder != root.folder && root.is_page(&path::child(folder, "index.md")) && !disk.is_foreign(folder);
+        let configs = disk
+            .listing
+            .files
+            .iter()
+            .filter(|file| path::file_name(file) == config::FILE_NAME)
+            .map(|file| path::parent(file));
+        let is_inside = |folder: &&str| {
+            *folder != root.folder && root.is_page(&path::child(folder, "index.md")) && !disk.is_foreign(folder)
+        };
         let all: Vec<&str> = configs.filter(is_inside).collect();
-        disk.nested = all.iter().filter(|folder| !path::ancestors(folder).any(|outer| all.contains(&outer))).map(|folder| (*folder).to_owned()).collect();
+        disk.nested = all
+            .iter()
+            .filter(|folder| !path::ancestors(folder).any(|outer| all.contains(&outer)))
+            .map(|folder| (*folder).to_owned())
+            .collect();
 
         let listed = disk.listing.files.iter().filter(|file| site::is_marker_name(path::file_name(file)));
         let mut markers: Vec<String> = listed.chain(&disk.listing.hidden_markers).cloned().collect();
@@ -78,8 +95,14 @@ impl<'a> Disk<'a> {
         if names.len() > SMALL_FOLDER {
             names = site::marker_names().filter(|name| self.path(folder).join(name).exists()).collect();
         }
-        let split_config = names.iter().any(|name| name == "config").then(|| self.markers_in(&path::child(folder, "config/_default")));
-        names.iter().filter(|name| site::is_marker_name(name)).map(|name| path::child(folder, name)).chain(split_config.into_iter().flatten()).collect()
+        let split_config =
+            names.iter().any(|name| name == "config").then(|| self.markers_in(&path::child(folder, "config/_default")));
+        names
+            .iter()
+            .filter(|name| site::is_marker_name(name))
+            .map(|name| path::child(folder, name))
+            .chain(split_config.into_iter().flatten())
+            .collect()
     }
 
     /// A site may keep its pages outside its folder, as `website/` does with `../docs`.
@@ -91,9 +114,17 @@ impl<'a> Disk<'a> {
             folders.extend(USUAL_NAMES.map(|name| path::child(folder, name)));
         }
         let entries = fs::read_dir(&self.root.base).into_iter().flatten().flatten().take(MOST_ENTRIES);
-        let top = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir())).filter_map(|entry| entry.file_name().into_string().ok());
-        folders.extend(top.filter(|name| !is_skipped_folder(name) && !USUAL_NAMES.contains(&name.as_str())).take(MOST_ENTRIES / 4));
-        folders.iter().filter(|folder| path::within(folder, file).is_none()).flat_map(|folder| self.markers_in(folder)).collect()
+        let top = entries
+            .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()))
+            .filter_map(|entry| entry.file_name().into_string().ok());
+        folders.extend(
+            top.filter(|name| !is_skipped_folder(name) && !USUAL_NAMES.contains(&name.as_str())).take(MOST_ENTRIES / 4),
+        );
+        folders
+            .iter()
+            .filter(|folder| path::within(folder, file).is_none())
+            .flat_map(|folder| self.markers_in(folder))
+            .collect()
     }
 
     pub fn path(&self, file: &str) -> PathBuf {
@@ -107,7 +138,10 @@ impl<'a> Disk<'a> {
 
     fn is_foreign(&self, file: &str) -> bool {
         let is_ours = |repository: &str| path::within(repository, &self.root.folder).is_some();
-        self.listing.repositories.iter().any(|repository| path::within(repository, file).is_some() && !is_ours(repository))
+        self.listing
+            .repositories
+            .iter()
+            .any(|repository| path::within(repository, file).is_some() && !is_ours(repository))
     }
 
     /// Whether a listed file is a page of this KB. A symlink is checked under its target's name.
@@ -131,7 +165,8 @@ impl<'a> Disk<'a> {
 
     /// Whether the listing would have this path, if it existed and git did not ignore it.
     fn is_listed_place(&self, file: &str) -> bool {
-        let nearest = path::ancestors(file).find(|folder| self.listing.folders.contains(*folder) || self.listing.closed.contains(*folder));
+        let nearest = path::ancestors(file)
+            .find(|folder| self.listing.folders.contains(*folder) || self.listing.closed.contains(*folder));
         nearest.is_some_and(|folder| !self.listing.closed.contains(folder))
     }
 
@@ -154,7 +189,9 @@ impl Files for Disk<'_> {
     }
 
     fn is_folder(&self, folder: &str) -> bool {
-        self.listing.folders.contains(folder) || self.listing.closed.contains(folder) || !self.is_listed_place(folder) && self.path(folder).is_dir()
+        self.listing.folders.contains(folder)
+            || self.listing.closed.contains(folder)
+            || !self.is_listed_place(folder) && self.path(folder).is_dir()
     }
 
     fn list(&self, folder: &str) -> Vec<String> {
@@ -178,7 +215,9 @@ impl Files for Disk<'_> {
         let holds = |folder: &str| path::within(folder, file).is_some();
         // Where the disk ignores letter case, a wrongly cased link finds a file that the server will not.
         let is_spelled_right = || {
-            let mut unlisted = std::iter::once(file).chain(path::ancestors(file)).take_while(|step| !step.is_empty() && !self.listing.folders.contains(*step));
+            let mut unlisted = std::iter::once(file)
+                .chain(path::ancestors(file))
+                .take_while(|step| !step.is_empty() && !self.listing.folders.contains(*step));
             unlisted.all(|step| self.list(path::parent(step)).iter().any(|name| name == path::file_name(step)))
         };
         let reason = if self.ignores.covers(&self.root.base, file, path::extension(file).is_none()) {

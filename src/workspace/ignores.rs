@@ -27,7 +27,10 @@ fn rules_in(folder: &Path, file: &Path) -> Gitignore {
 impl Ignores {
     pub fn covers(&self, base: &Path, file: &str, is_folder: bool) -> bool {
         let folders = path::ancestors(file).filter(|folder| !folder.is_empty());
-        folders.map(|folder| (folder, true)).chain([(file, is_folder)]).any(|(path, is_folder)| self.matches(base, path, is_folder))
+        folders
+            .map(|folder| (folder, true))
+            .chain([(file, is_folder)])
+            .any(|(path, is_folder)| self.matches(base, path, is_folder))
     }
 
     fn matches(&self, base: &Path, file: &str, is_folder: bool) -> bool {
@@ -36,10 +39,14 @@ impl Ignores {
             (!found.is_none()).then(|| found.is_ignore())
         };
         let personal = || {
-            let read = || [rules_in(base, &base.join(".git/info/exclude")), GitignoreBuilder::new(base).build_global().0];
+            let read =
+                || [rules_in(base, &base.join(".git/info/exclude")), GitignoreBuilder::new(base).build_global().0];
             self.personal.get_or_init(read).iter().find_map(|rules| verdict(rules, ""))
         };
-        path::ancestors(file).find_map(|folder| verdict(&self.of(base, folder), folder)).or_else(personal).unwrap_or(false)
+        path::ancestors(file)
+            .find_map(|folder| verdict(&self.of(base, folder), folder))
+            .or_else(personal)
+            .unwrap_or(false)
     }
 
     fn of(&self, base: &Path, folder: &str) -> Arc<Gitignore> {

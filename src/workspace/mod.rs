@@ -12,4 +12,4 @@ mod write;
 pub use disk::Disk;
 pub use read::{Unreadable, read_bytes, read_head, read_optional, read_text};
 pub use root::{Root, absolute, canonical, shown};
-pub use write::{Replaced, replace, write};
+pub use write::{Replaced, private_options, replace, write, write_private};

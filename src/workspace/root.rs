@@ -14,6 +14,8 @@ pub struct Root {
     /// The KB's own folder, relative to `base`.
     pub folder: String,
     pub config: Config,
+    /// Files that `init` is about to write, by local path. They are read in place of the disk's.
+    pub planned: Vec<(String, String)>,
 }
 
 /// Resolves symlinks. The error names the path as it was given.
@@ -27,7 +29,9 @@ pub fn absolute(path: &Path) -> PathBuf {
     for component in std::path::absolute(path).as_deref().unwrap_or(path).components() {
         match component {
             Component::ParentDir => drop(resolved.pop()),
-            Component::Normal(name) => resolved = dunce::canonicalize(resolved.join(name)).unwrap_or_else(|_| resolved.join(name)),
+            Component::Normal(name) => {
+                resolved = dunce::canonicalize(resolved.join(name)).unwrap_or_else(|_| resolved.join(name))
+            }
             other => resolved.push(other),
         }
     }
@@ -47,23 +51,53 @@ pub fn shown(file: &Path, folder: &Path) -> String {
 }
 
 impl Root {
-    /// Finds the KB that holds `start`, a canonical path. With neither a config nor a repository above it,
-    /// the root is `project` if that holds it, else its own folder.
+    /// Finds the KB that holds `start`, a canonical path, and reads its config or else `config_file`.
     pub fn find(start: &Path, project: Option<&Path>, config_file: Option<&Path>) -> Result<Self> {
+        Self::locate(start, project).configured(config_file)
+    }
+
+    /// With neither a config nor a repository above `start`, the root is `project` if that holds it, else its own folder.
+    /// The config is left at its defaults.
+    pub fn locate(start: &Path, project: Option<&Path>) -> Self {
         let start = if start.is_dir() { start } else { start.parent().unwrap_or(start) };
         let repository = start.ancestors().find(|folder| folder.join(".git").exists());
-        let mut in_reach = start.ancestors().take_while(|folder| repository.is_none_or(|repository| folder.starts_with(repository)));
+        let mut in_reach =
+            start.ancestors().take_while(|folder| repository.is_none_or(|repository| folder.starts_with(repository)));
         let configured = in_reach.find(|folder| folder.join(config::FILE_NAME).exists());
         let root = configured.or(repository).or(project.filter(|project| start.starts_with(project))).unwrap_or(start);
         let base = repository.or_else(|| enclosing_site(root)).unwrap_or(root);
+        Self {
+            base: base.to_owned(),
+            folder: slashed(root.strip_prefix(base).unwrap_or(root)),
+            config: Config::default(),
+            planned: Vec::new(),
+        }
+    }
+
+    pub fn configured(self, config_file: Option<&Path>) -> Result<Self> {
         let config = match config_file {
-            Some(file) => read_config(file, &slashed(file))?.ok_or_else(|| Error::at(file.display(), "no such file"))?,
+            Some(file) => {
+                read_config(file, &slashed(file))?.ok_or_else(|| Error::at(file.display(), "no such file"))?
+            }
             None => {
-                let file = root.join(config::FILE_NAME);
+                let file = self.path().join(config::FILE_NAME);
                 read_config(&file, &shown(&file, &std::env::current_dir().unwrap_or_default()))?.unwrap_or_default()
             }
         };
-        Ok(Self { base: base.to_owned(), folder: slashed(root.strip_prefix(base).unwrap_or(root)), config })
+        Ok(Self { config, ..self })
+    }
+
+    pub fn has_config(&self) -> bool {
+        self.path().join(config::FILE_NAME).exists()
+    }
+
+    pub fn is_repository(&self) -> bool {
+        self.base.join(".git").exists()
+    }
+
+    /// Whether `git worktree add` made the repository's folder.
+    pub fn is_linked_worktree(&self) -> bool {
+        super::read_text(&self.base.join(".git")).is_ok_and(|link| link.replace('\\', "/").contains("/worktrees/"))
     }
 
     pub fn path(&self) -> PathBuf {
@@ -87,11 +121,18 @@ impl Root {
 
     /// Reads a file that the config names. `None` if there is no such file.
     pub fn read(&self, local: &str) -> Result<Option<String>> {
-        read_optional(&self.path().join(local), local)
+        match self.planned.iter().find(|(file, _)| file == local) {
+            Some((_, text)) => Ok(Some(text.clone())),
+            None => read_optional(&self.path().join(local), local),
+        }
     }
 
     pub(super) fn site_options(&self) -> site::Options<'_> {
-        site::Options { root: &self.folder, generator: self.config.generator.as_deref(), trust_render_hook: self.config.trust_render_hook }
+        site::Options {
+            root: &self.folder,
+            generator: self.config.generator.as_deref(),
+            trust_render_hook: self.config.trust_render_hook,
+        }
     }
 }
 

@@ -41,7 +41,11 @@ fn classify(entry: &DirEntry) -> Option<Found> {
     let kind = entry.file_type()?;
     if kind.is_symlink() {
         let target = entry.path().metadata().ok()?;
-        return if target.is_file() { Some(Found::File { is_symlink: true }) } else { target.is_dir().then_some(Found::Closed { is_symlink: true }) };
+        return if target.is_file() {
+            Some(Found::File { is_symlink: true })
+        } else {
+            target.is_dir().then_some(Found::Closed { is_symlink: true })
+        };
     } else if !kind.is_dir() {
         return kind.is_file().then_some(Found::File { is_symlink: false });
     } else if entry.depth() > 0 && is_skipped_folder(&entry.file_name().to_string_lossy()) {
@@ -49,13 +53,18 @@ fn classify(entry: &DirEntry) -> Option<Found> {
     }
     // Asked for by name, since the walk does not show what git ignores.
     let holds = |name: &str| entry.path().join(name).exists();
-    Some(Found::Folder { is_repository: entry.depth() > 0 && holds(".git"), markers: HIDDEN_MARKERS.into_iter().filter(|name| holds(name)).collect() })
+    Some(Found::Folder {
+        is_repository: entry.depth() > 0 && holds(".git"),
+        markers: HIDDEN_MARKERS.into_iter().filter(|name| holds(name)).collect(),
+    })
 }
 
 fn failure(error: &ignore::Error) -> Option<(PathBuf, Found)> {
     match error {
         ignore::Error::WithDepth { err, .. } => failure(err),
-        ignore::Error::WithPath { path, err } => Some((path.clone(), Found::Unreadable(err.io_error()?.kind().to_string()))),
+        ignore::Error::WithPath { path, err } => {
+            Some((path.clone(), Found::Unreadable(err.io_error()?.kind().to_string())))
+        }
         _ => None,
     }
 }
@@ -84,7 +93,7 @@ impl Listing {
         }
         listing.files.sort_unstable();
         listing.file_set = listing.files.iter().map(|file| file.as_str().into()).collect();
-        listing.unreadable.iter().for_each(|(folder, _)| drop(listing.folders.remove(folder)));
+        listing.unreadable.iter().for_each(|(folder, _)| _ = listing.folders.remove(folder));
         listing
     }
 

@@ -33,12 +33,25 @@ pub fn write(file: &Path, text: &str) -> io::Result<()> {
     write_if(&file, text, || Ok(true)).map(drop)
 }
 
+/// For state that is cheap to lose: only the user can read it, and it is not synced.
+pub fn write_private(file: &Path, text: &str) -> io::Result<()> {
+    private_options().write(true).create(true).truncate(true).open(file)?.write_all(text.as_bytes())
+}
+
+pub fn private_options() -> fs::OpenOptions {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options
+}
+
 fn write_if(file: &Path, text: &str, is_unchanged: impl Fn() -> io::Result<bool>) -> io::Result<Replaced> {
     let folder = file.parent().unwrap_or(file);
     // Writers take turns where the system can lock a folder. The lock ends with the process.
     let _turn = File::open(folder).and_then(|handle| handle.lock().map(|()| handle));
     // The draft's folder ignores itself, so git never sees what a killed process leaves. The next write clears it.
-    let scratch = folder.join(format!(".kbcheck-{:016x}", fingerprint(&file.file_name().unwrap_or_default().to_string_lossy())));
+    let scratch =
+        folder.join(format!(".kbcheck-{:016x}", fingerprint(&file.file_name().unwrap_or_default().to_string_lossy())));
     let _ = fs::remove_dir_all(&scratch);
     fs::create_dir(&scratch)?;
     let draft = scratch.join(std::process::id().to_string());
@@ -68,7 +81,8 @@ fn has_other_names(metadata: &Metadata) -> bool {
 #[cfg(unix)]
 fn copy_owner(metadata: &Metadata, handle: &File) {
     use std::os::unix::fs::{MetadataExt, fchown};
-    let _ = fchown(handle, Some(metadata.uid()), Some(metadata.gid())).or_else(|_| fchown(handle, None, Some(metadata.gid())));
+    let _ = fchown(handle, Some(metadata.uid()), Some(metadata.gid()))
+        .or_else(|_| fchown(handle, None, Some(metadata.gid())));
 }
 
 #[cfg(not(unix))]

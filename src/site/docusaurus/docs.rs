@@ -32,7 +32,8 @@ fn without_number(name: &str) -> &str {
     let rest = name.trim_start_matches(|c: char| c.is_ascii_digit());
     let separated = rest.trim_start();
     let suffix = separated.trim_start_matches(['-', '_', '.']);
-    let is_date_or_version = rest.strip_prefix(['-', '_', '.']).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+    let is_date_or_version =
+        rest.strip_prefix(['-', '_', '.']).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
     if rest.len() == name.len() || suffix.len() == separated.len() || suffix.trim().is_empty() || is_date_or_version {
         return name;
     }
@@ -44,11 +45,14 @@ impl Docs {
         let id = options.get("id").text().filter(|id| *id != "default");
         let (prefix, suffix) = id.map(|id| (format!("{id}_"), format!("-{id}"))).unwrap_or_default();
         let route = setup.setting(options, "routeBasePath", "docs");
-        let working_copy = file_setting(options.get("path")).map_or_else(|| setup.setting(options, "path", "docs"), str::to_owned);
+        let working_copy =
+            file_setting(options.get("path")).map_or_else(|| setup.setting(options, "path", "docs"), str::to_owned);
         let listed = read_data(setup.files, &setup.path(&format!("{prefix}versions.json")));
         let names: Vec<&str> = listed.texts().filter(|_| !options.get("disableVersioning").is(true)).collect();
         let latest = options.get("lastVersion").text().or(names.first().copied()).unwrap_or("current");
-        let is_computed = ["lastVersion", "disableVersioning", "onlyIncludeVersions"].iter().any(|key| options.get(key).has_computed_part());
+        let is_computed = ["lastVersion", "disableVersioning", "onlyIncludeVersions"]
+            .iter()
+            .any(|key| options.get(key).has_computed_part());
         let mut all = Vec::new();
         for name in names.iter().copied().chain(["current"]) {
             let is_current = name == "current";
@@ -66,7 +70,14 @@ impl Docs {
                 (setup.path(&format!("{prefix}versioned_docs/{version}")), Some(sidebars))
             };
             let routes = paths.iter().map(|version| url::of(&[&route, version])).collect();
-            let docs = Self { folder, locale: None, original: None, sidebars, routes, keeps_numbers: options.get("numberPrefixParser").is(false) };
+            let docs = Self {
+                folder,
+                locale: None,
+                original: None,
+                sidebars,
+                routes,
+                keeps_numbers: options.get("numberPrefixParser").is(false),
+            };
             all.extend(locales.iter().map(|locale| Self {
                 folder: url::of(&[translations, locale, &format!("docusaurus-plugin-content-docs{suffix}"), &version]),
                 locale: Some(locale.clone()),
@@ -101,7 +112,9 @@ impl Docs {
         let locale = self.locale.as_deref().unwrap_or_default();
         description.urls.extend(self.routes.iter().map(|route| url::of(&[locale, route, &own]) + slash));
         description.other_urls.push(self.id_key(&path::child(&folder, id)));
-        description.needs_no_link = self.locale.is_some() || own.is_empty() || ["unlisted", "draft"].iter().any(|key| frontmatter.get(key).is(true));
+        description.needs_no_link = self.locale.is_some()
+            || own.is_empty()
+            || ["unlisted", "draft"].iter().any(|key| frontmatter.get(key).is(true));
     }
 
     /// The file that a generator would write to serve this URL, which may be git-ignored.
@@ -123,7 +136,6 @@ impl Docs {
             }
         }
     }
-
 }
 
 #[cfg(test)]

@@ -12,17 +12,50 @@ use crate::page::{Dialect, LinkKind, Page, Syntax};
 use crate::text::path;
 use docs::Docs;
 
-pub const KIND: Kind = Kind { name: "docusaurus", markers: &["docusaurus.config."], confirm: by_name, open };
+pub const KIND: Kind = Kind {
+    name: "docusaurus",
+    link_style: "relative paths to source files, as in `../guide/setup.md#install`",
+    markers: &["docusaurus.config."],
+    confirm: by_name,
+    open,
+};
 
 /// Plugins and themes that add no route that we do not know.
 const PLAIN_PLUGINS: [&str; 16] = [
-    "content-", "client-redirects", "google-", "gtag", "analytics", "sitemap", "ideal-image", "pwa", "sass", "mermaid", "codeblock",
-    "search", "zoom", "svgr", "tailwind", "llms",
+    "content-",
+    "client-redirects",
+    "google-",
+    "gtag",
+    "analytics",
+    "sitemap",
+    "ideal-image",
+    "pwa",
+    "sass",
+    "mermaid",
+    "codeblock",
+    "search",
+    "zoom",
+    "svgr",
+    "tailwind",
+    "llms",
 ];
 
 const PLAIN_COMPONENTS: [&str; 15] = [
-    "Tabs", "TabItem", "Admonition", "Details", "CodeBlock", "Link", "DocCardList", "ThemedImage", "TOCInline", "Head", "Heading", "Image",
-    "BrowserWindow", "ReactPlayer", "LiteYouTubeEmbed",
+    "Tabs",
+    "TabItem",
+    "Admonition",
+    "Details",
+    "CodeBlock",
+    "Link",
+    "DocCardList",
+    "ThemedImage",
+    "TOCInline",
+    "Head",
+    "Heading",
+    "Image",
+    "BrowserWindow",
+    "ReactPlayer",
+    "LiteYouTubeEmbed",
 ];
 
 struct Docusaurus {
@@ -55,9 +88,15 @@ fn entries<'a>(config: &'a Node, key: &str) -> impl Iterator<Item = (&'a str, &'
 /// The options of each instance of `docs`, `blog` or `pages`, from the preset and from plugins.
 fn instances<'a>(config: &'a Node, content: &'a str) -> Vec<&'a Node> {
     let presets = entries(config, "presets").map(|(_, options)| options.get(content));
-    let plugins = entries(config, "plugins").filter(|(name, _)| name.ends_with(&format!("content-{content}"))).map(|(_, options)| options);
+    let plugins = entries(config, "plugins")
+        .filter(|(name, _)| name.ends_with(&format!("content-{content}")))
+        .map(|(_, options)| options);
     let found: Vec<&Node> = presets.chain(plugins).collect();
-    if found.is_empty() { vec![config.get(content)] } else { found.into_iter().filter(|options| !options.is(false)).collect() }
+    if found.is_empty() {
+        vec![config.get(content)]
+    } else {
+        found.into_iter().filter(|options| !options.is(false)).collect()
+    }
 }
 
 fn open(setup: &mut Setup) -> Box<dyn Generator> {
@@ -72,7 +111,10 @@ fn open(setup: &mut Setup) -> Box<dyn Generator> {
     locales.sort_unstable();
     locales.dedup();
     locales.retain(|locale| locale != default_locale);
-    let docs = instances(&config, "docs").into_iter().flat_map(|options| Docs::versions(setup, options, &translations, &locales)).collect();
+    let docs = instances(&config, "docs")
+        .into_iter()
+        .flat_map(|options| Docs::versions(setup, options, &translations, &locales))
+        .collect();
     let place = |options: &Node| {
         let setting = |key| options.get(key).text().unwrap_or("blog");
         (setup.path(setting("path")), url::of(&[setting("routeBasePath")]))
@@ -83,7 +125,9 @@ fn open(setup: &mut Setup) -> Box<dyn Generator> {
         folder: setup.folder.to_owned(),
         base: url::of(&[config.get("baseUrl").text().unwrap_or_default()]),
         blogs: instances(&config, "blog").into_iter().map(place).collect(),
-        pages: setup.path(instances(&config, "pages").first().and_then(|options| options.get("path").text()).unwrap_or("src/pages")),
+        pages: setup.path(
+            instances(&config, "pages").first().and_then(|options| options.get("path").text()).unwrap_or("src/pages"),
+        ),
         config,
         locales,
         docs,
@@ -125,22 +169,30 @@ impl Docusaurus {
     fn find(&self, url: &str, lookup: &Lookup) -> Target {
         let route = url::without_html(url);
         let page = path::child(&self.pages, route);
-        let code = ["js", "jsx", "ts", "tsx"].into_iter().flat_map(|extension| [format!("{page}.{extension}"), format!("{page}/index.{extension}")]);
+        let code = ["js", "jsx", "ts", "tsx"]
+            .into_iter()
+            .flat_map(|extension| [format!("{page}.{extension}"), format!("{page}/index.{extension}")]);
         let generated = self.docs.iter().filter_map(|docs| docs.file_for(route));
-        lookup.route(route).or(|| lookup.asset(&self.statics, url)).or(|| lookup.file(code)).or(|| match lookup.file(generated) {
-            // The file is there, but its frontmatter gives it another URL.
-            Target::File(_) => Target::missing(),
-            missing => missing,
+        lookup.route(route).or(|| lookup.asset(&self.statics, url)).or(|| lookup.file(code)).or(|| {
+            match lookup.file(generated) {
+                // The file is there, but its frontmatter gives it another URL.
+                Target::File(_) => Target::missing(),
+                missing => missing,
+            }
         })
     }
 
     fn url(&self, url: &str, locale: Option<&str>, lookup: &Lookup) -> Target {
-        let unbased = url::without_base(&self.base, url).filter(|rest| rest.len() < url.len() && !lookup.routes.has_folder(path::parent(url)));
+        let unbased = url::without_base(&self.base, url)
+            .filter(|rest| rest.len() < url.len() && !lookup.routes.has_folder(path::parent(url)));
         let url = unbased.unwrap_or(url);
         let named = self.locales.iter().find_map(|locale| Some((locale.as_str(), path::within(locale, url)?)));
         let (locale, url) = named.map_or((locale, url), |(locale, rest)| (Some(locale), rest));
         let translated = locale.map_or_else(Target::missing, |locale| lookup.route(&path::child(locale, url)));
-        translated.or(|| self.find(url, lookup)).or(|| if url.is_empty() { Target::Exists } else { Target::missing() }).at_url(url)
+        translated
+            .or(|| self.find(url, lookup))
+            .or(|| if url.is_empty() { Target::Exists } else { Target::missing() })
+            .at_url(url)
     }
 }
 
@@ -148,7 +200,10 @@ impl Generator for Docusaurus {
     fn claim(&self, page: &str) -> Option<&str> {
         let docs = self.docs.iter().map(|docs| &docs.folder);
         let folders = docs.chain(self.blogs.iter().map(|(folder, _)| folder)).chain([&self.pages, &self.translations]);
-        folders.map(String::as_str).filter(|folder| path::within(folder, page).is_some()).max_by_key(|folder| folder.len())
+        folders
+            .map(String::as_str)
+            .filter(|folder| path::within(folder, page).is_some())
+            .max_by_key(|folder| folder.len())
     }
 
     fn dialect(&self, page: &str) -> Dialect {
@@ -176,7 +231,11 @@ impl Generator for Docusaurus {
             description.urls.push(url::without_html(&url::of(&[own])).to_owned());
         }
         // `{ #id }` with spaces is no id here, but part of the text.
-        let spaced = page.headings.iter().map(|heading| &page.source[heading.span.clone()]).filter(|source| source.contains("{ #"));
+        let spaced = page
+            .headings
+            .iter()
+            .map(|heading| &page.source[heading.span.clone()])
+            .filter(|source| source.contains("{ #"));
         description.anchors.extend(spaced.map(slug::github));
         description.include_imports(path, page, |module| self.locate(module));
         description.doubt_components(page, &PLAIN_COMPONENTS);
@@ -194,8 +253,10 @@ impl Generator for Docusaurus {
         let as_url = || {
             let Some(url) = url::requested(request) else { return Target::unknown(url::NO_OWN_URL) };
             // A folder's page is reached with and without its trailing slash.
-            let shallower = request.from_url.and_then(|from| from.strip_suffix('/')).map(|from| url::follow(from, request.path));
-            self.url(&url, locale, lookup).or(|| shallower.map_or_else(Target::missing, |url| self.url(&url, locale, lookup)))
+            let shallower =
+                request.from_url.and_then(|from| from.strip_suffix('/')).map(|from| url::follow(from, request.path));
+            self.url(&url, locale, lookup)
+                .or(|| shallower.map_or_else(Target::missing, |url| self.url(&url, locale, lookup)))
         };
         let as_file = || self.source(request, lookup);
         match request.kind {

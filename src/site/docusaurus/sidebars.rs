@@ -19,7 +19,9 @@ fn is_data(file: &str) -> bool {
 
 /// Collects the ids below an item. False if some of its docs are not named there.
 fn collect<'a>(item: &'a Node, ids: &mut Vec<&'a Node>) -> bool {
-    let mut all = |items: Vec<&'a Node>| items.into_iter().map(|item| collect(item, ids)).filter(|is_complete| !is_complete).count() == 0;
+    let mut all = |items: Vec<&'a Node>| {
+        items.into_iter().map(|item| collect(item, ids)).filter(|is_complete| !is_complete).count() == 0
+    };
     match item.get("type").text() {
         _ if item.is_computed() => false,
         Some("doc" | "ref") => all(vec![item.get("id")]),
@@ -45,7 +47,10 @@ pub fn navigation(all_docs: &[Docs], lookup: &Lookup) -> Navigation {
         for node in ids {
             let name = node.text().unwrap_or_default();
             // Older releases put the version before each id.
-            let id = name.strip_prefix(path::file_name(&docs.folder)).and_then(|id| id.strip_prefix('/')).filter(|_| name.starts_with("version-"));
+            let id = name
+                .strip_prefix(path::file_name(&docs.folder))
+                .and_then(|id| id.strip_prefix('/'))
+                .filter(|_| name.starts_with("version-"));
             let id = id.unwrap_or(name);
             let target = match lookup.route(&docs.id_key(id)) {
                 Target::Missing(_) if !is_data(file) => Target::unknown("the sidebar is code, and no doc has this id"),

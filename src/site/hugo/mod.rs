@@ -12,7 +12,17 @@ use settings::{Content, Settings, at};
 
 pub const KIND: Kind = Kind {
     name: "hugo",
-    markers: &["hugo.toml", "hugo.yaml", "hugo.yml", "hugo.json", "config.toml", "config.yaml", "config.yml", "config.json"],
+    link_style: "URLs from the site's root, as in `/guide/setup/#install`, or `ref` shortcodes",
+    markers: &[
+        "hugo.toml",
+        "hugo.yaml",
+        "hugo.yml",
+        "hugo.json",
+        "config.toml",
+        "config.yaml",
+        "config.yml",
+        "config.json",
+    ],
     confirm,
     open,
 };
@@ -29,7 +39,8 @@ fn confirm<'a>(marker: &'a str, files: &dyn Files) -> Option<&'a str> {
         return Some(path::parent(path::parent(folder)));
     }
     let sets_address = || files.read(marker).is_some_and(|source| source.to_ascii_lowercase().contains("baseurl"));
-    (path::stem(marker) == "hugo" || files.is_folder(&path::child(folder, "content")) && sets_address()).then_some(folder)
+    (path::stem(marker) == "hugo" || files.is_folder(&path::child(folder, "content")) && sets_address())
+        .then_some(folder)
 }
 
 fn open(setup: &mut Setup) -> Box<dyn Generator> {
@@ -44,14 +55,18 @@ struct Hugo {
 }
 
 fn slug(text: &str) -> String {
-    let kept = text.trim().chars().filter(|&c| c.is_alphanumeric() && !script::is_mark(c) || matches!(c, '_' | '-' | ' '));
+    let kept =
+        text.trim().chars().filter(|&c| c.is_alphanumeric() && !script::is_mark(c) || matches!(c, '_' | '-' | ' '));
     let slug = slug::github(&kept.collect::<String>());
     if slug.is_empty() { "heading".to_owned() } else { slug }
 }
 
 impl Hugo {
     fn urlized(&self, text: &str) -> String {
-        let kept: String = text.chars().filter(|&c| c.is_alphanumeric() || script::is_mark(c) || c.is_whitespace() || "./\\_#+~-@".contains(c)).collect();
+        let kept: String = text
+            .chars()
+            .filter(|&c| c.is_alphanumeric() || script::is_mark(c) || c.is_whitespace() || "./\\_#+~-@".contains(c))
+            .collect();
         let joined = kept.replace(" - ", "-").split_whitespace().collect::<Vec<_>>().join("-");
         if at(&self.settings.config, &["disablePathToLower"]).is(true) { joined } else { joined.to_lowercase() }
     }
@@ -59,7 +74,8 @@ impl Hugo {
     /// The page's language, and its path in the site without language or extension.
     fn place<'a>(&'a self, content: &'a Content, page: &'a str) -> (&'a str, String) {
         let stem = path::without_extension(path::within(&content.folder, page).unwrap_or(page));
-        let suffix = path::extension(stem).filter(|suffix| self.settings.languages.iter().any(|code| code.eq_ignore_ascii_case(suffix)));
+        let suffix = path::extension(stem)
+            .filter(|suffix| self.settings.languages.iter().any(|code| code.eq_ignore_ascii_case(suffix)));
         let stem = if suffix.is_some() { path::without_extension(stem) } else { stem };
         (suffix.unwrap_or(&content.language), path::child(&content.section, stem))
     }
@@ -78,17 +94,28 @@ impl Hugo {
     fn find(&self, url: &str, lookup: &Lookup) -> Target {
         let settings = &self.settings;
         let route = url::without_html(url);
-        let inside = settings.languages.iter().find_map(|code| path::within(&code.to_lowercase(), route)).unwrap_or(route);
-        let in_content = |name: &str| settings.contents.iter().filter_map(|content| content.file(name)).collect::<Vec<_>>();
-        let is_section = || inside.is_empty() || !inside.contains('/') && in_content(inside).iter().any(|folder| lookup.files.is_folder(folder));
-        let other_formats = || self.sources(inside, "").into_iter().filter(|file| !path::is_page(file) || !lookup.files.is_file(file));
+        let inside =
+            settings.languages.iter().find_map(|code| path::within(&code.to_lowercase(), route)).unwrap_or(route);
+        let in_content =
+            |name: &str| settings.contents.iter().filter_map(|content| content.file(name)).collect::<Vec<_>>();
+        let is_section = || {
+            inside.is_empty()
+                || !inside.contains('/') && in_content(inside).iter().any(|folder| lookup.files.is_folder(folder))
+        };
+        let other_formats =
+            || self.sources(inside, "").into_iter().filter(|file| !path::is_page(file) || !lookup.files.is_file(file));
         lookup
             .route(route)
             .or(|| lookup.asset(&settings.statics, url))
             .or(|| lookup.file([url, inside].into_iter().flat_map(in_content).filter(|file| !path::is_page(file))))
             .or(|| {
-                let in_any_case = || lookup.ending_with(inside).any(|file| !path::is_page(file) && self.claim(file).is_some());
-                if is_section() || path::extension(inside).is_some() && in_any_case() { Target::Exists } else { lookup.file(other_formats()) }
+                let in_any_case =
+                    || lookup.ending_with(inside).any(|file| !path::is_page(file) && self.claim(file).is_some());
+                if is_section() || path::extension(inside).is_some() && in_any_case() {
+                    Target::Exists
+                } else {
+                    lookup.file(other_formats())
+                }
             })
     }
 
@@ -97,10 +124,13 @@ impl Hugo {
         let Some(content) = self.settings.content_of(request.from) else { return Target::missing() };
         let (language, own) = self.place(content, request.from);
         let starts = [path::parent(&own), ""];
-        let logical = starts[usize::from(request.path.starts_with('/'))..].iter().filter_map(|start| path::join(start, request.path));
+        let logical = starts[usize::from(request.path.starts_with('/'))..]
+            .iter()
+            .filter_map(|start| path::join(start, request.path));
         lookup.file(logical.flat_map(|logical| self.sources(&logical, language))).or(|| {
             let name = format!("{}.md", request.path.strip_suffix(".md").unwrap_or(request.path));
-            let named = lookup.ending_with(&name).find(|file| self.claim(file).is_some()).filter(|_| !name.contains('/'));
+            let named =
+                lookup.ending_with(&name).find(|file| self.claim(file).is_some()).filter(|_| !name.contains('/'));
             named.map_or_else(Target::missing, |file| Target::File(file.to_owned()))
         })
     }
@@ -118,7 +148,9 @@ impl Generator for Hugo {
     fn heading_ids(&self, headings: &[Heading]) -> Vec<String> {
         let mut ids = slug::ids_of_readings(slug::in_markdown(headings), slug);
         if headings.iter().any(|heading| heading.runs.iter().any(|(_, text)| text.contains("--"))) {
-            ids.extend(slug::ids(slug::in_markdown(headings), |heading| slug(&heading.text_with(slug::without_dashes))));
+            ids.extend(slug::ids(slug::in_markdown(headings), |heading| {
+                slug(&heading.text_with(slug::without_dashes))
+            }));
         }
         ids
     }
@@ -130,20 +162,33 @@ impl Generator for Hugo {
 
     fn describe(&self, path: &str, page: &Page, description: &mut Description) {
         let Some(content) = self.settings.content_of(path) else { return };
-        let field = |key| page.frontmatter.fields().entries().iter().find(|entry| entry.key.eq_ignore_ascii_case(key)).map(|entry| &entry.node);
+        let field = |key| {
+            page.frontmatter
+                .fields()
+                .entries()
+                .iter()
+                .find(|entry| entry.key.eq_ignore_ascii_case(key))
+                .map(|entry| &entry.node)
+        };
         let (language, logical) = self.place(content, path);
         let prefix = self.settings.prefix(language);
         let (own, is_section) = match path::file_name(&logical) {
             name @ ("index" | "_index") => (path::parent(&logical), name == "_index"),
             _ => (logical.as_str(), false),
         };
-        let slugged = field("slug").and_then(Node::text).filter(|slug| !slug.is_empty()).map(|slug| path::child(path::parent(own), slug));
+        let slugged = field("slug")
+            .and_then(Node::text)
+            .filter(|slug| !slug.is_empty())
+            .map(|slug| path::child(path::parent(own), slug));
         let natural = self.urlized(slugged.as_deref().unwrap_or(own));
         let slash = if at(&self.settings.config, &["uglyURLs"]).is(true) && !is_section { "" } else { "/" };
         match field("url").and_then(Node::text).filter(|url| !url.is_empty()) {
             Some(url) => {
                 let prefix = if url.starts_with('/') { "" } else { &prefix };
-                description.urls.push(url::without_html(&url::of(&[prefix, url])).to_owned() + if url.ends_with(".html") { "" } else { "/" });
+                description.urls.push(
+                    url::without_html(&url::of(&[prefix, url])).to_owned()
+                        + if url.ends_with(".html") { "" } else { "/" },
+                );
             }
             None if !is_section && self.settings.has_permalink(path::first_segment(own)) => {}
             None => description.urls.push(url::of(&[&prefix, &natural]) + slash),
@@ -153,16 +198,24 @@ impl Generator for Hugo {
         }
         for alias in field("aliases").iter().flat_map(|aliases| aliases.texts()) {
             let alias = url::follow(&natural, alias);
-            description.other_urls.extend([url::of(&[&prefix, url::without_html(&alias)]), url::without_html(&alias).to_owned()]);
+            description
+                .other_urls
+                .extend([url::of(&[&prefix, url::without_html(&alias)]), url::without_html(&alias).to_owned()]);
         }
-        description.is_partial = field("headless").is_some_and(|flag| flag.is(true)) || path::parent(&logical).split('/').any(|name| name.starts_with('_'));
+        description.is_partial = field("headless").is_some_and(|flag| flag.is(true))
+            || path::parent(&logical).split('/').any(|name| name.starts_with('_'));
 
         if at(&self.settings.config, &["markup", "goldmark", "parser", "autoDefinitionTermID"]).is(true) {
-            let titled = page.blocks.iter().filter(|block| matches!(block.kind, BlockKind::Term | BlockKind::Heading(_)));
+            let titled =
+                page.blocks.iter().filter(|block| matches!(block.kind, BlockKind::Term | BlockKind::Heading(_)));
             let titles: Vec<Heading> = titled.map(|block| heading::of_block(page, block, 2)).collect();
             description.anchors.extend(self.heading_ids(&titles));
         }
-        let mut shortcodes = page.templates.iter().filter(|text| !text.contains("/*")).filter_map(|text| text.trim_matches(['<', '>', '%', '/', ' ']).split(' ').next());
+        let mut shortcodes = page
+            .templates
+            .iter()
+            .filter(|text| !text.contains("/*"))
+            .filter_map(|text| text.trim_matches(['<', '>', '%', '/', ' ']).split(' ').next());
         if shortcodes.any(|name| !PLAIN_SHORTCODES.contains(&name)) {
             description.doubt_all("a shortcode there may add anchors");
         }
@@ -179,7 +232,8 @@ impl Generator for Hugo {
         let is_markdown = matches!(request.kind, LinkKind::Markdown | LinkKind::Image);
         let as_url = || {
             let Some(url) = url::requested(request) else { return Target::unknown(url::NO_OWN_URL) };
-            let unbased = url::without_base(&settings.base, &url).filter(|_| request.path.starts_with('/')).unwrap_or(&url);
+            let unbased =
+                url::without_base(&settings.base, &url).filter(|_| request.path.starts_with('/')).unwrap_or(&url);
             self.find(&url, lookup).or(|| self.find(unbased, lookup)).at_url(unbased)
         };
         let by_hook = || {

@@ -37,7 +37,9 @@ pub struct Settings {
 
 /// Hugo ignores the letter case of keys.
 pub fn at<'a>(node: &'a Node, keys: &[&str]) -> &'a Node {
-    let step = |node: &'a Node, key: &&str| node.entries().iter().find(|entry| entry.key.eq_ignore_ascii_case(key)).map(|entry| &entry.node);
+    let step = |node: &'a Node, key: &&str| {
+        node.entries().iter().find(|entry| entry.key.eq_ignore_ascii_case(key)).map(|entry| &entry.node)
+    };
     keys.iter().try_fold(node, step).unwrap_or(&data::NULL)
 }
 
@@ -70,32 +72,49 @@ impl Settings {
         let config = merged_config(setup);
         let text = |node: &Node, key: &str, default: &str| at(node, &[key]).text().unwrap_or(default).to_owned();
         let default_language = text(&config, "defaultContentLanguage", "en");
-        let content = |folder: String, section: &str, language: &str| Content { folder, section: section.to_owned(), language: language.to_owned() };
+        let content = |folder: String, section: &str, language: &str| Content {
+            folder,
+            section: section.to_owned(),
+            language: language.to_owned(),
+        };
         let (mut contents, mut statics) = (Vec::new(), Vec::new());
         for mount in at(&config, &["module", "mounts"]).items() {
             let (source, target) = (setup.path(&text(mount, "source", "")), url::of(&[&text(mount, "target", "")]));
-            let language = at(mount, &["lang"]).texts().chain(at(mount, &["sites", "matrix", "languages"]).texts()).next();
-            contents.extend(path::within("content", &target).map(|section| content(source.clone(), section, language.unwrap_or(&default_language))));
+            let language =
+                at(mount, &["lang"]).texts().chain(at(mount, &["sites", "matrix", "languages"]).texts()).next();
+            contents.extend(
+                path::within("content", &target)
+                    .map(|section| content(source.clone(), section, language.unwrap_or(&default_language))),
+            );
             statics.extend(matches!(target.as_str(), "static" | "assets").then_some(source));
         }
-        let has_odd_mounts = at(&config, &["module", "mounts"]).items().iter().any(|mount| text(mount, "target", "").starts_with("static/"));
+        let has_odd_mounts = at(&config, &["module", "mounts"])
+            .items()
+            .iter()
+            .any(|mount| text(mount, "target", "").starts_with("static/"));
         let languages = at(&config, &["languages"]).entries();
         for language in languages {
-            contents.extend(at(&language.node, &["contentDir"]).text().map(|folder| content(setup.path(folder), "", &language.key)));
+            contents.extend(
+                at(&language.node, &["contentDir"]).text().map(|folder| content(setup.path(folder), "", &language.key)),
+            );
         }
         if !contents.iter().any(|content| content.section.is_empty() && content.language == default_language) {
             contents.push(content(setup.content(&text(&config, "contentDir", "content")), "", &default_language));
         }
         let themes_folder = setup.path(&text(&config, "themesDir", "themes"));
-        let themes: Vec<String> = at(&config, &["theme"]).texts().map(|theme| path::child(&themes_folder, theme)).collect();
+        let themes: Vec<String> =
+            at(&config, &["theme"]).texts().map(|theme| path::child(&themes_folder, theme)).collect();
         let projects: Vec<&str> = [setup.folder].into_iter().chain(themes.iter().map(String::as_str)).collect();
         statics.extend(at(&config, &["staticDir"]).texts().map(|folder| setup.path(folder)));
         statics.extend(projects.iter().flat_map(|project| ["static", "assets"].map(|name| path::child(project, name))));
         let has_hook = |name: &str| {
-            let mut places = projects.iter().flat_map(|project| ["layouts/_markup", "layouts/_default/_markup"].map(|folder| url::of(&[project, folder, name])));
+            let mut places = projects.iter().flat_map(|project| {
+                ["layouts/_markup", "layouts/_default/_markup"].map(|folder| url::of(&[project, folder, name]))
+            });
             places.any(|file| setup.files.is_file(&file))
         };
-        let has_remote_parts = !at(&config, &["module", "imports"]).is_null() || themes.iter().any(|theme| setup.files.list(theme).is_empty());
+        let has_remote_parts = !at(&config, &["module", "imports"]).is_null()
+            || themes.iter().any(|theme| setup.files.list(theme).is_empty());
         let (has_link_hook, has_image_hook) = (has_hook("render-link.html"), has_hook("render-image.html"));
         let has_embedded_hooks = languages.len() > 1 || !at(&config, &["markup", "goldmark", "renderHooks"]).is_null();
         Self {
@@ -113,11 +132,15 @@ impl Settings {
     }
 
     pub fn content_of(&self, page: &str) -> Option<&Content> {
-        self.contents.iter().filter(|content| path::within(&content.folder, page).is_some()).max_by_key(|content| content.folder.len())
+        self.contents
+            .iter()
+            .filter(|content| path::within(&content.folder, page).is_some())
+            .max_by_key(|content| content.folder.len())
     }
 
     pub fn prefix(&self, language: &str) -> String {
-        let is_at_root = language.eq_ignore_ascii_case(&self.default_language) && !at(&self.config, &["defaultContentLanguageInSubdir"]).is(true);
+        let is_at_root = language.eq_ignore_ascii_case(&self.default_language)
+            && !at(&self.config, &["defaultContentLanguageInSubdir"]).is(true);
         if is_at_root { String::new() } else { language.to_lowercase() }
     }
 
@@ -129,7 +152,9 @@ impl Settings {
     }
 
     pub fn has_permalink(&self, section: &str) -> bool {
-        self.permalinks().iter().any(|(name, _)| ["/", "pattern", section].iter().any(|key| name.eq_ignore_ascii_case(key)))
+        self.permalinks()
+            .iter()
+            .any(|(name, _)| ["/", "pattern", section].iter().any(|key| name.eq_ignore_ascii_case(key)))
     }
 
     pub fn served(&self, files: &dyn Files) -> Served {
@@ -152,7 +177,9 @@ impl Settings {
                 unknown(&pattern.replace(":sections", "*"), "`permalinks` makes such URLs");
             }
             for content in &self.contents {
-                for adapter in files.under(&content.folder).iter().filter(|file| path::file_name(file).starts_with("_content.")) {
+                for adapter in
+                    files.under(&content.folder).iter().filter(|file| path::file_name(file).starts_with("_content."))
+                {
                     let folder = path::parent(path::within(&content.folder, adapter).unwrap_or_default());
                     unknown(&url::of(&[&content.section, folder, "*"]), "a content adapter makes pages there");
                 }

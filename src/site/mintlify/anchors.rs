@@ -5,9 +5,9 @@ use unicode_properties::UnicodeEmoji;
 
 use crate::page::Page;
 use crate::page::heading::Heading;
+use crate::site::Description;
 use crate::site::description::Scope;
 use crate::site::slug::{self, Numbering};
-use crate::site::Description;
 use crate::text::{path, script};
 
 const DEEPEST_LINKED_LEVEL: u8 = 4;
@@ -23,7 +23,8 @@ fn smartened(prose: &str) -> String {
         let follows_gap = smart.chars().last().map(|last| last.is_whitespace() || "([{“‘—".contains(last));
         let after = &rest[run..];
         // At the start of a run, the quote may close or follow code.
-        let opens = follows_gap.unwrap_or_else(|| after.starts_with(|next: char| !next.is_whitespace()) && !after.starts_with("s "));
+        let opens = follows_gap
+            .unwrap_or_else(|| after.starts_with(|next: char| !next.is_whitespace()) && !after.starts_with("s "));
         match (c, run) {
             ('-', 2) => smart.push('—'),
             ('.', 3..) => smart.push('…'),
@@ -54,7 +55,10 @@ fn raw_slug(text: &str) -> String {
 /// Drops the characters that Mintlify drops from both ids and fragments.
 pub fn cleaned(anchor: &str) -> String {
     let is_emoji = |c: char| !c.is_ascii() && (c.is_emoji_char() || matches!(c, '\u{200D}' | '\u{FE0F}'));
-    anchor.chars().filter(|&c| !matches!(c, '?' | ',' | ';' | ':' | '"' | '[' | ']' | '{' | '}') && !is_emoji(c)).collect()
+    anchor
+        .chars()
+        .filter(|&c| !matches!(c, '?' | ',' | ';' | ':' | '"' | '[' | ']' | '{' | '}') && !is_emoji(c))
+        .collect()
 }
 
 fn heading_id(heading: &Heading, numbering: &mut Numbering) -> String {
@@ -70,11 +74,17 @@ pub fn of_headings(headings: &[Heading]) -> Vec<String> {
 
 /// The ASCII slug of accordions and fields, which splits `camelCase` if asked.
 fn ascii_slug(title: &str, split_case: bool) -> String {
-    let letters: Vec<char> = title.replace('&', " and ").replace('ß', "ss").nfkd().filter(|&c| !script::is_mark(c) && !"'’".contains(c)).collect();
+    let letters: Vec<char> = title
+        .replace('&', " and ")
+        .replace('ß', "ss")
+        .nfkd()
+        .filter(|&c| !script::is_mark(c) && !"'’".contains(c))
+        .collect();
     let mut spaced = String::new();
     for (index, &c) in letters.iter().enumerate() {
         let (before, after) = (index.checked_sub(1).map(|index| letters[index]), letters.get(index + 1));
-        let starts_word = before.is_some_and(|before| !before.is_ascii_uppercase() || after.is_some_and(char::is_ascii_lowercase));
+        let starts_word =
+            before.is_some_and(|before| !before.is_ascii_uppercase() || after.is_some_and(char::is_ascii_lowercase));
         if split_case && c.is_ascii_uppercase() && starts_word {
             spaced.push(' ');
         }
@@ -127,7 +137,10 @@ pub fn of_components(page: &Page, description: &mut Description) {
         }
     }
     if page.imports.iter().any(|(_, module)| !path::is_page(module)) || page.source.contains("\nexport const ") {
-        let is_ours = |name: &str| !page.source.contains(&format!("export const {name} ")) && !page.imports.iter().any(|(names, _)| names.contains(name));
+        let is_ours = |name: &str| {
+            !page.source.contains(&format!("export const {name} "))
+                && !page.imports.iter().any(|(names, _)| names.contains(name))
+        };
         let mut names: Vec<&str> = page.tags.iter().filter(|tag| tag.is_component()).map(|tag| tag.name).collect();
         names.sort_unstable();
         names.dedup();

@@ -14,12 +14,19 @@ use crate::page::{Dialect, LinkKind, Page, Syntax};
 use crate::text::{path, without_bom};
 use settings::Settings;
 
-pub const KIND: Kind = Kind { name: "mintlify", markers: &["docs.json", "mint.json"], confirm, open };
+pub const KIND: Kind = Kind {
+    name: "mintlify",
+    link_style: "URLs from the site's root with no extension, as in `/guide/setup#install`",
+    markers: &["docs.json", "mint.json"],
+    confirm,
+    open,
+};
 
 /// Other tools also write a `docs.json`.
 fn confirm<'a>(marker: &'a str, files: &dyn Files) -> Option<&'a str> {
     let source = files.read(marker)?;
-    let is_ours = marker.ends_with("mint.json") || source.contains("\"navigation\"") || source.contains("mintlify.com/");
+    let is_ours =
+        marker.ends_with("mint.json") || source.contains("\"navigation\"") || source.contains("mintlify.com/");
     is_ours.then(|| path::parent(marker))
 }
 
@@ -30,7 +37,11 @@ fn open(setup: &mut Setup) -> Box<dyn Generator> {
         let _ = ignored.add_line(None, line);
     }
     let ignored = ignored.build().unwrap_or_else(|_| Gitignore::empty());
-    Box::new(Mintlify { root: setup.folder.to_owned(), settings: Settings::new(setup.find(["docs.json", "mint.json"])), ignored })
+    Box::new(Mintlify {
+        root: setup.folder.to_owned(),
+        settings: Settings::new(setup.find(["docs.json", "mint.json"])),
+        ignored,
+    })
 }
 
 struct Mintlify {
@@ -51,7 +62,14 @@ impl Mintlify {
         let page = path::without_extension(&file);
         lookup
             .route(url)
-            .or(|| lookup.file([file.clone(), format!("{file}.mdx"), format!("{file}.md"), url::of(&[&self.root, "public", url])]))
+            .or(|| {
+                lookup.file([
+                    file.clone(),
+                    format!("{file}.mdx"),
+                    format!("{file}.md"),
+                    url::of(&[&self.root, "public", url]),
+                ])
+            })
             // Every page is also served as Markdown.
             .or(|| lookup.file(path::is_page(url).then(|| format!("{page}.mdx"))))
             .or(|| if lookup.files.is_folder(&file) { Target::Exists } else { Target::missing() })
@@ -66,7 +84,8 @@ impl Generator for Mintlify {
     fn claim(&self, page: &str) -> Option<&str> {
         let inside = path::within(&self.root, page)?;
         let is_for_agents = matches!(inside, "AGENTS.md" | "CLAUDE.md");
-        let is_for_github = !github::is_mdx(page) && (UNPUBLISHED.contains(&path::file_name(page)) || is_for_agents || self.is_ignored(inside));
+        let is_for_github = !github::is_mdx(page)
+            && (UNPUBLISHED.contains(&path::file_name(page)) || is_for_agents || self.is_ignored(inside));
         (!is_for_github).then_some(&self.root)
     }
 
@@ -95,7 +114,9 @@ impl Generator for Mintlify {
         description.needs_no_link = own == "index" || frontmatter.get("hidden").is(true) || self.is_ignored(inside);
         description.include_imports(path, page, |module| self.locate(module));
         for file in page.tags.iter().filter(|tag| tag.name == "Snippet").filter_map(|tag| tag.text("file")) {
-            description.includes.push(vec![url::of(&[&self.root, "snippets", &file]), url::of(&[&self.root, "_snippets", &file])]);
+            description
+                .includes
+                .push(vec![url::of(&[&self.root, "snippets", &file]), url::of(&[&self.root, "_snippets", &file])]);
         }
         if ["openapi", "openapi-schema", "asyncapi", "graphql"].iter().any(|key| !frontmatter.get(key).is_null()) {
             description.doubt_all("an API description generates that page's sections");
@@ -109,7 +130,9 @@ impl Generator for Mintlify {
         }
         let url = url::requested(request).unwrap_or_default();
         let is_bare = !request.path.starts_with(['/', '.']);
-        let target = self.find(&url, lookup).or(|| if is_bare { self.find(&url::of(&[request.path]), lookup) } else { Target::missing() });
+        let target = self
+            .find(&url, lookup)
+            .or(|| if is_bare { self.find(&url::of(&[request.path]), lookup) } else { Target::missing() });
         let has_base_path = || {
             let (base, rest) = url.split_once('/').unwrap_or((&url, ""));
             let is_foreign = request.path.starts_with('/') && !lookup.files.is_folder(&path::child(&self.root, base));
@@ -127,7 +150,8 @@ impl Generator for Mintlify {
         let Some((listed, is_complete)) = self.settings.pages(lookup.files) else { return Navigation::Generated };
         let entries = listed.into_iter().filter_map(|(file, node)| {
             let name = node.text()?;
-            let is_endpoint = name.contains(" /") || name.to_ascii_lowercase().split(' ').rev().skip(1).any(|word| word == "webhook");
+            let is_endpoint =
+                name.contains(" /") || name.to_ascii_lowercase().split(' ').rev().skip(1).any(|word| word == "webhook");
             let url = url::of(&[url::Destination::parse(name).filter(|_| !is_endpoint)?.path]);
             let page = path::child(&self.root, &url);
             let target = lookup.route(&url).or(|| lookup.file([format!("{page}.mdx"), format!("{page}.md"), page]));

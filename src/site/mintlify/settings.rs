@@ -35,7 +35,8 @@ impl Settings {
 
     fn parts(&self, files: &dyn Files) -> &[Part] {
         self.parts.get_or_init(|| {
-            let mut pending: Vec<(String, String)> = self.file.iter().map(|file| (file.clone(), String::new())).collect();
+            let mut pending: Vec<(String, String)> =
+                self.file.iter().map(|file| (file.clone(), String::new())).collect();
             let mut parts: Vec<Part> = Vec::new();
             while let Some((file, key)) = pending.pop() {
                 if parts.iter().any(|part| part.file == file) {
@@ -78,7 +79,9 @@ impl Settings {
         for part in self.parts(files).iter().filter(|part| part.root.is_none()) {
             served.unknown("*", format!("{} could not be read", part.file));
         }
-        let is_description = |file: &&String| path::file_name(file).contains("api") && path::has_extension(file, &["json", "yaml", "yml"]);
+        let is_description = |file: &&String| {
+            path::file_name(file).contains("api") && path::has_extension(file, &["json", "yaml", "yml"])
+        };
         let mut descriptions: Vec<String> = files.under(root).iter().filter(is_description).cloned().collect();
         self.each(files, |_, key, node| match key {
             "redirects" => served.redirects([node], "source"),
@@ -93,7 +96,8 @@ impl Settings {
         });
         descriptions.sort_unstable();
         descriptions.dedup();
-        for source in descriptions.iter().filter_map(|file| files.read(file)).filter(|source| source.contains("x-mint")) {
+        for source in descriptions.iter().filter_map(|file| files.read(file)).filter(|source| source.contains("x-mint"))
+        {
             explicit_hrefs(&source).for_each(|href| served.redirect(href));
         }
         served
@@ -103,7 +107,8 @@ impl Settings {
 /// The `href` values of an API description. Such files run to megabytes, so they are scanned and not parsed.
 fn explicit_hrefs(source: &str) -> impl Iterator<Item = &str> {
     source.split("href").skip(1).filter_map(|rest| {
-        let value = rest.trim_start_matches(['"', '\'']).strip_prefix(':')?.trim_start().trim_start_matches(['"', '\'']);
+        let value =
+            rest.trim_start_matches(['"', '\'']).strip_prefix(':')?.trim_start().trim_start_matches(['"', '\'']);
         value.split(['"', '\'', '\r', '\n', ',', '}', ' ']).next()
     })
 }

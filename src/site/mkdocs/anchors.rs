@@ -45,9 +45,12 @@ impl Slugify {
             let text = if lower { text.to_lowercase() } else { text };
             return text.replace('\0', "-").chars().filter(is_word).collect();
         }
-        let text: String = if self == Self::Unicode { text.to_owned() } else { text.nfkd().filter(char::is_ascii).collect() };
+        let text: String =
+            if self == Self::Unicode { text.to_owned() } else { text.nfkd().filter(char::is_ascii).collect() };
         let mut slug = String::with_capacity(text.len());
-        for c in text.chars().filter(|c| is_word(c) || c.is_whitespace()).collect::<String>().trim().to_lowercase().chars() {
+        for c in
+            text.chars().filter(|c| is_word(c) || c.is_whitespace()).collect::<String>().trim().to_lowercase().chars()
+        {
             match c {
                 _ if c != '-' && !c.is_whitespace() => slug.push(c),
                 _ if !slug.ends_with('-') => slug.push('-'),
@@ -68,7 +71,9 @@ pub struct Anchors {
 
 impl Anchors {
     pub fn new(settings: &Settings) -> Self {
-        let option = |extension, key| settings.extension(extension).map(|options| options.get(key)).filter(|value| !value.is_null());
+        let option = |extension, key| {
+            settings.extension(extension).map(|options| options.get(key)).filter(|value| !value.is_null())
+        };
         Self {
             headings: option("toc", "slugify").map_or(Slugify::Ascii, Slugify::named_by),
             separator: option("toc", "separator").and_then(Node::text).unwrap_or("-").to_owned(),
@@ -83,8 +88,10 @@ impl Anchors {
     }
 
     pub fn of_headings(&self, headings: &[Heading]) -> Vec<String> {
-        let readings: [fn(&Heading) -> String; 2] = [Heading::text, |heading| heading.text_with(slug::without_emoji_codes)];
-        let has_emoji = headings.iter().any(|heading| heading.runs.iter().any(|(_, text)| text.matches(':').nth(1).is_some()));
+        let readings: [fn(&Heading) -> String; 2] =
+            [Heading::text, |heading| heading.text_with(slug::without_emoji_codes)];
+        let has_emoji =
+            headings.iter().any(|heading| heading.runs.iter().any(|(_, text)| text.matches(':').nth(1).is_some()));
         readings[..1 + usize::from(has_emoji)].iter().flat_map(|read| self.numbered(headings, *read)).collect()
     }
 
@@ -95,7 +102,8 @@ impl Anchors {
         let id_of = |heading: &Heading| {
             heading.id.clone().unwrap_or_else(|| {
                 let mut id = self.headings.apply(&read(heading));
-                let numbered = id.rsplit_once('_').and_then(|(stem, number)| Some((stem.to_owned(), number.parse::<u32>().ok()?)));
+                let numbered =
+                    id.rsplit_once('_').and_then(|(stem, number)| Some((stem.to_owned(), number.parse::<u32>().ok()?)));
                 let (stem, start) = numbered.unwrap_or_else(|| (id.clone(), 0));
                 while id.is_empty() || !used.insert(id.clone()) {
                     let number = last_number.entry(stem.clone()).or_default();

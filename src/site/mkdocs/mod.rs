@@ -4,7 +4,9 @@ mod anchors;
 mod settings;
 
 use super::detect::{Kind, Setup, by_name};
-use super::{Description, Files, Generator, Lookup, Navigation, NavigationEntry, Request, Served, Target, find_note, url};
+use super::{
+    Description, Files, Generator, Lookup, Navigation, NavigationEntry, Request, Served, Target, find_note, url,
+};
 use crate::data::Node;
 use crate::page::heading::Heading;
 use crate::page::{Dialect, LinkKind, Page, Syntax};
@@ -12,12 +14,40 @@ use crate::text::path;
 use anchors::Anchors;
 use settings::Settings;
 
-pub const KIND: Kind = Kind { name: "mkdocs", markers: &["mkdocs.yml", "mkdocs.yaml"], confirm: by_name, open };
+pub const KIND: Kind = Kind {
+    name: "mkdocs",
+    link_style: "relative paths to source files, as in `../guide/setup.md#install`",
+    markers: &["mkdocs.yml", "mkdocs.yaml"],
+    confirm: by_name,
+    open,
+};
 
 /// Plugins that add no page, by a part of their name.
 const PLAIN_PLUGINS: [&str; 25] = [
-    "search", "minify", "redirects", "git-", "glightbox", "social", "privacy", "optimize", "offline", "meta", "tags", "rss", "awesome",
-    "literate-nav", "section-index", "macros", "mkdocstrings", "autorefs", "blog", "i18n", "mermaid", "mike", "include-markdown", "typeset",
+    "search",
+    "minify",
+    "redirects",
+    "git-",
+    "glightbox",
+    "social",
+    "privacy",
+    "optimize",
+    "offline",
+    "meta",
+    "tags",
+    "rss",
+    "awesome",
+    "literate-nav",
+    "section-index",
+    "macros",
+    "mkdocstrings",
+    "autorefs",
+    "blog",
+    "i18n",
+    "mermaid",
+    "mike",
+    "include-markdown",
+    "typeset",
     "exclude",
 ];
 
@@ -68,8 +98,13 @@ impl MkDocs {
 
     fn locales(&self) -> Vec<&str> {
         let languages = self.settings.plugin("i18n").map(|options| options.get("languages"));
-        let listed = languages.iter().flat_map(|languages| languages.items()).filter_map(|language| language.get("locale").text());
-        listed.chain(languages.iter().flat_map(|languages| languages.entries()).map(|entry| entry.key.as_str())).collect()
+        let listed = languages
+            .iter()
+            .flat_map(|languages| languages.items())
+            .filter_map(|language| language.get("locale").text());
+        listed
+            .chain(languages.iter().flat_map(|languages| languages.entries()).map(|entry| entry.key.as_str()))
+            .collect()
     }
 
     /// A source file, or one that the i18n plugin would put in its place.
@@ -79,7 +114,9 @@ impl MkDocs {
             let locales = self.locales();
             let unprefixed = locales.iter().find_map(|locale| path::within(locale, inside)).unwrap_or(inside);
             let (stem, extension) = (path::without_extension(file), path::extension(file).unwrap_or_default());
-            let forms = locales.iter().flat_map(|locale| [format!("{stem}.{locale}.{extension}"), url::of(&[&self.root, locale, unprefixed])]);
+            let forms = locales.iter().flat_map(|locale| {
+                [format!("{stem}.{locale}.{extension}"), url::of(&[&self.root, locale, unprefixed])]
+            });
             let found: Vec<String> = forms.filter(|file| lookup.files.is_file(file)).collect();
             if found.is_empty() { Target::missing() } else { Target::OneOf(found) }
         });
@@ -89,9 +126,11 @@ impl MkDocs {
 
     fn find(&self, url: &str, lookup: &Lookup) -> Target {
         let route = url::without_html(url);
-        lookup.route(route).or(|| lookup.asset(&self.statics, url)).or(|| match self.source(&format!("{}.md", path::child(&self.root, route)), lookup) {
-            Target::File(_) => Target::missing(),
-            target => target,
+        lookup.route(route).or(|| lookup.asset(&self.statics, url)).or(|| {
+            match self.source(&format!("{}.md", path::child(&self.root, route)), lookup) {
+                Target::File(_) => Target::missing(),
+                target => target,
+            }
         })
     }
 
@@ -127,10 +166,12 @@ impl Generator for MkDocs {
         if !in_blog.is_some_and(|rest| rest.starts_with("posts/")) {
             description.urls.push(self.url_of(inside));
         }
-        description.needs_no_link = in_blog.is_some() || path::stem(inside) == "index" || self.settings.is_unlisted(inside);
+        description.needs_no_link =
+            in_blog.is_some() || path::stem(inside) == "index" || self.settings.is_unlisted(inside);
         let bases = self.settings.extension("snippets").map(|options| options.get("base_path"));
         for name in page.snippets.iter().filter_map(|name| name.split(':').next()) {
-            let folders = bases.iter().flat_map(|bases| bases.texts()).filter_map(|base| path::join(&self.folder, base));
+            let folders =
+                bases.iter().flat_map(|bases| bases.texts()).filter_map(|base| path::join(&self.folder, base));
             let folders = folders.chain([self.folder.clone(), self.root.clone()]);
             description.includes.push(folders.filter_map(|folder| path::join(&folder, name)).collect());
         }
@@ -163,10 +204,12 @@ impl Generator for MkDocs {
             Some(found @ (Target::File(_) | Target::OneOf(_))) => found,
             _ => Target::missing(),
         });
-        let is_beside_site = is_rooted && !self.base.is_empty() && path::within(&self.base, &url::of(&[request.path])).is_none();
-        target
-            .or_unknown(!is_inside && !path::is_page(request.path), "it leaves the docs folder")
-            .or_unknown(is_beside_site && !path::is_page(request.path), "it is outside `site_url`, where the host may serve other sites")
+        let is_beside_site =
+            is_rooted && !self.base.is_empty() && path::within(&self.base, &url::of(&[request.path])).is_none();
+        target.or_unknown(!is_inside && !path::is_page(request.path), "it leaves the docs folder").or_unknown(
+            is_beside_site && !path::is_page(request.path),
+            "it is outside `site_url`, where the host may serve other sites",
+        )
     }
 
     fn served(&self, files: &dyn Files) -> Served {
@@ -183,11 +226,16 @@ impl Generator for MkDocs {
         for locale in self.locales() {
             served.unknown_unless_source(&url::of(&[locale, "*"]), "the i18n plugin makes these routes");
         }
-        for (name, _) in self.settings.plugins().filter(|(name, _)| !PLAIN_PLUGINS.iter().any(|plain| name.contains(plain))) {
+        for (name, _) in
+            self.settings.plugins().filter(|(name, _)| !PLAIN_PLUGINS.iter().any(|plain| name.contains(plain)))
+        {
             served.plugin(&format!("the {name} plugin"));
         }
         for hook in self.settings.config.get("hooks").texts().filter_map(|hook| path::join(&self.folder, hook)) {
-            if files.read(&hook).is_some_and(|source| source.contains("def on_files") || source.contains("def on_post_build")) {
+            if files
+                .read(&hook)
+                .is_some_and(|source| source.contains("def on_files") || source.contains("def on_post_build"))
+            {
                 served.plugin(&hook);
             }
         }
@@ -198,7 +246,8 @@ impl Generator for MkDocs {
         let Some((file, nav)) = &self.settings.nav else { return Navigation::Generated };
         let mut leaves = Vec::new();
         Self::leaves(nav, &mut leaves);
-        let is_generated = ["awesome", "literate-nav", "i18n", "monorepo"].iter().any(|name| self.settings.has_plugin_like(name));
+        let is_generated =
+            ["awesome", "literate-nav", "i18n", "monorepo"].iter().any(|name| self.settings.has_plugin_like(name));
         let mut is_complete = !nav.has_computed_part() && !is_generated;
         let entries = leaves.into_iter().filter_map(|node| {
             let name = node.text()?;

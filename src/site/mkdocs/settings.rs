@@ -37,7 +37,11 @@ impl Settings {
             config = parent;
         }
         let mut unlisted = GitignoreBuilder::new("");
-        for line in ["not_in_nav", "exclude_docs", "draft_docs"].iter().filter_map(|key| config.get(key).text()).flat_map(str::lines) {
+        for line in ["not_in_nav", "exclude_docs", "draft_docs"]
+            .iter()
+            .filter_map(|key| config.get(key).text())
+            .flat_map(str::lines)
+        {
             // MkDocs, too, skips a pattern that it cannot read.
             let _ = unlisted.add_line(None, line.trim());
         }

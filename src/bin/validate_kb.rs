@@ -1,0 +1,5 @@
+//! The Stop hook.
+
+fn main() -> std::process::ExitCode {
+    kbcheck::cli::validate_kb()
+}

@@ -1,0 +1,186 @@
+//! The command lines. Commands, flags and their values are only ever added.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+use crate::finding::Severity;
+use crate::report::Format;
+use crate::setup::{Agent, Extra, Preset};
+use crate::shell;
+
+/// Keeps a Markdown knowledge base correct while agents and people edit it
+#[derive(Parser)]
+#[command(name = "kbcheck", version, args_conflicts_with_subcommands = true)]
+#[command(
+    after_help = "Exit status: 0 if nothing fails, 1 on a CRITICAL or HIGH finding or a pending change, 2 on an error."
+)]
+pub struct Kbcheck {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub check: Check,
+}
+
+/// PostToolUse hook: formats the file that the JSON payload on stdin names. Given paths, it is `kbcheck fmt`
+#[derive(Parser)]
+#[command(name = "normalize_punctuation", version)]
+pub struct NormalizePunctuation {
+    #[command(flatten)]
+    pub fmt: Fmt,
+}
+
+/// With --hook, the Stop hook that blocks while CRITICAL or HIGH findings remain. Without it, `kbcheck check`
+#[derive(Parser)]
+#[command(name = "validate_kb", version)]
+pub struct ValidateKb {
+    /// Read a hook payload on stdin, and answer in JSON
+    #[arg(long, exclusive = true)]
+    pub hook: bool,
+    #[command(flatten)]
+    pub check: Check,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Validate pages (the default)
+    Check(Check),
+    /// Normalize punctuation in place
+    Fmt(Fmt),
+    /// Write a config, a schema, a baseline and the hook wiring
+    Init(Init),
+    /// Accept today's blocking findings, so that only new ones block
+    Baseline(Baseline),
+    /// Check hook settings, and scan hooks, skills and agents before you trust them
+    Audit(Audit),
+    /// List the rules
+    Rules,
+    /// Explain a rule, with an example
+    Explain { rule: String },
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Run an optional hook on the JSON payload from stdin
+    #[command(subcommand)]
+    Hook(Hook),
+}
+
+#[derive(Subcommand)]
+pub enum Hook {
+    /// PreToolUse: deny destructive actions, and ask before the gate changes
+    Guard,
+    /// SessionStart: tell the agent what this knowledge base requires
+    Context {
+        /// Also export this variable to the agent's shell
+        #[arg(long, value_name = "NAME=VALUE", value_parser = variable)]
+        env: Vec<(String, String)>,
+    },
+    /// PostToolUse: append the call to .claude/logs/tools.jsonl
+    Log,
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// Files or folders to report on. Links are resolved against the whole knowledge base [default: all of it]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    #[command(flatten)]
+    pub output: Output,
+    /// Also show the findings that the baseline accepts
+    #[arg(long)]
+    pub no_baseline: bool,
+    /// Read this file instead of kbcheck.toml
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Audit {
+    /// Projects, plugins, skills or single files [default: this project]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+#[derive(Args)]
+pub struct Output {
+    /// How to print the findings
+    #[arg(long, value_enum, default_value = "full", ignore_case = true)]
+    pub format: Format,
+    /// Exit 1 on a finding of this severity or worse
+    #[arg(long, value_enum, value_name = "SEVERITY", default_value = "high", ignore_case = true)]
+    pub fail_on: Threshold,
+    /// Count the findings of each rule instead of listing them
+    #[arg(long)]
+    pub statistics: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Threshold {
+    Critical,
+    High,
+    Medium,
+    Low,
+}
+
+impl Threshold {
+    pub fn severity(self) -> Severity {
+        match self {
+            Self::Critical => Severity::Critical,
+            Self::High => Severity::High,
+            Self::Medium => Severity::Medium,
+            Self::Low => Severity::Low,
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct Fmt {
+    /// Files or folders, or `-` to filter stdin [default: the whole knowledge base]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// Write nothing; list the pages that would change, and exit 1 if there are any
+    #[arg(long)]
+    pub check: bool,
+    /// Write nothing; print the changes as a unified diff, and exit 1 if there are any
+    #[arg(long)]
+    pub diff: bool,
+    /// The page that stdin stands for, which decides its site and settings
+    #[arg(long, value_name = "PATH")]
+    pub stdin_filename: Option<PathBuf>,
+    /// Read this file instead of kbcheck.toml
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Init {
+    /// Start from ready-made rules instead of the pages' own habits
+    #[arg(long, value_enum, ignore_case = true)]
+    pub preset: Option<Preset>,
+    /// The clients to wire
+    #[arg(long, value_enum, value_delimiter = ',', default_value = "claude", ignore_case = true)]
+    pub agent: Vec<Agent>,
+    /// Optional hooks to wire as well
+    #[arg(long, value_enum, value_delimiter = ',', value_name = "HOOKS", ignore_case = true)]
+    pub with: Vec<Extra>,
+    /// Remove the wiring of normalize_punctuation.py and validate_kb.py without asking
+    #[arg(long)]
+    pub replace_scripts: bool,
+    /// Show the changes as a diff, and write nothing
+    #[arg(long)]
+    pub dry_run: bool,
+}
+
+#[derive(Args)]
+pub struct Baseline {
+    /// Only remove the findings that have been repaired
+    #[arg(long)]
+    pub prune: bool,
+}
+
+fn variable(text: &str) -> Result<(String, String), &'static str> {
+    let name =
+        shell::assigned_name(text).ok_or("expected NAME=VALUE, with a name of letters, digits and underscores")?;
+    Ok((name.to_owned(), text[name.len() + 1..].to_owned()))
+}

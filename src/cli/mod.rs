@@ -1,0 +1,124 @@
+//! The three executables. Not part of the library's interface.
+//!
+//! `kbcheck` exits 0, 1 on findings or pending changes, and 2 on an error. Exit 2 tells an agent client
+//! to block, so the hook executables and `kbcheck hook` turn it into 1.
+
+mod arguments;
+mod check;
+mod fmt;
+mod init;
+mod output;
+
+use std::process::ExitCode;
+use std::time::Duration;
+
+use clap::{CommandFactory, Parser};
+
+use crate::error::{Error, Result, isolated};
+use crate::finding::Rule;
+use crate::hook::{self, Answer, context, guard, log, normalize, stop};
+use crate::report::{json, reference};
+use crate::text::nearest::nearest;
+use crate::text::quoted;
+use crate::{audit, limits, rules};
+use arguments::{Command, Hook, Kbcheck, NormalizePunctuation, ValidateKb};
+use output::print;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Exit {
+    Success = 0,
+    Failure = 1,
+    Error = 2,
+}
+
+/// Runs `kbcheck`.
+pub fn kbcheck() -> ExitCode {
+    let is_hook = std::env::args_os().nth(1).is_some_and(|word| word == "hook");
+    run(if is_hook { Exit::Failure } else { Exit::Error }, || {
+        parsed(|arguments: Kbcheck| match arguments.command.unwrap_or(Command::Check(arguments.check)) {
+            Command::Check(arguments) => check::check(&arguments),
+            Command::Fmt(arguments) => fmt::run(&arguments),
+            Command::Init(arguments) => init::init(&arguments),
+            Command::Baseline(arguments) => init::baseline(&arguments),
+            Command::Audit(arguments) => check::audit(&arguments),
+            Command::Rules => print(&format!(
+                "{}\nRules of `kbcheck audit`:\n{}",
+                reference::list(&page_rules()),
+                reference::list(&audit::RULES)
+            )),
+            Command::Explain { rule } => explain(&rule),
+            Command::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Kbcheck::command(), "kbcheck", &mut script);
+                print(&String::from_utf8_lossy(&script))
+            }
+            Command::Hook(Hook::Guard) => respond(hook::answer(guard::CONSEQUENCE, guard::run)),
+            Command::Hook(Hook::Context { env }) => {
+                respond(hook::answer(context::CONSEQUENCE, |payload| context::run(payload, &env)))
+            }
+            Command::Hook(Hook::Log) => respond(hook::answer(log::CONSEQUENCE, log::run)),
+        })
+    })
+}
+
+/// Runs `normalize_punctuation`.
+pub fn normalize_punctuation() -> ExitCode {
+    run(Exit::Failure, || match std::env::args_os().len() {
+        1 => respond(hook::answer(normalize::CONSEQUENCE, normalize::run)),
+        _ => parsed(|arguments: NormalizePunctuation| fmt::run(&arguments.fmt)),
+    })
+}
+
+/// Runs `validate_kb`.
+pub fn validate_kb() -> ExitCode {
+    let deadline = Duration::from_secs(limits::STOP_SECONDS);
+    let as_hook =
+        || respond(hook::answer_within(deadline, stop::CONSEQUENCE, || hook::answer(stop::CONSEQUENCE, stop::run)));
+    run(Exit::Failure, || {
+        parsed(|arguments: ValidateKb| if arguments.hook { as_hook() } else { check::check(&arguments.check) })
+    })
+}
+
+fn run(worst: Exit, work: impl FnOnce() -> Result<Exit>) -> ExitCode {
+    // The usual message would quote the text at fault, which may hold a secret.
+    std::panic::set_hook(Box::new(|panic| {
+        output::warn(&format!("internal error at {}", panic.location().map(ToString::to_string).unwrap_or_default()))
+    }));
+    let exit = isolated("kbcheck", work).unwrap_or_else(|error| {
+        output::warn(&format!("error: {error}"));
+        Exit::Error
+    });
+    ExitCode::from(exit.min(worst) as u8)
+}
+
+fn parsed<A: Parser>(work: impl FnOnce(A) -> Result<Exit>) -> Result<Exit> {
+    A::try_parse().map_or_else(
+        |usage| {
+            let _ = usage.print();
+            Ok(if usage.use_stderr() { Exit::Error } else { Exit::Success })
+        },
+        work,
+    )
+}
+
+fn respond(answer: Answer) -> Result<Exit> {
+    answer.map_or(Ok(Exit::Success), |answer| print(&(json::escaped(answer.to_string()) + "\n")))
+}
+
+fn page_rules() -> Vec<&'static Rule> {
+    rules::CHECKS.iter().map(|check| check.rule).collect()
+}
+
+fn all_rules() -> Vec<&'static Rule> {
+    page_rules().into_iter().chain(audit::RULES).collect()
+}
+
+fn explain(name: &str) -> Result<Exit> {
+    let rules = all_rules();
+    if let Some(rule) = rules.iter().find(|rule| rule.name.eq_ignore_ascii_case(name)) {
+        return print(&reference::explain(rule));
+    }
+    let advice = nearest(name, rules.iter().map(|rule| rule.name))
+        .map_or_else(|| "`kbcheck rules` lists them".to_owned(), |near| format!("did you mean `{near}`?"));
+    Err(Error::new(format!("there is no rule {}; {advice}", quoted(name))))
+}

@@ -1,0 +1,53 @@
+//! Standard output and error. A reader that closes the pipe early is no error.
+
+use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use super::Exit;
+use crate::error::{Error, Result};
+use crate::text::printable;
+
+pub fn to_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Error::at("writing the output", error)),
+        _ => Ok(()),
+    }
+}
+
+pub fn print(text: &str) -> Result<Exit> {
+    to_stdout(|out| out.write_all(text.as_bytes())).map(|()| Exit::Success)
+}
+
+pub fn warn(line: &str) {
+    let _ = writeln!(io::stderr(), "{}", printable(line));
+}
+
+/// Honours `NO_COLOR` and `CLICOLOR_FORCE`.
+pub fn wants_colour() -> bool {
+    anstream::AutoStream::auto(io::stdout()).current_choice() == anstream::ColorChoice::AlwaysAnsi
+}
+
+/// On a terminal, shows the pages that `work` has counted once it has run for a second.
+pub fn with_progress<T>(work: impl FnOnce(&AtomicUsize) -> T) -> T {
+    let count = &AtomicUsize::new(0);
+    if !io::stderr().is_terminal() {
+        return work(count);
+    }
+    std::thread::scope(|scope| {
+        let (_running, finished) = mpsc::channel::<()>();
+        scope.spawn(move || {
+            let (mut wait, mut line) = (Duration::from_secs(1), String::new());
+            while finished.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
+                (wait, line) = (Duration::from_millis(100), format!("{} pages read", count.load(Relaxed)));
+                let _ = write!(io::stderr(), "\r{line}");
+            }
+            if !line.is_empty() {
+                let _ = write!(io::stderr(), "\r{}\r", " ".repeat(line.len()));
+            }
+        });
+        work(count)
+    })
+}

@@ -1,0 +1,149 @@
+//! What a shell command plainly does to files.
+
+use std::path::{Path, PathBuf};
+
+use super::git;
+use crate::shell::{self, Command};
+use crate::workspace::{self, Root};
+
+pub enum Action {
+    Write(PathBuf),
+    /// A folder and all that it holds. The path is canonical, except that a symlink stands for itself.
+    Remove {
+        tree: PathBuf,
+        is_forced: bool,
+    },
+    /// Of a `.env` file, by name.
+    Commit(String),
+    /// With the command's name.
+    ChangeGate(String),
+}
+
+struct Reader {
+    cwd: PathBuf,
+    variables: Vec<(String, String)>,
+    /// `.env` files that an earlier command of the script stages.
+    staged: Vec<String>,
+}
+
+pub fn of_script(script: &str, cwd: &Path, root: &Root) -> Vec<Action> {
+    let project = super::super::payload::project().unwrap_or_else(|| root.base.clone());
+    let known =
+        [("CLAUDE_PROJECT_DIR", Some(project)), ("KBCHECK_ROOT", Some(root.path())), ("HOME", std::env::home_dir())];
+    let variables = known
+        .into_iter()
+        .filter_map(|(name, value)| Some((name.to_owned(), value?.to_string_lossy().into_owned())))
+        .collect();
+    let mut reader = Reader { cwd: workspace::absolute(cwd), variables, staged: Vec::new() };
+    shell::flattened(&shell::parse(script).unwrap_or_default())
+        .into_iter()
+        .flat_map(|command| reader.read(command))
+        .collect()
+}
+
+impl Reader {
+    /// The paths that a word names, with known variables and wildcards filled in.
+    fn paths(&self, word: &str) -> Vec<PathBuf> {
+        let word = word.strip_prefix('~').map_or_else(|| word.to_owned(), |rest| format!("$HOME{rest}"));
+        let mut variables =
+            self.variables.iter().rev().map(|(name, value)| (name.as_str(), value.as_str())).chain([("PWD", ".")]);
+        let word = variables.find_map(|(name, value)| shell::with_variable(&word, name, value)).unwrap_or(word);
+        let mut paths = vec![self.cwd.clone()];
+        for step in Path::new(&word).iter().filter(|_| !word.is_empty()) {
+            let pattern = step
+                .to_str()
+                .filter(|step| step.contains(['*', '?', '[', '{']))
+                .and_then(|step| globset::Glob::new(step).ok());
+            paths = match pattern.map(|pattern| pattern.compile_matcher()) {
+                None => paths.iter().map(|folder| folder.join(step)).collect(),
+                Some(matcher) => {
+                    let is_visible = |name: &std::ffi::OsStr| {
+                        !name.as_encoded_bytes().starts_with(b".") || step.as_encoded_bytes().starts_with(b".")
+                    };
+                    let entries = paths.iter().flat_map(std::fs::read_dir).flatten().flatten();
+                    entries
+                        .filter(|entry| is_visible(&entry.file_name()) && matcher.is_match(entry.file_name()))
+                        .map(|entry| entry.path())
+                        .take(200)
+                        .collect()
+                }
+            };
+        }
+        if word.is_empty() { Vec::new() } else { paths }
+    }
+
+    fn all_paths(&self, words: &[&str]) -> Vec<PathBuf> {
+        words.iter().flat_map(|word| self.paths(word)).collect()
+    }
+
+    fn removals(&self, words: &[&str], is_forced: bool) -> Vec<Action> {
+        let tree = |path: PathBuf| if path.is_symlink() { path } else { workspace::absolute(&path) };
+        self.all_paths(words).into_iter().map(|path| Action::Remove { tree: tree(path), is_forced }).collect()
+    }
+
+    fn read(&mut self, command: &Command) -> Vec<Action> {
+        let operands = command.operands();
+        let mut written: Vec<PathBuf> = command.outputs.iter().flat_map(|file| self.paths(file)).collect();
+        let mut actions = Vec::new();
+        let is_sweeping = command.has_option("rR", "recursive") && command.has_option("f", "force");
+        match command.program() {
+            "" => self.variables.extend(command.written.iter().filter_map(|word| {
+                shell::unquoted(word).split_once('=').map(|(name, value)| (name.to_owned(), value.to_owned()))
+            })),
+            "cd" | "pushd" => self.cwd = self.all_paths(&operands).pop().unwrap_or_else(|| self.cwd.clone()),
+            "rm" | "unlink" | "shred" => actions = self.removals(&operands, is_sweeping),
+            "tee" | "touch" | "truncate" => written.extend(self.all_paths(&operands)),
+            "sed" | "perl" if command.has_option("i", "in-place") => written.extend(self.all_paths(&operands)),
+            "dd" => written
+                .extend(operands.iter().filter_map(|word| word.strip_prefix("of=")).flat_map(|file| self.paths(file))),
+            program @ ("cp" | "mv" | "ln" | "install") => {
+                let (target, sources) = operands.split_last().unwrap_or((&"", &[]));
+                for target in self.paths(target) {
+                    let into_folder =
+                        self.all_paths(sources).into_iter().filter_map(|source| Some(target.join(source.file_name()?)));
+                    written.extend(if target.is_dir() { into_folder.collect() } else { vec![target] });
+                }
+                actions = if program == "mv" { self.removals(sources, false) } else { actions };
+            }
+            "git" => actions = self.read_git(command, is_sweeping),
+            _ => {
+                // Also behind a runner such as `uvx`.
+                let is_runner = ["uvx", "uv", "pipx", "npx", "cargo"].contains(&command.program());
+                let mut words =
+                    command.words.iter().map(|word| crate::text::path::file_name(word).trim_end_matches(".exe"));
+                let is_ours =
+                    if is_runner { words.any(|word| word == "kbcheck") } else { words.next() == Some("kbcheck") };
+                let verb = words
+                    .find(|word| !word.starts_with('-'))
+                    .filter(|verb| is_ours && ["baseline", "init"].contains(verb));
+                let only_shows = command.has_option("h", "help") || command.has_option("", "dry-run");
+                actions.extend(verb.filter(|_| !only_shows).map(|verb| Action::ChangeGate(format!("kbcheck {verb}"))));
+            }
+        }
+        actions.into_iter().chain(written.into_iter().map(Action::Write)).collect()
+    }
+
+    fn read_git(&mut self, command: &Command, is_sweeping: bool) -> Vec<Action> {
+        let (mut folder, mut rest) = (self.cwd.clone(), command.arguments());
+        while let [option, tail @ ..] = rest
+            && option.starts_with('-')
+        {
+            folder = tail.first().filter(|_| option == "-C").and_then(|word| self.paths(word).pop()).unwrap_or(folder);
+            rest = tail.get(usize::from(option == "-C" || option == "-c")..).unwrap_or_default();
+        }
+        let verb = Command { words: rest.to_vec(), ..Command::default() };
+        match verb.program() {
+            "add" | "stage" => self.staged.extend(git::env_files_added(&folder, &verb)),
+            "rm" if !verb.has_option("", "cached") => return self.removals(&verb.operands(), is_sweeping),
+            "commit" => {
+                return git::env_files_committed(&folder, &verb)
+                    .into_iter()
+                    .chain(self.staged.drain(..))
+                    .map(Action::Commit)
+                    .collect();
+            }
+            _ => {}
+        }
+        Vec::new()
+    }
+}
