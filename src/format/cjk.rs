@@ -27,7 +27,9 @@ pub fn convert(cells: &mut Cells, pairs: &Pairs, sentence: &Sentence, context: &
         };
         let has_corners = marks.corner_quotes && (is_japanese || !context.is_simplified);
         let (open, close) = match cells[opener].text() {
-            Some('(') if marks.parentheses => ('（', '）'),
+            Some('(' | '（') if marks.parentheses && (cells[opener].c == '(' || cells[closer].c == ')') => {
+                ('（', '）')
+            }
             Some('“' | '"') if has_corners => ('「', '」'),
             Some('‘') if has_corners => ('『', '』'),
             _ => continue,

@@ -18,6 +18,19 @@ pub fn is_opener(c: char) -> bool {
     c != '"' && OPENERS.contains(&c)
 }
 
+/// Whether a parenthesis of the other width is the only closer that an opener gets. In `（1) 甲 2) 乙）` it is not.
+fn completes_mixed_pair(cells: &Cells, opener: usize, closer: usize) -> bool {
+    const REACH: usize = 300;
+    let own_closer = match (cells[opener].c, cells[closer].c) {
+        ('（', ')') => '）',
+        ('(', '）') => ')',
+        _ => return false,
+    };
+    let next =
+        cells.all()[closer + 1..].iter().take(REACH).find(|cell| cell.c == own_closer || cell.c == cells[opener].c);
+    next.is_none_or(|cell| cell.c != own_closer) && !matches!(cells.char_at(closer - 1), ':' | ';' | '-')
+}
+
 pub struct Pairs {
     /// For an opener or closer, the position of its other half.
     partners: Vec<Option<usize>>,
@@ -44,6 +57,9 @@ impl Pairs {
                 _ => {
                     let kind = CLOSERS.iter().position(|closer| *closer == cell.c);
                     let waiting = marks.iter().rev().take(DEEPEST_SEARCH).position(|(_, open)| Some(*open) == kind);
+                    let waiting = waiting.or_else(|| {
+                        marks.last().filter(|(start, _)| completes_mixed_pair(cells, *start, index)).map(|_| 0)
+                    });
                     if waiting.is_none() {
                         marks.extend(OPENERS.iter().position(|opener| *opener == cell.c).map(|kind| (index, kind)));
                     }

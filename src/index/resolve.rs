@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::anchors::reach;
+use super::anchors::{misspelled_theme_marker, reach};
 use super::{Index, StoredLink};
 use crate::config::Globs;
 use crate::page::LinkKind;
@@ -19,6 +19,8 @@ pub enum Verdict {
         page: usize,
         fragment: String,
     },
+    /// An image's fragment is one slip away from the marker that limits it to a light or dark theme.
+    MisspelledMarker(&'static str),
     /// With the reason.
     Unknown(String),
 }
@@ -81,6 +83,23 @@ impl<'a> Index<'a> {
         }
         let mut urls = page.urls();
         let target = site.resolve(request(urls.next()), &lookup);
+        if target.is_missing()
+            && path.starts_with('/')
+            && !self.sites.is_claimed(&page.path)
+            && !path::is_repository_page(&page.path)
+        {
+            // A page in a site's folder that is not built by itself is most likely shown inside one that is.
+            let around = self
+                .sites
+                .all()
+                .iter()
+                .enumerate()
+                .filter(|(_, site)| path::within(&site.folder, &page.path).is_some());
+            return around
+                .map(|(position, site)| site.resolve(request(None), &self.lookup(position)))
+                .find(|other| !other.is_missing())
+                .unwrap_or(target);
+        }
         let elsewhere = urls.take_while(|_| target.is_missing() && !path.starts_with('/'));
         elsewhere
             .map(|url| site.resolve(request(Some(url)), &lookup))
@@ -153,6 +172,11 @@ impl<'a> Resolver<'_, 'a> {
             Target::Missing(missing) => return Verdict::Missing(missing.clone()),
             Target::Unknown(reason) => return Verdict::Unknown(reason.clone()),
         };
+        if let Some(marker) =
+            misspelled_theme_marker(fragment).filter(|_| matches!(link.kind, LinkKind::Image | LinkKind::Source))
+        {
+            return Verdict::MisspelledMarker(marker);
+        }
         let shows_source = link.target.contains("plain=1");
         let mut best = None;
         for file in files {

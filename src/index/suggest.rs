@@ -63,8 +63,13 @@ impl<'a> Index<'a> {
         if files.iter().any(same_name) {
             files.retain(same_name);
         } else {
-            let near =
-                within_distance(name, files.iter().map(|file| name_of(file)), path::stem(name).chars().count() / 4);
+            // Another number is another page, not a slip.
+            let has_same_digits = |other: &&str| other.matches(char::is_numeric).eq(name.matches(char::is_numeric));
+            let near = within_distance(
+                name,
+                files.iter().map(|file| name_of(file)).filter(has_same_digits),
+                path::stem(name).chars().count().div_ceil(4),
+            );
             files.retain(|file| Some(name_of(file)) == near);
         }
         files.sort_by_key(|file| {
@@ -100,7 +105,7 @@ impl<'a> Index<'a> {
 
     /// The anchor of a page that a fragment most likely means.
     pub fn suggest_anchor(&self, page: usize, fragment: &str) -> Option<&'a str> {
-        const REACH: usize = 40;
+        const REACH: usize = 100;
         let lower = fragment.to_lowercase();
         let near = reach(&self.includes, page).0.into_iter().take(8).flat_map(|part| {
             let anchors = &self.pages[part].anchors;

@@ -159,7 +159,7 @@ fn undefined_footnotes<'a>(page: &Page<'a>, markers: &[Span]) -> Vec<Undefined<'
     };
     let defined: FxHashSet<String> =
         markers.iter().filter(is_definition).map(|span| label(span).to_lowercase()).collect();
-    let spliced = !markers.is_empty() && page.includes_text();
+    let spliced = !markers.is_empty() && (page.includes_text() || page.dialect.shared_definitions);
     let undefined = markers.iter().filter_map(|span| {
         let label = label(span);
         let is_name = label.starts_with(char::is_alphanumeric)
@@ -185,7 +185,7 @@ fn undefined_footnotes<'a>(page: &Page<'a>, markers: &[Span]) -> Vec<Undefined<'
 /// `[text][label]` is also how people write indexes and options, so most such text is let pass.
 fn undefined_references<'a>(page: &Page<'a>, leftovers: &Leftovers) -> Vec<Undefined<'a>> {
     let source = page.source;
-    let mut spans = leftovers.unresolved.clone();
+    let mut spans = if page.dialect.shared_definitions { Vec::new() } else { leftovers.unresolved.clone() };
     spans.sort_by_key(|span| span.start);
     spans.dedup_by_key(|span| span.start);
     // Other parsers accept a definition where CommonMark does not, such as inside a paragraph.

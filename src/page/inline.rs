@@ -71,14 +71,19 @@ pub fn read(page: &mut Page, leftovers: Leftovers) {
     inert.extend(page.comments.iter().map(|(span, _)| span.clone()));
     let (inert, doubtful) = (merged(inert), merged(doubtful));
     let is_live = |at: usize| !covers(&inert, at);
-    page.links.retain(|link| link.kind == LinkKind::Wiki || is_live(link.span.start));
+    let verbatim = merged(verbatim_elements(page));
+    let is_code = |at: usize| covers(&doubtful, at) || covers(&verbatim, at);
+    page.links
+        .retain(|link| if link.kind == LinkKind::Wiki { !is_code(link.span.start) } else { is_live(link.span.start) });
     page.unclosed_fences.retain(|fence| is_live(fence.start) && !covers(&doubtful, fence.start));
     read_attributes(page, &inert);
+    // A note that holds Templater commands is copied elsewhere and filled in.
+    let is_template = page.dialect.vault && inert.iter().any(|span| page.source[span.start..].starts_with("<%"));
     for link in &mut page.links {
-        link.doubtful |= page.garbled || covers(&doubtful, link.span.start);
+        link.doubtful |= page.garbled || is_template || covers(&doubtful, link.span.start);
     }
     page.links.sort_by_key(|link| link.span.start);
-    page.protected = merged([verbatim_elements(page), inert, doubtful].concat());
+    page.protected = merged([verbatim, inert, doubtful].concat());
     brackets.settle(page, leftovers);
 }
 

@@ -13,7 +13,7 @@ use super::html::Tag;
 use super::jsx::{self, Scanner};
 use super::prepass::{self, Hidden, Mask};
 use super::{Block, BlockKind, Inline, Link, LinkKind, Page, Piece, PieceKind, Syntax};
-use crate::text::lines::line_end;
+use crate::text::lines::{line_end, line_start};
 use crate::text::{Span, fingerprint};
 
 /// What the later steps need from the parser, and nobody after them.
@@ -87,11 +87,25 @@ pub fn read(page: &mut Page) -> Leftovers {
     for (label, definition) in events.reference_definitions().iter() {
         reader.definition(label, &definition.dest, in_source(definition.span.clone()));
     }
+    if reader.page.dialect.syntax == Syntax::PythonMarkdown && reader.page.unclosed_fences.len() < 20 {
+        reader.page.unclosed_fences.retain(|opener| !pairs_up_by_line(source, opener));
+    }
     reader.page.garbled |= reader.scanner.is_spent();
     reader.page.tags.sort_by_key(|tag| tag.span.start);
     reader.page.comments.sort_by_key(|(span, _)| span.start);
     reader.leftovers.definitions.sort_by_key(|(_, span)| span.start);
     Leftovers { unresolved: unresolved.take(), ..reader.leftovers }
+}
+
+/// Python-Markdown pairs fences before it reads lists and footnotes, so only their indentation counts.
+fn pairs_up_by_line(source: &str, opener: &Span) -> bool {
+    let start = line_start(source.as_bytes(), opener.start);
+    let fence = source[opener.clone()].trim_start_matches(['`', '~']).len();
+    let prefix = &source[start..opener.end - fence];
+    source.lines().filter(|line| line.strip_prefix(prefix).is_some_and(|rest| !rest.starts_with(['`', '~']))).count()
+        % 2
+        == 0
+        && prefix.trim_start().starts_with(['`', '~'])
 }
 
 /// Keeps the facts that a mask hides, and returns the piece that it makes inside a paragraph.
@@ -329,6 +343,10 @@ impl Reader<'_, '_> {
         let bytes = self.page.source.as_bytes();
         let opener = span.start..line_end(bytes, span.start);
         let after_text = bytes.get(text_end.max(opener.end)..span.end).unwrap_or_default();
+        let attributes = self.page.source[opener.clone()].trim_end();
+        let attributes =
+            attributes.find('{').filter(|_| fenced && self.page.dialect.attributes).map(|start| &attributes[start..]);
+        self.page.ids.extend(attributes.and_then(super::heading::attribute_id).map(Cow::from));
         if fenced && !after_text.iter().any(|byte| matches!(byte, b'`' | b'~')) {
             self.page.unclosed_fences.push(opener);
         }

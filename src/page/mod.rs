@@ -38,6 +38,8 @@ pub struct Dialect {
     pub shortcodes: bool,
     /// `%%` opens a comment, and `^id` names a block.
     pub vault: bool,
+    /// The site supplies definitions for link labels and footnotes that a page does not have.
+    pub shared_definitions: bool,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]

@@ -44,6 +44,7 @@ use crate::config::{Collection, Config};
 use crate::finding::{Fault, Rule};
 use crate::index::{Failure, Index, Resolution, Role, Summary};
 use crate::page::Page;
+use crate::site::{Navigation, NavigationEntry};
 pub use facts::{Facts, UPDATED};
 pub use schema::Schemas;
 pub use units::leading_id;
@@ -129,6 +130,15 @@ pub struct KbInput<'a> {
 impl<'a> KbInput<'a> {
     fn members(&self) -> impl Iterator<Item = (&'a Summary, &'a Facts)> + Clone + use<'a> {
         self.index.pages.iter().zip(self.facts).filter(|(page, _)| page.role == Role::Member)
+    }
+
+    fn navigation_entries(&self) -> impl Iterator<Item = &'a NavigationEntry> + use<'a> {
+        let ignored = &self.config.ignored_links;
+        let entries = self.resolution.navigations.iter().flat_map(|navigation| match navigation {
+            Navigation::Listed { entries, .. } => entries.as_slice(),
+            _ => &[],
+        });
+        entries.filter(|entry| !ignored.matches(&entry.name))
     }
 
     /// The faults that `judge` makes of the links that were not found.

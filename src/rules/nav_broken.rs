@@ -1,6 +1,6 @@
 use super::{KbFaults, KbInput};
 use crate::finding::{Fault, Rule, Severity};
-use crate::site::{Navigation, Target};
+use crate::site::Target;
 use crate::text::{path, quoted};
 
 pub const RULE: Rule = Rule {
@@ -12,11 +12,7 @@ pub const RULE: Rule = Rule {
 };
 
 pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
-    let entries = kb.resolution.navigations.iter().flat_map(|navigation| match navigation {
-        Navigation::Listed { entries, .. } => entries.as_slice(),
-        _ => &[],
-    });
-    let faults = entries.filter(|entry| !kb.config.ignored_links.matches(&entry.name)).filter_map(|entry| {
+    let faults = kb.navigation_entries().filter_map(|entry| {
         let Target::Missing(missing) = &entry.target else { return None };
         let wanted = missing.tried.first().unwrap_or(&entry.name);
         let help = match kb.index.similar_files(&entry.name, wanted, "md").into_iter().find(|file| path::is_page(file))

@@ -38,7 +38,7 @@ pub fn pairs<'a>(kb: &KbInput<'a>) -> Vec<Pair<'a>> {
             .find(|locale| same_tag(locale, localized.locale) && !same_tag(locale, &settings.source))
         {
             Some(locale) => {
-                drop(translated.insert((path::without_extension(&localized.neutral()).to_owned(), locale), member))
+                _ = translated.insert((path::without_extension(&localized.neutral()).to_owned(), locale), member)
             }
             None => marked.push((localized.neutral(), member)),
         }

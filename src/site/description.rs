@@ -31,6 +31,7 @@ pub(super) enum Scope {
     Ascii,
     Prefix(&'static str),
     Exactly(String),
+    Containing(String),
 }
 
 impl Doubt {
@@ -43,6 +44,7 @@ impl Doubt {
             Scope::Ascii => fragment.is_ascii(),
             Scope::Prefix(prefix) => fragment.starts_with(prefix),
             Scope::Exactly(anchor) => fragment == anchor,
+            Scope::Containing(part) => fragment.contains(part),
         }
     }
 }

@@ -76,6 +76,8 @@ pub(super) struct Setup<'a> {
     pub folder: &'a str,
     pub files: &'a dyn Files,
     pub options: Options<'a>,
+    /// The sites found so far.
+    pub earlier: &'a [Site],
     pub doubt: Option<String>,
     pub has_render_hook: bool,
     has_marker: bool,
@@ -148,7 +150,8 @@ impl Sites {
                 folders.push(options.root);
             }
             for folder in folders {
-                let mut setup = Setup { folder, files, options, doubt: None, has_render_hook: false, has_marker };
+                let mut setup =
+                    Setup { folder, files, options, earlier: &sites, doubt: None, has_render_hook: false, has_marker };
                 let generator = (kind.open)(&mut setup);
                 let Setup { doubt, has_render_hook, .. } = setup;
                 sites.push(Site {

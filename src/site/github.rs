@@ -14,10 +14,19 @@ pub const KIND: Kind = Kind {
     link_style: "relative paths to files, as in `../guide/setup.md#install`",
     markers: &[],
     confirm: by_name,
-    open: |setup| Box::new(GitHub { root: setup.options.root.to_owned() }),
+    open: |setup| {
+        let with_admonitions =
+            setup.earlier.iter().filter(|site| site.dialect("a.md").syntax == Syntax::PythonMarkdown);
+        Box::new(GitHub {
+            root: setup.options.root.to_owned(),
+            admonition_folders: with_admonitions.map(|site| site.folder.clone()).collect(),
+        })
+    },
 };
 
 struct GitHub {
+    /// Pages beside an MkDocs site are often included in it, and so are written with its admonitions.
+    admonition_folders: Vec<String>,
     root: String,
 }
 
@@ -50,7 +59,10 @@ impl Generator for GitHub {
     }
 
     fn dialect(&self, page: &str) -> Dialect {
-        dialect(page)
+        let has_admonitions = !is_mdx(page)
+            && !path::is_repository_page(page)
+            && self.admonition_folders.iter().any(|folder| path::within(folder, page).is_some());
+        if has_admonitions { Dialect { syntax: Syntax::PythonMarkdown, ..Dialect::default() } } else { dialect(page) }
     }
 
     fn heading_ids(&self, headings: &[Heading]) -> Vec<String> {

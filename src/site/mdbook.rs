@@ -188,11 +188,12 @@ impl Generator for MdBook {
 
     fn navigation(&self, lookup: &Lookup) -> Navigation {
         let Some(listed) = self.listed(lookup.files) else { return Navigation::Generated };
-        let creates_missing = !self.config.at(&["build", "create-missing"]).is(false);
-        let entries = listed.into_iter().map(|(span, name, file)| {
-            let target =
-                lookup.file([file]).or_unknown(creates_missing, "the file is absent, and mdBook will create it empty");
-            NavigationEntry { file: self.summary.clone(), span, name, target }
+        // mdBook may create an absent chapter, but empty. A chapter that is meant to be empty is `[Draft]()`.
+        let entries = listed.into_iter().map(|(span, name, file)| NavigationEntry {
+            file: self.summary.clone(),
+            span,
+            name,
+            target: lookup.file([file]),
         });
         Navigation::Listed { entries: entries.collect(), is_complete: self.preprocessor.is_none() }
     }

@@ -210,7 +210,16 @@ impl Site {
     }
 
     pub fn resolve(&self, request: Request, lookup: &Lookup) -> Target {
-        self.settle(self.generator.resolve(request, lookup), path::is_page(request.path), lookup)
+        let target = self.settle(self.generator.resolve(request, lookup), path::is_page(request.path), lookup);
+        let leaves_site = || {
+            path::join(path::parent(request.from), request.path).is_some_and(|file| {
+                !lookup.files.is_folder(path::first_segment(&file)) && path::within(&self.folder, &file).is_none()
+            })
+        };
+        target.or_unknown(
+            request.kind == LinkKind::Import && request.path.starts_with("../") && leaves_site(),
+            "it lies outside the site, in a folder that this checkout lacks",
+        )
     }
 
     pub fn navigation(&self, lookup: &Lookup) -> Navigation {

@@ -71,7 +71,8 @@ impl Generator for Vault {
         // A link copies the heading's source, with the destinations and tags that its text leaves out.
         let written = page.headings.iter().map(|heading| &page.source[heading.span.clone()]);
         description.anchors.extend(written.filter(|source| source.contains(['[', '<', '&'])).map(str::to_owned));
-        description.needs_no_link = path::stem(path).eq_ignore_ascii_case("index");
+        let is_template = path::parent(path).split('/').any(|folder| crate::text::loose(folder).ends_with("templates"));
+        description.needs_no_link = is_template || path::stem(path).eq_ignore_ascii_case("index");
         if page.frontmatter.get("excalidraw-plugin").text().is_some() {
             description.doubt_all("a plugin draws that page");
         }

@@ -126,7 +126,7 @@ impl Anchors {
             };
             let mut numbering = slug::Numbering::new('_', 1);
             for (at, title) in &page.tabs {
-                let own = slugify.apply(title);
+                let own = slugify.apply(&slug::without_emoji_codes(title));
                 // With `combine_header_slug`, the id of the heading above comes first.
                 let heading = ids[..ids.partition_point(|(start, _)| start < at)].last();
                 description.anchors.extend(heading.map(|(_, id)| numbering.unique(format!("{id}-{own}"))));
@@ -139,6 +139,12 @@ impl Anchors {
         let line_of = |at: usize| &page.source[crate::text::lines::line_start(page.source.as_bytes(), at)..at];
         if self.has_hooks && page.comments.iter().any(|(span, _)| line_of(span.start).trim_start().starts_with('#')) {
             description.doubt_all("a hook may turn the comments in its headings into anchors");
+        }
+        let arguments =
+            page.comments.iter().filter(|_| self.has_hooks).filter_map(|(_, text)| text.split_whitespace().next_back());
+        for argument in arguments.filter(|argument| argument.len() > 2) {
+            description
+                .doubt(Scope::Containing(argument.to_owned()), "a hook may turn a comment there into that anchor");
         }
         if self.has_mkdocstrings && (page.source.contains("\n:::") || page.source.starts_with(":::")) {
             description.doubt_all("a plugin generates that page's sections");

@@ -149,7 +149,14 @@ impl Generator for MkDocs {
     }
 
     fn dialect(&self, _: &str) -> Dialect {
-        Dialect { syntax: Syntax::PythonMarkdown, attributes: true, definition_lists: true, ..Dialect::default() }
+        let shared_definitions = self.settings.shares_definitions;
+        Dialect {
+            syntax: Syntax::PythonMarkdown,
+            attributes: true,
+            definition_lists: true,
+            shared_definitions,
+            ..Dialect::default()
+        }
     }
 
     fn heading_ids(&self, headings: &[Heading]) -> Vec<String> {

@@ -10,6 +10,8 @@ pub struct Settings {
     pub config: Node,
     /// `nav`, and the file that holds it.
     pub nav: Option<(String, Node)>,
+    /// Files are appended to every page, or a plugin resolves labels across the site.
+    pub shares_definitions: bool,
     unlisted: Gitignore,
 }
 
@@ -45,7 +47,18 @@ impl Settings {
             // MkDocs, too, skips a pattern that it cannot read.
             let _ = unlisted.add_line(None, line.trim());
         }
-        Self { config, nav, unlisted: unlisted.build().unwrap_or_else(|_| Gitignore::empty()) }
+        let settings = Self {
+            config,
+            nav,
+            shares_definitions: false,
+            unlisted: unlisted.build().unwrap_or_else(|_| Gitignore::empty()),
+        };
+        let appends = settings.extension("snippets").is_some_and(|options| !options.get("auto_append").is_null());
+        Self {
+            shares_definitions: appends
+                || ["autorefs", "mkdocstrings", "bibtex"].iter().any(|name| settings.has_plugin_like(name)),
+            ..settings
+        }
     }
 
     pub fn plugins(&self) -> impl Iterator<Item = (&str, &Node)> {
