@@ -98,7 +98,12 @@ pub fn run(paths: &[PathBuf], cwd: &Path) -> Report {
         let mut audit = Audit { source: &source, faults: Vec::new(), scripts: Vec::new(), seen: &mut seen };
         let text = workspace::read_text(&source.file);
         let problem = match &text {
-            Ok(text) => isolated("the audit", || Ok(audit.read(text))).err().map(|error| error.to_string()),
+            Ok(text) => isolated("the audit", || {
+                audit.read(text);
+                Ok(())
+            })
+            .err()
+            .map(|error| error.to_string()),
             Err(Unreadable::Encoding(_)) if sources::is_media(&source.file) => continue,
             Err(cause) => Some(cause.to_string()),
         };

@@ -135,7 +135,7 @@ fn filter(arguments: &Fmt, cwd: &Path) -> Result<Exit> {
         .read_to_end(&mut bytes)
         .map_err(|error| Error::at("stdin", error))?;
     let formatted = |page: &str| {
-        if bytes.len() > limits::FILE_BYTES as usize {
+        if bytes.len() > limits::FILE_BYTES {
             return Err(Error::new(format!("it is larger than {} bytes", limits::FILE_BYTES)));
         }
         let old = encoding::decode(bytes.clone()).map_err(|fault| Error::new(fault.cause))?;

@@ -40,7 +40,7 @@ impl Payload {
                 .map_err(|cause| error(&cause))?;
         }
         match bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).trim_ascii() {
-            _ if bytes.len() > limits::PAYLOAD_BYTES as usize => {
+            _ if bytes.len() > limits::PAYLOAD_BYTES => {
                 Err(error(&format!("it is larger than {} bytes", limits::PAYLOAD_BYTES)))
             }
             [] => Ok(Self::default()),

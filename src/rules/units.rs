@@ -87,9 +87,9 @@ pub fn mentions(page: &Page) -> Vec<Mention> {
             let in_path = !continues_list && before.ends_with('/') && !before.ends_with(" /");
             let lead = before.trim_end_matches([' ', '\n', '\r', '*', '_', '[', ':', '：', '「']);
             let rest = after.trim_start_matches([' ', '*', '_']);
-            if in_path || is_joined(back.next(), back.next()) || is_joined(forward.next(), forward.next()) {
-                continue;
-            } else if ends_with_word(lead, OTHER_SERIES) || starts_with_word(rest, MEASURES) {
+            let is_part_of_more =
+                in_path || is_joined(back.next(), back.next()) || is_joined(forward.next(), forward.next());
+            if is_part_of_more || ends_with_word(lead, OTHER_SERIES) || starts_with_word(rest, MEASURES) {
                 continue;
             }
             let is_cued = ends_with_word(lead, CUES) || starts_with_word(rest, CUES_AFTER);
