@@ -44,6 +44,8 @@ mod setup;
 
 #[doc(hidden)]
 pub mod cli;
+#[cfg(any(test, fuzzing))]
+pub mod invariants;
 
 pub use engine::{Kb, Report};
 pub use error::Error;

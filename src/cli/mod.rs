@@ -9,6 +9,9 @@ mod fmt;
 mod init;
 mod output;
 
+#[cfg(test)]
+mod reference_tests;
+
 use std::process::ExitCode;
 use std::time::Duration;
 

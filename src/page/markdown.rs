@@ -13,7 +13,7 @@ use super::html::Tag;
 use super::jsx::{self, Scanner};
 use super::prepass::{self, Hidden, Mask};
 use super::{Block, BlockKind, Inline, Link, LinkKind, Page, Piece, PieceKind, Syntax};
-use crate::text::lines::{line_end, line_start};
+use crate::text::lines::{line_end, lines_from};
 use crate::text::{Span, fingerprint};
 
 /// What the later steps need from the parser, and nobody after them.
@@ -87,8 +87,9 @@ pub fn read(page: &mut Page) -> Leftovers {
     for (label, definition) in events.reference_definitions().iter() {
         reader.definition(label, &definition.dest, in_source(definition.span.clone()));
     }
-    if reader.page.dialect.syntax == Syntax::PythonMarkdown && reader.page.unclosed_fences.len() < 20 {
-        reader.page.unclosed_fences.retain(|opener| !pairs_up_by_line(source, opener));
+    if reader.page.dialect.syntax == Syntax::PythonMarkdown && !reader.page.unclosed_fences.is_empty() {
+        let paired = fences_paired_by_line(source);
+        reader.page.unclosed_fences.retain(|opener| paired.binary_search(&opener.end).is_err());
     }
     reader.page.garbled |= reader.scanner.is_spent();
     reader.page.tags.sort_by_key(|tag| tag.span.start);
@@ -97,15 +98,24 @@ pub fn read(page: &mut Page) -> Leftovers {
     Leftovers { unresolved: unresolved.take(), ..reader.leftovers }
 }
 
-/// Python-Markdown pairs fences before it reads lists and footnotes, so only their indentation counts.
-fn pairs_up_by_line(source: &str, opener: &Span) -> bool {
-    let start = line_start(source.as_bytes(), opener.start);
-    let fence = source[opener.clone()].trim_start_matches(['`', '~']).len();
-    let prefix = &source[start..opener.end - fence];
-    source.lines().filter(|line| line.strip_prefix(prefix).is_some_and(|rest| !rest.starts_with(['`', '~']))).count()
-        % 2
-        == 0
-        && prefix.trim_start().starts_with(['`', '~'])
+/// The ends of the lines that open or close a fence for Python-Markdown. It pairs fences before it reads
+/// lists and footnotes, so only their indentation counts.
+fn fences_paired_by_line(source: &str) -> Vec<usize> {
+    let (mut paired, mut open) = (Vec::new(), None::<(usize, &str, &str)>);
+    for (at, line) in lines_from(source, 0).filter(|(_, line)| !line.trim().is_empty()) {
+        let (indent, text) = line.split_at(line.len() - line.trim_start().len());
+        let marks = &text[..text.len() - text.trim_start_matches(['`', '~']).len()];
+        let end = line_end(source.as_bytes(), at);
+        open = match open.filter(|(_, outer, _)| indent.starts_with(outer)) {
+            Some((opener, outer, fence)) if indent == outer && text.trim_end() == fence => {
+                paired.extend([opener, end]);
+                None
+            }
+            None if marks.len() >= 3 => Some((end, indent, marks)),
+            still_open => still_open,
+        };
+    }
+    paired
 }
 
 /// Keeps the facts that a mask hides, and returns the piece that it makes inside a paragraph.

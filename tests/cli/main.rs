@@ -1,0 +1,17 @@
+//! The executables, tested from outside: files and payloads in, findings and answers out.
+
+mod project;
+
+mod audit;
+mod baseline;
+mod cases;
+mod check;
+mod demo;
+mod edit_hook;
+mod fmt;
+mod init;
+mod limits;
+mod optional_hooks;
+mod stop_hook;
+#[cfg(unix)]
+mod unix_files;
