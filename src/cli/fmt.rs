@@ -55,8 +55,15 @@ pub fn run(arguments: &Fmt) -> Result<Exit> {
         }
         _ => {}
     }
-    let mut outcomes = Vec::new();
-    for (root, scope) in roots(&arguments.paths, arguments.config.as_deref())? {
+    let (mut outcomes, here) = (Vec::new(), Root::locate(&cwd, None));
+    let (outside, paths): (Vec<_>, Vec<_>) =
+        arguments.paths.iter().cloned().partition(|path| here.is_left_by(&cwd.join(path)));
+    for path in &outside {
+        output::warn(&format!("warning: {} is left out: a symlink takes it out of this project", path.display()));
+    }
+    let kbs =
+        if paths.is_empty() && !outside.is_empty() { Vec::new() } else { roots(&paths, arguments.config.as_deref())? };
+    for (root, scope) in kbs {
         warn_of_non_pages(&root, &scope, &cwd);
         outcomes.extend(output::with_progress(|progress| Run { arguments, cwd: &cwd, progress }.kb(&root, &scope))?);
     }

@@ -134,7 +134,8 @@ impl Reader<'_> {
     ) -> (Summary, Facts, Remarks) {
         let summary = |head: &str| Summary::unread(file, head, (site, &self.sites.all()[site]), role);
         let findings = finding.filter(|_| role == Role::Member).into_iter().collect();
-        (isolated(file, || Ok(summary(head))).unwrap_or_else(|_| summary("")), Facts::unread(), (findings, Vec::new()))
+        let summary = isolated(file, || Ok(summary(head))).unwrap_or_else(|_| summary(""));
+        (summary, Facts::unread(&self.collections_of(file)), (findings, Vec::new()))
     }
 
     fn read(

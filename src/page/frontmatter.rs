@@ -104,7 +104,7 @@ fn is_field(line: &str) -> bool {
     let line = line.trim_start_matches(['-', ' ', '\t']);
     let Some((key, rest)) = line.split_once([':', '=', '：']) else { return false };
     let key = key.trim_end().trim_matches(['"', '\'']);
-    let is_chinese_sentence = !key.is_ascii() && line[key.len()..].starts_with('：');
+    let is_chinese_sentence = !key.is_ascii() && line[..line.len() - rest.len()].ends_with('：');
     !key.is_empty()
         && !rest.starts_with("//")
         && !is_chinese_sentence

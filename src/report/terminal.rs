@@ -27,7 +27,10 @@ fn full(finding: &Finding, renderer: &Renderer) -> String {
         let marked = AnnotationKind::Primary.span(spelled_end(excerpt.marked.start)..spelled_end(excerpt.marked.end));
         group = group.element(Snippet::source(printable(&excerpt.text)).line_start(finding.line).annotation(marked));
     }
-    renderer.render(&[group.element(Level::HELP.message(printable(finding.help())))])
+    let drawn = renderer.render(&[group.element(Level::HELP.message(printable(finding.help())))]);
+    // An excerpt is part of a line, so the column comes from an origin of its own, and the excerpt's is left empty.
+    let lines = drawn.lines().enumerate().filter(|(number, line)| *number != 3 || !line.contains(":::"));
+    lines.map(|(_, line)| line).collect::<Vec<_>>().join("\n")
 }
 
 pub fn write_full(report: &Report, colour: bool, out: &mut dyn Write) -> io::Result<()> {

@@ -3,11 +3,14 @@
 use jiff::civil::Date;
 
 use super::{PageInput, units};
+use crate::config::Collection;
 use crate::data::Value;
 use crate::page::Page;
 use crate::text::{Span, date, loose, path};
 
 pub const UPDATED: &str = "updated";
+/// The value of `id-from` that names no field.
+const FILE_NAME: &str = "file-name";
 
 #[derive(Default)]
 pub struct Facts {
@@ -37,8 +40,8 @@ pub(super) struct Id {
 }
 
 impl Facts {
-    pub fn unread() -> Self {
-        Self { is_unread: true, ..Self::default() }
+    pub fn unread(collections: &[&Collection]) -> Self {
+        Self { is_unread: collections.iter().any(|collection| collection.id_from.is_some()), ..Self::default() }
     }
 
     pub fn of(input: &PageInput) -> Self {
@@ -54,7 +57,7 @@ impl Facts {
         Self {
             updated_field,
             updated: updated(input.page),
-            is_unread: id_from.is_some() && frontmatter.problem.is_some(),
+            is_unread: id_from.is_some_and(|field| field != FILE_NAME) && frontmatter.problem.is_some(),
             id: id_from.and_then(|field| id(input, field)).map(Box::new),
             mentions: id_from.map(|_| units::mentions(input.page).into()).unwrap_or_default(),
         }
@@ -75,7 +78,7 @@ fn scalar(value: &Value) -> Option<&str> {
 }
 
 fn id(input: &PageInput, field: &str) -> Option<Id> {
-    let (text, span) = if field == "file-name" {
+    let (text, span) = if field == FILE_NAME {
         let is_front_page = ["index", "_index", "readme"]
             .iter()
             .any(|name| path::stem(input.path).split('.').any(|part| name.eq_ignore_ascii_case(part)));

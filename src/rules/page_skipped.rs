@@ -5,7 +5,10 @@ pub const RULE: Rule = Rule {
     severity: Severity::Medium,
     summary: "A page or folder was not checked",
     explanation: "It is past a limit, or could not be read. A skipped page is never rewritten, and links into it do not block.",
-    example: &[("a.md", "---\na: [[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[\n---\n")],
+    example: &[(
+        "a.md",
+        ">>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>>\n",
+    )],
 };
 
 pub fn fault(cause: impl std::fmt::Display) -> Fault {

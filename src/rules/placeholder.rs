@@ -11,8 +11,8 @@ pub const RULE: Rule = Rule {
     name: "placeholder",
     severity: Severity::Medium,
     summary: "Filler is left in the prose",
-    explanation: "`TBD`, lorem ipsum, and `TODO`, `FIXME` or 待補 written as a note to self mark unfinished text. \
-        Code, comments, and sentences that speak about to-do items pass. Lorem ipsum is reported once on a page.",
+    explanation: "`TBD`, `lorem ipsum`, and `TODO`, `FIXME` or 待補 written as a note to self mark unfinished text. \
+        Code, comments, and sentences that speak about to-do items pass. `Lorem ipsum` is reported once on a page.",
     example: &[("a.md", "TODO: explain the limits.\n")],
 };
 

@@ -95,6 +95,12 @@ impl Root {
         self.base.join(".git").exists()
     }
 
+    /// Whether a path is written as one in this project, and a symlink takes it elsewhere.
+    pub fn is_left_by(&self, written: &Path) -> bool {
+        let stays = written.starts_with(&self.base) && written.components().all(|step| step != Component::ParentDir);
+        stays && (self.is_repository() || self.has_config()) && !absolute(written).starts_with(&self.base)
+    }
+
     /// Whether `git worktree add` made the repository's folder.
     pub fn is_linked_worktree(&self) -> bool {
         super::read_text(&self.base.join(".git")).is_ok_and(|link| link.replace('\\', "/").contains("/worktrees/"))

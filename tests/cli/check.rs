@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::project::{KBCHECK, Project, TOKEN, VALIDATE, in_checkout, outcome, text};
+use crate::project::{KBCHECK, Project, TOKEN, VALIDATE, blocks, in_checkout, outcome, text};
 
 const BROKEN: &str = "See [the guide](gide.md).\n";
 
@@ -26,7 +26,7 @@ fn a_named_page_is_reported_alone_and_resolved_against_the_whole() {
     let project =
         Project::with(&[("docs/a.md", "[b](../b.md#top-part) [c](c.md)\n"), ("b.md", "# Top part\n[x](x.md)\n")]);
     let mut command = project.command(KBCHECK, &["a.md", "--format", "json"]);
-    assert_eq!(outcome(command.current_dir(project.root.join("docs"))).listed(|_| true), ["a.md:1 link-broken"]);
+    assert_eq!(outcome(command.current_dir(project.root.join("docs"))).listed(blocks), ["a.md:1 link-broken"]);
 }
 
 #[test]
@@ -75,7 +75,7 @@ fn a_config_error_names_its_line_and_the_nearest_key() {
 #[test]
 fn findings_suggest_the_repair() {
     let schema = std::fs::read_to_string(in_checkout("schema/page.schema.json")).unwrap();
-    let config = "[[collection]]\npages = \"a.md\"\nschema = \"page.json\"\n";
+    let config = "rules.orphan = \"off\"\n[[collection]]\npages = \"a.md\"\nschema = \"page.json\"\n";
     let project = Project::with(&[("kbcheck.toml", config), ("page.json", &schema), ("new/guide.md", "## Set up\n")]);
     let page = |fields: &str, body: &str| format!("---\ntitle: A\n{fields}\n---\n{body}\n");
     for (content, repair) in [
@@ -113,7 +113,7 @@ fn unit_numbers_are_told_from_dates_and_ranges() {
 #[test]
 fn the_full_format_aligns_its_marks_under_cjk() {
     let output = Project::with(&[("a.md", "請看[指南](x.md)。\n")]).kbcheck(&[]).stdout;
-    assert!(output.contains("1 | 請看[指南](x.md)。\n  |     ^^^^^^^^^^^^"), "{output}");
+    assert!(output.contains(" --> a.md:1:3\n  |\n1 | 請看[指南](x.md)。\n  |     ^^^^^^^^^^^^"), "{output}");
     assert!(output.ends_with("Checked 1 page (github): 1 HIGH.\n"), "{output}");
 }
 
@@ -139,7 +139,7 @@ fn sarif_and_annotations_escape_names() {
 #[test]
 fn statistics_count_by_rule() {
     let output = Project::with(&[("a.md", BROKEN), ("b.md", BROKEN)]).kbcheck(&["--statistics"]).stdout;
-    assert_eq!(output.lines().next().unwrap().split_whitespace().collect::<Vec<_>>(), ["2", "HIGH", "link-broken"]);
+    assert_eq!(output, "     2  link-broken (2 blocking)\nChecked 2 pages (github): 2 HIGH.\n");
 }
 
 #[test]
