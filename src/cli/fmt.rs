@@ -145,8 +145,8 @@ fn filter(arguments: &Fmt, cwd: &Path) -> Result<Exit> {
         if bytes.len() > limits::FILE_BYTES {
             return Err(Error::new(format!("it is larger than {} bytes", limits::FILE_BYTES)));
         }
-        let old = encoding::decode(bytes.clone()).map_err(|fault| Error::new(fault.cause))?;
-        Ok(format_text(&root, &disk.sites_around(page), page, &old)?.map(|new| (old, new)))
+        let old = encoding::decode(&bytes).map_err(|fault| Error::new(fault.cause))?;
+        Ok(format_text(&root, &disk.sites_around(page), page, old)?.map(|new| (old, new)))
     };
     let change = page.and_then(|page| {
         formatted(&page)
@@ -155,7 +155,7 @@ fn filter(arguments: &Fmt, cwd: &Path) -> Result<Exit> {
     });
     match change {
         Some((_, new)) if arguments.writes() => output::print(&new),
-        Some((old, new)) => output::print(&arguments.describe(&name, &old, &new)).map(|_| Exit::Failure),
+        Some((old, new)) => output::print(&arguments.describe(&name, old, &new)).map(|_| Exit::Failure),
         None if arguments.writes() => {
             output::to_stdout(|out| std::io::copy(&mut bytes.chain(std::io::stdin()), out).map(drop))
                 .map(|()| Exit::Success)

@@ -3,6 +3,7 @@
 pub mod javascript;
 mod js_tokens;
 pub mod json;
+pub mod simple_yaml;
 pub mod toml;
 pub mod yaml;
 

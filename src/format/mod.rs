@@ -14,7 +14,7 @@ mod sentences;
 
 use crate::config::Punctuation;
 use crate::page::frontmatter::Problem;
-use crate::page::{Block, Page};
+use crate::page::{Block, Page, Piece, PieceKind};
 use crate::site::Site;
 use crate::text::{Edit, Span, script};
 use cells::Cells;
@@ -68,7 +68,9 @@ fn settled(page: &Page, site: &Site, options: &Punctuation, rounds: usize) -> Op
 }
 
 fn edits_of(page: &Page, block: &Block, context: &Context) -> Vec<Edit> {
-    if page.source[block.span.clone()].is_ascii() {
+    let mut texts = page.pieces_of(block).iter().filter(|piece| piece.kind == PieceKind::Text);
+    let may_change = |piece: &Piece| page.source[piece.span.clone()].contains(|c| !context.is_final(c));
+    if page.source[block.span.clone()].is_ascii() || !texts.any(may_change) {
         return Vec::new();
     }
     let mut cells = Cells::of(page, block, &context.frozen);
@@ -87,6 +89,15 @@ fn edits_of(page: &Page, block: &Block, context: &Context) -> Vec<Edit> {
 }
 
 impl<'a> Context<'a> {
+    /// Whether no rule starts from this character. Most blocks hold no other, and are passed over.
+    fn is_final(&self, c: char) -> bool {
+        match c {
+            ',' | '.' | ';' | ':' | '?' | '!' | '(' | ')' | '"' => false,
+            '，' | '。' | '；' | '：' | '？' | '！' | '、' | '（' | '）' | '「' | '」' => self.has_cjk,
+            _ => c.is_ascii() || script::is_cjk(c) && !self.options.cjk_spacing,
+        }
+    }
+
     fn of(page: &Page, options: &'a Punctuation) -> Self {
         let (mut cjk, mut kana, mut simplified) = (0, 0, 0_i64);
         for c in page

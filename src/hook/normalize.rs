@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::payload::project;
 use super::{Answer, Payload, added_context, notice};
-use crate::engine::formatting::{Change, format_page, page_named};
+use crate::engine::formatting::{Change, format_page};
 use crate::error::{Error, Result};
 use crate::text::{path, printable, secret, without_bom};
 use crate::workspace::{self, Disk, Root};
@@ -58,8 +58,10 @@ fn root_of(payload: &Payload, file: &Path) -> Result<Option<Root>> {
 fn format_file(payload: &Payload, file: &Path) -> Result<Option<Change>> {
     let Some(root) = root_of(payload, file)? else { return Ok(None) };
     let disk = Disk::unwalked(&root);
-    let Some(page) = page_named(&disk, file) else { return Ok(None) };
-    let Some(change) = format_page(&root, &disk.sites_around(&page), &page, file)? else { return Ok(None) };
+    let Some(page) = root.name_of(file).filter(|page| root.is_page(page)) else { return Ok(None) };
+    // Reading git's settings takes as long as formatting, and most edits leave nothing to format.
+    let outcome = format_page(&root, &disk.sites_around(&page), &page, file).transpose();
+    let Some(change) = outcome.filter(|_| !disk.is_ignored(&page)).transpose()? else { return Ok(None) };
     Ok(change.write().map_err(|error| Error::new(error.to_string()))?.then_some(change))
 }
 

@@ -165,12 +165,12 @@ impl<'a> Resolver<'_, 'a> {
         if target.is_missing() && plain != path {
             target = Some(index.target(from, link.kind, &nfc(path))).filter(|raw| !raw.is_missing()).unwrap_or(target);
         }
-        let files = match &target {
-            Target::File(file) => std::slice::from_ref(file),
-            Target::OneOf(files) => files,
+        let files = match target {
+            Target::File(ref file) => std::slice::from_ref(file),
+            Target::OneOf(ref files) => files,
             Target::Exists => return Verdict::Found,
-            Target::Missing(missing) => return Verdict::Missing(missing.clone()),
-            Target::Unknown(reason) => return Verdict::Unknown(reason.clone()),
+            Target::Missing(missing) => return Verdict::Missing(missing),
+            Target::Unknown(reason) => return Verdict::Unknown(reason),
         };
         if let Some(marker) =
             misspelled_theme_marker(fragment).filter(|_| matches!(link.kind, LinkKind::Image | LinkKind::Source))

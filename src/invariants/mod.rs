@@ -116,8 +116,11 @@ pub fn page(choice: u8, source: &str) {
     Repository::new(choice, None).check(source);
 }
 
-/// The body starts at a character, and a BOM changes nothing.
+/// The body starts at a character, and neither a BOM nor the shortcut for simple YAML changes anything.
 pub fn frontmatter(choice: u8, source: &str) {
+    if let Some(short) = data::simple_yaml::parse(source, 0..source.len()) {
+        assert_eq!(Ok(short.to_json()), data::parse_file("a.yml", source).map(|full| full.to_json()));
+    }
     let source = source.trim_start_matches('\u{feff}');
     let split = |source: &str| frontmatter::split(source, choice % 2 == 1).ok();
     let (Some(plain), Some(marked)) = (split(source), split(&format!("\u{feff}{source}"))) else { return };

@@ -97,7 +97,9 @@ fn sources_sections(page: &Page) -> Vec<Span> {
 }
 
 fn sort_citations(page: &mut Page, found: Vec<(Citation, bool)>, leftovers: &Leftovers) {
-    if found.is_empty() && leftovers.numbered_items.is_empty() {
+    let bytes = page.source.as_bytes();
+    let may_cite = || memchr::memchr_iter(b'[', bytes).any(|at| bytes.get(at + 1).is_some_and(u8::is_ascii_digit));
+    if found.is_empty() && (leftovers.numbered_items.is_empty() || !may_cite()) {
         return;
     }
     let sections = sources_sections(page);

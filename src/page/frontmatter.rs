@@ -1,6 +1,6 @@
 //! Splits off and reads the YAML, TOML or JSON at the top of a page.
 
-use crate::data::{self, Node, SyntaxError, Value, yaml};
+use crate::data::{self, Node, SyntaxError, Value, simple_yaml, yaml};
 use crate::limits;
 use crate::text::lines::{line_start, lines_from};
 use crate::text::{Span, without_bom};
@@ -65,7 +65,8 @@ pub fn split(source: &str, json_allowed: bool) -> Result<Frontmatter, String> {
         return if claims_to_be_fields(closed_at) { Err(reason) } else { Ok(absent) };
     }
     let parsed = match fence {
-        "---" => yaml::parse(source, text.clone(), yaml::Repeats::Error),
+        "---" => simple_yaml::parse(source, text.clone())
+            .map_or_else(|| yaml::parse(source, text.clone(), yaml::Repeats::Error), Ok),
         "+++" => data::toml::parse(source, text.clone()),
         _ => data::json::parse(source, opened_at..end),
     };

@@ -47,6 +47,8 @@ struct Scan<'p, 'a> {
     /// Shortcode bodies, which may be Markdown or anything else.
     doubtful: Vec<Span>,
     brackets: Brackets,
+    next_opener: Option<usize>,
+    next_percent: Option<usize>,
     /// The next place of each closer, so that openers without one do not each scan the rest.
     next: FxHashMap<Cow<'static, str>, Option<usize>>,
 }
@@ -57,6 +59,8 @@ pub fn read(page: &mut Page, leftovers: Leftovers) {
         inert: Vec::new(),
         doubtful: Vec::new(),
         brackets: Brackets::default(),
+        next_opener: Some(0),
+        next_percent: Some(0),
         next: FxHashMap::default(),
     };
     let mut resume = 0;
@@ -106,8 +110,8 @@ impl Scan<'_, '_> {
             self.page.ids.extend(block_id(source[start..end].trim_end()).map(Cow::from));
         }
         let mut at = start.max(resume);
-        while let Some(step) = source.as_bytes().get(at..end).and_then(first_special) {
-            at += step;
+        while let Some(special) = self.special_from(at).filter(|special| *special < end) {
+            at = special;
             let before = source[..at].chars().next_back();
             let closed = match &source.as_bytes()[at..] {
                 [b'$', b'$', ..] => self.display_math_end(at, block_end),
@@ -137,6 +141,18 @@ impl Scan<'_, '_> {
             }
         }
         resume
+    }
+
+    /// The first `$`, `[`, `{` or `%` from `at` on. Most pieces hold none, so each search runs far ahead, once.
+    fn special_from(&mut self, at: usize) -> Option<usize> {
+        let rest = self.page.source.as_bytes().get(at..)?;
+        if self.next_opener.is_some_and(|known| known <= at) {
+            self.next_opener = memchr::memchr3(b'$', b'[', b'{', rest).map(|length| at + length);
+        }
+        if self.next_percent.is_some_and(|known| known <= at) {
+            self.next_percent = memchr::memchr(b'%', rest).map(|length| at + length);
+        }
+        self.next_opener.into_iter().chain(self.next_percent).min()
     }
 
     fn find(&mut self, closer: impl Into<Cow<'static, str>>, from: usize) -> Option<usize> {
@@ -267,10 +283,6 @@ impl Scan<'_, '_> {
         }
         Some(end + 2)
     }
-}
-
-fn first_special(text: &[u8]) -> Option<usize> {
-    text.iter().position(|byte| matches!(byte, b'$' | b'%' | b'[' | b'{'))
 }
 
 fn balanced_end(text: &[u8]) -> Option<usize> {

@@ -13,8 +13,8 @@ use super::html::Tag;
 use super::jsx::{self, Scanner};
 use super::prepass::{self, Hidden, Mask};
 use super::{Block, BlockKind, Inline, Link, LinkKind, Page, Piece, PieceKind, Syntax};
+use crate::text::Span;
 use crate::text::lines::{line_end, lines_from};
-use crate::text::{Span, fingerprint};
 
 /// What the later steps need from the parser, and nobody after them.
 #[derive(Default)]
@@ -47,12 +47,14 @@ struct Reader<'p, 'a> {
 
 pub fn read(page: &mut Page) -> Leftovers {
     let (source, body) = (page.source, page.frontmatter.end);
-    let (text, masks): (Cow<str>, _) = if page.dialect.syntax == Syntax::CommonMark {
-        (source[body..].into(), Vec::new())
+    let view;
+    let (text, masks) = if page.dialect.syntax == Syntax::CommonMark {
+        (&source[body..], Vec::new())
     } else {
-        let view = prepass::view(source, body, page.dialect.syntax);
+        view = prepass::view(source, body, page.dialect.syntax);
         page.garbled = view.garbled;
-        (view.text.into(), view.masks.into_iter().map(|mask| record_mask(page, mask)).collect())
+        let text = simdutf8::basic::from_utf8(&view.bytes[body..]).expect("a view stays UTF-8");
+        (text, view.masks.into_iter().map(|mask| record_mask(page, mask)).collect())
     };
     let mut options =
         Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
@@ -65,7 +67,7 @@ pub fn read(page: &mut Page) -> Leftovers {
         }
         None::<(CowStr, CowStr)>
     };
-    let mut events = Parser::new_with_broken_link_callback(&text, options, Some(on_unresolved)).into_offset_iter();
+    let mut events = Parser::new_with_broken_link_callback(text, options, Some(on_unresolved)).into_offset_iter();
     page.pieces.reserve(text.len() / 40);
     let mut reader = Reader {
         page,
@@ -80,7 +82,7 @@ pub fn read(page: &mut Page) -> Leftovers {
         code: None,
     };
     for (event, span) in events.by_ref() {
-        let is_verbatim = matches!(&event, Event::Text(shown) if text.get(span.clone()) == Some(shown));
+        let is_verbatim = matches!(&event, Event::Text(shown) if text.get(span.clone()).is_some_and(|written| std::ptr::eq(written, &**shown) || *written == **shown));
         reader.event(event, in_source(span), is_verbatim);
     }
     reader.end_block();
@@ -270,7 +272,8 @@ impl Reader<'_, '_> {
     }
 
     fn nest(&mut self, name: &str) {
-        self.nesting = self.nesting.rotate_left(7) ^ fingerprint(&name[..2]);
+        self.nesting = self.nesting.wrapping_mul(0x9e37_79b9_7f4a_7c15)
+            ^ name.bytes().take(2).fold(0, |code, byte| code << 8 | u64::from(byte));
     }
 
     fn end_block(&mut self) {

@@ -30,8 +30,8 @@ pub enum Hidden<'a> {
 }
 
 pub struct View<'a> {
-    /// The page from the start of its body.
-    pub text: String,
+    /// Still UTF-8: only whole characters are overwritten, and with ASCII.
+    pub bytes: Vec<u8>,
     pub masks: Vec<Mask<'a>>,
     pub garbled: bool,
 }
@@ -84,9 +84,7 @@ pub fn view(source: &str, body: usize, syntax: Syntax) -> View<'_> {
     while start < source.len() {
         start = pass.line(start) + 1;
     }
-    pass.view.drain(..body);
-    let text = String::from_utf8(pass.view).expect("only whole characters are overwritten, and with ASCII");
-    View { text, masks: pass.masks, garbled: pass.scanner.is_spent() }
+    View { bytes: pass.view, masks: pass.masks, garbled: pass.scanner.is_spent() }
 }
 
 impl<'a> Prepass<'a> {
@@ -134,7 +132,7 @@ impl<'a> Prepass<'a> {
             self.fence = Some(Fence { mark, length, indent: indent + at - text_start, quoted: content > at, cut });
             end
         } else if self.syntax.has_jsx() {
-            self.hide_jsx(content, at == text_start)
+            self.hide_jsx(content..end, at == text_start)
         } else {
             self.python_markdown_line(at..end, indent + at - text_start, cut);
             end
@@ -192,9 +190,10 @@ impl<'a> Prepass<'a> {
         self.masks.push(Mask { span, hides });
     }
 
-    /// Hides the tags and expressions from `start` to the end of the line. A line of nothing else becomes blank.
-    fn hide_jsx(&mut self, start: usize, may_be_blank: bool) -> usize {
+    /// Hides the tags and expressions in the rest of a line. A line of nothing else becomes blank.
+    fn hide_jsx(&mut self, Span { start, end }: Span, may_be_blank: bool) -> usize {
         let bytes = self.source.as_bytes();
+        let plain_from = memchr::memrchr3(b'<', b'{', b'$', &bytes[start..end]).map_or(start, |last| start + last);
         let (mut at, mut has_text) = (start, false);
         while let Some(&byte) = bytes.get(at).filter(|byte| **byte != b'\n') {
             let hidden = match byte {
@@ -212,6 +211,9 @@ impl<'a> Prepass<'a> {
                 b'`' => self.code_span_end(at),
                 b']' if bytes.get(at + 1) == Some(&b'(') => self.closer_on_line(at, b')'),
                 b'$' if bytes.get(at + 1) == Some(&b'$') => self.display_math_end(at),
+                _ if has_text && (plain_from..end).contains(&at) => {
+                    memchr::memchr3(b'\\', b'`', b']', &bytes[at + 1..end]).map_or(end, |length| at + 1 + length)
+                }
                 _ if has_text => {
                     at + 1 + bytes[at + 1..].iter().take_while(|byte| !ENDS_PLAIN_TEXT[usize::from(**byte)]).count()
                 }
@@ -394,11 +396,15 @@ fn is_module_statement(text: &[u8]) -> bool {
 
 /// The parser's time grows with the square of the depth.
 pub fn nests_too_deep(source: &str, body: usize) -> bool {
-    lines_from(source, body).any(|(_, line)| {
-        let (mut rest, mut depth) = (line.as_bytes().trim_ascii_start(), 0);
-        while let Some(width) = if rest.starts_with(b">") { Some(1) } else { list_marker(rest) } {
-            (rest, depth) = (rest[width..].trim_ascii_start(), depth + 1);
-        }
-        depth > limits::MARKDOWN_DEPTH && (rest.len() > 1 || line.contains('>'))
-    })
+    // So many markers in a row fill at least one whole chunk.
+    let is_marker = |byte: &u8| b">-*+.) \t".contains(byte) || byte.is_ascii_digit();
+    let may_be = source.as_bytes().chunks_exact(limits::MARKDOWN_DEPTH / 2).any(|chunk| chunk.iter().all(is_marker));
+    may_be
+        && lines_from(source, body).any(|(_, line)| {
+            let (mut rest, mut depth) = (line.as_bytes().trim_ascii_start(), 0);
+            while let Some(width) = if rest.starts_with(b">") { Some(1) } else { list_marker(rest) } {
+                (rest, depth) = (rest[width..].trim_ascii_start(), depth + 1);
+            }
+            depth > limits::MARKDOWN_DEPTH && (rest.len() > 1 || line.contains('>'))
+        })
 }

@@ -1,6 +1,6 @@
 use std::sync::LazyLock;
 
-use aho_corasick::AhoCorasick;
+use memchr::memmem::Finder;
 
 use super::PageInput;
 use crate::finding::{Fault, Rule, Severity};
@@ -18,7 +18,10 @@ pub const RULE: Rule = Rule {
 
 const WORDS: [&str; 8] = ["TODO", "FIXME", "TBD", "Lorem ipsum", "lorem ipsum", "Lorem Ipsum", "待補", "待补"];
 
-static SEARCH: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| AhoCorasick::new(WORDS).ok());
+/// A rare part of each word, with its offset in the word. Each costs a pass over the page.
+static PARTS: LazyLock<[(Finder, usize); 5]> = LazyLock::new(|| {
+    [("TODO", 0), ("FIXME", 0), ("TBD", 0), ("psum", 7), ("待", 0)].map(|(part, at)| (Finder::new(part), at))
+});
 
 fn is_filler(source: &str, word: &Span, block: &Block) -> bool {
     let (before, after) =
@@ -40,13 +43,19 @@ fn is_filler(source: &str, word: &Span, block: &Block) -> bool {
 pub fn check(input: &PageInput) -> Vec<Fault> {
     let page = input.page;
     let mut has_lorem = false;
-    let faults = SEARCH.iter().flat_map(|search| search.find_iter(page.source)).filter_map(|found| {
-        let word = &page.source[found.range()];
-        let block = page.block_at(found.start()).filter(|block| page.is_prose(block, found.range()))?;
+    let bytes = page.source.as_bytes();
+    let starts = PARTS.iter().flat_map(|(part, offset)| part.find_iter(bytes).filter_map(|at| at.checked_sub(*offset)));
+    let word_at =
+        |at: usize| WORDS.iter().find(|word| bytes[at..].starts_with(word.as_bytes())).map(|word| at..at + word.len());
+    let mut found: Vec<Span> = starts.filter_map(word_at).collect();
+    found.sort_by_key(|span| span.start);
+    let faults = found.into_iter().filter_map(|span| {
+        let word = &page.source[span.clone()];
+        let block = page.block_at(span.start).filter(|block| page.is_prose(block, span.clone()))?;
         let is_repeat = word.contains(' ') && std::mem::replace(&mut has_lorem, true);
-        (!is_repeat && is_filler(page.source, &found.range(), block)).then(|| {
+        (!is_repeat && is_filler(page.source, &span, block)).then(|| {
             Fault::new(
-                found.range(),
+                span,
                 word,
                 format!("{} marks unfinished text", quoted(word)),
                 "write the text, or remove the note",

@@ -95,7 +95,7 @@ impl<'a> Lookup<'a> {
 
     /// The file that a web server would send for `url` from one of these folders.
     pub(super) fn asset(&self, folders: &[String], url: &str) -> Target {
-        let forms = |file: String| [format!("{file}.html"), path::child(&file, "index.html"), file];
+        let forms = |file: String| [[&file, ".html"].concat(), path::child(&file, "index.html"), file];
         self.file(folders.iter().flat_map(|folder| forms(path::child(folder, url)).into_iter().rev()))
     }
 

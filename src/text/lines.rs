@@ -13,9 +13,10 @@ pub fn line_start(text: &[u8], at: usize) -> usize {
 
 /// Each line from `from` on, with its offset and without its line break.
 pub fn lines_from(text: &str, from: usize) -> impl Iterator<Item = (usize, &str)> {
-    text[from..].split_inclusive('\n').scan(from, |next, line| {
-        let start = std::mem::replace(next, *next + line.len());
-        Some((start, line.trim_end_matches(['\n', '\r'])))
+    let ends = memchr::memchr_iter(b'\n', &text.as_bytes()[from..]).map(move |length| from + length);
+    ends.chain([text.len()]).scan(from, |next, end| {
+        let start = std::mem::replace(next, end + 1);
+        (start < text.len()).then(|| (start, text[start..end].trim_end_matches('\r')))
     })
 }
 

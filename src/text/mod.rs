@@ -48,6 +48,10 @@ pub fn nfc(text: &str) -> Cow<'_, str> {
 
 /// Letters and digits alone, in lower case: equal for names that differ only in spelling style.
 pub fn loose(text: &str) -> String {
+    // Normalizing is slow, and changes none of these.
+    if text.chars().all(|c| c.is_ascii() || matches!(c, '\u{4e00}'..='\u{9fff}' | 'À'..='ÿ')) {
+        return text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect();
+    }
     text.nfkc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 

@@ -2,12 +2,17 @@
 
 const PAGE_EXTENSIONS: [&str; 3] = ["md", "mdx", "markdown"];
 
+/// On texts this short, `rfind` spends most of its time setting up.
+fn last_slash(path: &str) -> Option<usize> {
+    path.bytes().rposition(|byte| byte == b'/')
+}
+
 pub fn parent(path: &str) -> &str {
-    path.rfind('/').map_or("", |slash| &path[..slash])
+    last_slash(path).map_or("", |slash| &path[..slash])
 }
 
 pub fn file_name(path: &str) -> &str {
-    path.rfind('/').map_or(path, |slash| &path[slash + 1..])
+    last_slash(path).map_or(path, |slash| &path[slash + 1..])
 }
 
 pub fn first_segment(path: &str) -> &str {
@@ -15,7 +20,8 @@ pub fn first_segment(path: &str) -> &str {
 }
 
 pub fn extension(path: &str) -> Option<&str> {
-    file_name(path).rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).map(|(_, extension)| extension)
+    let dot = path.bytes().rposition(|byte| matches!(byte, b'.' | b'/'))?;
+    (path[dot..].starts_with('.') && dot > 0 && !path[..dot].ends_with('/')).then(|| &path[dot + 1..])
 }
 
 pub fn has_extension(path: &str, extensions: &[&str]) -> bool {

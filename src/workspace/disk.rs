@@ -50,7 +50,8 @@ impl<'a> Disk<'a> {
     }
 
     fn walk_from(root: &'a Root, start: &str) -> (Self, Sites) {
-        let mut disk = Self { listing: Listing::walk(&root.base, start), ..Self::unwalked(root) };
+        let mut disk = Self::unwalked(root);
+        disk.listing = Listing::walk(&root.base, start, &disk.ignores);
         let configs = disk
             .listing
             .files
@@ -165,9 +166,14 @@ impl<'a> Disk<'a> {
 
     /// Whether the listing would have this path, if it existed and git did not ignore it.
     fn is_listed_place(&self, file: &str) -> bool {
-        let nearest = path::ancestors(file)
-            .find(|folder| self.listing.folders.contains(*folder) || self.listing.closed.contains(*folder));
-        nearest.is_some_and(|folder| !self.listing.closed.contains(folder))
+        let is_listed = |folder: &str| {
+            if self.listing.folders.contains(folder) {
+                Some(true)
+            } else {
+                self.listing.closed.contains(folder).then_some(false)
+            }
+        };
+        path::ancestors(file).find_map(is_listed).unwrap_or(false)
     }
 
     fn submodules(&self) -> &[String] {

@@ -1,61 +1,69 @@
 //! Whether git ignores a path, which need not exist.
 
 use std::path::Path;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use rustc_hash::FxHashMap;
 
 use crate::text::path;
 
-/// Each folder's rules are read once, when first needed.
-#[derive(Default)]
-pub struct Ignores {
-    by_folder: Mutex<FxHashMap<String, Arc<Gitignore>>>,
-    personal: OnceLock<[Gitignore; 2]>,
+/// The rules in force in one folder, each with the folder that it starts at. Later ones win.
+#[derive(Clone, Default)]
+pub struct InForce(Vec<Arc<(String, Gitignore)>>);
+
+impl InForce {
+    /// The user's own rules, and those of this clone.
+    fn personal(base: &Path) -> Self {
+        let global = GitignoreBuilder::new(base).build_global().0;
+        Self(vec![Arc::new((String::new(), global))]).with("", base, &base.join(".git/info/exclude"))
+    }
+
+    /// Adds the rules in `file`, which start at `folder`, whose path on disk is `real`.
+    pub fn with(mut self, folder: &str, real: &Path, file: &Path) -> Self {
+        if file.is_file() {
+            let mut builder = GitignoreBuilder::new(real);
+            // Like git, pass over a pattern that cannot be read.
+            builder.add(file);
+            self.0.extend(builder.build().map(|rules| Arc::new((folder.to_owned(), rules))));
+        }
+        self
+    }
+
+    /// For something directly in the folder.
+    pub fn ignores(&self, file: &str, is_folder: bool) -> bool {
+        let mut verdicts =
+            self.0.iter().rev().filter_map(|own| Some(own.1.matched(path::within(&own.0, file)?, is_folder)));
+        verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
+    }
 }
 
-fn rules_in(folder: &Path, file: &Path) -> Gitignore {
-    let mut builder = GitignoreBuilder::new(folder);
-    if file.is_file() {
-        // Like git, pass over a pattern that cannot be read.
-        builder.add(file);
-    }
-    builder.build().unwrap_or_else(|_| Gitignore::empty())
-}
+/// Each folder's rules are read once, when first needed.
+#[derive(Default)]
+pub struct Ignores(Mutex<FxHashMap<String, InForce>>);
 
 impl Ignores {
     pub fn covers(&self, base: &Path, file: &str, is_folder: bool) -> bool {
-        let folders = path::ancestors(file).filter(|folder| !folder.is_empty());
-        folders
-            .map(|folder| (folder, true))
-            .chain([(file, is_folder)])
-            .any(|(path, is_folder)| self.matches(base, path, is_folder))
+        let folders = path::ancestors(file).filter(|folder| !folder.is_empty()).map(|folder| (folder, true));
+        let mut steps = folders.chain([(file, is_folder)]);
+        steps.any(|(step, is_folder)| self.in_force(base, path::parent(step)).ignores(step, is_folder))
     }
 
-    fn matches(&self, base: &Path, file: &str, is_folder: bool) -> bool {
-        let verdict = |rules: &Gitignore, folder: &str| {
-            let found = rules.matched(path::within(folder, file)?, is_folder);
-            (!found.is_none()).then(|| found.is_ignore())
-        };
-        let personal = || {
-            let read =
-                || [rules_in(base, &base.join(".git/info/exclude")), GitignoreBuilder::new(base).build_global().0];
-            self.personal.get_or_init(read).iter().find_map(|rules| verdict(rules, ""))
-        };
-        path::ancestors(file)
-            .find_map(|folder| verdict(&self.of(base, folder), folder))
-            .or_else(personal)
-            .unwrap_or(false)
-    }
-
-    fn of(&self, base: &Path, folder: &str) -> Arc<Gitignore> {
-        let mut by_folder = self.by_folder.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(rules) = by_folder.get(folder) {
-            return Arc::clone(rules);
+    pub fn in_force(&self, base: &Path, folder: &str) -> InForce {
+        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut rules = None;
+        let mut unknown = Vec::new();
+        for step in std::iter::once(folder).chain(path::ancestors(folder).filter(|_| !folder.is_empty())) {
+            rules = known.get(step).cloned();
+            if rules.is_some() {
+                break;
+            }
+            unknown.push(step);
         }
-        let rules = Arc::new(rules_in(&base.join(folder), &base.join(folder).join(".gitignore")));
-        by_folder.insert(folder.to_owned(), Arc::clone(&rules));
-        rules
+        unknown.into_iter().rfold(rules.unwrap_or_else(|| InForce::personal(base)), |outer, step| {
+            let rules = outer.with(step, &base.join(step), &base.join(step).join(".gitignore"));
+            known.insert(step.to_owned(), rules.clone());
+            rules
+        })
     }
 }

@@ -47,7 +47,7 @@ pub fn read_head(file: &Path) -> String {
 }
 
 pub fn read_text(file: &Path) -> std::result::Result<String, Unreadable> {
-    encoding::decode(read_bytes(file).map_err(Unreadable::Io)?).map_err(Unreadable::Encoding)
+    encoding::decode(&read_bytes(file).map_err(Unreadable::Io)?).map(str::to_owned).map_err(Unreadable::Encoding)
 }
 
 /// `None` if there is no such file. Errors call it `name`.

@@ -39,7 +39,7 @@ pub fn absolute(path: &Path) -> PathBuf {
 }
 
 /// A path as text, with `/` between its parts.
-pub(super) fn slashed(path: &Path) -> String {
+fn slashed(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 

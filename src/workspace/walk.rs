@@ -1,12 +1,14 @@
 //! Lists the files under a folder, less what git ignores.
+//!
+//! The `ignore` crate matches the patterns. Its walker is not used, since it asks the disk about each folder several times.
 
+use std::fs::{self, DirEntry};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 
-use ignore::{DirEntry, WalkBuilder, WalkState};
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::root::slashed;
+use super::ignores::{Ignores, InForce};
 use crate::config::is_skipped_folder;
 use crate::site::HIDDEN_MARKERS;
 use crate::text::{nfc, path};
@@ -30,98 +32,99 @@ pub struct Listing {
     pub renamed: FxHashMap<String, PathBuf>,
 }
 
-enum Found {
-    File { is_symlink: bool },
-    Folder { is_repository: bool, markers: Vec<&'static str> },
-    Closed { is_symlink: bool },
-    Unreadable(String),
+struct Folder {
+    name: String,
+    real: PathBuf,
+    is_renamed: bool,
+    rules: InForce,
 }
 
-fn classify(entry: &DirEntry) -> Option<Found> {
-    let kind = entry.file_type()?;
-    if kind.is_symlink() {
-        let target = entry.path().metadata().ok()?;
-        return if target.is_file() {
-            Some(Found::File { is_symlink: true })
-        } else {
-            target.is_dir().then_some(Found::Closed { is_symlink: true })
-        };
-    } else if !kind.is_dir() {
-        return kind.is_file().then_some(Found::File { is_symlink: false });
-    } else if entry.depth() > 0 && is_skipped_folder(&entry.file_name().to_string_lossy()) {
-        return Some(Found::Closed { is_symlink: false });
-    }
-    // Asked for by name, since the walk does not show what git ignores.
-    let holds = |name: &str| entry.path().join(name).exists();
-    Some(Found::Folder {
-        is_repository: entry.depth() > 0 && holds(".git"),
-        markers: HIDDEN_MARKERS.into_iter().filter(|name| holds(name)).collect(),
-    })
-}
-
-fn failure(error: &ignore::Error) -> Option<(PathBuf, Found)> {
-    match error {
-        ignore::Error::WithDepth { err, .. } => failure(err),
-        ignore::Error::WithPath { path, err } => {
-            Some((path.clone(), Found::Unreadable(err.io_error()?.kind().to_string())))
+/// Each entry with its name, which is unique in the folder, and whether the disk spells it otherwise.
+fn named(entries: Vec<DirEntry>) -> Vec<(String, bool, DirEntry)> {
+    let name = |entry: DirEntry| match entry.file_name().into_string() {
+        Ok(name) => (name, false, entry),
+        Err(bytes) => (bytes.to_string_lossy().into_owned(), true, entry),
+    };
+    let mut entries: Vec<_> = entries.into_iter().map(name).collect();
+    if entries.iter().any(|(name, is_lossy, _)| *is_lossy || nfc(name) != *name) {
+        entries.sort_by_cached_key(|(.., entry)| entry.file_name());
+        let spelled = entries.iter().filter(|(_, is_lossy, _)| !is_lossy);
+        let mut taken: FxHashSet<String> = spelled.map(|(name, ..)| name.clone()).collect();
+        for (name, is_renamed, _) in &mut entries {
+            let mut composed = nfc(name).into_owned();
+            while *is_renamed && taken.contains(&composed) {
+                composed.insert(0, '\u{fffd}');
+            }
+            if taken.insert(composed.clone()) {
+                (*name, *is_renamed) = (composed, true);
+            }
         }
-        _ => None,
     }
+    entries
 }
 
 impl Listing {
-    pub fn walk(base: &Path, start: &str) -> Self {
-        let all = Mutex::new(Vec::new());
-        let mut builder = WalkBuilder::new(if start.is_empty() { base.to_owned() } else { base.join(start) });
-        let is_repository = base.join(".git").exists();
-        // Inside a repository, rules above its root do not count. Outside one, `.gitignore` files still do.
-        builder.hidden(false).ignore(false).require_git(is_repository).parents(is_repository).current_dir(base);
-        builder.threads(rayon::current_num_threads()).build_parallel().run(|| {
-            Box::new(|entry| {
-                let found = match entry {
-                    Ok(entry) => classify(&entry).map(|found| (entry.into_path(), found)),
-                    Err(error) => failure(&error),
-                };
-                let is_closed = matches!(found, Some((_, Found::Closed { .. })));
-                all.lock().unwrap_or_else(PoisonError::into_inner).extend(found);
-                if is_closed { WalkState::Skip } else { WalkState::Continue }
-            })
-        });
+    pub fn walk(base: &Path, start: &str, ignores: &Ignores) -> Self {
+        let rules = ignores.in_force(base, start);
+        let mut level = vec![Folder { name: start.to_owned(), real: base.join(start), is_renamed: false, rules }];
         let mut listing = Self::default();
-        for (real, found) in all.into_inner().unwrap_or_else(PoisonError::into_inner) {
-            listing.add(base, start, real, found);
+        while !level.is_empty() {
+            let read = |folder: Folder| Self::of_folder(folder.name == start, folder);
+            for (part, inner) in std::mem::take(&mut level).into_par_iter().map(read).collect::<Vec<_>>() {
+                listing.absorb(part);
+                level.extend(inner);
+            }
         }
-        listing.files.sort_unstable();
+        listing.files.par_sort_unstable();
         listing.file_set = listing.files.iter().map(|file| file.as_str().into()).collect();
-        listing.unreadable.iter().for_each(|(folder, _)| _ = listing.folders.remove(folder));
         listing
     }
 
-    fn add(&mut self, base: &Path, start: &str, real: PathBuf, found: Found) {
-        let mut name = slashed(real.strip_prefix(base).unwrap_or(&real));
-        if !name.is_ascii() {
-            let composed = path::child(start, &nfc(path::within(start, &name).unwrap_or_default()));
-            let is_free = |composed: &str| !base.join(composed).exists() || cfg!(target_os = "macos");
-            if real.to_str().is_none() || composed != name && is_free(&composed) {
-                name = composed;
-                while self.renamed.contains_key(&name) {
-                    name = path::child(path::parent(&name), &format!("\u{fffd}{}", path::file_name(&name)));
-                }
-                self.renamed.insert(name.clone(), real);
+    /// What is directly in a folder, and the folders to enter next.
+    fn of_folder(is_start: bool, mut folder: Folder) -> (Self, Vec<Folder>) {
+        let (mut listing, mut inner) = (Self::default(), Vec::new());
+        let entries = match fs::read_dir(&folder.real).and_then(Iterator::collect) {
+            Ok(entries) => named(entries),
+            Err(error) => {
+                return (Self { unreadable: vec![(folder.name, error.kind().to_string())], ..listing }, inner);
+            }
+        };
+        let holds = |wanted: &str| entries.iter().any(|(name, ..)| name == wanted);
+        if !is_start && holds(".gitignore") {
+            folder.rules = folder.rules.with(&folder.name, &folder.real, &folder.real.join(".gitignore"));
+        }
+        listing.repositories.extend((!is_start && holds(".git")).then(|| folder.name.clone()));
+        let markers = HIDDEN_MARKERS.iter().filter(|marker| holds(marker));
+        listing.hidden_markers.extend(markers.map(|marker| path::child(&folder.name, marker)));
+        for (own_name, is_renamed, entry) in entries {
+            let (name, is_renamed) = (path::child(&folder.name, &own_name), is_renamed || folder.is_renamed);
+            let Some(own) = entry.file_type().ok().filter(|own| !folder.rules.ignores(&name, own.is_dir())) else {
+                continue;
+            };
+            let target = || fs::metadata(entry.path()).map_or(own, |target| target.file_type());
+            let kind = if own.is_symlink() { target() } else { own };
+            listing.renamed.extend(is_renamed.then(|| (name.clone(), entry.path())));
+            listing.symlinks.extend((own.is_symlink() && !kind.is_symlink()).then(|| name.clone()));
+            if kind.is_file() {
+                listing.files.push(name);
+            } else if own.is_dir() && !is_skipped_folder(&own_name) {
+                inner.push(Folder { name, real: entry.path(), is_renamed, rules: folder.rules.clone() });
+            } else if kind.is_dir() {
+                listing.closed.insert(name);
             }
         }
-        if let Found::File { is_symlink: true } | Found::Closed { is_symlink: true } = found {
-            self.symlinks.insert(name.clone());
-        }
-        match found {
-            Found::File { .. } => self.files.push(name),
-            Found::Closed { .. } => drop(self.closed.insert(name)),
-            Found::Unreadable(cause) => self.unreadable.push((name, cause)),
-            Found::Folder { is_repository, markers } => {
-                self.hidden_markers.extend(markers.iter().map(|marker| path::child(&name, marker)));
-                self.repositories.extend(is_repository.then(|| name.clone()));
-                self.folders.insert(name);
-            }
-        }
+        listing.folders.insert(folder.name);
+        (listing, inner)
+    }
+
+    fn absorb(&mut self, other: Self) {
+        self.files.extend(other.files);
+        self.folders.extend(other.folders);
+        self.closed.extend(other.closed);
+        self.symlinks.extend(other.symlinks);
+        self.repositories.extend(other.repositories);
+        self.hidden_markers.extend(other.hidden_markers);
+        self.unreadable.extend(other.unreadable);
+        self.renamed.extend(other.renamed);
     }
 }

@@ -2,6 +2,8 @@
 
 mod settings;
 
+use std::sync::OnceLock;
+
 use super::detect::{Kind, Setup};
 use super::{Description, Files, Generator, Lookup, Request, Served, Target, slug, url};
 use crate::data::Node;
@@ -46,12 +48,14 @@ fn confirm<'a>(marker: &'a str, files: &dyn Files) -> Option<&'a str> {
 fn open(setup: &mut Setup) -> Box<dyn Generator> {
     let settings = Settings::read(setup);
     setup.has_render_hook = settings.has_link_hook;
-    Box::new(Hugo { trusts_hook: setup.options.trust_render_hook, settings })
+    Box::new(Hugo { trusts_hook: setup.options.trust_render_hook, settings, has_other_formats: OnceLock::new() })
 }
 
 struct Hugo {
     settings: Settings,
     trusts_hook: bool,
+    /// Some content is not Markdown.
+    has_other_formats: OnceLock<bool>,
 }
 
 fn slug(text: &str) -> String {
@@ -81,14 +85,28 @@ impl Hugo {
     }
 
     /// The files that Hugo would find under this path in the site, whatever their URLs.
-    fn sources(&self, logical: &str, language: &str) -> Vec<String> {
-        let stem = logical.strip_suffix(".md").unwrap_or(logical);
-        let stems = [stem.to_owned(), path::child(stem, "_index"), path::child(stem, "index")];
-        let names = stems.iter().flat_map(|stem| CONTENT_EXTENSIONS.map(|extension| format!("{stem}.{extension}")));
-        let names: Vec<String> = stems.iter().map(|stem| format!("{stem}.{language}.md")).chain(names).collect();
+    fn sources(&self, logical: &str, language: &str, files: &dyn Files) -> Vec<String> {
+        let logical = logical.strip_suffix(".md").unwrap_or(logical);
         let mut contents: Vec<&Content> = self.settings.contents.iter().collect();
         contents.sort_by_key(|content| content.language != language);
-        contents.iter().flat_map(|content| names.iter().filter_map(|name| content.file(name))).collect()
+        let has_other_formats = self.has_other_formats.get_or_init(|| {
+            let mut all = contents.iter().flat_map(|content| files.under(&content.folder));
+            all.any(|file| !path::is_page(file) && path::has_extension(file, &CONTENT_EXTENSIONS))
+        });
+        let extensions = if *has_other_formats { &CONTENT_EXTENSIONS[..] } else { &["md"] };
+        let mut sources = Vec::new();
+        for place in contents.iter().filter_map(|content| content.file(logical)) {
+            let stems = match files.is_folder(&place) {
+                true => vec![place.clone(), path::child(&place, "_index"), path::child(&place, "index")],
+                false => vec![place],
+            };
+            let translations = stems.iter().filter(|_| !language.is_empty());
+            sources.extend(translations.map(|stem| [stem, ".", language, ".md"].concat()));
+            sources.extend(
+                stems.iter().flat_map(|stem| extensions.iter().map(move |extension| [stem, ".", extension].concat())),
+            );
+        }
+        sources
     }
 
     fn find(&self, url: &str, lookup: &Lookup) -> Target {
@@ -102,8 +120,11 @@ impl Hugo {
             inside.is_empty()
                 || !inside.contains('/') && in_content(inside).iter().any(|folder| lookup.files.is_folder(folder))
         };
-        let other_formats =
-            || self.sources(inside, "").into_iter().filter(|file| !path::is_page(file) || !lookup.files.is_file(file));
+        let other_formats = || {
+            self.sources(inside, "", lookup.files)
+                .into_iter()
+                .filter(|file| !path::is_page(file) || !lookup.files.is_file(file))
+        };
         lookup
             .route(route)
             .or(|| lookup.asset(&settings.statics, url))
@@ -127,7 +148,7 @@ impl Hugo {
         let logical = starts[usize::from(request.path.starts_with('/'))..]
             .iter()
             .filter_map(|start| path::join(start, request.path));
-        lookup.file(logical.flat_map(|logical| self.sources(&logical, language))).or(|| {
+        lookup.file(logical.flat_map(|logical| self.sources(&logical, language, lookup.files))).or(|| {
             let name = format!("{}.md", request.path.strip_suffix(".md").unwrap_or(request.path));
             let named =
                 lookup.ending_with(&name).find(|file| self.claim(file).is_some()).filter(|_| !name.contains('/'));
@@ -205,7 +226,8 @@ impl Generator for Hugo {
         description.is_partial = field("headless").is_some_and(|flag| flag.is(true))
             || path::parent(&logical).split('/').any(|name| name.starts_with('_'));
 
-        if at(&self.settings.config, &["markup", "goldmark", "parser", "autoDefinitionTermID"]).is(true) {
+        let has_terms = page.blocks.iter().any(|block| block.kind == BlockKind::Term);
+        if has_terms && at(&self.settings.config, &["markup", "goldmark", "parser", "autoDefinitionTermID"]).is(true) {
             let titled =
                 page.blocks.iter().filter(|block| matches!(block.kind, BlockKind::Term | BlockKind::Heading(_)));
             let titles: Vec<Heading> = titled.map(|block| heading::of_block(page, block, 2)).collect();

@@ -1,6 +1,7 @@
 //! The ids that Mintlify gives to headings and components.
 
-use unicode_normalization::UnicodeNormalization;
+use rustc_hash::FxHashSet;
+use unicode_normalization::char::decompose_compatible;
 use unicode_properties::UnicodeEmoji;
 
 use crate::page::Page;
@@ -54,11 +55,9 @@ fn raw_slug(text: &str) -> String {
 
 /// Drops the characters that Mintlify drops from both ids and fragments.
 pub fn cleaned(anchor: &str) -> String {
-    let is_emoji = |c: char| !c.is_ascii() && (c.is_emoji_char() || matches!(c, '\u{200D}' | '\u{FE0F}'));
-    anchor
-        .chars()
-        .filter(|&c| !matches!(c, '?' | ',' | ';' | ':' | '"' | '[' | ']' | '{' | '}') && !is_emoji(c))
-        .collect()
+    let is_emoji =
+        |c: char| !c.is_ascii() && !script::is_han(c) && (c.is_emoji_char() || matches!(c, '\u{200D}' | '\u{FE0F}'));
+    anchor.replace(|c| matches!(c, '?' | ',' | ';' | ':' | '"' | '[' | ']' | '{' | '}') || is_emoji(c), "")
 }
 
 fn heading_id(heading: &Heading, numbering: &mut Numbering) -> String {
@@ -74,13 +73,16 @@ pub fn of_headings(headings: &[Heading]) -> Vec<String> {
 
 /// The ASCII slug of accordions and fields, which splits `camelCase` if asked.
 fn ascii_slug(title: &str, split_case: bool) -> String {
-    let letters: Vec<char> = title
-        .replace('&', " and ")
-        .replace('ß', "ss")
-        .nfkd()
-        .filter(|&c| !script::is_mark(c) && !"'’".contains(c))
-        .collect();
-    let mut spaced = String::new();
+    let mut letters = Vec::with_capacity(title.len());
+    for c in title.chars() {
+        match c {
+            '&' => letters.extend(" and ".chars()),
+            'ß' => letters.extend(['s', 's']),
+            '\'' | '’' => {}
+            _ => decompose_compatible(c, |part| letters.extend((!script::is_mark(part)).then_some(part))),
+        }
+    }
+    let mut spaced = String::with_capacity(letters.len() + 4);
     for (index, &c) in letters.iter().enumerate() {
         let (before, after) = (index.checked_sub(1).map(|index| letters[index]), letters.get(index + 1));
         let starts_word =
@@ -96,7 +98,7 @@ fn ascii_slug(title: &str, split_case: bool) -> String {
 pub fn of_components(page: &Page, description: &mut Description) {
     let (mut titles, mut panels, mut fields) = (Numbering::new('-', 2), Numbering::new('-', 1), Numbering::new('-', 1));
     let mut steps_are_headings = false;
-    let mut has_titles = false;
+    let (known, mut title_slugs) = (description.anchors.len(), FxHashSet::default());
     for tag in page.tags.iter().filter(|tag| !tag.closing) {
         let is_heading_size = || tag.text("titleSize").map(|size| size.starts_with('h'));
         let title = |keys: &[&str]| keys.iter().find_map(|key| tag.text(key));
@@ -107,8 +109,8 @@ pub fn of_components(page: &Page, description: &mut Description) {
                 if tag.name == "Step" && !is_heading_size().unwrap_or(steps_are_headings) {
                     description.doubt(Scope::Exactly(cleaned(&slug)), "a Step has an anchor only in some releases");
                 } else {
-                    description.anchors.extend([cleaned(&slug), cleaned(&titles.unique(slug))]);
-                    has_titles = true;
+                    title_slugs.insert(cleaned(&slug));
+                    description.anchors.push(cleaned(&titles.unique(slug)));
                 }
             }
             "Accordion" | "View" => {
@@ -127,16 +129,19 @@ pub fn of_components(page: &Page, description: &mut Description) {
             _ => {}
         }
     }
+    let shares_a_slug = description.anchors[..known].iter().any(|anchor| title_slugs.contains(anchor));
     for heading in &page.headings {
         let slug = || raw_slug(&heading.text_with(smartened));
         if heading.level > DEEPEST_LINKED_LEVEL {
             description.doubt(Scope::Exactly(cleaned(&slug())), "Mintlify may not link headings below level 4");
-        } else if has_titles {
+        } else if shares_a_slug {
             // Headings and titled components may share one numbering.
             description.anchors.push(cleaned(&titles.unique(slug())));
         }
     }
-    if page.imports.iter().any(|(_, module)| !path::is_page(module)) || page.source.contains("\nexport const ") {
+    if page.imports.iter().any(|(_, module)| !path::is_page(module))
+        || memchr::memmem::find(page.source.as_bytes(), b"\nexport const ").is_some()
+    {
         let is_ours = |name: &str| {
             !page.source.contains(&format!("export const {name} "))
                 && !page.imports.iter().any(|(names, _)| names.contains(name))
