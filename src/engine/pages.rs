@@ -90,27 +90,32 @@ impl Reader<'_> {
     }
 
     fn read_into(&self, pages: &mut Pages, files: Vec<(&str, usize, Role)>) {
-        let read = files.into_par_iter().map(|(file, site, role)| {
-            self.options.progress.inspect(|count| _ = count.fetch_add(1, Relaxed));
-            let (summary, facts, remarks) = match isolated("the parser", || Ok(self.read(file, site, role))) {
-                Ok(Ok(read)) => read,
-                Ok(Err((rule, fault))) => self.unread(
-                    file,
-                    site,
-                    role,
-                    &workspace::read_head(&self.disk.path(file)),
-                    self.finding(rule, file, fault),
-                ),
-                Err(error) => self.unread(
-                    file,
-                    site,
-                    role,
-                    "",
-                    self.finding(&page_skipped::RULE, file, page_skipped::fault(error)),
-                ),
-            };
-            (summary, (facts, (!remarks.0.is_empty() || !remarks.1.is_empty()).then(|| Box::new(remarks))))
-        });
+        // Pages differ in size by folder. In rayon's own large batches, one thread would finish long after the rest.
+        let read = files.into_par_iter().with_max_len(16).map_init(
+            || Vec::with_capacity(1 << 16),
+            |buffer, (file, site, role)| {
+                self.options.progress.inspect(|count| _ = count.fetch_add(1, Relaxed));
+                let (summary, facts, remarks) = match isolated("the parser", || Ok(self.read(file, site, role, buffer)))
+                {
+                    Ok(Ok(read)) => read,
+                    Ok(Err((rule, fault))) => self.unread(
+                        file,
+                        site,
+                        role,
+                        &workspace::read_head(&self.disk.path(file)),
+                        self.finding(rule, file, fault),
+                    ),
+                    Err(error) => self.unread(
+                        file,
+                        site,
+                        role,
+                        "",
+                        self.finding(&page_skipped::RULE, file, page_skipped::fault(error)),
+                    ),
+                };
+                (summary, (facts, (!remarks.0.is_empty() || !remarks.1.is_empty()).then(|| Box::new(remarks))))
+            },
+        );
         let (summaries, (facts, remarks)): (Vec<_>, (Vec<_>, Vec<_>)) = read.unzip();
         if pages.summaries.is_empty() {
             (pages.summaries, pages.facts) = (summaries, facts);
@@ -143,13 +148,14 @@ impl Reader<'_> {
         file: &str,
         position: usize,
         role: Role,
+        buffer: &mut Vec<u8>,
     ) -> Result<(Summary, Facts, Remarks), (&'static Rule, Fault)> {
         let site = &self.sites.all()[position];
-        let source = workspace::read_text(&self.disk.path(file)).map_err(|cause| match cause {
+        let source = workspace::read_listed(&self.disk.path(file), buffer).map_err(|cause| match cause {
             Unreadable::Encoding(fault) => (&rules::encoding::RULE, rules::encoding::fault(&fault)),
             Unreadable::Io(error) => (&page_skipped::RULE, page_skipped::fault(error)),
         })?;
-        let page = Page::parse(&source, site.dialect(file))
+        let page = Page::parse(source, site.dialect(file))
             .map_err(|reason| (&page_skipped::RULE, page_skipped::fault(reason)))?;
         let collections = if role == Role::Guest { Vec::new() } else { self.collections_of(file) };
         let input =

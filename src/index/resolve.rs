@@ -68,7 +68,7 @@ impl<'a> Index<'a> {
         let resolver = Resolver { index: self, ignored, linked };
         let failures_of =
             |page: usize| self.pages[page].links().filter_map(|link| resolver.failure(page, link)).collect::<Vec<_>>();
-        let failures = || (0..self.pages.len()).into_par_iter().flat_map_iter(failures_of).collect();
+        let failures = || (0..self.pages.len()).into_par_iter().with_max_len(32).flat_map_iter(failures_of).collect();
         let (navigations, failures) = rayon::join(|| self.navigations(), failures);
         Resolution { failures, linked: resolver.linked.into_iter().map(AtomicBool::into_inner).collect(), navigations }
     }

@@ -68,7 +68,8 @@ pub fn read(page: &mut Page) -> Leftovers {
         None::<(CowStr, CowStr)>
     };
     let mut events = Parser::new_with_broken_link_callback(text, options, Some(on_unresolved)).into_offset_iter();
-    page.pieces.reserve(text.len() / 40);
+    page.pieces.reserve(text.len() / 32);
+    page.blocks.reserve(text.len() / 80);
     let mut reader = Reader {
         page,
         leftovers: Leftovers::default(),

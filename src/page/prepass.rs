@@ -63,6 +63,8 @@ struct Prepass<'a> {
     containers: Vec<Container>,
     fence: Option<Fence>,
     open_tags: usize,
+    /// Lines that end before this place hold no tag, expression or math.
+    next_jsx: usize,
     /// No paragraph is open.
     at_block_start: bool,
 }
@@ -78,6 +80,7 @@ pub fn view(source: &str, body: usize, syntax: Syntax) -> View<'_> {
         containers: Vec::new(),
         fence: None,
         open_tags: 0,
+        next_jsx: 0,
         at_block_start: true,
     };
     let mut start = body;
@@ -91,8 +94,8 @@ impl<'a> Prepass<'a> {
     /// Handles the line at `start`, and any that its masks run into. Returns where the last one ends.
     fn line(&mut self, start: usize) -> usize {
         let bytes = self.source.as_bytes();
-        let end = line_end(bytes, start);
         let (text_start, indent) = indentation(bytes, start);
+        let end = if bytes.get(text_start) == Some(&b'\n') { text_start } else { line_end(bytes, text_start) };
         let text = bytes[text_start..end].trim_ascii_end();
         if text.is_empty() {
             self.at_block_start = true;
@@ -125,7 +128,7 @@ impl<'a> Prepass<'a> {
             self.containers.push(Container { in_source, in_view: in_source - cut });
         }
         let content = at + quote_markers(&bytes[at..end]);
-        let marked = content + list_marker(&bytes[content..end]).unwrap_or(0);
+        let marked = if content > at { content + list_marker(&bytes[content..end]).unwrap_or(0) } else { at };
         self.at_block_start = text[0] == b'#';
         self.dedent(start, cut);
         if let Some((mark, length)) = fence_opener(&bytes[marked..end]) {
@@ -193,7 +196,12 @@ impl<'a> Prepass<'a> {
     /// Hides the tags and expressions in the rest of a line. A line of nothing else becomes blank.
     fn hide_jsx(&mut self, Span { start, end }: Span, may_be_blank: bool) -> usize {
         let bytes = self.source.as_bytes();
-        let plain_from = memchr::memrchr3(b'<', b'{', b'$', &bytes[start..end]).map_or(start, |last| start + last);
+        if self.next_jsx < start {
+            self.next_jsx =
+                memchr::memchr3(b'<', b'{', b'$', &bytes[start..]).map_or(usize::MAX, |length| start + length);
+        }
+        let last_jsx = (self.next_jsx < end).then(|| memchr::memrchr3(b'<', b'{', b'$', &bytes[start..end]));
+        let plain_from = start + last_jsx.flatten().unwrap_or(0);
         let (mut at, mut has_text) = (start, false);
         while let Some(&byte) = bytes.get(at).filter(|byte| **byte != b'\n') {
             let hidden = match byte {
@@ -356,6 +364,9 @@ fn indentation(bytes: &[u8], start: usize) -> (usize, usize) {
 
 /// The width of a list marker and the spaces after it.
 fn list_marker(text: &[u8]) -> Option<usize> {
+    if text.first().is_none_or(|first| !(b'*'..=b'9').contains(first)) {
+        return None;
+    }
     let digits = text.iter().take(10).take_while(|byte| byte.is_ascii_digit()).count();
     let width = match (digits, text.get(digits)?) {
         (0, b'-' | b'*' | b'+') | (1..=9, b'.' | b')') => digits + 1,

@@ -46,8 +46,8 @@ impl Facts {
 
     pub fn of(input: &PageInput) -> Self {
         let frontmatter = &input.page.frontmatter;
-        let misspelled =
-            || frontmatter.fields().entries().iter().find(|entry| entry.key != UPDATED && loose(&entry.key) == UPDATED);
+        let is_misspelled = |key: &str| key != UPDATED && key.contains(['u', 'U']) && loose(key) == UPDATED;
+        let misspelled = || frontmatter.fields().entries().iter().find(|entry| is_misspelled(&entry.key));
         let updated_field = match frontmatter.get(UPDATED) {
             _ if frontmatter.fields().entries().is_empty() => UpdatedField::NoFrontmatter,
             value if !value.is_null() => UpdatedField::Present,

@@ -150,6 +150,6 @@ impl<'a> KbInput<'a> {
             let certain = fault.certain && failure.certain;
             Some((pages[failure.page].path.as_str(), fault.certain_if(certain)))
         };
-        self.resolution.failures.par_iter().filter_map(fault).collect()
+        self.resolution.failures.par_iter().with_max_len(8).filter_map(fault).collect()
     }
 }

@@ -22,8 +22,8 @@ impl<'a> Destination<'a> {
         if target.starts_with("//") || scheme > 0 && target[scheme..].starts_with(':') {
             return None;
         }
-        let (rest, fragment) = target.split_once('#').unwrap_or((target, ""));
-        Some(Self { path: rest.split('?').next().unwrap_or_default(), fragment })
+        let (path, rest) = target.split_at(target.bytes().take_while(|byte| !b"?#".contains(byte)).count());
+        Some(Self { path, fragment: rest.split_once('#').map_or("", |(_, fragment)| fragment) })
     }
 }
 
@@ -34,15 +34,15 @@ pub fn decoded(text: &str) -> Cow<'_, str> {
 /// Follows a link as a browser would from the page at `from`: `..` stops at the root.
 pub fn follow(from: &str, link: &str) -> String {
     let start = if link.starts_with('/') { "" } else { path::parent(from) };
-    let mut segments = Vec::new();
-    for segment in start.split('/').chain(link.split('/')) {
+    let mut url = String::with_capacity(start.len() + link.len() + 1);
+    for segment in path::segments(start).chain(path::segments(link)) {
         match segment {
-            "" | "." => {}
-            ".." => drop(segments.pop()),
-            name => segments.push(name),
+            ".." => url.truncate(path::parent(&url).len()),
+            name if url.is_empty() => url.push_str(name),
+            name => url.extend(["/", name]),
         }
     }
-    segments.join("/")
+    url
 }
 
 /// The URL that a request asks for, unless it is relative to a page whose own URL is unknown.

@@ -15,6 +15,13 @@ pub fn file_name(path: &str) -> &str {
     last_slash(path).map_or(path, |slash| &path[slash + 1..])
 }
 
+/// The steps of a path, less those that go nowhere.
+pub fn segments(path: &str) -> impl Iterator<Item = &str> {
+    let lengths = path.as_bytes().split(|byte| *byte == b'/').map(<[u8]>::len);
+    let all = lengths.scan(0, |next, length| Some(&path[std::mem::replace(next, *next + length + 1)..][..length]));
+    all.filter(|segment| !matches!(*segment, "" | "."))
+}
+
 pub fn first_segment(path: &str) -> &str {
     path.split('/').next().unwrap_or(path)
 }
@@ -71,9 +78,8 @@ pub fn child(folder: &str, name: &str) -> String {
 pub fn join(folder: &str, relative: &str) -> Option<String> {
     let mut joined = String::with_capacity(folder.len() + relative.len() + 12);
     joined.push_str(folder);
-    for segment in relative.split('/') {
+    for segment in segments(relative) {
         match segment {
-            "" | "." => {}
             ".." if joined.is_empty() => return None,
             ".." => joined.truncate(parent(&joined).len()),
             _ => {

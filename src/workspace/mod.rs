@@ -10,6 +10,6 @@ mod walk;
 mod write;
 
 pub use disk::Disk;
-pub use read::{Unreadable, read_bytes, read_head, read_optional, read_text};
+pub use read::{Unreadable, read_bytes, read_head, read_listed, read_optional, read_text};
 pub use root::{Root, absolute, canonical, shown};
 pub use write::{Replaced, private_options, replace, write, write_private};

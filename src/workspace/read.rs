@@ -29,7 +29,7 @@ fn read_up_to(file: &Path, accepts: impl Fn(u64) -> bool, limit: u64) -> io::Res
     if !metadata.is_file() {
         return Err(io::Error::other("it is not a regular file"));
     } else if !accepts(metadata.len()) {
-        return Err(io::Error::other(format!("it is larger than {limit} bytes")));
+        return Err(too_large(limit));
     }
     let mut bytes = Vec::with_capacity(metadata.len().min(limit) as usize + 1);
     File::open(file)?.take(limit + 1).read_to_end(&mut bytes)?;
@@ -39,6 +39,21 @@ fn read_up_to(file: &Path, accepts: impl Fn(u64) -> bool, limit: u64) -> io::Res
 pub fn read_bytes(file: &Path) -> io::Result<Vec<u8>> {
     let limit = limits::FILE_BYTES as u64;
     read_up_to(file, |size| size <= limit, limit)
+}
+
+/// For a file that a listing has just shown to be a regular one, which saves asking again.
+pub fn read_listed<'a>(file: &Path, buffer: &'a mut Vec<u8>) -> std::result::Result<&'a str, Unreadable> {
+    buffer.clear();
+    let limit = limits::FILE_BYTES as u64;
+    match File::open(file).and_then(|handle| handle.take(limit + 1).read_to_end(buffer)) {
+        Ok(length) if length as u64 > limit => Err(Unreadable::Io(too_large(limit))),
+        Ok(_) => encoding::decode(buffer).map_err(Unreadable::Encoding),
+        Err(error) => Err(Unreadable::Io(error)),
+    }
+}
+
+fn too_large(limit: u64) -> io::Error {
+    io::Error::other(format!("it is larger than {limit} bytes"))
 }
 
 /// The start of any file, with bytes that are not UTF-8 replaced.

@@ -70,7 +70,9 @@ impl Listing {
         let mut listing = Self::default();
         while !level.is_empty() {
             let read = |folder: Folder| Self::of_folder(folder.name == start, folder);
-            for (part, inner) in std::mem::take(&mut level).into_par_iter().map(read).collect::<Vec<_>>() {
+            for (part, inner) in
+                std::mem::take(&mut level).into_par_iter().with_max_len(4).map(read).collect::<Vec<_>>()
+            {
                 listing.absorb(part);
                 level.extend(inner);
             }

@@ -71,7 +71,8 @@ impl Hugo {
             .chars()
             .filter(|&c| c.is_alphanumeric() || script::is_mark(c) || c.is_whitespace() || "./\\_#+~-@".contains(c))
             .collect();
-        let joined = kept.replace(" - ", "-").split_whitespace().collect::<Vec<_>>().join("-");
+        let hyphenated = || kept.replace(" - ", "-").split_whitespace().collect::<Vec<_>>().join("-");
+        let joined = if kept.contains(char::is_whitespace) { hyphenated() } else { kept };
         if at(&self.settings.config, &["disablePathToLower"]).is(true) { joined } else { joined.to_lowercase() }
     }
 
@@ -128,7 +129,10 @@ impl Hugo {
         lookup
             .route(route)
             .or(|| lookup.asset(&settings.statics, url))
-            .or(|| lookup.file([url, inside].into_iter().flat_map(in_content).filter(|file| !path::is_page(file))))
+            .or(|| {
+                let names = std::iter::once(url).chain((inside != url).then_some(inside));
+                lookup.file(names.flat_map(in_content).filter(|file| !path::is_page(file)))
+            })
             .or(|| {
                 let in_any_case =
                     || lookup.ending_with(inside).any(|file| !path::is_page(file) && self.claim(file).is_some());
@@ -256,7 +260,8 @@ impl Generator for Hugo {
             let Some(url) = url::requested(request) else { return Target::unknown(url::NO_OWN_URL) };
             let unbased =
                 url::without_base(&settings.base, &url).filter(|_| request.path.starts_with('/')).unwrap_or(&url);
-            self.find(&url, lookup).or(|| self.find(unbased, lookup)).at_url(unbased)
+            let target = self.find(&url, lookup);
+            if unbased == url { target } else { target.or(|| self.find(unbased, lookup)) }.at_url(unbased)
         };
         let by_hook = || {
             let applies = is_markdown && (settings.may_have_hooks || path::is_page(request.path));
