@@ -1,0 +1,16 @@
+- id: kbcheck-fmt
+  name: kbcheck fmt
+  description: Normalize punctuation in Markdown and MDX prose
+  language: rust
+  entry: kbcheck fmt
+  files: (?i)\.(md|mdx|markdown)$
+  require_serial: true
+
+# Deleting an image or a page breaks links in files that the commit does not touch.
+- id: kbcheck
+  name: kbcheck
+  description: Check the links, anchors and frontmatter of the whole knowledge base
+  language: rust
+  entry: kbcheck check --format concise
+  pass_filenames: false
+  always_run: true
