@@ -75,6 +75,6 @@ impl<'a> Index<'a> {
     }
 
     fn lookup(&self, site: usize) -> Lookup<'_> {
-        Lookup { files: self.files, routes: &self.routes[site], names: &self.names }
+        Lookup { files: self.files, pages: &self.by_path, routes: &self.routes[site], names: &self.names }
     }
 }

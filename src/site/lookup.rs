@@ -50,6 +50,8 @@ fn backwards(path: &str) -> String {
 
 pub struct Lookup<'a> {
     pub files: &'a dyn Files,
+    /// The pages that were read. Asking here first spares a large KB one cache miss for each link.
+    pub pages: &'a FxHashMap<&'a str, usize>,
     pub routes: &'a Routes<'a>,
     pub names: &'a Names,
 }
@@ -80,7 +82,9 @@ impl<'a> Lookup<'a> {
     pub(super) fn file(&self, candidates: impl IntoIterator<Item = String>) -> Target {
         let mut tried = Vec::new();
         for candidate in candidates {
-            if self.files.is_file(&candidate) {
+            if path::is_page(&candidate) && self.pages.contains_key(candidate.as_str())
+                || self.files.is_file(&candidate)
+            {
                 return Target::File(candidate);
             }
             tried.push(candidate);

@@ -114,8 +114,12 @@ impl<'a> Disk<'a> {
         for folder in path::ancestors(file) {
             folders.extend(USUAL_NAMES.map(|name| path::child(folder, name)));
         }
-        let entries = fs::read_dir(&self.root.base).into_iter().flatten().flatten().take(MOST_ENTRIES);
+        let entries: Vec<_> =
+            fs::read_dir(&self.root.base).into_iter().flatten().flatten().take(MOST_ENTRIES).collect();
+        // Among more entries than that, a site under an unusual name could be found only by luck.
         let top = entries
+            .iter()
+            .filter(|_| entries.len() < MOST_ENTRIES)
             .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()))
             .filter_map(|entry| entry.file_name().into_string().ok());
         folders.extend(
