@@ -31,7 +31,13 @@ pub fn with_safe_edits<T>(
         if found == *expected {
             return (outline(page) == outline(&edited)).then(|| then(&text, &edited));
         }
-        let differing = (0..expected.len()).filter(|&index| found.get(index) != expected.get(index));
+        let differs = |index: usize| found.get(index) != expected.get(index);
+        // A block that becomes a list or a quote also changes what closes before the next.
+        let is_bystander = |index: usize| {
+            let is_intact = found.get(index).is_some_and(|own| own.content == expected[index].content);
+            is_intact && index > 0 && differs(index - 1) && !edits[index - 1].is_empty()
+        };
+        let differing = (0..expected.len()).filter(|&index| differs(index) && !is_bystander(index));
         // Once blocks split or merge, those after the first difference no longer line up.
         let suspects: Vec<usize> =
             if found.len() == expected.len() { differing.collect() } else { differing.take(1).collect() };
@@ -45,13 +51,19 @@ pub fn with_safe_edits<T>(
     None
 }
 
-/// A hash per block of all that is not its prose.
-fn signatures(page: &Page, site: &Site) -> Vec<u64> {
+/// Hashes of all that is not a block's prose.
+#[derive(PartialEq)]
+struct Signature {
+    nesting: u64,
+    content: u64,
+}
+
+fn signatures(page: &Page, site: &Site) -> Vec<Signature> {
     let mut links: Vec<_> = page.links.iter().collect();
     links.sort_by_key(|link| link.span.start);
     let signature = |block: &Block| {
         let mut hasher = FxHasher::default();
-        (block.kind, block.nesting).hash(&mut hasher);
+        block.kind.hash(&mut hasher);
         for piece in page.pieces_of(block).iter().filter(|piece| piece.kind != PieceKind::Text) {
             piece.kind.hash(&mut hasher);
             if !matches!(piece.kind, PieceKind::Open(_) | PieceKind::Close(_)) {
@@ -74,7 +86,7 @@ fn signatures(page: &Page, site: &Site) -> Vec<u64> {
                 None => page.source[block.span.clone()].hash(&mut hasher),
             }
         }
-        hasher.finish()
+        Signature { nesting: block.nesting, content: hasher.finish() }
     };
     page.blocks.iter().map(signature).collect()
 }

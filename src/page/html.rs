@@ -115,7 +115,7 @@ fn read_attribute<'a>(source: &'a str, start: usize, scanner: &mut Scanner) -> O
         }
         _ => {
             let end = until(at, b">");
-            let end = end - usize::from(end > at && source[end - 1..].starts_with("/>"));
+            let end = end - usize::from(end > at && bytes[end - 1..].starts_with(b"/>"));
             (Some(&source[at..end]), end)
         }
     };

@@ -9,7 +9,7 @@ use crate::data::{self, Node, javascript};
 use crate::text::path;
 
 /// Marker folders that a walk skips, because they are hidden and may be git-ignored.
-pub const HIDDEN_MARKERS: [&str; 3] = [".obsidian", ".vitepress", ".vuepress"];
+pub const HIDDEN_MARKERS: [&str; 4] = [".gitbook", ".obsidian", ".vitepress", ".vuepress"];
 
 pub(super) struct Kind {
     pub name: &'static str,

@@ -92,6 +92,20 @@ impl MkDocs {
         }
     }
 
+    /// Takes each `"name.md"` in Python source for a page that it may write. `{…}` in one stands for anything.
+    fn add_pages_named_in(&self, source: &str, maker: &str, served: &mut Served) {
+        for name in
+            source.split(['"', '\'']).filter(|text| path::is_page(text) && !text.contains(['\n', '*', ':', '(', '[']))
+        {
+            let pattern = match name.split_once('{') {
+                Some(("", _)) => continue,
+                Some((start, _)) => format!("{start}*"),
+                None => self.url_of(name),
+            };
+            served.unknown(&pattern, format!("{maker} may write this page"));
+        }
+    }
+
     fn blog(&self) -> Option<&str> {
         self.settings.plugin("blog").map(|options| options.get("blog_dir").text().unwrap_or("blog"))
     }
@@ -233,17 +247,22 @@ impl Generator for MkDocs {
         for locale in self.locales() {
             served.unknown_unless_source(&url::of(&[locale, "*"]), "the i18n plugin makes these routes");
         }
-        for (name, _) in
-            self.settings.plugins().filter(|(name, _)| !PLAIN_PLUGINS.iter().any(|plain| name.contains(plain)))
-        {
-            served.plugin(&format!("the {name} plugin"));
+        served.unknown("assets/images/favicon.png", "the theme may supply it");
+        let script = |file: &str| files.read(&path::join(&self.folder, file)?).filter(|_| file.ends_with(".py"));
+        let is_plain = |name: &str| PLAIN_PLUGINS.iter().any(|plain| name.contains(plain));
+        for (name, options) in self.settings.plugins().filter(|(name, _)| !is_plain(name)) {
+            let maker = format!("the {name} plugin");
+            served.plugin(&maker);
+            // A plugin's page is named after it, by one of its options, or in a script that it runs.
+            for text in options.descendants().into_iter().filter_map(Node::text).chain([name]) {
+                let source = script(text).unwrap_or_else(|| format!("{}.md", text.trim_end_matches(".md")));
+                self.add_pages_named_in(&source, &maker, &mut served);
+            }
         }
-        for hook in self.settings.config.get("hooks").texts().filter_map(|hook| path::join(&self.folder, hook)) {
-            if files
-                .read(&hook)
-                .is_some_and(|source| source.contains("def on_files") || source.contains("def on_post_build"))
-            {
-                served.plugin(&hook);
+        for (hook, source) in self.settings.config.get("hooks").texts().filter_map(|hook| Some((hook, script(hook)?))) {
+            if source.contains("def on_files") || source.contains("def on_post_build") {
+                served.plugin(hook);
+                self.add_pages_named_in(&source, hook, &mut served);
             }
         }
         served
