@@ -30,10 +30,15 @@ pub(crate) fn run(root: &Root, options: Options) -> Result<Report> {
     let mut pages = reader.read_all();
     let mut findings = isolated("resolving links", || Ok(compare_pages(&reader, &pages)))?;
     findings.append(&mut pages.findings);
-    let unlisted = disk
-        .unreadable_folders()
-        .filter_map(|(folder, cause)| reader.finding(&page_skipped::RULE, folder, page_skipped::fault(cause)));
-    findings.extend(unlisted);
+    let is_active = |site: usize| pages.summaries.iter().any(|page| page.site == site && page.role == Role::Member);
+    let settings = sites
+        .all()
+        .iter()
+        .enumerate()
+        .filter_map(|(index, site)| site.unreadable.as_ref().filter(|_| is_active(index)));
+    for (place, cause) in disk.unreadable_folders().chain(settings) {
+        findings.extend(reader.finding(&page_skipped::RULE, place, page_skipped::fault(cause)));
+    }
     findings.retain(|finding| reader.is_in_scope(&finding.path));
 
     for unused in suppress::apply(&pages.suppressions, &mut findings) {

@@ -32,7 +32,7 @@ pub fn run(payload: &Payload) -> Result<Answer> {
         return Ok(skipped.first().and_then(|(first, _)| {
             notice(&format!(
                 "{} skipped. {}: {}",
-                counted(skipped.len(), "page"),
+                counted(skipped.len(), "file"),
                 printable(&first.path),
                 printable(first.message())
             ))

@@ -181,8 +181,11 @@ pub struct Page<'a> {
 }
 
 impl<'a> Page<'a> {
-    /// Fails only past a limit, with the reason.
+    /// Fails only past a limit, or where its lines cannot be told apart, with the reason.
     pub fn parse(source: &'a str, dialect: Dialect) -> Result<Self, String> {
+        if !source.contains('\n') && source.trim_end().contains('\r') {
+            return Err("its lines end in CR alone; save it with LF or CRLF".to_owned());
+        }
         let frontmatter = frontmatter::split(source, dialect.shortcodes)?;
         if prepass::nests_too_deep(source, frontmatter.end) {
             return Err(format!("quotes or lists are nested more than {} levels deep", limits::MARKDOWN_DEPTH));

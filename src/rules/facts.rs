@@ -85,7 +85,9 @@ fn id(input: &PageInput, field: &str) -> Option<Id> {
         let name = if is_front_page { path::file_name(path::parent(input.path)) } else { path::stem(input.path) };
         (Some(name).filter(|name| !is_front_page || units::leading_id(name).is_some())?, 0..0)
     } else {
-        let entry = input.page.frontmatter.fields().entry(field)?;
+        let fields = input.page.frontmatter.fields();
+        let entry =
+            fields.entry(field).or_else(|| fields.entries().iter().find(|entry| loose(&entry.key) == loose(field)))?;
         (scalar(&entry.node.value)?, entry.key_span.clone())
     };
     let number = units::leading_id(text);

@@ -3,7 +3,7 @@ use crate::finding::{Fault, Rule, Severity};
 pub const RULE: Rule = Rule {
     name: "page-skipped",
     severity: Severity::Medium,
-    summary: "A page or folder was not checked",
+    summary: "A page, a folder or a site's settings could not be checked",
     explanation: "It is past a limit, or could not be read. A skipped page is never rewritten, and links into it do not block.",
     example: &[(
         "a.md",
@@ -16,7 +16,7 @@ pub fn fault(cause: impl std::fmt::Display) -> Fault {
         0..0,
         "",
         format!("not checked: {cause}"),
-        "split or simplify a page that is past a limit; make any other readable",
+        "split or simplify a page that is past a limit; make any other file readable",
     )
     .certain_if(false)
 }

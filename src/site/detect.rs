@@ -6,7 +6,7 @@ use super::{
     Files, Generator, Site, docusaurus, github, hugo, mdbook, mintlify, mkdocs, obsidian, other, starlight, vitepress,
 };
 use crate::data::{self, Node, javascript};
-use crate::text::path;
+use crate::text::{lines, path};
 
 /// Marker folders that a walk skips, because they are hidden and may be git-ignored.
 pub const HIDDEN_MARKERS: [&str; 4] = [".gitbook", ".obsidian", ".vitepress", ".vuepress"];
@@ -79,6 +79,7 @@ pub(super) struct Setup<'a> {
     /// The sites found so far.
     pub earlier: &'a [Site],
     pub doubt: Option<String>,
+    unreadable: Option<(String, String)>,
     pub has_render_hook: bool,
     has_marker: bool,
 }
@@ -96,8 +97,14 @@ impl Setup<'_> {
     /// Reads YAML, TOML or JSON. If it cannot be read, nothing in the site is certainly broken.
     pub fn data(&mut self, file: Option<&str>) -> Node {
         let Some(file) = file else { return data::NULL.clone() };
-        let parsed = self.files.read(file).and_then(|source| data::parse_file(file, &source).ok());
-        parsed.unwrap_or_else(|| {
+        let parse = |source: String| {
+            data::parse_file(file, &source)
+                .map_err(|error| format!("line {}: {}", lines::line_number(&source, error.at), error.message))
+        };
+        let source = self.files.read(file).ok_or_else(|| "it is absent, too large or not UTF-8".to_owned());
+        source.and_then(parse).unwrap_or_else(|cause| {
+            self.unreadable =
+                Some((file.to_owned(), format!("{cause}; until it can be read, no link of its site blocks")));
             self.doubt = Some(format!("{file} could not be read"));
             data::COMPUTED.clone()
         })
@@ -150,15 +157,24 @@ impl Sites {
                 folders.push(options.root);
             }
             for folder in folders {
-                let mut setup =
-                    Setup { folder, files, options, earlier: &sites, doubt: None, has_render_hook: false, has_marker };
+                let mut setup = Setup {
+                    folder,
+                    files,
+                    options,
+                    earlier: &sites,
+                    doubt: None,
+                    unreadable: None,
+                    has_render_hook: false,
+                    has_marker,
+                };
                 let generator = (kind.open)(&mut setup);
-                let Setup { doubt, has_render_hook, .. } = setup;
+                let Setup { doubt, unreadable, has_render_hook, .. } = setup;
                 sites.push(Site {
                     name: kind.name,
                     link_style: kind.link_style,
                     folder: folder.to_owned(),
                     has_render_hook,
+                    unreadable,
                     generator,
                     doubt,
                     served: OnceLock::new(),

@@ -170,6 +170,8 @@ pub struct Site {
     pub folder: String,
     /// A custom render hook rewrites its links, so missing targets only warn.
     pub has_render_hook: bool,
+    /// A settings file that could not be read, with the cause.
+    pub unreadable: Option<(String, String)>,
     generator: Box<dyn Generator>,
     /// Why no link of this site is certainly broken.
     doubt: Option<String>,

@@ -6,15 +6,8 @@ use crate::page::heading::Heading;
 use crate::page::{Dialect, Page};
 use crate::text::path;
 
-const APPLICATIONS: [&str; 7] = [
-    "next.config.",
-    "nuxt.config.",
-    "astro.config.",
-    "gatsby-config.",
-    "svelte.config.",
-    "eleventy.config.",
-    "contentlayer.config.",
-];
+/// This many markers, from the first, are those of frameworks for whole applications.
+const APPLICATIONS: usize = 7;
 
 pub const KIND: Kind = Kind {
     name: "other",
@@ -53,7 +46,8 @@ pub const KIND: Kind = Kind {
     confirm,
     open: |setup| {
         let names = setup.files.list(setup.folder);
-        let is_application = names.iter().any(|name| APPLICATIONS.iter().any(|marker| name.starts_with(marker)));
+        let is_application =
+            names.iter().any(|name| KIND.markers[..APPLICATIONS].iter().any(|marker| name.starts_with(marker)));
         Box::new(Other { folder: setup.folder.to_owned(), is_application })
     },
 };

@@ -111,6 +111,13 @@ fn unit_numbers_are_told_from_dates_and_ranges() {
 }
 
 #[test]
+fn an_id_field_is_found_in_any_letter_case() {
+    let (config, page) = ("[[collection]]\npages = \"**\"\nid-from = \"Title\"\n", "---\ntitle: 04-1 Hooks\n---\n");
+    let project = Project::with(&[("kbcheck.toml", config), ("a.md", page), ("b.md", page)]);
+    assert_eq!(project.findings(), ["a.md:2 id-duplicate", "b.md:2 id-duplicate"]);
+}
+
+#[test]
 fn the_full_format_aligns_its_marks_under_cjk() {
     let output = Project::with(&[("a.md", "請看[指南](x.md)。\n")]).kbcheck(&[]).stdout;
     assert!(output.contains(" --> a.md:1:3\n  |\n1 | 請看[指南](x.md)。\n  |     ^^^^^^^^^^^^"), "{output}");

@@ -14,8 +14,9 @@ fn a_skipped_page_is_never_rewritten_and_links_into_it_do_not_block() {
         (format!("---\na: {}{}\n---\n", "[".repeat(9000), "]".repeat(9000)), "64 levels"),
         (format!("+++\na = {}{}\n+++\n", "[".repeat(9000), "]".repeat(9000)), "64 levels"),
         (format!("{} deep\n", ">".repeat(101)), "100 levels"),
+        ("```\r".to_owned(), "CR alone"),
     ] {
-        let page = format!("{start}\n{ROUGH}");
+        let page = start + ROUGH.trim_end();
         let project = Project::with(&[("big.md", &page), ("a.md", "[a](big.md#any)\n\n[b](gone.md)\n")]);
         assert_eq!(
             project.findings(),
@@ -45,6 +46,13 @@ fn another_encoding_is_named() {
         project.write("kbcheck.toml", bytes);
         assert!(project.kbcheck(&[]).stderr.contains(name));
     }
+}
+
+#[test]
+fn site_settings_that_cannot_be_read_are_told_and_block_nothing() {
+    let project = Project::with(&[("mkdocs.yml", "site_name: Notes\nnav: [\n"), ("docs/index.md", "[a](gone.md)\n")]);
+    assert_eq!(project.findings(), ["docs/index.md:1 link-unverified", "mkdocs.yml:1 page-skipped"]);
+    assert!(text(&project.stop("s", false)["systemMessage"]).contains("mkdocs.yml: not checked: line 2"));
 }
 
 #[test]
