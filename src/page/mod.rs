@@ -5,6 +5,7 @@
 
 mod brackets;
 mod conflict;
+mod depth;
 pub mod frontmatter;
 pub mod heading;
 pub mod html;
@@ -187,7 +188,7 @@ impl<'a> Page<'a> {
             return Err("its lines end in CR alone; save it with LF or CRLF".to_owned());
         }
         let frontmatter = frontmatter::split(source, dialect.shortcodes)?;
-        if prepass::nests_too_deep(source, frontmatter.end) {
+        if depth::is_too_deep(source, frontmatter.end) {
             return Err(format!("quotes or lists are nested more than {} levels deep", limits::MARKDOWN_DEPTH));
         }
         let mut page = Self { source, dialect, frontmatter, conflicts: conflict::find(source), ..Self::default() };

@@ -8,9 +8,8 @@ use memchr::memmem;
 use super::Syntax;
 use super::html::Tag;
 use super::jsx::Scanner;
-use crate::limits;
 use crate::text::Span;
-use crate::text::lines::{line_end, lines_from};
+use crate::text::lines::line_end;
 
 /// Punctuation, like the `<` and `{` that it hides, so that emphasis beside it parses the same.
 const FILLER: u8 = b'%';
@@ -363,7 +362,7 @@ fn indentation(bytes: &[u8], start: usize) -> (usize, usize) {
 }
 
 /// The width of a list marker and the spaces after it.
-fn list_marker(text: &[u8]) -> Option<usize> {
+pub(super) fn list_marker(text: &[u8]) -> Option<usize> {
     if text.first().is_none_or(|first| !(b'*'..=b'9').contains(first)) {
         return None;
     }
@@ -383,7 +382,7 @@ fn quote_markers(text: &[u8]) -> usize {
     if text.starts_with(b">") { text.iter().take_while(|byte| matches!(byte, b'>' | b' ')).count() } else { 0 }
 }
 
-fn fence_opener(text: &[u8]) -> Option<(u8, usize)> {
+pub(super) fn fence_opener(text: &[u8]) -> Option<(u8, usize)> {
     let mark = *text.first().filter(|mark| matches!(mark, b'`' | b'~'))?;
     let length = text.iter().take_while(|byte| **byte == mark).count();
     (length >= 3 && (mark == b'~' || !text[length..].contains(&b'`'))).then_some((mark, length))
@@ -403,19 +402,4 @@ fn is_module_statement(text: &[u8]) -> bool {
         Some((b"export ", rest)) => EXPORTED.iter().any(|word| rest.starts_with(word.as_bytes())),
         _ => false,
     }
-}
-
-/// The parser's time grows with the square of the depth.
-pub fn nests_too_deep(source: &str, body: usize) -> bool {
-    // So many markers in a row fill at least one whole chunk.
-    let is_marker = |byte: &u8| b">-*+.) \t".contains(byte) || byte.is_ascii_digit();
-    let may_be = source.as_bytes().chunks_exact(limits::MARKDOWN_DEPTH / 2).any(|chunk| chunk.iter().all(is_marker));
-    may_be
-        && lines_from(source, body).any(|(_, line)| {
-            let (mut rest, mut depth) = (line.as_bytes().trim_ascii_start(), 0);
-            while let Some(width) = if rest.starts_with(b">") { Some(1) } else { list_marker(rest) } {
-                (rest, depth) = (rest[width..].trim_ascii_start(), depth + 1);
-            }
-            depth > limits::MARKDOWN_DEPTH && (rest.len() > 1 || line.contains('>'))
-        })
 }
