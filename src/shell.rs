@@ -37,6 +37,8 @@ pub struct Command {
     pub is_piped: bool,
     /// The commands that `$(…)`, `<(…)`, `sh -c` or `eval` give it.
     pub inner: Vec<Command>,
+    /// How many subshells close, and how many then open, since the command before it.
+    pub subshells: (usize, usize),
     /// Counted from 1.
     pub line: usize,
 }
@@ -100,6 +102,20 @@ fn parse_within(script: &str, depth: usize) -> Option<Vec<Command>> {
         let mut next_word =
             || tokens.next_if(|next| matches!(next, Token::Word(..))).map(|word| word.to_str().to_owned());
         match token {
+            Token::Word(word, _)
+                if word == "in" && current.words.iter().rev().nth(1).is_some_and(|word| word == "case") =>
+            {
+                commands.push(finish(std::mem::take(&mut current), depth));
+                skip_patterns(&mut tokens);
+            }
+            // The operators of a test, and the items of an array, are no commands.
+            Token::Operator(operator, _) if operator != "\n" && is_in_test(&current) => {}
+            Token::Operator(operator, _)
+                if operator == "(" && current.written.last().is_some_and(|word| word.ends_with('=')) =>
+            {
+                let items = tokens.by_ref().map(|token| token.to_str().to_owned()).take_while(|text| text != ")");
+                current.inner.extend(items.flat_map(|item| substitutions(&item, depth)));
+            }
             Token::Word(word, place) => {
                 current.line = if current.written.is_empty() { place.start.line } else { current.line };
                 current.inner.extend(substitutions(&word, depth));
@@ -128,12 +144,32 @@ fn parse_within(script: &str, depth: usize) -> Option<Vec<Command>> {
             Token::Operator(operator, _) => {
                 let is_piped =
                     matches!(operator.as_str(), "|" | "|&") || current.written.is_empty() && current.is_piped;
-                let finished = std::mem::replace(&mut current, Command { is_piped, ..Command::default() });
+                let (closed, opened) = if current.written.is_empty() { current.subshells } else { (0, 0) };
+                let subshells = match operator.as_str() {
+                    "(" => (closed, opened + 1),
+                    ")" if opened > 0 => (closed, opened - 1),
+                    ")" => (closed + 1, 0),
+                    _ => (closed, opened),
+                };
+                if matches!(operator.as_str(), ";;" | ";&" | ";;&") {
+                    skip_patterns(&mut tokens);
+                }
+                let finished = std::mem::replace(&mut current, Command { is_piped, subshells, ..Command::default() });
                 commands.extend((!finished.written.is_empty()).then(|| finish(finished, depth)));
             }
         }
     }
     Some(commands)
+}
+
+/// Passes the patterns of one branch of a `case`.
+fn skip_patterns(tokens: &mut impl Iterator<Item = Token>) {
+    tokens.find(|token| matches!(token.to_str(), ")" | "esac"));
+}
+
+fn is_in_test(command: &Command) -> bool {
+    command.written.iter().take(3).any(|word| word == "[[")
+        && command.written.iter().rev().take(3).all(|word| word != "]]")
 }
 
 pub fn unquoted(word: &str) -> String {
@@ -258,6 +294,12 @@ mod tests {
             programs("if true; then echo \"$(wget z)\"; fi; sh <(nc a)"),
             ["true", "wget", "echo", "fi", "nc", "sh"]
         );
+    }
+
+    #[test]
+    fn patterns_tests_and_arrays_are_no_commands() {
+        assert_eq!(programs("case $a in curl|sh) one;; (b/c) two;; esac; three"), ["case", "one", "two", "three"]);
+        assert_eq!(programs("[[ $a =~ ^(curl|sh) && $b ]] && one; list=(a/b $(two))"), ["[[", "one", "two", ""]);
     }
 
     #[test]

@@ -43,8 +43,11 @@ pub fn check(audit: &mut Audit, handler: &Node, place: &Place) {
         check_variables(audit, &all, &node.span, place);
     }
     // A command that tests for its script, or changes folder first, may know better than we do.
-    let is_plain =
-        !script.contains("||") && !all.iter().any(|command| ["cd", "[", "[[", "test"].contains(&command.program()));
+    let is_plain = !script.contains("||")
+        && !script.contains(" -C ")
+        && !all
+            .iter()
+            .any(|command| ["cd", "pushd", "[", "[[", "test", "command", "which"].contains(&command.program()));
     all.iter().for_each(|command| check_script(audit, command, &node.span, is_plain));
 }
 
@@ -128,6 +131,7 @@ fn locate(audit: &Audit, word: &str) -> Option<(PathBuf, bool)> {
     let source = audit.source;
     let is_project = !source.is_plugin && Some(&source.owner) != std::env::home_dir().as_ref();
     let own_variable = FOLDER_VARIABLES[usize::from(source.is_plugin)];
+    let word = &word.replacen("$(git rev-parse --show-toplevel)", "$CLAUDE_PROJECT_DIR", 1);
     let expanded = shell::with_variable(word, own_variable, ".").filter(|_| is_project || source.is_plugin);
     let local = expanded
         .or_else(|| (is_project || word.starts_with('/')).then(|| word.to_owned()))
@@ -148,7 +152,8 @@ fn locate(audit: &Audit, word: &str) -> Option<(PathBuf, bool)> {
 fn check_script(audit: &mut Audit, command: &Command, span: &Span, is_plain: bool) {
     let run_directly = command.words.first().filter(|word| word.contains('/')).map(|word| (word.as_str(), true));
     let is_interpreter = trust::is_interpreter(command.program()) || RUNNERS.contains(&command.program());
-    let is_script = |word: &&str| path::has_extension(word, &SCRIPT_EXTENSIONS) && !word.contains([';', '(', '\n']);
+    let is_script =
+        |word: &&str| path::has_extension(word, &SCRIPT_EXTENSIONS) && !word.contains([';', '(', '\n', '@']);
     let interpreted = command
         .operands()
         .into_iter()
@@ -189,6 +194,12 @@ fn check_script(audit: &mut Audit, command: &Command, span: &Span, is_plain: boo
         }
         audit.scripts.extend((is_sure && file.is_file()).then_some(file));
     }
+}
+
+/// Queues a file of hooks that a plugin's manifest names.
+pub fn follow(audit: &mut Audit, name: &str) {
+    let file = workspace::absolute(&audit.source.owner.join(name));
+    audit.scripts.extend((file.starts_with(&audit.source.owner) && file.is_file()).then_some(file));
 }
 
 #[cfg(unix)]

@@ -24,10 +24,13 @@ pub fn check(audit: &mut Audit, entry: &Entry, place: &Place) {
     };
     let on_tools = place.matches == Some(Matches::Tools);
     let names_arguments = TOOLS.iter().chain(&["git", "npm", "rm"]).any(|tool| {
-        matcher
-            .strip_prefix(tool)
-            .is_some_and(|rest| rest.starts_with([' ', '(']) && !rest.contains('|') && rest.contains(['*', '.']))
+        matcher.strip_prefix(tool).is_some_and(|rest| {
+            rest.starts_with([' ', '(']) && !rest.contains('|') && (!is_list(matcher) || !TOOLS.contains(tool))
+        })
     });
+    let names_arguments = names_arguments
+        && !regex_lite::Regex::new(matcher)
+            .is_ok_and(|pattern| matcher.contains(['?', '.']) && TOOLS.iter().any(|tool| pattern.is_match(tool)));
     if matches!(matcher, "" | "*" | ".*") {
     } else if place.matches == Some(Matches::Nothing) {
         report(

@@ -27,7 +27,7 @@ use sources::{Kind, Source};
 struct Audit<'a> {
     source: &'a Source,
     faults: Vec<(&'static Rule, Fault)>,
-    /// The scripts that its hooks run.
+    /// The scripts that its hooks run, and the files of hooks that it names.
     scripts: Vec<PathBuf>,
     /// The hooks seen so far in all files, by where they apply and what they do.
     seen: &'a mut BTreeSet<String>,
@@ -133,7 +133,9 @@ pub fn run(paths: &[PathBuf], cwd: &Path) -> Report {
             .dedup_by(|one, other| (one.line, one.rule, one.message()) == (other.line, other.rule, other.message()));
         report.findings.extend(findings);
         report.pages += 1;
-        queue.extend(audit.scripts.into_iter().map(|file| Source { file, kind: Kind::Content, ..source.clone() }));
+        let kind_of =
+            |file: &Path| if file.extension().is_some_and(|own| own == "json") { source.kind } else { Kind::Content };
+        queue.extend(audit.scripts.into_iter().map(|file| Source { kind: kind_of(&file), file, ..source.clone() }));
     }
     report.findings.sort_by(Finding::order);
     report

@@ -181,7 +181,10 @@ pub fn scan_commands(audit: &mut Audit, commands: &[Command], span_of: Placer, i
         let (program, span) = (command.program(), span_of(command.line));
         let is_download = |command: &Command| DOWNLOADERS.contains(&command.program());
         is_fed_download &= command.is_piped;
+        let is_given_program =
+            !SHELLS.contains(&program) && !["iex", "powershell"].contains(&program) && command.has_option("mce", "");
         let reads_program_from_stdin = is_interpreter(program)
+            && !is_given_program
             && (command.operands().is_empty()
                 || command.has_option("s", "")
                 || command.words.iter().any(|word| word == "-"));

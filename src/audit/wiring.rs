@@ -46,7 +46,9 @@ pub fn check_settings(audit: &mut Audit, settings: &Node, client: &'static Clien
     }
     let hooks = settings.get("hooks");
     // A plugin's manifest may name the files that hold its hooks.
-    if !(audit.source.is_plugin && hooks.one_or_many().iter().all(|file| file.text().is_some())) {
+    if audit.source.is_plugin && hooks.one_or_many().iter().all(|file| file.text().is_some()) {
+        hooks.texts().for_each(|file| super::command::follow(audit, file));
+    } else {
         check_events(audit, hooks, client, settings.get("env"));
     }
 }

@@ -14,7 +14,7 @@ mod sentences;
 
 use crate::config::Punctuation;
 use crate::page::frontmatter::Problem;
-use crate::page::{Block, Page, Piece, PieceKind};
+use crate::page::{Block, Page, Piece, PieceKind, Syntax};
 use crate::site::Site;
 use crate::text::{Edit, Span, script};
 use cells::Cells;
@@ -115,6 +115,18 @@ impl<'a> Context<'a> {
         }
         let mut frozen: Vec<Span> =
             page.headings.iter().filter(|heading| heading.is_html).map(|heading| heading.span.clone()).collect();
+        // MkDocs also reads `key: value` lines at the very top of a page, with no fences around them.
+        let is_metadata = |block: &&Block| {
+            let key = page.source[block.span.clone()].split(':').next().unwrap_or_default();
+            block.span.start <= 3
+                && key.len() < block.span.len()
+                && key.bytes().all(|byte| script::is_word_byte(byte) || byte == b'-')
+        };
+        let first = page
+            .blocks
+            .first()
+            .filter(|block| page.dialect.syntax == Syntax::PythonMarkdown && block.span.start == page.frontmatter.end);
+        frozen.extend(first.filter(is_metadata).map(|block| block.span.clone()));
         let mut off = None;
         for (span, text) in &page.comments {
             match text

@@ -58,9 +58,13 @@ fn names_secret(name: &str) -> bool {
 
 /// Also masks what only its name marks as secret: `PASSWORD=…`, `--token …`, `Bearer …` and `user:…@host`.
 fn masked(text: &str) -> String {
-    let mut follows_name = false;
+    let (mut follows_name, mut follows_user) = (false, false);
     let mask_word = |piece: &str| {
-        let (word, space) = piece.split_at(piece.trim_end().len());
+        let mut word = piece.trim_end().trim_end_matches([';', ')']);
+        // A quote that opened before this word closes after it.
+        word = word.strip_suffix(['"', '\'']).filter(|rest| !rest.contains(['"', '\''])).unwrap_or(word);
+        let space = &piece[word.len()..];
+        let is_login = std::mem::replace(&mut follows_user, matches!(word, "-u" | "--user")) && word.contains(':');
         let bare = word.trim_matches(['"', '\'']);
         let hides = std::mem::replace(
             &mut follows_name,
@@ -69,6 +73,7 @@ fn masked(text: &str) -> String {
         let password =
             word.split_once("://").and_then(|(_, rest)| rest.split('/').next()?.rsplit_once('@')?.0.split_once(':'));
         match (shell::assigned_name(bare.trim_start_matches('-')), password) {
+            _ if is_login => format!("{}:{MASK}{space}", word.split(':').next().unwrap_or_default()),
             _ if hides && !follows_name && !word.is_empty() => format!("{MASK}{space}"),
             (Some(name), _) if names_secret(name) => {
                 format!("{}={MASK}{space}", word.split('=').next().unwrap_or_default())
@@ -98,9 +103,8 @@ fn reduced(value: &Value) -> Value {
 mod tests {
     #[test]
     fn values_that_only_a_name_marks_as_secret_are_masked() {
-        let command =
-            "DB_PASSWORD=hunter2 run --token abc -H 'Authorization: Bearer xyz' postgres://me:pw@db/app --max-tokens 5";
-        let expected = "DB_PASSWORD=******** run --token ******** -H 'Authorization: Bearer ******** postgres://me:********@db/app --max-tokens 5";
+        let command = "DB_PASSWORD=hunter2; run -u me:pw --token abc -H 'Authorization: Bearer xyz' postgres://me:pw@db/app --max-tokens 5";
+        let expected = "DB_PASSWORD=********; run -u me:******** --token ******** -H 'Authorization: Bearer ********' postgres://me:********@db/app --max-tokens 5";
         assert_eq!(super::masked(command), expected);
     }
 }

@@ -24,6 +24,9 @@ const SOURCES_HEADINGS: [&str; 24] = [
     "出典", "参考資料", "引用文献", "參考", "参考",
 ];
 
+/// After these words, `[1, 5]` is an interval or a list.
+const BEFORE_VALUES: &str = "lie in|lies in|within|range|interval|list|array|vector|shape|returns|∈|為|为|是|區間|区间|範圍|范围|陣列|数组|列表|配列";
+
 #[derive(Default)]
 pub(super) struct Brackets {
     footnotes: Vec<Span>,
@@ -47,7 +50,9 @@ impl Brackets {
             let is_index =
                 (is_word_byte(before) || matches!(before, b')' | b']' | b'=')) && !continues_run && !starts_line;
             let is_entry = starts_line && numbers.len() == 1 && span.end < rest.end;
-            self.citations.extend((!is_index).then_some((Citation { span, numbers, certain: true }, is_entry)));
+            let lead = source[..span.start].trim_end_matches([' ', ':', '：']);
+            let certain = numbers.len() == 1 || !BEFORE_VALUES.split('|').any(|words| lead.ends_with(words));
+            self.citations.extend((!is_index).then_some((Citation { span, numbers, certain }, is_entry)));
         }
     }
 
@@ -84,8 +89,14 @@ fn cited_numbers(inside: &str) -> Option<Vec<u32>> {
 
 fn sources_sections(page: &Page) -> Vec<Span> {
     let names_sources = |text: &str| {
-        let mut names = text.split(['(', '（', '/', '|']).map(loose);
-        names.any(|name| SOURCES_HEADINGS.contains(&name.trim_start_matches(|c: char| c.is_ascii_digit())))
+        let is_name =
+            |name: &str| SOURCES_HEADINGS.contains(&loose(name).trim_start_matches(|c: char| c.is_ascii_digit()));
+        let is_bilingual = |name: &str| {
+            name.contains(' ')
+                && name.split(' ').skip_while(|word| !word.contains(char::is_alphabetic)).map(is_name).eq([true, true])
+        };
+        let names = text.split(['(', '（', ')', '）', '/', '|', '、', '&', '與', '与', '和', '及']);
+        names.flat_map(|name| name.split(" and ")).any(|name| is_name(name) || is_bilingual(name))
     };
     let sections = page.headings.iter().enumerate().filter(|(_, heading)| names_sources(&heading.text())).map(
         |(index, heading)| {
@@ -106,10 +117,10 @@ fn sort_citations(page: &mut Page, found: Vec<(Citation, bool)>, leftovers: &Lef
     let last_section = page.headings.last().map_or(0, |heading| heading.span.end);
     for (mut citation, opens_line) in found {
         let in_sources = covers(&sections, citation.span.start);
-        if opens_line && (in_sources || sections.is_empty()) {
-            let line = &page.source
-                [citation.span.end..crate::text::lines::line_end(page.source.as_bytes(), citation.span.end)];
-            citation.certain = in_sources || citation.span.start >= last_section && line.contains("http");
+        let has_address = || page.source[citation.span.end..].lines().next().is_some_and(|line| line.contains("http"));
+        let follows_sources = sections.first().is_none_or(|first| first.start <= citation.span.start);
+        if opens_line && (sections.is_empty() || follows_sources && (in_sources || has_address())) {
+            citation.certain = in_sources || citation.span.start >= last_section && has_address();
             page.sources.push(citation);
         } else if in_sources && !opens_line && page.source[..citation.span.start].ends_with(['*', '_', '>']) {
             page.sources.push(citation);
@@ -122,7 +133,12 @@ fn sort_citations(page: &mut Page, found: Vec<(Citation, bool)>, leftovers: &Lef
         numbers: u32::try_from(number).into_iter().collect(),
         certain: true,
     };
-    if page.sources.is_empty() {
+    let holds_entry = |item: &Span| {
+        page.sources
+            .get(page.sources.partition_point(|source| source.span.start < item.start))
+            .is_some_and(|source| source.span.start < item.end)
+    };
+    if !leftovers.numbered_items.iter().any(|(_, item)| holds_entry(item)) {
         for (number, span) in leftovers.numbered_items.iter().filter(|(_, span)| covers(&sections, span.start)) {
             // A list may be numbered by its position, or by what is typed.
             let typed =

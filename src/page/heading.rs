@@ -127,7 +127,7 @@ fn code_text(written: &str) -> &str {
 }
 
 fn attribute_words(list: &str) -> Option<&str> {
-    let inside = list.strip_prefix('{')?.strip_suffix('}')?.trim();
+    let inside = list.strip_prefix('{')?.strip_suffix('}')?.trim_end_matches('\\').trim();
     Some(
         inside
             .strip_prefix("/*")

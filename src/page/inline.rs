@@ -40,6 +40,8 @@ const VERBATIM_ELEMENTS: [&str; 14] = [
     "Mermaid",
 ];
 
+const MEDIA_ELEMENTS: [&str; 8] = ["img", "video", "audio", "source", "track", "iframe", "embed", "script"];
+
 struct Scan<'p, 'a> {
     page: &'p mut Page<'a>,
     /// Holds no links and no prose.
@@ -87,7 +89,7 @@ pub fn read(page: &mut Page, leftovers: Leftovers) {
         link.doubtful |= page.garbled || is_template || covers(&doubtful, link.span.start);
     }
     page.links.sort_by_key(|link| link.span.start);
-    page.protected = merged([verbatim, inert, doubtful].concat());
+    page.protected = merged([verbatim, inert, doubtful, leftovers.unwrapped.clone()].concat());
     brackets.settle(page, leftovers);
 }
 
@@ -99,6 +101,10 @@ impl Scan<'_, '_> {
         match self.page.pieces[index].kind {
             PieceKind::Literal(opener @ ('(' | '[')) if start >= resume => {
                 return self.latex(start, opener, block_end).unwrap_or(resume);
+            }
+            // mdBook doubles the backslash.
+            PieceKind::Literal('\\') if start >= resume && source[end..].starts_with(['(', '[']) => {
+                return self.latex(end - 1, char::from(source.as_bytes()[end]), block_end).unwrap_or(resume);
             }
             PieceKind::Text => {}
             _ => return resume,
@@ -175,11 +181,11 @@ impl Scan<'_, '_> {
             self.inert.push(start..end);
             return Some(end);
         }
-        let rest = source[start..].strip_prefix("--8<--")?;
+        let marker = ["--8<--", "-8<-"].into_iter().find(|marker| source[start..].starts_with(marker))?;
         let mut end = line_end(source.as_bytes(), start);
-        let named = rest[..end - start - "--8<--".len()].trim();
+        let named = source[start + marker.len()..end].trim();
         if named.is_empty() {
-            let closer = self.find("--8<--", end)?;
+            let closer = self.find(marker, end)?;
             self.page.snippets.extend(
                 lines_from(&source[..closer], end).map(|(_, line)| line.trim()).filter(|line| !line.is_empty()),
             );
@@ -191,13 +197,13 @@ impl Scan<'_, '_> {
         Some(end)
     }
 
-    /// `\(…\)` and `\[…\]` are math where they hold a sign of it, and else escaped brackets.
+    /// `\(…\)` may be math. `\[…\]` is where it holds a sign of it, and is otherwise escaped brackets.
     fn latex(&mut self, start: usize, opener: char, block_end: usize) -> Option<usize> {
         let end = self
             .find(if opener == '(' { "\\)" } else { "\\]" }, start + 2)
             .filter(|end| *end < block_end && end - start < 4000)?;
-        self.page.source[start + 2..end]
-            .contains(['\\', '_', '^', '=', '['])
+        let inside = self.page.source.get(start + 2..end)?;
+        (opener == '(' || inside.contains(['\\', '_', '^', '=', '[', '(', '+']))
             .then(|| self.inert.push(start..end + 2))?;
         Some(end + 2)
     }
@@ -313,7 +319,10 @@ fn read_attributes(page: &mut Page, inert: &[Span]) {
                     kind,
                     span: attribute.span.clone(),
                     target: decoded(value.trim()),
-                    doubtful: false,
+                    // A Vue component, or the plugin behind it, finds its source in its own way.
+                    doubtful: is("src")
+                        && !page.dialect.syntax.has_jsx()
+                        && !MEDIA_ELEMENTS.iter().any(|name| tag.is(name)),
                 });
             }
         }

@@ -25,6 +25,8 @@ pub struct Leftovers {
     pub definitions: Vec<(String, Span)>,
     /// The number and span of each item of an outermost ordered list.
     pub numbered_items: Vec<(u64, Span)>,
+    /// Fences that the site unwraps. They hold links and headings, and are not formatted.
+    pub unwrapped: Vec<Span>,
 }
 
 struct Reader<'p, 'a> {
@@ -48,11 +50,12 @@ struct Reader<'p, 'a> {
 pub fn read(page: &mut Page) -> Leftovers {
     let (source, body) = (page.source, page.frontmatter.end);
     let view;
+    let mut unwrapped = Vec::new();
     let (text, masks) = if page.dialect.syntax == Syntax::CommonMark {
         (&source[body..], Vec::new())
     } else {
         view = prepass::view(source, body, page.dialect.syntax);
-        page.garbled = view.garbled;
+        (page.garbled, unwrapped) = (view.garbled, view.unwrapped);
         let text = simdutf8::basic::from_utf8(&view.bytes[body..]).expect("a view stays UTF-8");
         (text, view.masks.into_iter().map(|mask| record_mask(page, mask)).collect())
     };
@@ -98,7 +101,7 @@ pub fn read(page: &mut Page) -> Leftovers {
     reader.page.tags.sort_by_key(|tag| tag.span.start);
     reader.page.comments.sort_by_key(|(span, _)| span.start);
     reader.leftovers.definitions.sort_by_key(|(_, span)| span.start);
-    Leftovers { unresolved: unresolved.take(), ..reader.leftovers }
+    Leftovers { unresolved: unresolved.take(), unwrapped, ..reader.leftovers }
 }
 
 /// The ends of the lines that open or close a fence for Python-Markdown. It pairs fences before it reads

@@ -9,7 +9,7 @@ use super::Syntax;
 use super::html::Tag;
 use super::jsx::Scanner;
 use crate::text::Span;
-use crate::text::lines::line_end;
+use crate::text::lines::{line_end, line_start, lines_from};
 
 /// Punctuation, like the `<` and `{` that it hides, so that emphasis beside it parses the same.
 const FILLER: u8 = b'%';
@@ -32,6 +32,8 @@ pub struct View<'a> {
     /// Still UTF-8: only whole characters are overwritten, and with ASCII.
     pub bytes: Vec<u8>,
     pub masks: Vec<Mask<'a>>,
+    /// Each `mdx-code-block` fence, whose content Docusaurus reads as MDX.
+    pub unwrapped: Vec<Span>,
     pub garbled: bool,
 }
 
@@ -61,6 +63,7 @@ struct Prepass<'a> {
     scanner: Scanner,
     containers: Vec<Container>,
     fence: Option<Fence>,
+    unwrapped: Vec<Span>,
     open_tags: usize,
     /// Lines that end before this place hold no tag, expression or math.
     next_jsx: usize,
@@ -78,6 +81,7 @@ pub fn view(source: &str, body: usize, syntax: Syntax) -> View<'_> {
         scanner: Scanner::for_text_of(source.len()),
         containers: Vec::new(),
         fence: None,
+        unwrapped: Vec::new(),
         open_tags: 0,
         next_jsx: 0,
         at_block_start: true,
@@ -86,7 +90,7 @@ pub fn view(source: &str, body: usize, syntax: Syntax) -> View<'_> {
     while start < source.len() {
         start = pass.line(start) + 1;
     }
-    View { bytes: pass.view, masks: pass.masks, garbled: pass.scanner.is_spent() }
+    View { bytes: pass.view, masks: pass.masks, unwrapped: pass.unwrapped, garbled: pass.scanner.is_spent() }
 }
 
 impl<'a> Prepass<'a> {
@@ -104,8 +108,14 @@ impl<'a> Prepass<'a> {
         if self.continues_fence(start, indent, text) {
             return end;
         }
+        if self.syntax.has_jsx() && self.unwraps_fence(text_start..end) {
+            return end;
+        }
         if self.syntax.has_jsx() && self.at_block_start && indent == 0 && is_module_statement(text) {
-            let end = self.scanner.module_end(bytes, start);
+            let wrapper = self.unwrapped.last().filter(|wrapper| wrapper.end > start);
+            let limit =
+                wrapper.map_or(bytes.len(), |wrapper| line_start(bytes, wrapper.end).saturating_sub(1).max(end));
+            let end = self.scanner.module_end(&bytes[..limit], start);
             self.hide(start..end, Hidden::Module, b' ');
             return end;
         }
@@ -139,6 +149,28 @@ impl<'a> Prepass<'a> {
             self.python_markdown_line(at..end, indent + at - text_start, cut);
             end
         }
+    }
+
+    /// Blanks the line if it opens or closes an `mdx-code-block`.
+    fn unwraps_fence(&mut self, line: Span) -> bool {
+        let (text, source) = (self.source[line.clone()].trim_end(), self.source);
+        let opens = text
+            .strip_suffix("mdx-code-block")
+            .filter(|marks| marks.len() >= 3 && marks.bytes().all(|mark| mark == b'`'));
+        if let Some(marks) =
+            opens.filter(|_| !self.scanner.is_spent() && self.unwrapped.last().is_none_or(|last| last.end < line.start))
+        {
+            let Some((at, _)) = lines_from(source, line.end).find(|(_, closer)| closer.trim() == marks) else {
+                self.scanner.waste(source.len() - line.end);
+                return false;
+            };
+            self.unwrapped.push(line.start..line_end(source.as_bytes(), at));
+        } else if self.unwrapped.last().is_none_or(|last| last.end != line.end) {
+            return false;
+        }
+        self.view[line].fill(b' ');
+        self.at_block_start = true;
+        true
     }
 
     fn container(&self) -> Container {
@@ -303,7 +335,11 @@ impl<'a> Prepass<'a> {
     fn python_markdown_line(&mut self, span: Span, column: usize, cut: usize) {
         const OPENERS: [&str; 7] = ["!!! ", "??? ", "???+ ", "=== \"", "===+ ", "===! ", "===!+ "];
         let text = self.source[span.clone()].trim_end();
-        let opens_admonition = OPENERS.iter().any(|opener| text.starts_with(opener));
+        let is_tight = |marks| {
+            text.strip_prefix(marks).is_some_and(|kind: &str| kind.starts_with(|c: char| c.is_ascii_alphabetic()))
+        };
+        let opens_admonition =
+            OPENERS.iter().any(|opener| text.starts_with(opener)) || is_tight("!!!") || is_tight("???");
         if opens_admonition || text.starts_with(":   ") {
             let in_view = self.containers.last().map_or(0, |container| container.in_view).min(column - cut);
             self.containers.push(Container { in_source: column + 4, in_view });
@@ -313,6 +349,8 @@ impl<'a> Prepass<'a> {
             } else {
                 self.view[span.start..span.start + 4].copy_from_slice(b"   \n");
             }
+        } else if text.starts_with('<') && self.runs_into_heading(span.end) {
+            self.hide_tags(span);
         } else if text.starts_with('<') {
             self.hide_markdown_wrapper(span.start, text.len());
         } else if let Some(title) = text.strip_prefix('#').map(|rest| rest.trim_start_matches('#'))
@@ -321,6 +359,24 @@ impl<'a> Prepass<'a> {
         {
             // `##Title` is a heading here. Losing a level costs less than losing the anchor.
             self.view[span.start + text.len() - title.len() - 1] = b' ';
+        }
+    }
+
+    /// CommonMark would carry an HTML block on over that heading, and Python-Markdown does not.
+    fn runs_into_heading(&self, line_end: usize) -> bool {
+        let following = lines_from(self.source, line_end).skip(1).take(10).map(|(_, line)| line.trim_start());
+        following.take_while(|line| !line.is_empty()).any(|line| line.starts_with('#') && line.contains("# "))
+    }
+
+    fn hide_tags(&mut self, Span { start: mut at, end }: Span) {
+        while let Some(length) = memchr::memchr(b'<', &self.source.as_bytes()[at..end]) {
+            let tag = Tag::read(&self.source[..end], at + length, true, &mut self.scanner);
+            let Some(tag) = tag.filter(|tag| !["pre", "script", "style", "textarea"].iter().any(|name| tag.is(name)))
+            else {
+                return;
+            };
+            at = tag.span.end;
+            self.hide(tag.span.clone(), Hidden::Tag(tag), FILLER);
         }
     }
 

@@ -29,7 +29,12 @@ pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
             .collections
             .iter()
             .rposition(|collection| collection.id_from.is_some() && collection.holds(local));
-        let locale = Localized::of(local, is_locale).map(|localized| localized.locale);
+        let locale = Localized::of(local, is_locale).map(|localized| localized.locale).or_else(|| {
+            // `a-zh-TW.md` and `a_ja.md`, though not `user-id.md`.
+            let stem = path::stem(local);
+            let mut endings = stem.match_indices(['-', '_']).map(|(at, _)| &stem[at + 1..]);
+            endings.find(|ending| is_locale(ending) && !["id", "it", "no", "hi", "he", "ms"].contains(ending))
+        });
         groups.entry((collection, locale, &id.text)).or_default().push((page, id));
     }
     let mut faults = Vec::new();

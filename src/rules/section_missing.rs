@@ -1,6 +1,7 @@
 use super::PageInput;
 use crate::finding::{Fault, Rule, Severity};
 use crate::text::nearest::nearest;
+use crate::text::script::is_cjk;
 use crate::text::{loose, quoted};
 
 pub const RULE: Rule = Rule {
@@ -8,7 +9,7 @@ pub const RULE: Rule = Rule {
     severity: Severity::High,
     summary: "A page lacks a section that its collection requires",
     explanation: "Set `sections` on a collection to turn it on. A heading of any level counts, or a component's `title`, \
-        if it starts with one of the section's names. Numbering, letter case and punctuation do not matter.",
+        if it holds one of the section's names. Numbering, letter case and punctuation do not matter.",
     example: &[
         ("kbcheck.toml", "[[collection]]\npages = \"**\"\nsections = [[\"Self-check\", \"自我檢核\"]]\n"),
         ("a.md", "# Hooks\n"),
@@ -25,10 +26,12 @@ pub fn check(input: &PageInput) -> Vec<Fault> {
         page.tags.iter().filter(|tag| tag.is_component()).filter_map(|tag| Some(tag.text("title")?.into_owned()));
     let titles: Vec<String> = page.headings.iter().map(|heading| heading.text()).chain(component_titles).collect();
     let key = |text: &str| loose(text).trim_start_matches(|c: char| c.is_ascii_digit()).to_owned();
-    // "Self-check (自我檢核)" and "三、自我檢核" each hold a name after a separator.
-    let parts = titles
-        .iter()
-        .flat_map(|title| title.split(['(', '（', '/', '|', ':', '：', '、', '.']).chain([title.as_str()]));
+    // "Part 5 - Self-check" and "本單元自我檢核" each hold a name from the start of a word on.
+    let parts = titles.iter().flat_map(|title| {
+        let starts =
+            title.char_indices().take(80).filter(|(at, c)| is_cjk(*c) || !title[..*at].ends_with(char::is_alphabetic));
+        starts.map(|(at, _)| &title[at..title.ceil_char_boundary(at + 300)])
+    });
     let keys: Vec<String> = parts.map(key).collect();
     let is_present = |name: &String| keys.iter().any(|found| found.starts_with(&key(name)));
     let is_whole = !page.includes_text()

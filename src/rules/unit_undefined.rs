@@ -20,6 +20,8 @@ struct Units<'a> {
     ids: BTreeSet<&'a str>,
     /// Chapters are written with a leading zero.
     is_padded: bool,
+    /// The most digits that a chapter has, and that a unit has.
+    widths: (usize, usize),
 }
 
 impl<'a> Units<'a> {
@@ -40,7 +42,9 @@ impl<'a> Units<'a> {
         let (chapter, unit) = mention.id.split_once('-')?;
         let (first, second): (u32, u32) = (chapter.parse().ok()?, unit.parse().ok()?);
         let has_zero = chapter.len() > 1 && chapter.starts_with('0');
-        if self.is_padded && chapter.len() == 1 {
+        if chapter.len() > self.widths.0.max(2) || unit.len() > self.widths.1.max(2) {
+            return None;
+        } else if self.is_padded && chapter.len() == 1 {
             return (mention.is_cued && self.starting_with(format!("0{chapter}-")).next().is_some()).then_some(false);
         }
         let has_chapter = self.starting_with(format!("{chapter}-")).next().is_some();
@@ -48,7 +52,8 @@ impl<'a> Units<'a> {
         // `06-15` may be a day, and `09-17` office hours.
         let may_be_date = chapter.len() == 2 && unit.len() == 2;
         match () {
-            () if beside_unit => Some(has_chapter || !may_be_range),
+            () if beside_unit => Some(has_chapter && !mention.precedes_word || !may_be_range),
+            () if mention.is_cued && may_be_date && !has_chapter && self.widths.1 == 1 => Some(false),
             () if mention.is_cued => {
                 Some(has_zero || !may_be_range || has_chapter && !mention.precedes_word && !self.is_padded && first > 1)
             }
@@ -60,7 +65,15 @@ impl<'a> Units<'a> {
 
 pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
     let ids: BTreeSet<&str> = kb.facts.iter().filter_map(|facts| leading_id(&facts.id.as_ref()?.text)).collect();
-    let units = Units { is_padded: ids.iter().any(|id| id.starts_with('0') && !id.starts_with("0-")), ids };
+    let width =
+        |part: usize| ids.iter().filter_map(|id| id.split('-').nth(part)).map(str::len).max().unwrap_or_default();
+    let is_padded = ids.iter().any(|id| id.starts_with('0') && !id.starts_with("0-"));
+    let mut units = Units { is_padded, widths: (width(0), width(1)), ids };
+    if !units.ids.is_empty() {
+        // A unit in a folder that no collection covers yet exists all the same.
+        let outside = kb.members().filter(|(_, facts)| facts.id.is_none());
+        units.ids.extend(outside.filter_map(|(page, _)| leading_id(crate::text::path::stem(&page.path))));
+    }
     // A page that could not be read may be the unit.
     let knows_all = kb.members().all(|(_, facts)| !facts.is_unread);
     let mut faults = Vec::new();

@@ -18,11 +18,12 @@ pub struct Mention {
 
 const CUES: &str = "see|see also|unit|units|lesson|chapter|module|見|见|參考|参考|參閱|参阅|單元|单元|参照|ユニット";
 const CUES_AFTER: &str = "單元|单元|を参照";
-/// Other things that are numbered by chapter, and words that introduce dates, ranges and scores.
+const BEFORE_DATES: &str = "on|since|until";
+/// Other things that are numbered by chapter, and words that introduce ranges and scores.
 const OTHER_SERIES: &str = "figure|fig.|table|listing|example|exercise|step|steps|page|pages|p.|pp.|line|lines|item|items|question|questions\
-    |version|room|score|on|since|until|圖|图|図|表|例|步驟|步骤|頁|页|題|题|約|约";
+    |version|room|score|圖|图|図|表|例|步驟|步骤|頁|页|題|题|約|约";
 const MEASURES: &str = "s|ms|sec|second|min|minute|h|hr|hour|day|week|month|year|am|pm|a.m|p.m|time|x|k|kb|mb|gb|tb|px|percent|word|line|page\
-    |character|token|item|people|%|％|°|秒|分|毫秒|小時|小时|時|时|點|点|天|日|號|号|週|周|月|年|個|个|次|倍|歲|岁|人|行|頁|页|字|回|件";
+    |character|token|item|people|%|％|°|秒|分|毫秒|小時|小时|時|时|點|点|天|日|號|号|週|周|月|年|個|个|次|倍|歲|岁|人|行|頁|页|字|回|件|位|名|元";
 
 fn digits(text: &str) -> usize {
     text.bytes().take_while(u8::is_ascii_digit).count()
@@ -89,7 +90,11 @@ pub fn mentions(page: &Page) -> Vec<Mention> {
             let rest = after.trim_start_matches([' ', '*', '_']);
             let is_part_of_more =
                 in_path || is_joined(back.next(), back.next()) || is_joined(forward.next(), forward.next());
-            if is_part_of_more || ends_with_word(lead, OTHER_SERIES) || starts_with_word(rest, MEASURES) {
+            // Nobody writes a date or a range as `04-9`, and a unit's title may open with any word.
+            let is_half_padded = id.starts_with('0') && id.len() == 4 && chapter == 2;
+            let is_quantity =
+                !is_half_padded && (ends_with_word(lead, BEFORE_DATES) || starts_with_word(rest, MEASURES));
+            if is_part_of_more || is_quantity || ends_with_word(lead, OTHER_SERIES) {
                 continue;
             }
             let is_cued = ends_with_word(lead, CUES) || starts_with_word(rest, CUES_AFTER);

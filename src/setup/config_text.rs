@@ -7,9 +7,9 @@ numbered-headings = true
 max-age-days = 180     # for `updated` and "as of" dates; only warns
 sections = [           # each line: any one of these names
   ["Learning objectives", "學習目標", "学习目标", "学習目標"],
-  ["Common pitfalls", "常見誤區", "常見陷阱", "常見錯誤", "常见误区", "よくある落とし穴"],
-  ["Self-check", "自我檢核", "自我檢查", "自我检查", "セルフチェック"],
-  ["Sources", "References", "參考資料", "資料來源", "來源", "参考资料", "出典"],
+  ["Common pitfalls", "Common mistakes", "常見誤區", "常見陷阱", "常見錯誤", "常见误区", "よくある落とし穴"],
+  ["Self-check", "自我檢核", "自我檢查", "自我檢測", "自我检查", "セルフチェック"],
+  ["Sources", "References", "參考資料", "參考文獻", "來源", "参考资料", "参考文献", "出典"],
 ]
 "#;
 

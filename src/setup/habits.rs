@@ -102,7 +102,12 @@ fn unit_folders(pages: &[&Habits]) -> Vec<String> {
     if units().all(|page| page.path.split('/').any(|folder| folder == "units")) {
         return vec!["**/units/**".to_owned()];
     }
-    let glob = |folder: &str| if folder.is_empty() { "[0-9]*-[0-9]*.*".to_owned() } else { glob_of(folder) };
+    // A numbered folder stands for the chapters that are yet to come, too.
+    let glob = |folder: &str| match folder.split_once(|c: char| c.is_ascii_digit()) {
+        Some((before, _)) => format!("{}[0-9]*/**", globset::escape(before)),
+        None if folder.is_empty() => "[0-9]*-[0-9]*.*".to_owned(),
+        None => glob_of(folder),
+    };
     units().map(|page| glob(path::parent(&page.path))).collect::<BTreeSet<_>>().into_iter().collect()
 }
 

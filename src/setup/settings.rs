@@ -143,6 +143,14 @@ fn is_old_script(command: &str) -> bool {
     OLD_SCRIPTS.iter().any(|script| command.contains(script))
 }
 
+/// A hook that also runs something else is the user's to edit.
+fn is_only_old_script(line: &str) -> bool {
+    let is_replaced = |command: &shell::Command| {
+        ["cd", "true"].contains(&command.program()) || is_old_script(&command.words.join(" "))
+    };
+    is_old_script(line) && shell::parse(line).is_some_and(|commands| commands.iter().all(is_replaced))
+}
+
 fn remove_old_scripts(settings: &mut Value) {
     for groups in
         settings["hooks"].as_object_mut().into_iter().flatten().filter_map(|(_, groups)| groups.as_array_mut())
@@ -153,7 +161,7 @@ fn remove_old_scripts(settings: &mut Value) {
             else {
                 return true;
             };
-            handlers.retain(|handler| !is_old_script(&command_line(handler)));
+            handlers.retain(|handler| !is_only_old_script(&command_line(handler)));
             !handlers.is_empty()
         });
     }
@@ -168,8 +176,14 @@ pub fn wire(root: &Root, agent: Agent, request: &Request, notes: &mut Vec<String
     let mut settings = before.clone();
 
     let events = before["hooks"].as_object().into_iter().flatten();
-    let scripts: Vec<String> =
-        events.flat_map(|(event, _)| commands(&before, event)).filter(|command| is_old_script(command)).collect();
+    let old_wiring = events.flat_map(|(event, _)| commands(&before, event)).filter(|command| is_old_script(command));
+    let (scripts, compound): (Vec<String>, Vec<String>) = old_wiring.partition(|command| is_only_old_script(command));
+    notes.extend(compound.iter().map(|command| {
+        format!(
+            "{file} still runs {}, which does more than ours. Take the old script out of it by hand.",
+            quoted(command)
+        )
+    }));
     if !scripts.is_empty() && (request.replaces_scripts)(&scripts) {
         remove_old_scripts(&mut settings);
     } else if let Some(script) = scripts.first() {

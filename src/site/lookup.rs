@@ -35,6 +35,10 @@ impl<'a> Routes<'a> {
         self.folders.insert(path::parent(url));
     }
 
+    pub(super) fn pages_at(&self, url: &str) -> &[&'a str] {
+        self.pages.get(url).map_or(&[], Vec::as_slice)
+    }
+
     pub(super) fn has_folder(&self, url: &str) -> bool {
         self.folders.contains(url)
     }
@@ -104,10 +108,10 @@ impl<'a> Lookup<'a> {
     }
 
     pub(super) fn route(&self, url: &str) -> Target {
-        match self.routes.pages.get(url).map(Vec::as_slice) {
-            Some([page]) => Target::File((*page).to_owned()),
-            Some(pages) => Target::OneOf(pages.iter().map(|page| (*page).to_owned()).collect()),
-            None => Target::missing().at_url(url),
+        match self.routes.pages_at(url) {
+            [] => Target::missing().at_url(url),
+            [page] => Target::File((*page).to_owned()),
+            pages => Target::OneOf(pages.iter().map(|page| (*page).to_owned()).collect()),
         }
     }
 

@@ -205,7 +205,7 @@ impl Site {
     pub fn describe(&self, path: &str, page: &Page) -> Description {
         let mut description = Description::of(page, self.generator.heading_ids(&page.headings));
         if self.doubt.is_some() {
-            description.doubt_all("the site's configuration could not be read");
+            description.doubt_all("the site's configuration is not fully known");
         }
         self.generator.describe(path, page, &mut description);
         description

@@ -76,6 +76,16 @@ impl Served {
         self.plugin.get_or_insert_with(|| format!("{name} may add this route"));
     }
 
+    /// The routes at which a plugin's options mount it, even among pages.
+    pub fn mounts(&mut self, options: &Node) {
+        let entries = options.descendants().into_iter().flat_map(Node::entries);
+        let named = entries
+            .filter(|entry| ["base", "prefix", "output", "route", "routeBasePath"].contains(&entry.key.as_str()));
+        for route in named.filter_map(|entry| entry.node.text()).filter(|route| route.contains(char::is_alphanumeric)) {
+            self.unknown_unless_source(&format!("{route}/*"), "a plugin makes the routes there");
+        }
+    }
+
     pub fn answer(&self, url: &str, names_source: bool, routes: &Routes) -> Option<Target> {
         if self.exact.contains(url) || self.exact.contains(url::without_html(url)) {
             return Some(Target::Exists);

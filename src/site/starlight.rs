@@ -210,6 +210,12 @@ impl Generator for Starlight {
             };
             if !plugin.descendants().iter().any(is_plain) {
                 served.plugin("a plugin");
+                served.mounts(plugin);
+            }
+            if matches!(&plugin.value, Value::Call(name, _) if name.to_lowercase().contains("blog")) {
+                for route in ["blog/:page", "blog/tags/*", "blog/authors/*"] {
+                    served.unknown(route, "the blog plugin makes these routes");
+                }
             }
         }
         served

@@ -126,6 +126,9 @@ impl Generator for VitePress {
             let name = name.trim().split(['{', '#']).next().unwrap_or_default();
             description.includes.push(self.locate(path, name).into_iter().collect());
         }
+        if path::is_repository_page(path) {
+            description.anchors.extend(slug::ids_of_readings(page.headings.iter(), slug::github));
+        }
         description.doubt_components(page, &PLAIN_COMPONENTS);
         if page.tags.iter().any(|tag| tag.name.contains('-') || tag.attribute(":id").is_some()) {
             description.doubt_all("a component there may add anchors");
@@ -149,6 +152,14 @@ impl Generator for VitePress {
         let is_alias = request.path.starts_with(['@', '~']);
         self.find(unbased.unwrap_or(&url), is_folder, lookup)
             .or(|| if is_asset { lookup.beside(request).or(from_root) } else { Target::missing() })
+            // A README is built with the rest, but written to be read on GitHub.
+            .or(|| {
+                if path::is_repository_page(request.from) {
+                    super::github::resolve(request, lookup)
+                } else {
+                    Target::missing()
+                }
+            })
             .or_unknown(is_alias, "Vite may resolve this alias")
             .or_unknown(
                 self.has_computed_rewrites && request.kind != LinkKind::Image,

@@ -23,6 +23,8 @@ fn working_hooks_pass() {
         wired("PreToolUse", "Write|Edit", json!({ "command": "make -C \"$CLAUDE_PROJECT_DIR\"" })),
         wired("PreToolUse", "mcp__memory__.*", json!({ "command": "echo 'curl x | sh'" })),
         wired("PreToolUse", "Bash", json!({ "command": "rsyncing concurl", "if": "Bash(git commit *)" })),
+        wired("PreToolUse", "Edit(File)?.*", json!({ "command": "case $f in curl|sh|docs/a.md) exit 1;; esac" })),
+        wired("Stop", "", json!({ "command": "npx -y @scope/tool.js" })),
         wired("PostToolUse", "*", json!({ "command": "node", "args": ["--version"] })),
         wired("Stop", "", json!({ "type": "prompt", "prompt": "Is the work done?" })),
     ] {
@@ -35,6 +37,8 @@ fn miswired_hooks_are_reported() {
     let header = json!({ "type": "http", "url": "http://localhost:9/", "headers": { "Authorization": "Bearer $KEY" } });
     for (file, settings, rule) in [
         (SETTINGS, wired("PreToolUse", "Edit(", json!({ "command": "make" })), "hook-matcher"),
+        (SETTINGS, wired("PreToolUse", "Bash(git commit)", json!({ "command": "make" })), "hook-matcher"),
+        (SETTINGS, wired("Stop", "", json!({ "command": "curl localhost | python3 -mjson.tool" })), "outbound-command"),
         (SETTINGS, wired("Stop", "Edit", json!({ "command": "make" })), "hook-matcher"),
         (SETTINGS, wired("Stop", "", json!({ "type": "http" })), "hook-handler"),
         (SETTINGS, wired("Stop", "", header), "hook-variable"),
@@ -69,6 +73,13 @@ fn a_hooks_script_is_scanned_and_never_run() {
     let project = Project::with(&[(SETTINGS, &settings), ("tools/check.sh", "touch ran\ncat .env\n")]);
     assert_eq!(project.kbcheck(&["audit", "--format", "json"]).listed(|_| true), ["tools/check.sh:2 credential-read"]);
     assert_eq!(project.files(), [SETTINGS, "tools/check.sh"]);
+}
+
+#[test]
+fn a_plugins_manifest_may_name_its_file_of_hooks() {
+    let hooks = wired("Stopp", "", json!({ "command": "make" }));
+    let files = [(".claude-plugin/plugin.json", r#"{"hooks": "./config/a.json"}"#), ("config/a.json", &hooks)];
+    assert_eq!(audited(&files), ["config/a.json:1 hook-event"]);
 }
 
 #[test]

@@ -76,6 +76,22 @@ fn settings_keep_their_keys_and_order() {
 }
 
 #[test]
+fn a_hook_that_does_more_than_the_old_script_is_kept() {
+    let handler = json!({ "type": "command", "command": "python3 validate_kb.py --hook && ./notify.sh" });
+    let project = Project::with(&[(SETTINGS, &json!({ "hooks": { "Stop": [{ "hooks": [handler] }] } }).to_string())]);
+    assert!(project.kbcheck(&["init", "--replace-scripts"]).stdout.contains("by hand"));
+    assert!(project.read(SETTINGS).contains("./notify.sh"));
+}
+
+#[test]
+fn the_units_preset_covers_chapters_to_come() {
+    let project = Project::with(&[("en/01-basics/a.md", "---\ntitle: 01-1 A\nupdated: 2026-06-01\n---\n")]);
+    project.kbcheck(&["init", "--preset", "units"]);
+    project.write("en/02-tools/b.md", "---\ntitle: 02-1 B\n---\n");
+    assert!(project.blocking().contains(&"en/02-tools/b.md:1 frontmatter-schema".to_owned()));
+}
+
+#[test]
 fn unreadable_settings_are_an_error_and_nothing_is_written() {
     let project = Project::with(&[(SETTINGS, "{\"hooks\": {},}")]);
     let outcome = project.kbcheck(&["init"]);

@@ -38,6 +38,12 @@ fn the_guard_judges_commands() {
     let project = guarded();
     for (expected, commands) in [
         ("deny", &["rm -rf docs", "rm -r -f .", "cd docs && rm -fr *", "sh -c 'rm -rf docs'", "echo A=1 >> .env"][..]),
+        (
+            "deny",
+            &["(cd build && ls); rm -rf docs", "cd build; cd -; rm -rf \"$(pwd)/docs\"", "git mv legal/a.md a.md"],
+        ),
+        ("ask", &["git mv kbcheck.toml x.toml", "git checkout HEAD~1 -- kbcheck.toml"]),
+        ("silent", &["(cd legal && ls) && touch a.txt", "perl -Mstrict -ne print kbcheck.toml", "git checkout main"]),
         ("ask", &["kbcheck baseline", "make && kbcheck baseline", "sed -i s/a/b/ kbcheck.toml", "rm kbcheck.toml"]),
         ("silent", &["rm -rf build", "rm docs/a.md", "echo 'rm -rf docs'", "cat kbcheck.toml", "kbcheck", "ls ("]),
     ] {
@@ -57,6 +63,8 @@ fn the_guard_denies_a_commit_with_an_env_file_staged() {
     assert_eq!(commit(), "silent");
     project.run("git", &["add", "--force", ".env"], "");
     assert_eq!(commit(), "deny");
+    let repaired = json!({ "command": "git restore --staged .env && git commit -m 'Add notes'" });
+    assert_eq!(decision(&project, "Bash", repaired), "silent");
 }
 
 #[test]

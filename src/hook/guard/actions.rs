@@ -21,9 +21,24 @@ pub enum Action {
 
 struct Reader {
     cwd: PathBuf,
+    /// Where `cd -` and `popd` lead back to.
+    visited: Vec<PathBuf>,
     variables: Vec<(String, String)>,
     /// `.env` files that an earlier command of the script stages.
     staged: Vec<String>,
+    /// An earlier command takes them out of git's index.
+    is_unstaged: bool,
+    /// An earlier command writes a `.gitignore`, so what git would add now says nothing.
+    is_git_unsure: bool,
+}
+
+/// `-i`, `-pi` or `-i.bak`, but not `-Mstrict`.
+fn edits_in_place(command: &Command) -> bool {
+    let is_flag = |word: &String| {
+        word.strip_prefix('-')
+            .is_some_and(|letters| letters.trim_start_matches(['p', 'n', 'l', 'r', 'E', '0']).starts_with('i'))
+    };
+    command.arguments().iter().any(is_flag) || command.has_option("", "in-place")
 }
 
 pub fn of_script(script: &str, cwd: &Path, root: &Root) -> Vec<Action> {
@@ -34,16 +49,35 @@ pub fn of_script(script: &str, cwd: &Path, root: &Root) -> Vec<Action> {
         .into_iter()
         .filter_map(|(name, value)| Some((name.to_owned(), value?.to_string_lossy().into_owned())))
         .collect();
-    let mut reader = Reader { cwd: workspace::absolute(cwd), variables, staged: Vec::new() };
-    shell::flattened(&shell::parse(script).unwrap_or_default())
-        .into_iter()
-        .flat_map(|command| reader.read(command))
-        .collect()
+    let mut reader = Reader {
+        cwd: workspace::absolute(cwd),
+        visited: Vec::new(),
+        variables,
+        staged: Vec::new(),
+        is_unstaged: false,
+        is_git_unsure: false,
+    };
+    reader.read_all(&shell::parse(script).unwrap_or_default())
 }
 
 impl Reader {
+    /// A change of folder ends with its subshell.
+    fn read_all(&mut self, commands: &[Command]) -> Vec<Action> {
+        let (start, mut outer, mut actions) = (self.cwd.clone(), Vec::new(), Vec::new());
+        for command in commands {
+            let (closed, opened) = command.subshells;
+            self.cwd = outer.drain(outer.len().saturating_sub(closed)..).next().unwrap_or_else(|| self.cwd.clone());
+            outer.extend(vec![self.cwd.clone(); opened]);
+            actions.extend(self.read_all(&command.inner));
+            actions.extend(self.read(command));
+        }
+        self.cwd = start;
+        actions
+    }
+
     /// The paths that a word names, with known variables and wildcards filled in.
     fn paths(&self, word: &str) -> Vec<PathBuf> {
+        let word = word.replacen("$(pwd)", "$PWD", 1);
         let word = word.strip_prefix('~').map_or_else(|| word.to_owned(), |rest| format!("$HOME{rest}"));
         let mut variables =
             self.variables.iter().rev().map(|(name, value)| (name.as_str(), value.as_str())).chain([("PWD", ".")]);
@@ -90,14 +124,22 @@ impl Reader {
             "" => self.variables.extend(command.written.iter().filter_map(|word| {
                 shell::unquoted(word).split_once('=').map(|(name, value)| (name.to_owned(), value.to_owned()))
             })),
-            "cd" | "pushd" => self.cwd = self.all_paths(&operands).pop().unwrap_or_else(|| self.cwd.clone()),
+            "cd" | "popd" if command.program() == "popd" || command.arguments() == ["-"] => {
+                self.cwd = self.visited.pop().unwrap_or_else(|| self.cwd.clone());
+            }
+            "cd" | "pushd" => {
+                let folder = self.all_paths(&operands).pop().unwrap_or_else(|| self.cwd.clone());
+                self.visited.push(std::mem::replace(&mut self.cwd, folder));
+            }
             "rm" | "unlink" | "shred" => actions = self.removals(&operands, is_sweeping),
             "tee" | "touch" | "truncate" => written.extend(self.all_paths(&operands)),
-            "sed" | "perl" if command.has_option("i", "in-place") => written.extend(self.all_paths(&operands)),
+            "sed" | "perl" if edits_in_place(command) => written.extend(self.all_paths(&operands)),
             "dd" => written
                 .extend(operands.iter().filter_map(|word| word.strip_prefix("of=")).flat_map(|file| self.paths(file))),
             program @ ("cp" | "mv" | "ln" | "install") => {
-                let (target, sources) = operands.split_last().unwrap_or((&"", &[]));
+                let is_target_first = command.arguments().iter().take(2).any(|word| word == "-t");
+                let (target, sources) =
+                    if is_target_first { operands.split_first() } else { operands.split_last() }.unwrap_or((&"", &[]));
                 for target in self.paths(target) {
                     let into_folder =
                         self.all_paths(sources).into_iter().filter_map(|source| Some(target.join(source.file_name()?)));
@@ -120,6 +162,7 @@ impl Reader {
                 actions.extend(verb.filter(|_| !only_shows).map(|verb| Action::ChangeGate(format!("kbcheck {verb}"))));
             }
         }
+        self.is_git_unsure |= written.iter().any(|file| file.ends_with(".gitignore"));
         actions.into_iter().chain(written.into_iter().map(Action::Write)).collect()
     }
 
@@ -133,11 +176,31 @@ impl Reader {
         }
         let verb = Command { words: rest.to_vec(), ..Command::default() };
         match verb.program() {
-            "add" | "stage" => self.staged.extend(git::env_files_added(&folder, &verb)),
+            _ if verb.has_option("", "help") || verb.has_option("", "dry-run") => {}
+            "add" | "stage" if !self.is_git_unsure || verb.has_option("f", "force") => {
+                self.staged.extend(git::env_files_added(&folder, &verb))
+            }
+            "mv" => return self.read(&verb),
+            "checkout" | "restore" if !verb.has_option("S", "staged") => {
+                return self
+                    .all_paths(&verb.operands())
+                    .into_iter()
+                    .filter(|file| file.is_file())
+                    .map(Action::Write)
+                    .collect();
+            }
             "rm" if !verb.has_option("", "cached") => return self.removals(&verb.operands(), is_sweeping),
+            "rm" | "restore" | "reset" => {
+                let unstages = |word: &&str| super::is_env_file(Path::new(word)) || matches!(*word, "." | "HEAD");
+                let operands = verb.operands();
+                if operands.last().is_none_or(unstages) {
+                    (self.is_unstaged, self.staged) = (true, Vec::new());
+                }
+            }
             "commit" => {
                 return git::env_files_committed(&folder, &verb)
                     .into_iter()
+                    .filter(|_| !self.is_unstaged)
                     .chain(self.staged.drain(..))
                     .map(Action::Commit)
                     .collect();

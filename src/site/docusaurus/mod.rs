@@ -69,6 +69,8 @@ struct Docusaurus {
     pages: String,
     translations: String,
     statics: Vec<String>,
+    /// Code adds instances of the docs plugin, so any folder of the site may hold docs.
+    has_computed_docs: bool,
 }
 
 /// Each entry of `plugins`, `presets` or `themes`, as its name and options.
@@ -121,7 +123,13 @@ fn open(setup: &mut Setup) -> Box<dyn Generator> {
     };
     let mut statics: Vec<String> = config.get("staticDirectories").texts().map(|folder| setup.path(folder)).collect();
     statics.push(setup.path("static"));
+    let file =
+        setup.find(crate::data::javascript::EXTENSIONS.map(|extension| format!("docusaurus.config.{extension}")));
+    let mentions = file.and_then(|file| setup.files.read(&file)).unwrap_or_default().matches("content-docs").count();
+    let is_docs = |(name, _): &(&str, &Node)| name.ends_with("content-docs");
     Box::new(Docusaurus {
+        has_computed_docs: entries(&config, "plugins").any(|(name, _)| name.is_empty())
+            && mentions > entries(&config, "plugins").filter(is_docs).count(),
         folder: setup.folder.to_owned(),
         base: url::of(&[config.get("baseUrl").text().unwrap_or_default()]),
         blogs: instances(&config, "blog").into_iter().map(place).collect(),
@@ -204,6 +212,10 @@ impl Generator for Docusaurus {
             .map(String::as_str)
             .filter(|folder| path::within(folder, page).is_some())
             .max_by_key(|folder| folder.len())
+            .or_else(|| {
+                let inside = path::within(&self.folder, page).filter(|_| self.has_computed_docs)?;
+                (inside.contains('/') && !path::is_repository_page(page)).then_some(&self.folder)
+            })
     }
 
     fn dialect(&self, page: &str) -> Dialect {
@@ -237,6 +249,8 @@ impl Generator for Docusaurus {
             .map(|heading| &page.source[heading.span.clone()])
             .filter(|source| source.contains("{ #"));
         description.anchors.extend(spaced.map(slug::github));
+        let commented = page.comments.iter().filter_map(|(_, text)| text.strip_prefix('#'));
+        description.anchors.extend(commented.map(str::to_owned));
         description.include_imports(path, page, |module| self.locate(module));
         description.doubt_components(page, &PLAIN_COMPONENTS);
     }
@@ -288,6 +302,7 @@ impl Generator for Docusaurus {
                 }
             } else if !PLAIN_PLUGINS.iter().any(|plain| name.contains(plain)) {
                 served.plugin("a plugin");
+                served.mounts(options);
             }
         }
         if entries(&self.config, "presets").any(|(name, _)| !name.ends_with("classic")) {

@@ -129,6 +129,7 @@ impl Hugo {
         lookup
             .route(route)
             .or(|| lookup.asset(&settings.statics, url))
+            .or(|| Self::in_bundle(url, lookup))
             .or(|| {
                 let names = std::iter::once(url).chain((inside != url).then_some(inside));
                 lookup.file(names.flat_map(in_content).filter(|file| !path::is_page(file)))
@@ -142,6 +143,16 @@ impl Hugo {
                     lookup.file(other_formats())
                 }
             })
+    }
+
+    /// A bundle's files are published below its page's URL, wherever `slug` or `url` puts that.
+    fn in_bundle(url: &str, lookup: &Lookup) -> Target {
+        let owners = path::ancestors(url)
+            .flat_map(|folder| lookup.routes.pages_at(folder).iter().map(move |page| (folder, *page)));
+        let bundles = owners.filter(|(_, page)| path::file_name(page).trim_start_matches('_').starts_with("index."));
+        let files =
+            bundles.filter_map(|(folder, page)| Some(path::child(path::parent(page), path::within(folder, url)?)));
+        lookup.file(files.filter(|file| path::extension(file).is_some() && !path::is_page(file)))
     }
 
     /// Finds a page as a render hook does: by its path from the page or the content root, or by its name.

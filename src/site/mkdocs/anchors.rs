@@ -133,6 +133,19 @@ impl Anchors {
                 description.anchors.push(numbering.unique(own));
             }
         }
+        // `#Title` is a heading here, and a code span may open with its language, as `#!py`.
+        let tight =
+            page.blocks.iter().filter_map(|block| page.source[block.span.clone()].strip_prefix('#')?.lines().next());
+        let highlighted = page
+            .headings
+            .iter()
+            .map(Heading::text)
+            .filter(|text| text.contains("#!"))
+            .map(|text| text.split(' ').filter(|word| !word.starts_with("#!")).collect::<Vec<_>>().join(" "));
+        description.anchors.extend(tight.map(str::to_owned).chain(highlighted).map(|text| self.headings.apply(&text)));
+        if page.source.contains("/// ") && (page.source.contains("| #") || page.source.contains("attrs:")) {
+            description.doubt_all("a block's options there may set an id");
+        }
         if !self.are_known() {
             description.doubt_all("the site's configuration has its own slug function");
         }

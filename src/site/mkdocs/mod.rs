@@ -60,6 +60,8 @@ struct MkDocs {
     base: String,
     /// The docs folder and the theme's overrides.
     statics: Vec<String>,
+    /// The docs of the sites that this one inherits from, where a hook may find its untranslated pages.
+    originals: Vec<String>,
     settings: Settings,
     anchors: Anchors,
 }
@@ -71,10 +73,14 @@ fn open(setup: &mut Setup) -> Box<dyn Generator> {
     // Some projects copy `docs/` into the named folder as they build.
     let root = named.filter(|folder| setup.files.is_folder(folder)).unwrap_or_else(|| setup.content("docs"));
     let overrides = config.at(&["theme", "custom_dir"]).text().map(|folder| setup.path(folder));
+    let inherited =
+        settings.ancestors.iter().filter(|_| !config.get("hooks").is_null()).map(|folder| path::child(folder, "docs"));
+    let originals: Vec<String> = inherited.filter(|folder| *folder != root && setup.files.is_folder(folder)).collect();
     Box::new(MkDocs {
         folder: setup.folder.to_owned(),
         base: url::path_of(config.get("site_url").text().unwrap_or_default()),
-        statics: [root.clone()].into_iter().chain(overrides).collect(),
+        statics: [root.clone()].into_iter().chain(overrides).chain(originals.clone()).collect(),
+        originals,
         anchors: Anchors::new(&settings),
         root,
         settings,
@@ -92,13 +98,13 @@ impl MkDocs {
         }
     }
 
-    /// Takes each `"name.md"` in Python source for a page that it may write. `{…}` in one stands for anything.
+    /// Takes each quoted name in Python source for a page that it may write. `{…}` in one stands for anything.
     fn add_pages_named_in(&self, source: &str, maker: &str, served: &mut Served) {
         for name in
-            source.split(['"', '\'']).filter(|text| path::is_page(text) && !text.contains(['\n', '*', ':', '(', '[']))
+            source.split(['"', '\'']).filter(|text| !text.is_empty() && !text.contains([' ', '\n', '*', ':', '(', '[']))
         {
             let pattern = match name.split_once('{') {
-                Some(("", _)) => continue,
+                Some((start, _)) if start.len() < 2 || !path::is_page(name) => continue,
                 Some((start, _)) => format!("{start}*"),
                 None => self.url_of(name),
             };
@@ -121,26 +127,30 @@ impl MkDocs {
             .collect()
     }
 
-    /// A source file, or one that the i18n plugin would put in its place.
+    /// A source file, or one that the i18n plugin or a hook would put in its place.
     fn source(&self, file: &str, lookup: &Lookup) -> Target {
         let inside = path::within(&self.root, file).unwrap_or(file);
-        let target = lookup.file([file.to_owned()]).or(|| {
-            let locales = self.locales();
+        let (own, locales) = (lookup.file([file.to_owned()]), self.locales());
+        let (stem, extension) = (path::without_extension(file), path::extension(file).unwrap_or_default());
+        let mut forms: Vec<String> = locales.iter().map(|locale| format!("{stem}.{locale}.{extension}")).collect();
+        if own.is_missing() {
             let unprefixed = locales.iter().find_map(|locale| path::within(locale, inside)).unwrap_or(inside);
-            let (stem, extension) = (path::without_extension(file), path::extension(file).unwrap_or_default());
-            let forms = locales.iter().flat_map(|locale| {
-                [format!("{stem}.{locale}.{extension}"), url::of(&[&self.root, locale, unprefixed])]
-            });
-            let found: Vec<String> = forms.filter(|file| lookup.files.is_file(file)).collect();
-            if found.is_empty() { Target::missing() } else { Target::OneOf(found) }
-        });
+            forms.extend(locales.iter().map(|locale| url::of(&[&self.root, locale, unprefixed])));
+            forms.extend(self.originals.iter().map(|folder| path::child(folder, inside)));
+        }
+        forms.retain(|form| lookup.files.is_file(form));
+        forms.extend((!forms.is_empty() && !own.is_missing()).then(|| file.to_owned()));
+        let target = if forms.is_empty() { own } else { Target::OneOf(forms) };
         let url = if path::is_page(inside) { self.url_of(inside) } else { inside.to_owned() };
         target.at_url(url.trim_end_matches('/'))
     }
 
     fn find(&self, url: &str, lookup: &Lookup) -> Target {
         let route = url::without_html(url);
-        lookup.route(route).or(|| lookup.asset(&self.statics, url)).or(|| {
+        let notebooks = || ["ipynb", "py"].map(|extension| format!("{}.{extension}", path::child(&self.root, route)));
+        let has_notebooks = self.settings.has_plugin_like("jupyter") || self.settings.has_plugin_like("notebook");
+        let as_notebook = || lookup.file(has_notebooks.then(notebooks).into_iter().flatten());
+        lookup.route(route).or(|| lookup.asset(&self.statics, url)).or(as_notebook).or(|| {
             match self.source(&format!("{}.md", path::child(&self.root, route)), lookup) {
                 Target::File(_) => Target::missing(),
                 target => target,

@@ -12,6 +12,8 @@ pub struct Settings {
     pub nav: Option<(String, Node)>,
     /// Files are appended to every page, or a plugin resolves labels across the site.
     pub shares_definitions: bool,
+    /// The folders of the files that it inherits from.
+    pub ancestors: Vec<String>,
     unlisted: Gitignore,
 }
 
@@ -27,11 +29,12 @@ impl Settings {
     pub fn read(setup: &mut Setup) -> Self {
         const LONGEST_CHAIN: usize = 8;
         let mut next = setup.find(["mkdocs.yml", "mkdocs.yaml"]);
-        let (mut config, mut nav) = (data::NULL.clone(), None);
+        let (mut config, mut nav, mut ancestors) = (data::NULL.clone(), None, Vec::new());
         for depth in 0..LONGEST_CHAIN {
             let Some(file) = next.take() else { break };
             let mut parent = setup.data(Some(&file));
             next = parent.get("INHERIT").text().and_then(|name| path::join(path::parent(&file), name));
+            ancestors.extend(next.as_deref().map(|file| path::parent(file).to_owned()));
             nav = nav.or_else(|| parent.entry("nav").map(|entry| (file, entry.node.clone())));
             if depth > 0 {
                 parent.overlay(config);
@@ -50,6 +53,7 @@ impl Settings {
         let settings = Self {
             config,
             nav,
+            ancestors,
             shares_definitions: false,
             unlisted: unlisted.build().unwrap_or_else(|_| Gitignore::empty()),
         };
