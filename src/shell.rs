@@ -95,8 +95,9 @@ fn parse_within(script: &str, depth: usize) -> Option<Vec<Command>> {
     if script.len() > limits::SHELL_COMMAND_BYTES || depth > DEEPEST || nesting(script) > limits::DATA_DEPTH {
         return None;
     }
-    let mut tokens =
-        brush_parser::uncached_tokenize_str(&format!("{script}\n"), &Default::default()).ok()?.into_iter().peekable();
+    // The library panics on a here-document whose tag is missing or unclosed.
+    let tokenize = || brush_parser::uncached_tokenize_str(&format!("{script}\n"), &Default::default()).ok();
+    let mut tokens = std::panic::catch_unwind(tokenize).ok()??.into_iter().peekable();
     let (mut commands, mut current) = (Vec::new(), Command::default());
     while let Some(token) = tokens.next() {
         let mut next_word =
@@ -300,6 +301,11 @@ mod tests {
     fn patterns_tests_and_arrays_are_no_commands() {
         assert_eq!(programs("case $a in curl|sh) one;; (b/c) two;; esac; three"), ["case", "one", "two", "three"]);
         assert_eq!(programs("[[ $a =~ ^(curl|sh) && $b ]] && one; list=(a/b $(two))"), ["[[", "one", "two", ""]);
+    }
+
+    #[test]
+    fn a_here_document_without_a_tag_is_no_shell() {
+        assert!(["$(<<\t\n)", "<<\u{c}<$[$(\u{14})", "$(<< )$("].iter().all(|script| parse(script).is_none()));
     }
 
     #[test]

@@ -16,7 +16,7 @@ use crate::config::Punctuation;
 use crate::page::frontmatter::Problem;
 use crate::page::{Block, Page, Piece, PieceKind, Syntax};
 use crate::site::Site;
-use crate::text::{Edit, Span, script};
+use crate::text::{Edit, Span, script, without_bom};
 use cells::Cells;
 use pairs::Pairs;
 
@@ -29,7 +29,7 @@ struct Context<'a> {
     has_cjk: bool,
     is_japanese: bool,
     is_simplified: bool,
-    /// The parts between `kbcheck-fmt off` and `on`, and HTML headings, whose anchors we do not model.
+    /// The parts between `kbcheck-fmt off` and `on`, unfenced metadata, and HTML headings, whose anchors we do not model.
     frozen: Vec<Span>,
 }
 
@@ -88,6 +88,13 @@ fn edits_of(page: &Page, block: &Block, context: &Context) -> Vec<Edit> {
     cells.edits()
 }
 
+/// MkDocs also reads `key: value` lines at the very top of a page, with no fences around them.
+fn unfenced_metadata(page: &Page) -> Option<Span> {
+    let first = page.blocks.first().filter(|_| page.dialect.syntax == Syntax::PythonMarkdown)?;
+    let (key, _) = without_bom(&page.source[..first.span.end]).split_once(':')?;
+    key.bytes().all(|byte| script::is_word_byte(byte) || byte == b'-').then(|| first.span.clone())
+}
+
 impl<'a> Context<'a> {
     /// Whether no rule starts from this character. Most blocks hold no other, and are passed over.
     fn is_final(&self, c: char) -> bool {
@@ -115,18 +122,7 @@ impl<'a> Context<'a> {
         }
         let mut frozen: Vec<Span> =
             page.headings.iter().filter(|heading| heading.is_html).map(|heading| heading.span.clone()).collect();
-        // MkDocs also reads `key: value` lines at the very top of a page, with no fences around them.
-        let is_metadata = |block: &&Block| {
-            let key = page.source[block.span.clone()].split(':').next().unwrap_or_default();
-            block.span.start <= 3
-                && key.len() < block.span.len()
-                && key.bytes().all(|byte| script::is_word_byte(byte) || byte == b'-')
-        };
-        let first = page
-            .blocks
-            .first()
-            .filter(|block| page.dialect.syntax == Syntax::PythonMarkdown && block.span.start == page.frontmatter.end);
-        frozen.extend(first.filter(is_metadata).map(|block| block.span.clone()));
+        frozen.extend(unfenced_metadata(page));
         let mut off = None;
         for (span, text) in &page.comments {
             match text
