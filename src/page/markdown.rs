@@ -333,9 +333,6 @@ impl Reader<'_, '_> {
                     written.len().checked_sub(target.len() + 1).and_then(|at| written.get(at..written.len() - 1));
                 let target =
                     tail.filter(|tail| **tail == *target).map_or_else(|| target.into_string().into(), Cow::from);
-                // A link that is wrapped over lines is reported where its destination stands.
-                let label = written.contains('\n').then(|| written.rfind("](")).flatten();
-                let span = span.start + label.unwrap_or(0)..span.end;
                 self.page.links.push(Link { kind, span, target, doubtful: false });
             }
             LinkType::Autolink | LinkType::Email => {}
