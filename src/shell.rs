@@ -46,7 +46,12 @@ pub struct Command {
 impl Command {
     /// The program's name, without its folder.
     pub fn program(&self) -> &str {
-        self.words.first().map_or("", |word| path::file_name(word).trim_end_matches(".exe"))
+        self.names().next().unwrap_or_default()
+    }
+
+    /// Each word as the name of a program, for finding one behind a runner such as `uvx`.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.words.iter().map(|word| path::file_name(word).trim_end_matches(".exe"))
     }
 
     pub fn arguments(&self) -> &[String] {

@@ -23,14 +23,6 @@ pub fn check(audit: &mut Audit, entry: &Entry, place: &Place) {
         );
     };
     let on_tools = place.matches == Some(Matches::Tools);
-    let names_arguments = TOOLS.iter().chain(&["git", "npm", "rm"]).any(|tool| {
-        matcher.strip_prefix(tool).is_some_and(|rest| {
-            rest.starts_with([' ', '(']) && !rest.contains('|') && (!is_list(matcher) || !TOOLS.contains(tool))
-        })
-    });
-    let names_arguments = names_arguments
-        && !regex_lite::Regex::new(matcher)
-            .is_ok_and(|pattern| matcher.contains(['?', '.']) && TOOLS.iter().any(|tool| pattern.is_match(tool)));
     if matches!(matcher, "" | "*" | ".*") {
     } else if place.matches == Some(Matches::Nothing) {
         report(
@@ -38,7 +30,7 @@ pub fn check(audit: &mut Audit, entry: &Entry, place: &Place) {
             format!("`{}` ignores matchers, so this hook runs every time", place.event),
             "remove the matcher".into(),
         );
-    } else if on_tools && names_arguments {
+    } else if on_tools && names_arguments(matcher) {
         report(
             true,
             format!("{} is compared with tool names alone, so it does not select by arguments", quoted(matcher)),
@@ -69,6 +61,17 @@ pub fn check(audit: &mut Audit, entry: &Entry, place: &Place) {
             "correct it; any text is `.*`, not `*`".into(),
         );
     }
+}
+
+/// `Bash(git *)` or `git commit`, but not a pattern such as `Edit(File)?` that does match a tool.
+fn names_arguments(matcher: &str) -> bool {
+    let follows = |tool: &&str| {
+        let has_arguments = |rest: &str| rest.starts_with([' ', '(']) && !rest.contains('|');
+        matcher.strip_prefix(tool).is_some_and(has_arguments) && (!is_list(matcher) || !TOOLS.contains(tool))
+    };
+    let matches_tool =
+        || regex_lite::Regex::new(matcher).is_ok_and(|pattern| TOOLS.iter().any(|tool| pattern.is_match(tool)));
+    TOOLS.iter().chain(&["git", "npm", "rm"]).any(follows) && !(matcher.contains(['?', '.']) && matches_tool())
 }
 
 fn without_lookaround(pattern: &str) -> String {

@@ -64,7 +64,7 @@ pub(crate) fn run(root: &Root, options: Options) -> Result<Report> {
         let nested = Root::find(&disk.path(folder), None, None)?;
         report.absorb(run(&nested, Options { scope: &[], ..options })?, &nested.path(), &root.path());
     }
-    // Freeing every summary would take a tenth of the run, so another thread does it.
+    // The report need not wait while every summary is freed.
     rayon::spawn(move || drop(pages));
     Ok(report)
 }
@@ -99,11 +99,7 @@ fn place(disk: &Disk, findings: &mut [Finding]) {
         let file = findings[0].path.clone();
         if findings.iter().any(|finding| finding.fault.span != (0..0)) {
             let bytes = workspace::read_bytes(&disk.path(&file)).unwrap_or_default();
-            finding::place(
-                findings,
-                &String::from_utf8(bytes)
-                    .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()),
-            );
+            finding::place(findings, &String::from_utf8_lossy(&bytes));
         }
         let local = disk.root.local(&disk.real_name(&file).unwrap_or(file));
         findings.iter_mut().for_each(|finding| finding.path.clone_from(&local));

@@ -62,12 +62,7 @@ fn export(root: &Root, variables: &[(String, String)]) -> Result<()> {
 fn requirements(collection: &Collection, schemas: &Schemas) -> Option<String> {
     let mut needs = Vec::new();
     if let Some((file, schema)) = collection.schema.as_ref().and_then(|file| Some((file, schemas.get(file)?))) {
-        let describe = |field: &str| {
-            format!(
-                "`{field}`{}",
-                schema.description(field).map(|text| format!(" ({})", text.trim_end_matches('.'))).unwrap_or_default()
-            )
-        };
+        let describe = |field: &str| format!("`{field}`{}", schema.aside(field));
         let fields: Vec<String> = schema.required().map(describe).collect();
         needs
             .extend((!fields.is_empty()).then(|| format!("frontmatter with {}, as {file} defines", fields.join(", "))));

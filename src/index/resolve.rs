@@ -166,8 +166,7 @@ impl<'a> Resolver<'_, 'a> {
             target = Some(index.target(from, link.kind, &nfc(path))).filter(|raw| !raw.is_missing()).unwrap_or(target);
         }
         let files = match target {
-            Target::File(ref file) => std::slice::from_ref(file),
-            Target::OneOf(ref files) => files,
+            Target::File(_) | Target::OneOf(_) => target.files(),
             Target::Exists => return Verdict::Found,
             Target::Missing(missing) => return Verdict::Missing(missing),
             Target::Unknown(reason) => return Verdict::Unknown(reason),

@@ -3,7 +3,7 @@
 use super::anchors::reach;
 use super::{Index, StoredLink};
 use crate::page::LinkKind;
-use crate::site::{Missing, Target, decoded};
+use crate::site::{Missing, decoded};
 use crate::text::nearest::{neighbours, within_distance};
 use crate::text::{loose, nfc, path};
 
@@ -15,8 +15,7 @@ fn name_of(file: &str) -> &str {
     } else {
         path::file_name(file)
     };
-    let is_front_page = ["index", "_index", "readme"].iter().any(|name| name.eq_ignore_ascii_case(stem));
-    if is_front_page && !matches!(path::file_name(path::parent(file)), "" | "." | "..") {
+    if path::names_front_page(stem) && !matches!(path::file_name(path::parent(file)), "" | "." | "..") {
         path::file_name(path::parent(file))
     } else {
         stem
@@ -96,11 +95,7 @@ impl<'a> Index<'a> {
         let style = |form: &str| (form.starts_with('/'), path::is_page(form));
         forms.sort_by_key(|form| (style(form).0 != style(written).0, style(form).1 != style(written).1));
         forms.splice(0..0, (kind == LinkKind::Wiki).then(|| path::file_name(file).trim_end_matches(".md").to_owned()));
-        forms.into_iter().find(|form| match self.target(from, kind, form) {
-            Target::File(found) => found == file,
-            Target::OneOf(found) => found.iter().any(|found| found == file),
-            _ => false,
-        })
+        forms.into_iter().find(|form| self.target(from, kind, form).files().iter().any(|found| found == file))
     }
 
     /// The anchor of a page that a fragment most likely means.

@@ -79,9 +79,7 @@ fn scalar(value: &Value) -> Option<&str> {
 
 fn id(input: &PageInput, field: &str) -> Option<Id> {
     let (text, span) = if field == FILE_NAME {
-        let is_front_page = ["index", "_index", "readme"]
-            .iter()
-            .any(|name| path::stem(input.path).split('.').any(|part| name.eq_ignore_ascii_case(part)));
+        let is_front_page = path::stem(input.path).split('.').any(path::names_front_page);
         let name = if is_front_page { path::file_name(path::parent(input.path)) } else { path::stem(input.path) };
         (Some(name).filter(|name| !is_front_page || units::leading_id(name).is_some())?, 0..0)
     } else {

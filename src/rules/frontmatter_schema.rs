@@ -71,9 +71,6 @@ fn locate<'a>(root: &'a Node, pointer: &str) -> (&'a Node, Span, String) {
 fn explain(error: &ValidationError, schema: &Schema, input: &PageInput) -> Vec<Fault> {
     let (node, span, name) = locate(input.page.frontmatter.fields(), error.instance_path().as_str());
     let inner = |key: &str| if name.is_empty() { key.to_owned() } else { format!("{name}.{key}") };
-    let described = |field: &str| {
-        schema.description(field).map(|text| format!(" ({})", text.trim_end_matches('.'))).unwrap_or_default()
-    };
     match error.kind() {
         Kind::Required { property } => {
             let field = property.as_str().unwrap_or_default();
@@ -85,12 +82,12 @@ fn explain(error: &ValidationError, schema: &Schema, input: &PageInput) -> Vec<F
             let help = match nearest(field, unknown) {
                 Some(key) => format!("rename {} to {}", quoted(key), quoted(field)),
                 None if input.page.frontmatter.is_present() => {
-                    format!("add {}{}", quoted(&format!("{field}:")), described(field))
+                    format!("add {}{}", quoted(&format!("{field}:")), schema.aside(field))
                 }
                 None => format!(
                     "start the page with a block between `---` lines that has {}{}",
                     quoted(&format!("{field}:")),
-                    described(field)
+                    schema.aside(field)
                 ),
             };
             vec![missing(span, &inner(field), help)]
@@ -108,7 +105,7 @@ fn explain(error: &ValidationError, schema: &Schema, input: &PageInput) -> Vec<F
         _ => {
             let (problem, help) = wrong_value(error, node);
             let subject = if name.is_empty() { "the frontmatter".to_owned() } else { quoted(&name) };
-            let help = help.unwrap_or_else(|| format!("correct it{}", described(&name)));
+            let help = help.unwrap_or_else(|| format!("correct it{}", schema.aside(&name)));
             let is_templated =
                 node.descendants().iter().any(|part| input.page.source.get(part.span.clone()).is_some_and(is_template));
             vec![

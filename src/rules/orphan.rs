@@ -1,7 +1,7 @@
 use super::{KbFaults, KbInput};
 use crate::finding::{Fault, Rule, Severity};
 use crate::index::{Role, Summary};
-use crate::site::{Navigation, Target};
+use crate::site::Navigation;
 use crate::text::path;
 
 pub const RULE: Rule = Rule {
@@ -29,11 +29,7 @@ pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
         let candidates = || (0..pages.len()).filter(|&page| pages[page].site == site && needs_link(&pages[page]));
         let help = match navigation {
             Navigation::Listed { entries, is_complete: true } => {
-                let files = entries.iter().flat_map(|entry| match &entry.target {
-                    Target::File(file) => std::slice::from_ref(file),
-                    Target::OneOf(files) => files,
-                    _ => &[],
-                });
+                let files = entries.iter().flat_map(|entry| entry.target.files());
                 files.filter_map(|file| kb.index.position(file)).for_each(|page| reached[page] = true);
                 "add it to the navigation, or link to it from another page"
             }

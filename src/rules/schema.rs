@@ -115,7 +115,12 @@ impl Schema {
         self.parts().filter_map(|part| part["required"].as_array()).flatten().filter_map(Value::as_str)
     }
 
-    pub fn description(&self, field: &str) -> Option<&str> {
+    /// A field's description in parentheses, to follow its name. Empty if it has none.
+    pub fn aside(&self, field: &str) -> String {
+        self.description(field).map(|text| format!(" ({})", text.trim_end_matches('.'))).unwrap_or_default()
+    }
+
+    fn description(&self, field: &str) -> Option<&str> {
         self.fields().filter(|(name, _)| *name == field).find_map(|(_, schema)| schema["description"].as_str())
     }
 }

@@ -122,8 +122,7 @@ fn is_wired(settings: &Value, hook: &Hook) -> bool {
     let wanted: Vec<&str> = hook.command.split(' ').collect();
     commands(settings, hook.event).any(|line| {
         shell::flattened(&shell::parse(&line).unwrap_or_default()).iter().any(|command| {
-            let words: Vec<&str> =
-                command.words.iter().map(|word| crate::text::path::file_name(word).trim_end_matches(".exe")).collect();
+            let words: Vec<&str> = command.names().collect();
             words.windows(wanted.len()).any(|window| window == wanted)
         })
     })

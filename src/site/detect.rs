@@ -110,13 +110,15 @@ impl Setup<'_> {
         })
     }
 
-    /// The literal settings of a JavaScript or TypeScript file, named without its extension.
+    /// A JavaScript or TypeScript file, named without its extension.
+    pub fn find_script(&self, stems: &[&str]) -> Option<String> {
+        self.find(stems.iter().flat_map(|stem| javascript::EXTENSIONS.map(|extension| format!("{stem}.{extension}"))))
+    }
+
+    /// The literal settings of such a file.
     pub fn script(&self, stems: &[&str]) -> Node {
-        let names = stems
-            .iter()
-            .flat_map(|stem| javascript::EXTENSIONS.iter().map(move |extension| format!("{stem}.{extension}")));
         let read = |file: String| javascript::default_export(&file, &|path| self.files.read(path));
-        self.find(names).map_or_else(|| data::NULL.clone(), read)
+        self.find_script(stems).map_or_else(|| data::NULL.clone(), read)
     }
 
     /// A setting that URLs depend on. If code computes it, nothing in the site is certainly broken.

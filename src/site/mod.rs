@@ -82,6 +82,15 @@ impl Target {
         matches!(self, Self::Missing(_))
     }
 
+    /// The files that it may be.
+    pub fn files(&self) -> &[String] {
+        match self {
+            Self::File(file) => std::slice::from_ref(file),
+            Self::OneOf(files) => files,
+            _ => &[],
+        }
+    }
+
     /// Falls back on `next`, and remembers what both have tried.
     fn or(self, next: impl FnOnce() -> Self) -> Self {
         let Self::Missing(mut first) = self else { return self };

@@ -47,6 +47,11 @@ pub fn is_page(path: &str) -> bool {
     has_extension(path, &PAGE_EXTENSIONS)
 }
 
+/// Whether a file of this stem stands for its folder.
+pub fn names_front_page(stem: &str) -> bool {
+    ["index", "_index", "readme"].iter().any(|name| name.eq_ignore_ascii_case(stem))
+}
+
 /// A page that speaks about the repository, or to its agents, and is no part of its content.
 pub fn is_repository_page(path: &str) -> bool {
     let name = first_segment(file_name(path)).split('.').next().unwrap_or_default();

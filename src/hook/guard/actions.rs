@@ -19,6 +19,7 @@ pub enum Action {
     ChangeGate(String),
 }
 
+#[derive(Default)]
 struct Reader {
     cwd: PathBuf,
     /// Where `cd -` and `popd` lead back to.
@@ -49,14 +50,7 @@ pub fn of_script(script: &str, cwd: &Path, root: &Root) -> Vec<Action> {
         .into_iter()
         .filter_map(|(name, value)| Some((name.to_owned(), value?.to_string_lossy().into_owned())))
         .collect();
-    let mut reader = Reader {
-        cwd: workspace::absolute(cwd),
-        visited: Vec::new(),
-        variables,
-        staged: Vec::new(),
-        is_unstaged: false,
-        is_git_unsure: false,
-    };
+    let mut reader = Reader { cwd: workspace::absolute(cwd), variables, ..Reader::default() };
     reader.read_all(&shell::parse(script).unwrap_or_default())
 }
 
@@ -151,8 +145,7 @@ impl Reader {
             _ => {
                 // Also behind a runner such as `uvx`.
                 let is_runner = ["uvx", "uv", "pipx", "npx", "cargo"].contains(&command.program());
-                let mut words =
-                    command.words.iter().map(|word| crate::text::path::file_name(word).trim_end_matches(".exe"));
+                let mut words = command.names();
                 let is_ours =
                     if is_runner { words.any(|word| word == "kbcheck") } else { words.next() == Some("kbcheck") };
                 let verb = words

@@ -123,13 +123,14 @@ fn open(setup: &mut Setup) -> Box<dyn Generator> {
     };
     let mut statics: Vec<String> = config.get("staticDirectories").texts().map(|folder| setup.path(folder)).collect();
     statics.push(setup.path("static"));
-    let file =
-        setup.find(crate::data::javascript::EXTENSIONS.map(|extension| format!("docusaurus.config.{extension}")));
-    let mentions = file.and_then(|file| setup.files.read(&file)).unwrap_or_default().matches("content-docs").count();
+    let mentions = || {
+        let source = setup.find_script(&["docusaurus.config"]).and_then(|file| setup.files.read(&file));
+        source.unwrap_or_default().matches("content-docs").count()
+    };
     let is_docs = |(name, _): &(&str, &Node)| name.ends_with("content-docs");
     Box::new(Docusaurus {
         has_computed_docs: entries(&config, "plugins").any(|(name, _)| name.is_empty())
-            && mentions > entries(&config, "plugins").filter(is_docs).count(),
+            && mentions() > entries(&config, "plugins").filter(is_docs).count(),
         folder: setup.folder.to_owned(),
         base: url::of(&[config.get("baseUrl").text().unwrap_or_default()]),
         blogs: instances(&config, "blog").into_iter().map(place).collect(),

@@ -148,8 +148,8 @@ impl MkDocs {
     fn find(&self, url: &str, lookup: &Lookup) -> Target {
         let route = url::without_html(url);
         let notebooks = || ["ipynb", "py"].map(|extension| format!("{}.{extension}", path::child(&self.root, route)));
-        let has_notebooks = self.settings.has_plugin_like("jupyter") || self.settings.has_plugin_like("notebook");
-        let as_notebook = || lookup.file(has_notebooks.then(notebooks).into_iter().flatten());
+        let has_notebooks = || self.settings.has_plugin_like("jupyter") || self.settings.has_plugin_like("notebook");
+        let as_notebook = || lookup.file(has_notebooks().then(notebooks).into_iter().flatten());
         lookup.route(route).or(|| lookup.asset(&self.statics, url)).or(as_notebook).or(|| {
             match self.source(&format!("{}.md", path::child(&self.root, route)), lookup) {
                 Target::File(_) => Target::missing(),
@@ -258,7 +258,7 @@ impl Generator for MkDocs {
             served.unknown_unless_source(&url::of(&[locale, "*"]), "the i18n plugin makes these routes");
         }
         served.unknown("assets/images/favicon.png", "the theme may supply it");
-        let script = |file: &str| files.read(&path::join(&self.folder, file)?).filter(|_| file.ends_with(".py"));
+        let script = |file: &str| files.read(&path::join(&self.folder, file).filter(|_| file.ends_with(".py"))?);
         let is_plain = |name: &str| PLAIN_PLUGINS.iter().any(|plain| name.contains(plain));
         for (name, options) in self.settings.plugins().filter(|(name, _)| !is_plain(name)) {
             let maker = format!("the {name} plugin");
