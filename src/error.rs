@@ -28,8 +28,12 @@ impl std::error::Error for Error {}
 
 /// Runs `work`, and turns a panic into an error about `place`.
 pub(crate) fn isolated<T>(place: &str, work: impl FnOnce() -> Result<T>) -> Result<T> {
-    std::panic::catch_unwind(std::panic::AssertUnwindSafe(work))
-        .unwrap_or_else(|_| Err(Error::at(place, "internal error in kbcheck; please report it")))
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).unwrap_or_else(|_| {
+        Err(Error::at(
+            place,
+            "internal error in kbcheck; please report it",
+        ))
+    })
 }
 
 #[cfg(test)]

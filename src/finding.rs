@@ -61,8 +61,19 @@ pub(crate) struct Fault {
 }
 
 impl Fault {
-    pub fn new(span: Span, subject: impl Into<String>, message: impl Into<String>, help: impl Into<String>) -> Self {
-        Self { span, subject: subject.into(), message: message.into(), help: help.into(), certain: true }
+    pub fn new(
+        span: Span,
+        subject: impl Into<String>,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) -> Self {
+        Self {
+            span,
+            subject: subject.into(),
+            message: message.into(),
+            help: help.into(),
+            certain: true,
+        }
     }
 
     pub fn certain_if(self, certain: bool) -> Self {
@@ -90,14 +101,31 @@ pub(crate) struct Excerpt {
 }
 
 impl Finding {
-    pub(crate) fn new(rule: &'static str, severity: Severity, path: &str, mut fault: Fault) -> Self {
-        let severity = if fault.certain { severity } else { severity.min(Severity::Medium) };
+    pub(crate) fn new(
+        rule: &'static str,
+        severity: Severity,
+        path: &str,
+        mut fault: Fault,
+    ) -> Self {
+        let severity = if fault.certain {
+            severity
+        } else {
+            severity.min(Severity::Medium)
+        };
         for text in [&mut fault.subject, &mut fault.message, &mut fault.help] {
             if let std::borrow::Cow::Owned(masked) = secret::mask(text) {
                 *text = masked;
             }
         }
-        Self { rule, severity, path: path.to_owned(), fault, line: 1, column: 1, excerpt: None }
+        Self {
+            rule,
+            severity,
+            path: path.to_owned(),
+            fault,
+            line: 1,
+            column: 1,
+            excerpt: None,
+        }
     }
 
     /// The rule's name, such as `link-broken`.
@@ -137,12 +165,18 @@ impl Finding {
 
     /// The order of a report.
     pub(crate) fn order(&self, other: &Self) -> std::cmp::Ordering {
-        (&self.path, self.fault.span.start, self.rule, &self.fault.message).cmp(&(
-            &other.path,
-            other.fault.span.start,
-            other.rule,
-            &other.fault.message,
-        ))
+        (
+            &self.path,
+            self.fault.span.start,
+            self.rule,
+            &self.fault.message,
+        )
+            .cmp(&(
+                &other.path,
+                other.fault.span.start,
+                other.rule,
+                &other.fault.message,
+            ))
     }
 }
 
@@ -158,10 +192,17 @@ pub(crate) fn place(findings: &mut [Finding], source: &str) {
         if finding.fault.span == (0..0) {
             continue;
         }
-        let start = source.ceil_char_boundary(at.saturating_sub(BYTES_BEFORE)).max(cursor.line_span.start);
-        let end = source.floor_char_boundary(at + BYTES_AFTER).min(cursor.line_span.end);
+        let start = source
+            .ceil_char_boundary(at.saturating_sub(BYTES_BEFORE))
+            .max(cursor.line_span.start);
+        let end = source
+            .floor_char_boundary(at + BYTES_AFTER)
+            .min(cursor.line_span.end);
         let text = source[start..end].trim_end_matches('\r');
         let marked_end = text.floor_char_boundary(finding.fault.span.end.max(at) - start);
-        finding.excerpt = Some(Excerpt { text: text.to_owned(), marked: (at - start).min(marked_end)..marked_end });
+        finding.excerpt = Some(Excerpt {
+            text: text.to_owned(),
+            marked: (at - start).min(marked_end)..marked_end,
+        });
     }
 }

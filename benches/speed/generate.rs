@@ -4,26 +4,40 @@ use std::fmt::Write;
 use std::path::Path;
 use std::{fs, io};
 
-const ENGLISH: &str =
-    "the server keeps each backup for a week and then moves it to cold storage where restoring takes longer";
-const CHINESE: [&str; 6] =
-    ["伺服器會保留備份", "一週後移到冷儲存", "還原需要較長時間", "請先確認權限", "再執行升級", "完成後重新啟動"];
+const ENGLISH: &str = "the server keeps each backup for a week and then moves it to cold storage where restoring takes longer";
+const CHINESE: [&str; 6] = [
+    "伺服器會保留備份",
+    "一週後移到冷儲存",
+    "還原需要較長時間",
+    "請先確認權限",
+    "再執行升級",
+    "完成後重新啟動",
+];
 const SECTIONS: usize = 6;
 
 pub struct Random(pub u64);
 
 impl Random {
     fn below(&mut self, limit: usize) -> usize {
-        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        self.0 = self
+            .0
+            .wrapping_mul(6_364_136_223_846_793_005)
+            .wrapping_add(1_442_695_040_888_963_407);
         (self.0 >> 33) as usize % limit
     }
 
     fn sentence(&mut self, is_chinese: bool) -> String {
         if is_chinese {
-            return [(); 3].map(|()| CHINESE[self.below(CHINESE.len())]).join("，") + "。";
+            return [(); 3]
+                .map(|()| CHINESE[self.below(CHINESE.len())])
+                .join("，")
+                + "。";
         }
         let words: Vec<&str> = ENGLISH.split(' ').collect();
-        format!("Then {}. ", [(); 12].map(|()| words[self.below(words.len())]).join(" "))
+        format!(
+            "Then {}. ",
+            [(); 12].map(|()| words[self.below(words.len())]).join(" ")
+        )
     }
 
     /// `destination` is asked for each link.
@@ -35,8 +49,16 @@ impl Random {
     ) -> String {
         let mut text = format!("## Part {number}\n\n");
         for _ in 0..2 {
-            let (one, two, three) = (self.sentence(is_chinese), self.sentence(is_chinese), self.sentence(is_chinese));
-            let _ = write!(text, "{one}{two}[link]({}) `option_{number}` **note** {three}\n\n", destination(self));
+            let (one, two, three) = (
+                self.sentence(is_chinese),
+                self.sentence(is_chinese),
+                self.sentence(is_chinese),
+            );
+            let _ = write!(
+                text,
+                "{one}{two}[link]({}) `option_{number}` **note** {three}\n\n",
+                destination(self)
+            );
         }
         let (one, two) = (self.sentence(is_chinese), self.sentence(is_chinese));
         text + &format!(
@@ -66,11 +88,15 @@ pub fn knowledge_base(folder: &Path, pages: usize, broken: usize) -> io::Result<
                 format!("../{path}#part-{}", random.below(SECTIONS))
             }
         };
-        let body: String =
-            (0..SECTIONS).map(|section| random.section(section, number % 4 == 0, &mut destination)).collect();
+        let body: String = (0..SECTIONS)
+            .map(|section| random.section(section, number % 4 == 0, &mut destination))
+            .collect();
         let file = folder.join(page_path(number));
         fs::create_dir_all(file.parent().unwrap_or(folder))?;
-        fs::write(file, format!("---\ntitle: Page {number}\nupdated: 2026-03-01\n---\n\n{body}"))?;
+        fs::write(
+            file,
+            format!("---\ntitle: Page {number}\nupdated: 2026-03-01\n---\n\n{body}"),
+        )?;
     }
     Ok(())
 }
@@ -90,6 +116,12 @@ pub fn page(bytes: usize) -> String {
 /// The same as one paragraph on one line.
 pub fn line(bytes: usize) -> String {
     let page = page(bytes * 2);
-    let line: String = page.lines().filter(|line| line.contains("[link]")).collect();
-    format!("## Part 0\n\n{}\n", &line[..line.floor_char_boundary(bytes)])
+    let line: String = page
+        .lines()
+        .filter(|line| line.contains("[link]"))
+        .collect();
+    format!(
+        "## Part 0\n\n{}\n",
+        &line[..line.floor_char_boundary(bytes)]
+    )
 }

@@ -60,11 +60,13 @@ fn peak_memory(mut command: Command) -> Result<Option<u64>> {
     let (mut child, mut peak) = (command.spawn()?, None);
     while child.try_wait()?.is_none() {
         let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
-        peak = peak.max(
-            status
-                .lines()
-                .find_map(|line| line.strip_prefix("VmHWM:")?.trim_end_matches("kB").trim().parse::<u64>().ok()),
-        );
+        peak = peak.max(status.lines().find_map(|line| {
+            line.strip_prefix("VmHWM:")?
+                .trim_end_matches("kB")
+                .trim()
+                .parse::<u64>()
+                .ok()
+        }));
         std::thread::sleep(Duration::from_millis(1));
     }
     Ok(peak.map(|kilobytes| kilobytes / 1000))
@@ -84,8 +86,10 @@ impl Bench {
             "| KB | `kbcheck` | `validate_kb --hook` | lychee | rumdl | Against the faster |\n|---|---|---|---|---|---|"
         );
         for subject in subjects {
-            let folder =
-                subject.parse().map_or_else(|_| fs::canonicalize(subject), |pages| self.generated(pages, 0))?;
+            let folder = subject.parse().map_or_else(
+                |_| fs::canonicalize(subject),
+                |pages| self.generated(pages, 0),
+            )?;
             let root = folder.to_string_lossy();
             let lychee = [
                 "lychee",
@@ -100,10 +104,22 @@ impl Bench {
                 "md,mdx",
                 ".",
             ];
-            let rumdl = ["rumdl", "check", "--no-config", "--no-cache", "-e", "MD051,MD052,MD057", "-q", "."];
+            let rumdl = [
+                "rumdl",
+                "check",
+                "--no-config",
+                "--no-cache",
+                "-e",
+                "MD051,MD052,MD057",
+                "-q",
+                ".",
+            ];
             let time = |runs: usize, words: &[&str]| median(runs, || Ok(command(&folder, words)));
-            let (ours, hook, peers) =
-                (time(9, &CHECK)?, time(9, &[VALIDATE, "--hook"]), [time(3, &lychee), time(3, &rumdl)]);
+            let (ours, hook, peers) = (
+                time(9, &CHECK)?,
+                time(9, &[VALIDATE, "--hook"]),
+                [time(3, &lychee), time(3, &rumdl)],
+            );
             let ratio = peers
                 .iter()
                 .flatten()
@@ -124,7 +140,10 @@ impl Bench {
 
     /// Times a command on `text`, which is written afresh before each run.
     fn on_page(&self, folder: &Path, text: &str, runs: usize, words: &[&str]) -> Result<f64> {
-        let (page, payload) = (folder.join("edited.md"), self.scratch.path().join("payload.json"));
+        let (page, payload) = (
+            folder.join("edited.md"),
+            self.scratch.path().join("payload.json"),
+        );
         fs::write(&payload, r#"{"tool_input": {"file_path": "edited.md"}}"#)?;
         let time = median(runs, || {
             fs::write(&page, text)?;
@@ -136,17 +155,51 @@ impl Bench {
     }
 
     fn edit_hook(&self) -> Result<()> {
-        let (small, large, clean) = (self.generated(10, 0)?, self.generated(100_000, 0)?, generate::page(20_000));
+        let (small, large, clean) = (
+            self.generated(10, 0)?,
+            self.generated(100_000, 0)?,
+            generate::page(20_000),
+        );
         let rough = clean.replace('，', ",");
         println!("\n| One 20 kB page | Time |\n|---|---|");
         for (name, folder, text, words) in [
             ("An empty process (`true`)", &small, &clean, &["true"][..]),
-            ("`normalize_punctuation`, nothing to change, beside 10 pages", &small, &clean, &[NORMALIZE]),
-            ("The same beside 100,000 pages", &large, &clean, &[NORMALIZE]),
-            ("`normalize_punctuation`, every comma to change", &small, &rough, &[NORMALIZE]),
-            ("`rumdl fmt`", &small, &clean, &["rumdl", "fmt", "--no-config", "--no-cache", "-q", "edited.md"]),
+            (
+                "`normalize_punctuation`, nothing to change, beside 10 pages",
+                &small,
+                &clean,
+                &[NORMALIZE],
+            ),
+            (
+                "The same beside 100,000 pages",
+                &large,
+                &clean,
+                &[NORMALIZE],
+            ),
+            (
+                "`normalize_punctuation`, every comma to change",
+                &small,
+                &rough,
+                &[NORMALIZE],
+            ),
+            (
+                "`rumdl fmt`",
+                &small,
+                &clean,
+                &[
+                    "rumdl",
+                    "fmt",
+                    "--no-config",
+                    "--no-cache",
+                    "-q",
+                    "edited.md",
+                ],
+            ),
         ] {
-            println!("| {name} | {} |", shown(&self.on_page(folder, text, 101, words)));
+            println!(
+                "| {name} | {} |",
+                shown(&self.on_page(folder, text, 101, words))
+            );
         }
         Ok(())
     }
@@ -154,21 +207,38 @@ impl Bench {
     fn growth(&self) -> Result<()> {
         let row = |name: &str, time: &dyn Fn(usize) -> Result<f64>| {
             let (small, large) = (time(1)?, time(10)?);
-            println!("| {name} | {} | {} | {:.1}× |", shown(&Ok(small)), shown(&Ok(large)), large / small);
+            println!(
+                "| {name} | {} | {} | {:.1}× |",
+                shown(&Ok(small)),
+                shown(&Ok(large)),
+                large / small
+            );
             io::Result::Ok(())
         };
-        let check =
-            |pages, broken| self.generated(pages, broken).and_then(|folder| median(5, || Ok(command(&folder, &CHECK))));
+        let check = |pages, broken| {
+            self.generated(pages, broken)
+                .and_then(|folder| median(5, || Ok(command(&folder, &CHECK))))
+        };
         let alone = self.generated(0, 0)?;
         println!("\n| Growth | Small | Ten times that | Ratio |\n|---|---|---|---|");
         row("Checking 10,000 pages", &|scale| check(10_000 * scale, 0))?;
-        row("The same with 1,000 broken links", &|scale| check(10_000 * scale, 1000 * scale))?;
-        for (name, text) in [("page", generate::page as fn(usize) -> String), ("line", generate::line)] {
+        row("The same with 1,000 broken links", &|scale| {
+            check(10_000 * scale, 1000 * scale)
+        })?;
+        for (name, text) in [
+            ("page", generate::page as fn(usize) -> String),
+            ("line", generate::line),
+        ] {
             row(&format!("Checking a 100 kB {name}"), &|scale| {
                 self.on_page(&alone, &text(100_000 * scale), 9, &CHECK)
             })?;
             row(&format!("Formatting a 100 kB {name}"), &|scale| {
-                self.on_page(&alone, &text(100_000 * scale).replace('，', ","), 9, &[NORMALIZE])
+                self.on_page(
+                    &alone,
+                    &text(100_000 * scale).replace('，', ","),
+                    9,
+                    &[NORMALIZE],
+                )
             })?;
         }
         if let Some(megabytes) = peak_memory(command(&self.generated(100_000, 0)?, &CHECK))? {
@@ -179,8 +249,13 @@ impl Bench {
 }
 
 fn main() -> Result<()> {
-    let bench = Bench { scratch: tempfile::tempdir()? };
-    let subjects: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with("--")).collect();
+    let bench = Bench {
+        scratch: tempfile::tempdir()?,
+    };
+    let subjects: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|word| !word.starts_with("--"))
+        .collect();
     if !subjects.is_empty() {
         return bench.peers(&subjects);
     }

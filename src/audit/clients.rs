@@ -30,10 +30,22 @@ pub static CLAUDE: Client = Client {
             Matches::Other,
             "SessionStart SessionEnd Setup Notification StopFailure SubagentStart SubagentStop PreCompact PostCompact",
         ),
-        (Matches::Other, "PreModelSwitch PostModelSwitch InstructionsLoaded FileChanged DirectoryAdded ConfigChange"),
-        (Matches::Other, "UserPromptExpansion Elicitation ElicitationResult Interrupt"),
-        (Matches::Nothing, "UserPromptSubmit Stop PostToolBatch TeammateIdle TaskCreated TaskCompleted"),
-        (Matches::Nothing, "WorktreeCreate WorktreeRemove CwdChanged MessageDisplay"),
+        (
+            Matches::Other,
+            "PreModelSwitch PostModelSwitch InstructionsLoaded FileChanged DirectoryAdded ConfigChange",
+        ),
+        (
+            Matches::Other,
+            "UserPromptExpansion Elicitation ElicitationResult Interrupt",
+        ),
+        (
+            Matches::Nothing,
+            "UserPromptSubmit Stop PostToolBatch TeammateIdle TaskCreated TaskCompleted",
+        ),
+        (
+            Matches::Nothing,
+            "WorktreeCreate WorktreeRemove CwdChanged MessageDisplay",
+        ),
     ],
     reads_args: true,
     variables: &[
@@ -51,7 +63,10 @@ pub static CODEX: Client = Client {
     name: "Codex",
     events: &[
         (Matches::Tools, "PreToolUse PostToolUse PermissionRequest"),
-        (Matches::Other, "SessionStart SessionEnd PreCompact PostCompact SubagentStart SubagentStop Interrupt"),
+        (
+            Matches::Other,
+            "SessionStart SessionEnd PreCompact PostCompact SubagentStart SubagentStop Interrupt",
+        ),
         (Matches::Nothing, "UserPromptSubmit Stop"),
     ],
     reads_args: false,
@@ -60,7 +75,9 @@ pub static CODEX: Client = Client {
 
 impl Client {
     pub fn events(&self) -> impl Iterator<Item = (&'static str, Matches)> {
-        self.events.iter().flat_map(|(matches, names)| names.split(' ').map(|name| (name, *matches)))
+        self.events
+            .iter()
+            .flat_map(|(matches, names)| names.split(' ').map(|name| (name, *matches)))
     }
 }
 
@@ -79,20 +96,52 @@ pub static HANDLER_TYPES: [HandlerType; 5] = [
         required: &["command"],
         optional: &["args", "shell", "async", "asyncRewake", "onFailure"],
     },
-    HandlerType { name: "http", required: &["url"], optional: &["headers", "allowedEnvVars", "onFailure"] },
-    HandlerType { name: "mcp_tool", required: &["server", "tool"], optional: &["input", "onFailure"] },
-    HandlerType { name: "prompt", required: &["prompt"], optional: &["model", "continueOnBlock"] },
-    HandlerType { name: "agent", required: &["prompt"], optional: &["model"] },
+    HandlerType {
+        name: "http",
+        required: &["url"],
+        optional: &["headers", "allowedEnvVars", "onFailure"],
+    },
+    HandlerType {
+        name: "mcp_tool",
+        required: &["server", "tool"],
+        optional: &["input", "onFailure"],
+    },
+    HandlerType {
+        name: "prompt",
+        required: &["prompt"],
+        optional: &["model", "continueOnBlock"],
+    },
+    HandlerType {
+        name: "agent",
+        required: &["prompt"],
+        optional: &["model"],
+    },
 ];
 
 /// Built-in tools, for telling a wrong letter case from a tool that we do not know.
-pub const TOOLS: [&str; 10] =
-    ["Bash", "Read", "Write", "Edit", "NotebookEdit", "Glob", "Grep", "WebFetch", "WebSearch", "Agent"];
+pub const TOOLS: [&str; 10] = [
+    "Bash",
+    "Read",
+    "Write",
+    "Edit",
+    "NotebookEdit",
+    "Glob",
+    "Grep",
+    "WebFetch",
+    "WebSearch",
+    "Agent",
+];
 
 #[cfg(test)]
 mod tests {
     #[test]
     fn the_tables_hold_every_event_of_those_versions() {
-        assert_eq!((super::CLAUDE.events().count(), super::CODEX.events().count()), (35, 12));
+        assert_eq!(
+            (
+                super::CLAUDE.events().count(),
+                super::CODEX.events().count()
+            ),
+            (35, 12)
+        );
     }
 }

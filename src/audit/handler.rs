@@ -28,13 +28,19 @@ pub fn check(audit: &mut Audit, handler: &Node, place: &Place) {
         return audit.report(
             &HOOK_HANDLER,
             &handler.get("type").span,
-            format!("{} is no handler type, so the handler is dropped", quoted(name)),
+            format!(
+                "{} is no handler type, so the handler is dropped",
+                quoted(name)
+            ),
             help,
         );
     };
-    for field in
-        kind.required.iter().filter(|field| handler.get(field).text().is_none_or(|text| text.trim().is_empty()))
-    {
+    for field in kind.required.iter().filter(|field| {
+        handler
+            .get(field)
+            .text()
+            .is_none_or(|text| text.trim().is_empty())
+    }) {
         audit.report(
             &HOOK_HANDLER,
             &handler.span,
@@ -42,7 +48,10 @@ pub fn check(audit: &mut Audit, handler: &Node, place: &Place) {
             format!("add `{field}`"),
         );
     }
-    handler.entries().iter().for_each(|entry| check_field(audit, entry, kind, place));
+    handler
+        .entries()
+        .iter()
+        .for_each(|entry| check_field(audit, entry, kind, place));
     if handler.entry("timeout").is_none() {
         audit.report(
             &HOOK_TIMEOUT,
@@ -56,20 +65,42 @@ pub fn check(audit: &mut Audit, handler: &Node, place: &Place) {
     }
 }
 
-fn check_field(audit: &mut Audit, Entry { key, key_span, node }: &Entry, kind: &HandlerType, place: &Place) {
+fn check_field(
+    audit: &mut Audit,
+    Entry {
+        key,
+        key_span,
+        node,
+    }: &Entry,
+    kind: &HandlerType,
+    place: &Place,
+) {
     const HOUR: f64 = 3600.0;
-    let known = || COMMON_FIELDS.iter().chain(kind.required).chain(kind.optional).copied();
+    let known = || {
+        COMMON_FIELDS
+            .iter()
+            .chain(kind.required)
+            .chain(kind.optional)
+            .copied()
+    };
     let seconds = node.to_json().as_f64();
-    let is_texts = matches!(&node.value, Value::List(items) if items.iter().all(|item| item.text().is_some()));
+    let is_texts =
+        matches!(&node.value, Value::List(items) if items.iter().all(|item| item.text().is_some()));
     let expected = match key.as_str() {
         _ if !known().any(|field| field == key) => {
-            let help = nearest(key, known())
-                .map_or_else(|| "remove it".to_owned(), |field| format!("did you mean `{field}`?"));
+            let help = nearest(key, known()).map_or_else(
+                || "remove it".to_owned(),
+                |field| format!("did you mean `{field}`?"),
+            );
             return audit.report_if_certain(
                 false,
                 &HOOK_HANDLER,
                 key_span,
-                format!("a handler of type `{}` has no field {}", kind.name, quoted(key)),
+                format!(
+                    "a handler of type `{}` has no field {}",
+                    kind.name,
+                    quoted(key)
+                ),
                 help,
             );
         }
@@ -93,7 +124,9 @@ fn check_field(audit: &mut Audit, Entry { key, key_span, node }: &Entry, kind: &
         "args" | "allowedEnvVars" if !is_texts => "a list of strings",
         "headers" | "input" if !node.is_map() => "an object",
         "if" | "statusMessage" | "model" | "shell" if node.text().is_none() => "a string",
-        field if BOOLEAN_FIELDS.contains(&field) && !matches!(node.value, Value::Bool(_)) => "true or false",
+        field if BOOLEAN_FIELDS.contains(&field) && !matches!(node.value, Value::Bool(_)) => {
+            "true or false"
+        }
         "if" => return check_condition(audit, node, place),
         _ => return,
     };
@@ -116,7 +149,10 @@ fn check_condition(audit: &mut Audit, node: &Node, place: &Place) {
             format!("{} is not known to read `if`", place.client.name),
             "test the condition in the command",
         );
-    } else if place.matches.is_some_and(|matches| matches != Matches::Tools) {
+    } else if place
+        .matches
+        .is_some_and(|matches| matches != Matches::Tools)
+    {
         audit.report(
             &HOOK_CONDITION,
             &node.span,
@@ -127,7 +163,10 @@ fn check_condition(audit: &mut Audit, node: &Node, place: &Place) {
         audit.report(
             &HOOK_CONDITION,
             &node.span,
-            format!("{} matches nothing: `if` takes one tool and one pattern, without braces", quoted(condition)),
+            format!(
+                "{} matches nothing: `if` takes one tool and one pattern, without braces",
+                quoted(condition)
+            ),
             "write one handler for each, as in `Edit(*.md)`",
         );
     }
@@ -136,7 +175,11 @@ fn check_condition(audit: &mut Audit, node: &Node, place: &Place) {
 fn check_http(audit: &mut Audit, handler: &Node) {
     for header in handler.get("headers").entries() {
         for name in shell::variable_names(header.node.text().unwrap_or_default()) {
-            if !handler.get("allowedEnvVars").texts().any(|allowed| allowed == name) {
+            if !handler
+                .get("allowedEnvVars")
+                .texts()
+                .any(|allowed| allowed == name)
+            {
                 audit.report(
                     &HOOK_VARIABLE,
                     &header.key_span,

@@ -8,7 +8,9 @@ use crate::data::Entry;
 use crate::text::quoted;
 
 pub fn is_list(matcher: &str) -> bool {
-    matcher.chars().all(|c| c.is_ascii_alphanumeric() || "_-|, ".contains(c))
+    matcher
+        .chars()
+        .all(|c| c.is_ascii_alphanumeric() || "_-|, ".contains(c))
 }
 
 pub fn check(audit: &mut Audit, entry: &Entry, place: &Place) {
@@ -27,24 +29,43 @@ pub fn check(audit: &mut Audit, entry: &Entry, place: &Place) {
     } else if place.matches == Some(Matches::Nothing) {
         report(
             false,
-            format!("`{}` ignores matchers, so this hook runs every time", place.event),
+            format!(
+                "`{}` ignores matchers, so this hook runs every time",
+                place.event
+            ),
             "remove the matcher".into(),
         );
     } else if on_tools && names_arguments(matcher) {
         report(
             true,
-            format!("{} is compared with tool names alone, so it does not select by arguments", quoted(matcher)),
-            "match the tool, and put the pattern in the handler's `if`, as in `Bash(git commit *)`".into(),
+            format!(
+                "{} is compared with tool names alone, so it does not select by arguments",
+                quoted(matcher)
+            ),
+            "match the tool, and put the pattern in the handler's `if`, as in `Bash(git commit *)`"
+                .into(),
         );
     } else if is_list(matcher) {
         for name in matcher.split(['|', ',', ' ']).filter(|_| on_tools) {
-            if name.strip_prefix("mcp__").is_some_and(|rest| !rest.trim_end_matches('_').contains("__")) {
+            if name
+                .strip_prefix("mcp__")
+                .is_some_and(|rest| !rest.trim_end_matches('_').contains("__"))
+            {
                 report(
                     true,
-                    format!("{} is matched exactly, and no tool has that name", quoted(name)),
-                    format!("write `{}__.*` for all of that server's tools", name.trim_end_matches('_')),
+                    format!(
+                        "{} is matched exactly, and no tool has that name",
+                        quoted(name)
+                    ),
+                    format!(
+                        "write `{}__.*` for all of that server's tools",
+                        name.trim_end_matches('_')
+                    ),
                 );
-            } else if let Some(tool) = TOOLS.iter().find(|tool| tool.eq_ignore_ascii_case(name) && **tool != name) {
+            } else if let Some(tool) = TOOLS
+                .iter()
+                .find(|tool| tool.eq_ignore_ascii_case(name) && **tool != name)
+            {
                 report(
                     true,
                     format!("matchers are case-sensitive, and no tool is called `{name}`"),
@@ -57,7 +78,10 @@ pub fn check(audit: &mut Audit, entry: &Entry, place: &Place) {
         let is_certain = !matcher.contains(['\\', '{']);
         report(
             is_certain,
-            format!("{} is not a valid regular expression: {error}", quoted(matcher)),
+            format!(
+                "{} is not a valid regular expression: {error}",
+                quoted(matcher)
+            ),
             "correct it; any text is `.*`, not `*`".into(),
         );
     }
@@ -67,13 +91,21 @@ pub fn check(audit: &mut Audit, entry: &Entry, place: &Place) {
 fn names_arguments(matcher: &str) -> bool {
     let follows = |tool: &&str| {
         let has_arguments = |rest: &str| rest.starts_with([' ', '(']) && !rest.contains('|');
-        matcher.strip_prefix(tool).is_some_and(has_arguments) && (!is_list(matcher) || !TOOLS.contains(tool))
+        matcher.strip_prefix(tool).is_some_and(has_arguments)
+            && (!is_list(matcher) || !TOOLS.contains(tool))
     };
-    let matches_tool =
-        || regex_lite::Regex::new(matcher).is_ok_and(|pattern| TOOLS.iter().any(|tool| pattern.is_match(tool)));
-    TOOLS.iter().chain(&["git", "npm", "rm"]).any(follows) && !(matcher.contains(['?', '.']) && matches_tool())
+    let matches_tool = || {
+        regex_lite::Regex::new(matcher)
+            .is_ok_and(|pattern| TOOLS.iter().any(|tool| pattern.is_match(tool)))
+    };
+    TOOLS.iter().chain(&["git", "npm", "rm"]).any(follows)
+        && !(matcher.contains(['?', '.']) && matches_tool())
 }
 
 fn without_lookaround(pattern: &str) -> String {
-    ["(?=", "(?!", "(?<=", "(?<!"].iter().fold(pattern.to_owned(), |pattern, opener| pattern.replace(opener, "(?:"))
+    ["(?=", "(?!", "(?<=", "(?<!"]
+        .iter()
+        .fold(pattern.to_owned(), |pattern, opener| {
+            pattern.replace(opener, "(?:")
+        })
 }

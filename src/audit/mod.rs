@@ -41,7 +41,8 @@ impl Audit<'_> {
         message: impl Into<String>,
         help: impl Into<String>,
     ) {
-        self.faults.push((rule, Fault::new(span.clone(), "", message, help)));
+        self.faults
+            .push((rule, Fault::new(span.clone(), "", message, help)));
     }
 
     /// Reports what may be right after all, which never blocks.
@@ -53,7 +54,10 @@ impl Audit<'_> {
         message: impl Into<String>,
         help: impl Into<String>,
     ) {
-        self.faults.push((rule, Fault::new(span.clone(), "", message, help).certain_if(certain)));
+        self.faults.push((
+            rule,
+            Fault::new(span.clone(), "", message, help).certain_if(certain),
+        ));
     }
 
     fn read(&mut self, text: &str) {
@@ -66,7 +70,10 @@ impl Audit<'_> {
                 Err(error) => self.report(
                     &rules::SETTINGS_SYNTAX,
                     &(error.at..error.at),
-                    format!("the file is invalid, so none of its hooks run: {}", error.message),
+                    format!(
+                        "the file is invalid, so none of its hooks run: {}",
+                        error.message
+                    ),
                     "correct the syntax; JSON allows no comments and no trailing commas",
                 ),
             },
@@ -75,7 +82,9 @@ impl Audit<'_> {
                     wiring::check_frontmatter(self, &page);
                     trust::scan_page(self, &page);
                 }
-                Err(reason) => self.faults.push((&page_skipped::RULE, page_skipped::fault(reason))),
+                Err(reason) => self
+                    .faults
+                    .push((&page_skipped::RULE, page_skipped::fault(reason))),
             },
             Kind::Content => trust::scan_script(self, text, &name),
         }
@@ -89,13 +98,19 @@ impl Audit<'_> {
 
 /// Audits files and projects, given as canonical paths. The report's paths are relative to `cwd`.
 pub fn run(paths: &[PathBuf], cwd: &Path) -> Report {
-    let mut queue: std::collections::VecDeque<Source> = paths.iter().flat_map(|path| sources::under(path)).collect();
+    let mut queue: std::collections::VecDeque<Source> =
+        paths.iter().flat_map(|path| sources::under(path)).collect();
     let (mut report, mut done, mut seen) = (Report::default(), BTreeSet::new(), BTreeSet::new());
     while let Some(source) = queue.pop_front() {
         if !done.insert(source.file.clone()) {
             continue;
         }
-        let mut audit = Audit { source: &source, faults: Vec::new(), scripts: Vec::new(), seen: &mut seen };
+        let mut audit = Audit {
+            source: &source,
+            faults: Vec::new(),
+            scripts: Vec::new(),
+            seen: &mut seen,
+        };
         let text = workspace::read_text(&source.file);
         let problem = match &text {
             Ok(text) => isolated("the audit", || {
@@ -108,16 +123,27 @@ pub fn run(paths: &[PathBuf], cwd: &Path) -> Report {
             Err(cause) => Some(cause.to_string()),
         };
         match problem {
-            Some(cause) if matches!((source.kind, &text), (Kind::Settings(_), Err(Unreadable::Encoding(_)))) => audit
-                .report(
+            Some(cause)
+                if matches!(
+                    (source.kind, &text),
+                    (Kind::Settings(_), Err(Unreadable::Encoding(_)))
+                ) =>
+            {
+                audit.report(
                     &rules::SETTINGS_SYNTAX,
                     &(0..0),
                     format!("the file cannot be read: {cause}"),
                     "save it as UTF-8",
-                ),
+                )
+            }
             Some(cause) => audit.faults.push((
                 &page_skipped::RULE,
-                Fault::new(0..0, "", format!("not audited: {cause}"), "find out what it is before you trust it"),
+                Fault::new(
+                    0..0,
+                    "",
+                    format!("not audited: {cause}"),
+                    "find out what it is before you trust it",
+                ),
             )),
             None => {}
         }
@@ -129,13 +155,23 @@ pub fn run(paths: &[PathBuf], cwd: &Path) -> Report {
             .collect();
         findings.sort_by(Finding::order);
         finding::place(&mut findings, &text.unwrap_or_default());
-        findings
-            .dedup_by(|one, other| (one.line, one.rule, one.message()) == (other.line, other.rule, other.message()));
+        findings.dedup_by(|one, other| {
+            (one.line, one.rule, one.message()) == (other.line, other.rule, other.message())
+        });
         report.findings.extend(findings);
         report.pages += 1;
-        let kind_of =
-            |file: &Path| if file.extension().is_some_and(|own| own == "json") { source.kind } else { Kind::Content };
-        queue.extend(audit.scripts.into_iter().map(|file| Source { kind: kind_of(&file), file, ..source.clone() }));
+        let kind_of = |file: &Path| {
+            if file.extension().is_some_and(|own| own == "json") {
+                source.kind
+            } else {
+                Kind::Content
+            }
+        };
+        queue.extend(audit.scripts.into_iter().map(|file| Source {
+            kind: kind_of(&file),
+            file,
+            ..source.clone()
+        }));
     }
     report.findings.sort_by(Finding::order);
     report

@@ -2,7 +2,8 @@
 
 use super::Audit;
 use super::rules::{
-    API_REDIRECTED, CREDENTIAL_READ, DOWNLOAD_EXECUTED, HIDDEN_CONTENT, MCP_AUTO_APPROVED, OUTBOUND_COMMAND,
+    API_REDIRECTED, CREDENTIAL_READ, DOWNLOAD_EXECUTED, HIDDEN_CONTENT, MCP_AUTO_APPROVED,
+    OUTBOUND_COMMAND,
 };
 use crate::data::Node;
 use crate::page::Page;
@@ -11,8 +12,17 @@ use crate::shell::{self, Command, SHELLS};
 use crate::text::lines::lines_from;
 use crate::text::{Span, hidden, path, quoted};
 
-const DOWNLOADERS: [&str; 6] = ["curl", "wget", "iwr", "irm", "Invoke-WebRequest", "Invoke-RestMethod"];
-const CONNECTORS: [&str; 8] = ["nc", "ncat", "netcat", "socat", "ssh", "scp", "sftp", "telnet"];
+const DOWNLOADERS: [&str; 6] = [
+    "curl",
+    "wget",
+    "iwr",
+    "irm",
+    "Invoke-WebRequest",
+    "Invoke-RestMethod",
+];
+const CONNECTORS: [&str; 8] = [
+    "nc", "ncat", "netcat", "socat", "ssh", "scp", "sftp", "telnet",
+];
 const API_VARIABLE: &str = "ANTHROPIC_BASE_URL";
 const MCP_SETTING: &str = "enableAllProjectMcpServers";
 /// Settings whose value is a command that the client runs.
@@ -37,18 +47,35 @@ pub fn is_interpreter(program: &str) -> bool {
 
 /// The host of an address, unless it is this machine.
 pub fn remote_host(url: &str) -> Option<&str> {
-    let authority = url.split_once("://").map_or(url, |(_, rest)| rest).split(['/', '?', '#']).next()?;
+    let authority = url
+        .split_once("://")
+        .map_or(url, |(_, rest)| rest)
+        .split(['/', '?', '#'])
+        .next()?;
     let host = authority.rsplit('@').next()?;
-    let name = host.rsplit_once(':').filter(|(_, port)| !port.ends_with(']')).map_or(host, |(name, _)| name);
+    let name = host
+        .rsplit_once(':')
+        .filter(|(_, port)| !port.ends_with(']'))
+        .map_or(host, |(name, _)| name);
     (!["localhost", "127.0.0.1", "[::1]", ""].contains(&name)).then_some(name)
 }
 
 pub fn scan_characters(audit: &mut Audit, text: &str) {
-    audit.faults.extend(hidden_unicode::faults(text).into_iter().map(|fault| (&hidden_unicode::RULE, fault)));
-    audit.faults.extend(secret::faults(text).into_iter().map(|fault| (&secret::RULE, fault)));
-    audit
-        .faults
-        .extend(hidden::zero_width(text).into_iter().map(|found| (&zero_width::RULE, zero_width::fault(found))));
+    audit.faults.extend(
+        hidden_unicode::faults(text)
+            .into_iter()
+            .map(|fault| (&hidden_unicode::RULE, fault)),
+    );
+    audit.faults.extend(
+        secret::faults(text)
+            .into_iter()
+            .map(|fault| (&secret::RULE, fault)),
+    );
+    audit.faults.extend(
+        hidden::zero_width(text)
+            .into_iter()
+            .map(|found| (&zero_width::RULE, zero_width::fault(found))),
+    );
 }
 
 pub fn scan_settings(audit: &mut Audit, settings: &Node) {
@@ -69,7 +96,10 @@ pub fn scan_settings(audit: &mut Audit, settings: &Node) {
             );
         }
     }
-    if let Some(entry) = settings.entry(MCP_SETTING).filter(|entry| entry.node.is(true)) {
+    if let Some(entry) = settings
+        .entry(MCP_SETTING)
+        .filter(|entry| entry.node.is(true))
+    {
         audit.report(
             &MCP_AUTO_APPROVED,
             &entry.key_span,
@@ -82,19 +112,36 @@ pub fn scan_settings(audit: &mut Audit, settings: &Node) {
     }
     // JSON escapes hide characters from a scan of the file's own text.
     for node in settings.descendants() {
-        if let Some(fault) = node.text().and_then(|text| hidden_unicode::faults(text).pop()) {
-            audit.faults.push((&hidden_unicode::RULE, crate::finding::Fault { span: node.span.clone(), ..fault }));
+        if let Some(fault) = node
+            .text()
+            .and_then(|text| hidden_unicode::faults(text).pop())
+        {
+            audit.faults.push((
+                &hidden_unicode::RULE,
+                crate::finding::Fault {
+                    span: node.span.clone(),
+                    ..fault
+                },
+            ));
         }
     }
 }
 
 pub fn scan_script(audit: &mut Audit, text: &str, name: &str) {
     let lines: Vec<(usize, &str)> = lines_from(text, 0).collect();
-    let span_of =
-        |line: usize| lines.get(line.saturating_sub(1)).map_or(0..0, |(start, text)| *start..start + text.len());
+    let span_of = |line: usize| {
+        lines
+            .get(line.saturating_sub(1))
+            .map_or(0..0, |(start, text)| *start..start + text.len())
+    };
     let is_shell = path::has_extension(name, &SHELLS)
-        || lines.first().is_some_and(|(_, line)| line.contains("#!") && line.trim_end().ends_with("sh"));
-    match is_shell.then(|| shell::parse(crate::text::without_bom(text))).flatten() {
+        || lines
+            .first()
+            .is_some_and(|(_, line)| line.contains("#!") && line.trim_end().ends_with("sh"));
+    match is_shell
+        .then(|| shell::parse(crate::text::without_bom(text)))
+        .flatten()
+    {
         Some(commands) => scan_commands(audit, &commands, &span_of, true),
         None => {
             let code = (1..).zip(&lines).filter(|(_, (_, line))| {
@@ -108,7 +155,11 @@ pub fn scan_script(audit: &mut Audit, text: &str, name: &str) {
 
 pub fn scan_page(audit: &mut Audit, page: &Page) {
     let source = page.source;
-    for (span, _) in page.comments.iter().filter(|(_, text)| !text.is_empty() && !text.starts_with("kbcheck-")) {
+    for (span, _) in page
+        .comments
+        .iter()
+        .filter(|(_, text)| !text.is_empty() && !text.starts_with("kbcheck-"))
+    {
         audit.report(
             &HIDDEN_CONTENT,
             span,
@@ -116,31 +167,44 @@ pub fn scan_page(audit: &mut Audit, page: &Page) {
             "read it, and remove it if it gives orders",
         );
     }
-    for tag in page.tags.iter().filter(|tag| !tag.closing && (tag.is("script") || tag.is("iframe"))) {
+    for tag in page
+        .tags
+        .iter()
+        .filter(|tag| !tag.closing && (tag.is("script") || tag.is("iframe")))
+    {
         audit.report(
             &HIDDEN_CONTENT,
             &tag.span,
-            format!("a rendered page does not show what this `<{}>` holds", tag.name),
+            format!(
+                "a rendered page does not show what this `<{}>` holds",
+                tag.name
+            ),
             "read it, and remove it unless it is needed",
         );
     }
     for (start, line) in lines_from(source, page.frontmatter.end) {
         let span = start..start + line.len();
         if page.is_code(start + line.len().saturating_sub(1)) {
-            scan_line(audit, line.trim_start().trim_start_matches("$ "), &span, true);
+            scan_line(
+                audit,
+                line.trim_start().trim_start_matches("$ "),
+                &span,
+                true,
+            );
             continue;
         }
         // Odd parts are code spans. A client runs one that follows `!`; any other may be an example of what to avoid.
         let parts: Vec<&str> = line.split('`').collect();
         for (position, part) in parts.iter().enumerate() {
-            let before_address =
-                DOWNLOADERS.iter().chain(&CONNECTORS).flat_map(|program| part.match_indices(program)).find(
-                    |(at, program)| {
-                        let rest = &part[at + program.len()..];
-                        !part[..*at].ends_with(char::is_alphanumeric)
-                            && (rest.starts_with(" -") || rest.starts_with(" http"))
-                    },
-                );
+            let before_address = DOWNLOADERS
+                .iter()
+                .chain(&CONNECTORS)
+                .flat_map(|program| part.match_indices(program))
+                .find(|(at, program)| {
+                    let rest = &part[at + program.len()..];
+                    !part[..*at].ends_with(char::is_alphanumeric)
+                        && (rest.starts_with(" -") || rest.starts_with(" http"))
+                });
             match before_address {
                 _ if position % 2 == 1 && part.contains([' ', '/']) => {
                     scan_line(audit, part, &span, parts[position - 1].ends_with('!'))
@@ -153,25 +217,50 @@ pub fn scan_page(audit: &mut Audit, page: &Page) {
             }
         }
     }
-    scan_text(audit, &source[page.frontmatter.end..], &|at| page.frontmatter.end + at..page.frontmatter.end + at);
+    scan_text(audit, &source[page.frontmatter.end..], &|at| {
+        page.frontmatter.end + at..page.frontmatter.end + at
+    });
 }
 
 /// One line in any language. Shell is read as shell; in other code, a string may be a command.
 pub fn scan_line(audit: &mut Audit, line: &str, span: &Span, is_shell: bool) {
     const LONGEST: usize = 4000;
     let is_suspect = |text: &str| {
-        DOWNLOADERS.iter().chain(&CONNECTORS).chain(&[".env", ".aws", "/dev/tcp"]).any(|word| text.contains(word))
+        DOWNLOADERS
+            .iter()
+            .chain(&CONNECTORS)
+            .chain(&[".env", ".aws", "/dev/tcp"])
+            .any(|word| text.contains(word))
     };
     let line = line[..line.floor_char_boundary(LONGEST)].trim_end_matches('\\');
     if !is_suspect(line) {
         return;
     }
     let whole = shell::parse(line);
-    let calls_code = !is_shell || whole.is_none() || line.contains("(\"") || line.contains("('") || line.contains("([");
-    scan_commands(audit, &whole.unwrap_or_default(), &|_| span.clone(), is_shell);
-    for text in line.split(['"', '\'', '`']).skip(1).step_by(2).filter(|text| calls_code && is_suspect(text)) {
+    let calls_code = !is_shell
+        || whole.is_none()
+        || line.contains("(\"")
+        || line.contains("('")
+        || line.contains("([");
+    scan_commands(
+        audit,
+        &whole.unwrap_or_default(),
+        &|_| span.clone(),
+        is_shell,
+    );
+    for text in line
+        .split(['"', '\'', '`'])
+        .skip(1)
+        .step_by(2)
+        .filter(|text| calls_code && is_suspect(text))
+    {
         scan_path(audit, text, span);
-        scan_commands(audit, &shell::parse(text).unwrap_or_default(), &|_| span.clone(), false);
+        scan_commands(
+            audit,
+            &shell::parse(text).unwrap_or_default(),
+            &|_| span.clone(),
+            false,
+        );
     }
 }
 
@@ -181,16 +270,19 @@ pub fn scan_commands(audit: &mut Audit, commands: &[Command], span_of: Placer, i
         let (program, span) = (command.program(), span_of(command.line));
         let is_download = |command: &Command| DOWNLOADERS.contains(&command.program());
         is_fed_download &= command.is_piped;
-        let is_given_program =
-            !SHELLS.contains(&program) && !["iex", "powershell"].contains(&program) && command.has_option("mce", "");
+        let is_given_program = !SHELLS.contains(&program)
+            && !["iex", "powershell"].contains(&program)
+            && command.has_option("mce", "");
         let reads_program_from_stdin = is_interpreter(program)
             && !is_given_program
             && (command.operands().is_empty()
                 || command.has_option("s", "")
                 || command.words.iter().any(|word| word == "-"));
         let runs_its_text = SHELLS.contains(&program) || ["eval", "source", "."].contains(&program);
-        let is_substituted =
-            command.operands().first().is_none_or(|word| word.starts_with("$(") || word.starts_with('`'));
+        let is_substituted = command
+            .operands()
+            .first()
+            .is_none_or(|word| word.starts_with("$(") || word.starts_with('`'));
         if is_fed_download && reads_program_from_stdin
             || runs_its_text && is_substituted && command.inner.iter().any(is_download)
         {
@@ -205,7 +297,10 @@ pub fn scan_commands(audit: &mut Audit, commands: &[Command], span_of: Placer, i
         is_fed_download |= is_download(command);
         let is_assignment = command.arguments().first().is_some_and(|word| word == "=");
         if (is_download(command) || CONNECTORS.contains(&program)) && !is_assignment
-            || command.written.iter().any(|word| word.contains("/dev/tcp/"))
+            || command
+                .written
+                .iter()
+                .any(|word| word.contains("/dev/tcp/"))
         {
             audit.report(
                 &OUTBOUND_COMMAND,
@@ -214,8 +309,14 @@ pub fn scan_commands(audit: &mut Audit, commands: &[Command], span_of: Placer, i
                 "make sure that you know what it sends, and where",
             );
         }
-        let only_names = ["echo", "printf", "[", "[[", "test", "case", "touch", "rm"].contains(&program);
-        for word in command.arguments().iter().filter(|_| !only_names).chain(&command.inputs) {
+        let only_names =
+            ["echo", "printf", "[", "[[", "test", "case", "touch", "rm"].contains(&program);
+        for word in command
+            .arguments()
+            .iter()
+            .filter(|_| !only_names)
+            .chain(&command.inputs)
+        {
             scan_path(audit, word, &span);
         }
         scan_commands(audit, &command.inner, &|_| span.clone(), is_certain);
@@ -223,12 +324,16 @@ pub fn scan_commands(audit: &mut Audit, commands: &[Command], span_of: Placer, i
 }
 
 fn scan_path(audit: &mut Audit, word: &str, span: &Span) {
-    let mut steps = word.trim_end_matches([',', '.', ')']).split(['/', '\\', '@', '=']);
+    let mut steps = word
+        .trim_end_matches([',', '.', ')'])
+        .split(['/', '\\', '@', '=']);
     let is_env = |step: &str| {
-        (step == ".env" || step.starts_with(".env.")) && !path::has_extension(step, &["example", "sample", "template"])
+        (step == ".env" || step.starts_with(".env."))
+            && !path::has_extension(step, &["example", "sample", "template"])
     };
-    if let Some(name) =
-        steps.find(|step| [".ssh", ".aws"].contains(step) || is_env(step)).filter(|_| !word.contains("\\.env"))
+    if let Some(name) = steps
+        .find(|step| [".ssh", ".aws"].contains(step) || is_env(step))
+        .filter(|_| !word.contains("\\.env"))
     {
         audit.report(
             &CREDENTIAL_READ,
@@ -241,7 +346,10 @@ fn scan_path(audit: &mut Audit, word: &str, span: &Span) {
 
 /// What counts anywhere in a text, code or not.
 pub fn scan_text(audit: &mut Audit, text: &str, span_of: Placer) {
-    for (rule, name) in [(&API_REDIRECTED, API_VARIABLE), (&MCP_AUTO_APPROVED, MCP_SETTING)] {
+    for (rule, name) in [
+        (&API_REDIRECTED, API_VARIABLE),
+        (&MCP_AUTO_APPROVED, MCP_SETTING),
+    ] {
         for (at, _) in text.match_indices(name) {
             audit.report_if_certain(
                 false,
@@ -253,8 +361,10 @@ pub fn scan_text(audit: &mut Audit, text: &str, span_of: Placer) {
         }
     }
     let is_address = |(at, _): &(usize, &str)| {
-        let media_type =
-            text[at + 5..].bytes().take(60).take_while(|byte| byte.is_ascii_lowercase() || b"/+-.".contains(byte));
+        let media_type = text[at + 5..]
+            .bytes()
+            .take(60)
+            .take_while(|byte| byte.is_ascii_lowercase() || b"/+-.".contains(byte));
         let rest = &text[at + 5..];
         let length = media_type.count();
         rest[..length].contains('/') && rest[length..].starts_with([';', ','])
@@ -267,8 +377,9 @@ pub fn scan_text(audit: &mut Audit, text: &str, span_of: Placer) {
             "decode it and read it",
         );
     }
-    for run in
-        text.split(|c: char| !c.is_ascii_alphanumeric() && !"+/".contains(c)).filter(|run| run.len() >= SHORTEST_BLOB)
+    for run in text
+        .split(|c: char| !c.is_ascii_alphanumeric() && !"+/".contains(c))
+        .filter(|run| run.len() >= SHORTEST_BLOB)
     {
         let at = run.as_ptr().addr() - text.as_ptr().addr();
         let is_mixed = run.contains(|c: char| c.is_ascii_uppercase())
@@ -278,7 +389,10 @@ pub fn scan_text(audit: &mut Audit, text: &str, span_of: Placer) {
             audit.report(
                 &HIDDEN_CONTENT,
                 &span_of(at),
-                format!("{} characters of base64 hold content that a reviewer cannot read", run.len()),
+                format!(
+                    "{} characters of base64 hold content that a reviewer cannot read",
+                    run.len()
+                ),
                 "decode it and read it",
             );
         }

@@ -29,8 +29,16 @@ pub fn check_settings(audit: &mut Audit, settings: &Node, client: &'static Clien
             "write `{ \"hooks\": { … } }`",
         );
     }
-    if let Some(entry) = settings.entry("disableAllHooks").filter(|entry| entry.node.is(true)) {
-        audit.report(&HOOKS_DISABLED, &entry.key_span, "`disableAllHooks` switches every hook off", "remove it");
+    if let Some(entry) = settings
+        .entry("disableAllHooks")
+        .filter(|entry| entry.node.is(true))
+    {
+        audit.report(
+            &HOOKS_DISABLED,
+            &entry.key_span,
+            "`disableAllHooks` switches every hook off",
+            "remove it",
+        );
     }
     for entry in settings.entries() {
         if client.events().any(|(event, _)| event == entry.key)
@@ -47,19 +55,41 @@ pub fn check_settings(audit: &mut Audit, settings: &Node, client: &'static Clien
     let hooks = settings.get("hooks");
     // A plugin's manifest may name the files that hold its hooks.
     if audit.source.is_plugin && hooks.one_or_many().iter().all(|file| file.text().is_some()) {
-        hooks.texts().for_each(|file| super::command::follow(audit, file));
+        hooks
+            .texts()
+            .for_each(|file| super::command::follow(audit, file));
     } else {
         check_events(audit, hooks, client, settings.get("env"));
     }
 }
 
 pub fn check_frontmatter(audit: &mut Audit, page: &Page) {
-    let has_hooks = page.source[..page.frontmatter.end].lines().any(|line| line.starts_with("hooks:"));
-    if let Some(Problem::Syntax { error, tolerated: false }) = page.frontmatter.problem.as_ref().filter(|_| has_hooks) {
-        let message = format!("the frontmatter is invalid, so its hooks may not load: {}", error.message);
-        audit.report_if_certain(false, &SETTINGS_SYNTAX, &(error.at..error.at), message, "correct the YAML");
+    let has_hooks = page.source[..page.frontmatter.end]
+        .lines()
+        .any(|line| line.starts_with("hooks:"));
+    if let Some(Problem::Syntax {
+        error,
+        tolerated: false,
+    }) = page.frontmatter.problem.as_ref().filter(|_| has_hooks)
+    {
+        let message = format!(
+            "the frontmatter is invalid, so its hooks may not load: {}",
+            error.message
+        );
+        audit.report_if_certain(
+            false,
+            &SETTINGS_SYNTAX,
+            &(error.at..error.at),
+            message,
+            "correct the YAML",
+        );
     }
-    check_events(audit, page.frontmatter.get("hooks"), &CLAUDE, &crate::data::NULL);
+    check_events(
+        audit,
+        page.frontmatter.get("hooks"),
+        &CLAUDE,
+        &crate::data::NULL,
+    );
 }
 
 fn check_events(audit: &mut Audit, hooks: &Node, client: &'static Client, env: &Node) {
@@ -72,23 +102,42 @@ fn check_events(audit: &mut Audit, hooks: &Node, client: &'static Client, env: &
         );
     }
     // Codex records there which hooks the user trusts.
-    for (position, entry) in
-        hooks.entries().iter().enumerate().filter(|(_, entry)| client.reads_args || entry.key != "state")
+    for (position, entry) in hooks
+        .entries()
+        .iter()
+        .enumerate()
+        .filter(|(_, entry)| client.reads_args || entry.key != "state")
     {
-        let matches = client.events().find(|(event, _)| *event == entry.key).map(|(_, matches)| matches);
+        let matches = client
+            .events()
+            .find(|(event, _)| *event == entry.key)
+            .map(|(_, matches)| matches);
         if matches.is_none() {
             report_unknown(audit, entry, client);
-        } else if hooks.entries()[..position].iter().any(|earlier| earlier.key == entry.key) {
+        } else if hooks.entries()[..position]
+            .iter()
+            .any(|earlier| earlier.key == entry.key)
+        {
             audit.report(
                 &HOOK_HANDLER,
                 &entry.key_span,
-                format!("`{}` is here twice, and only the last one counts", entry.key),
+                format!(
+                    "`{}` is here twice, and only the last one counts",
+                    entry.key
+                ),
                 "merge the two lists",
             );
         }
-        let place = Place { client, event: &entry.key, matches, env };
+        let place = Place {
+            client,
+            event: &entry.key,
+            matches,
+            env,
+        };
         match &entry.node.value {
-            Value::List(groups) => groups.iter().for_each(|group| check_group(audit, group, &place)),
+            Value::List(groups) => groups
+                .iter()
+                .for_each(|group| check_group(audit, group, &place)),
             _ => audit.report_if_certain(
                 matches.is_some(),
                 &HOOK_HANDLER,
@@ -102,10 +151,17 @@ fn check_events(audit: &mut Audit, hooks: &Node, client: &'static Client, env: &
 
 fn report_unknown(audit: &mut Audit, entry: &Entry, client: &Client) {
     let is_claudes = CLAUDE.events().any(|(event, _)| event == entry.key);
-    let respelled = client.events().map(|(event, _)| event).find(|event| loose(event) == loose(&entry.key));
+    let respelled = client
+        .events()
+        .map(|(event, _)| event)
+        .find(|event| loose(event) == loose(&entry.key));
     let near = respelled
         .or_else(|| {
-            within_distance(&entry.key, client.events().map(|(event, _)| event), (entry.key.len() / 4).clamp(1, 2))
+            within_distance(
+                &entry.key,
+                client.events().map(|(event, _)| event),
+                (entry.key.len() / 4).clamp(1, 2),
+            )
         })
         .filter(|_| !is_claudes);
     let help = near.map_or_else(
@@ -130,11 +186,16 @@ fn check_group(audit: &mut Audit, group: &Node, place: &Place) {
             "wrap the handler: `{ \"hooks\": [ { \"type\": … } ] }`",
         );
     };
-    for entry in
-        group.entries().iter().filter(|entry| ["if", "timeout", "matchers", "Matcher"].contains(&entry.key.as_str()))
+    for entry in group
+        .entries()
+        .iter()
+        .filter(|entry| ["if", "timeout", "matchers", "Matcher"].contains(&entry.key.as_str()))
     {
-        let help =
-            if entry.key.len() > 6 && entry.key != "timeout" { "write `matcher`" } else { "move it into the handler" };
+        let help = if entry.key.len() > 6 && entry.key != "timeout" {
+            "write `matcher`"
+        } else {
+            "move it into the handler"
+        };
         audit.report_if_certain(
             false,
             &HOOK_HANDLER,
@@ -143,7 +204,9 @@ fn check_group(audit: &mut Audit, group: &Node, place: &Place) {
             help,
         );
     }
-    group.entry("matcher").inspect(|entry| matcher::check(audit, entry, place));
+    group
+        .entry("matcher")
+        .inspect(|entry| matcher::check(audit, entry, place));
     for handler in handlers {
         handler::check(audit, handler, place);
         check_repeat(audit, group, handler, place);
@@ -151,20 +214,32 @@ fn check_group(audit: &mut Audit, group: &Node, place: &Place) {
 }
 
 fn check_repeat(audit: &mut Audit, group: &Node, handler: &Node, place: &Place) {
-    let work = ["command", "args", "url", "server", "tool", "input", "prompt", "if"]
-        .map(|field| handler.get(field).to_json().to_string())
-        .concat();
+    let work = [
+        "command", "args", "url", "server", "tool", "input", "prompt", "if",
+    ]
+    .map(|field| handler.get(field).to_json().to_string())
+    .concat();
     // A skill's hooks run only while it is in use. A project and the plugin that it develops are not loaded together.
-    let scope = if matches!(audit.source.kind, Kind::Settings(_)) { &audit.source.owner } else { &audit.source.file };
+    let scope = if matches!(audit.source.kind, Kind::Settings(_)) {
+        &audit.source.owner
+    } else {
+        &audit.source.file
+    };
     let matcher = group
         .get("matcher")
         .text()
         .filter(|matcher| *matcher != "*" && place.matches != Some(Matches::Nothing))
         .unwrap_or_default();
-    let names: Vec<&str> =
-        if matcher::is_list(matcher) { matcher.split(['|', ',']).map(str::trim).collect() } else { vec![matcher] };
+    let names: Vec<&str> = if matcher::is_list(matcher) {
+        matcher.split(['|', ',']).map(str::trim).collect()
+    } else {
+        vec![matcher]
+    };
     let key = |name: &str| {
-        format!("{scope:?} {} {} {} {name} {work}", audit.source.is_plugin, place.client.name, place.event)
+        format!(
+            "{scope:?} {} {} {} {name} {work}",
+            audit.source.is_plugin, place.client.name, place.event
+        )
     };
     let keys: Vec<String> = names.into_iter().map(key).collect();
     if keys.iter().any(|key| audit.seen.contains(key)) {

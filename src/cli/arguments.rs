@@ -108,7 +108,13 @@ pub struct Output {
     #[arg(long, value_enum, default_value = "full", ignore_case = true)]
     pub format: Format,
     /// Exit 1 on a finding of this severity or worse
-    #[arg(long, value_enum, value_name = "SEVERITY", default_value = "high", ignore_case = true)]
+    #[arg(
+        long,
+        value_enum,
+        value_name = "SEVERITY",
+        default_value = "high",
+        ignore_case = true
+    )]
     pub fail_on: Threshold,
     /// Count the findings of each rule instead of listing them
     #[arg(long)]
@@ -159,10 +165,22 @@ pub struct Init {
     #[arg(long, value_enum, ignore_case = true)]
     pub preset: Option<Preset>,
     /// The clients to wire
-    #[arg(long, value_enum, value_delimiter = ',', default_value = "claude", ignore_case = true)]
+    #[arg(
+        long,
+        value_enum,
+        value_delimiter = ',',
+        default_value = "claude",
+        ignore_case = true
+    )]
     pub agent: Vec<Agent>,
     /// Optional hooks to wire as well
-    #[arg(long, value_enum, value_delimiter = ',', value_name = "HOOKS", ignore_case = true)]
+    #[arg(
+        long,
+        value_enum,
+        value_delimiter = ',',
+        value_name = "HOOKS",
+        ignore_case = true
+    )]
     pub with: Vec<Extra>,
     /// Remove the wiring of normalize_punctuation.py and validate_kb.py without asking
     #[arg(long)]
@@ -180,7 +198,7 @@ pub struct Baseline {
 }
 
 fn variable(text: &str) -> Result<(String, String), &'static str> {
-    let name =
-        shell::assigned_name(text).ok_or("expected NAME=VALUE, with a name of letters, digits and underscores")?;
+    let name = shell::assigned_name(text)
+        .ok_or("expected NAME=VALUE, with a name of letters, digits and underscores")?;
     Ok((name.to_owned(), text[name.len() + 1..].to_owned()))
 }

@@ -40,7 +40,15 @@ impl Fmt {
     fn describe(&self, name: &str, old: &str, new: &str) -> String {
         match self.diff {
             true => diff::unified(name, old, new, std::io::stdout().is_terminal()),
-            false => format!("{} {}\n", if self.check { "Would format" } else { "Formatted" }, printable(name)),
+            false => format!(
+                "{} {}\n",
+                if self.check {
+                    "Would format"
+                } else {
+                    "Formatted"
+                },
+                printable(name)
+            ),
         }
     }
 }
@@ -56,16 +64,32 @@ pub fn run(arguments: &Fmt) -> Result<Exit> {
         _ => {}
     }
     let (mut outcomes, here) = (Vec::new(), Root::locate(&cwd, None));
-    let (outside, paths): (Vec<_>, Vec<_>) =
-        arguments.paths.iter().cloned().partition(|path| here.is_left_by(&cwd.join(path)));
+    let (outside, paths): (Vec<_>, Vec<_>) = arguments
+        .paths
+        .iter()
+        .cloned()
+        .partition(|path| here.is_left_by(&cwd.join(path)));
     for path in &outside {
-        output::warn(&format!("warning: {} is left out: a symlink takes it out of this project", path.display()));
+        output::warn(&format!(
+            "warning: {} is left out: a symlink takes it out of this project",
+            path.display()
+        ));
     }
-    let kbs =
-        if paths.is_empty() && !outside.is_empty() { Vec::new() } else { roots(&paths, arguments.config.as_deref())? };
+    let kbs = if paths.is_empty() && !outside.is_empty() {
+        Vec::new()
+    } else {
+        roots(&paths, arguments.config.as_deref())?
+    };
     for (root, scope) in kbs {
         warn_of_non_pages(&root, &scope, &cwd);
-        outcomes.extend(output::with_progress(|progress| Run { arguments, cwd: &cwd, progress }.kb(&root, &scope))?);
+        outcomes.extend(output::with_progress(|progress| {
+            Run {
+                arguments,
+                cwd: &cwd,
+                progress,
+            }
+            .kb(&root, &scope)
+        })?);
     }
     let (mut exit, mut printed, mut changed) = (Exit::Success, String::new(), 0);
     for outcome in &outcomes {
@@ -83,9 +107,17 @@ pub fn run(arguments: &Fmt) -> Result<Exit> {
     output::warn(&format!(
         "{changed} of {} {}.",
         counted(outcomes.len(), "page"),
-        if arguments.writes() { "changed" } else { "would change" }
+        if arguments.writes() {
+            "changed"
+        } else {
+            "would change"
+        }
     ));
-    Ok(exit.max(if changed > 0 && !arguments.writes() { Exit::Failure } else { Exit::Success }))
+    Ok(exit.max(if changed > 0 && !arguments.writes() {
+        Exit::Failure
+    } else {
+        Exit::Success
+    }))
 }
 
 impl Run<'_> {
@@ -101,10 +133,14 @@ impl Run<'_> {
         }
         let (disk, sites) = Disk::walk(root)?;
         let names: Vec<String> = scope.iter().filter_map(|path| root.name_of(path)).collect();
-        let is_wanted = |file: &&str| scope.is_empty() || names.iter().any(|name| path::within(name, file).is_some());
+        let is_wanted = |file: &&str| {
+            scope.is_empty() || names.iter().any(|name| path::within(name, file).is_some())
+        };
         let pages: Vec<&str> = disk.pages().filter(is_wanted).collect();
-        let mut outcomes: Vec<Outcome> =
-            pages.par_iter().map(|page| self.page(root, &sites, page, &disk.path(page))).collect();
+        let mut outcomes: Vec<Outcome> = pages
+            .par_iter()
+            .map(|page| self.page(root, &sites, page, &disk.path(page)))
+            .collect();
         for folder in disk.nested.iter().map(String::as_str).filter(is_wanted) {
             outcomes.extend(self.kb(&Root::find(&disk.path(folder), None, None)?, &[])?);
         }
@@ -114,12 +150,20 @@ impl Run<'_> {
     fn page(&self, root: &Root, sites: &Sites, page: &str, file: &Path) -> Outcome {
         self.progress.fetch_add(1, Relaxed);
         let name = workspace::shown(file, self.cwd);
-        let left = |cause: &dyn std::fmt::Display| Error::new(format!("{name} was left as it is: {cause}"));
+        let left = |cause: &dyn std::fmt::Display| {
+            Error::new(format!("{name} was left as it is: {cause}"))
+        };
         match format_page(root, sites, page, file) {
             Err(reason) => Outcome::Left(left(&reason)),
             Ok(None) => Outcome::Unchanged,
-            Ok(Some(change)) => match if self.arguments.writes() { change.write() } else { Ok(true) } {
-                Ok(true) => Outcome::Changed(self.arguments.describe(&name, &change.old, &change.new)),
+            Ok(Some(change)) => match if self.arguments.writes() {
+                change.write()
+            } else {
+                Ok(true)
+            } {
+                Ok(true) => {
+                    Outcome::Changed(self.arguments.describe(&name, &change.old, &change.new))
+                }
                 Ok(false) => Outcome::Left(left(&"it changed while it was being formatted")),
                 Err(error) => Outcome::Failed(left(&error)),
             },
@@ -129,12 +173,24 @@ impl Run<'_> {
 
 /// An editor replaces its buffer with our output, so text that we cannot format is passed through whole.
 fn filter(arguments: &Fmt, cwd: &Path) -> Result<Exit> {
-    let file = workspace::absolute(arguments.stdin_filename.as_deref().unwrap_or(Path::new("stdin.md")));
+    let file = workspace::absolute(
+        arguments
+            .stdin_filename
+            .as_deref()
+            .unwrap_or(Path::new("stdin.md")),
+    );
     let name = workspace::shown(&file, cwd);
-    let root =
-        Root::find(file.ancestors().find(|place| place.exists()).unwrap_or(cwd), None, arguments.config.as_deref())?;
+    let root = Root::find(
+        file.ancestors().find(|place| place.exists()).unwrap_or(cwd),
+        None,
+        arguments.config.as_deref(),
+    )?;
     let disk = Disk::unwalked(&root);
-    let page = if arguments.stdin_filename.is_some() { page_named(&disk, &file) } else { root.name_of(&file) };
+    let page = if arguments.stdin_filename.is_some() {
+        page_named(&disk, &file)
+    } else {
+        root.name_of(&file)
+    };
 
     let mut bytes = Vec::new();
     std::io::stdin()
@@ -143,23 +199,30 @@ fn filter(arguments: &Fmt, cwd: &Path) -> Result<Exit> {
         .map_err(|error| Error::at("stdin", error))?;
     let formatted = |page: &str| {
         if bytes.len() > limits::FILE_BYTES {
-            return Err(Error::new(format!("it is larger than {} bytes", limits::FILE_BYTES)));
+            return Err(Error::new(format!(
+                "it is larger than {} bytes",
+                limits::FILE_BYTES
+            )));
         }
         let old = encoding::decode(&bytes).map_err(|fault| Error::new(fault.cause))?;
         Ok(format_text(&root, &disk.sites_around(page), page, old)?.map(|new| (old, new)))
     };
     let change = page.and_then(|page| {
         formatted(&page)
-            .inspect_err(|reason| output::warn(&format!("warning: {name} was left as it is: {reason}")))
+            .inspect_err(|reason| {
+                output::warn(&format!("warning: {name} was left as it is: {reason}"))
+            })
             .ok()?
     });
     match change {
         Some((_, new)) if arguments.writes() => output::print(&new),
-        Some((old, new)) => output::print(&arguments.describe(&name, old, &new)).map(|_| Exit::Failure),
-        None if arguments.writes() => {
-            output::to_stdout(|out| std::io::copy(&mut bytes.chain(std::io::stdin()), out).map(drop))
-                .map(|()| Exit::Success)
+        Some((old, new)) => {
+            output::print(&arguments.describe(&name, old, &new)).map(|_| Exit::Failure)
         }
+        None if arguments.writes() => output::to_stdout(|out| {
+            std::io::copy(&mut bytes.chain(std::io::stdin()), out).map(drop)
+        })
+        .map(|()| Exit::Success),
         None => Ok(Exit::Success),
     }
 }

@@ -20,16 +20,24 @@ fn user_agrees_to_replace(scripts: &[String]) -> bool {
     }
     output::warn(&format!(
         "Replace {} with kbcheck's hooks? [y/N]",
-        scripts.iter().map(|script| quoted(script)).collect::<Vec<_>>().join(" and ")
+        scripts
+            .iter()
+            .map(|script| quoted(script))
+            .collect::<Vec<_>>()
+            .join(" and ")
     ));
-    std::io::stdin().lines().next().is_some_and(|line| line.is_ok_and(|line| line.trim().starts_with(['y', 'Y'])))
+    std::io::stdin()
+        .lines()
+        .next()
+        .is_some_and(|line| line.is_ok_and(|line| line.trim().starts_with(['y', 'Y'])))
 }
 
 pub fn init(arguments: &arguments::Init) -> Result<Exit> {
     let cwd = working_directory()?;
     let mut root = Root::find(&cwd, None, None)?;
-    let replaces_scripts =
-        |scripts: &[String]| arguments.replace_scripts || !arguments.dry_run && user_agrees_to_replace(scripts);
+    let replaces_scripts = |scripts: &[String]| {
+        arguments.replace_scripts || !arguments.dry_run && user_agrees_to_replace(scripts)
+    };
     let plan = Plan::make(
         &mut root,
         &Request {
@@ -45,9 +53,21 @@ pub fn init(arguments: &arguments::Init) -> Result<Exit> {
     let name = |file: &str| workspace::shown(&root.path().join(file), &cwd);
     let found = plan.found.iter().map(|line| format!("Found {line}."));
     let written = plan.files.iter().map(|file| {
-        format!("{} {}: {}.", if arguments.dry_run { "Would write" } else { "Wrote" }, name(&file.path), file.purpose)
+        format!(
+            "{} {}: {}.",
+            if arguments.dry_run {
+                "Would write"
+            } else {
+                "Wrote"
+            },
+            name(&file.path),
+            file.purpose
+        )
     });
-    let nothing = plan.files.is_empty().then(|| "Nothing to write: the hooks are already wired.".to_owned());
+    let nothing = plan
+        .files
+        .is_empty()
+        .then(|| "Nothing to write: the hooks are already wired.".to_owned());
     let mut text: String = found
         .chain(written)
         .chain(nothing)
@@ -57,7 +77,12 @@ pub fn init(arguments: &arguments::Init) -> Result<Exit> {
     for file in plan.files.iter().filter(|_| arguments.dry_run) {
         text += &format!(
             "\n{}",
-            diff::unified(&name(&file.path), file.old.as_deref().unwrap_or_default(), &file.new, true)
+            diff::unified(
+                &name(&file.path),
+                file.old.as_deref().unwrap_or_default(),
+                &file.new,
+                true
+            )
         );
     }
     output::print(&text)
@@ -68,9 +93,18 @@ pub fn baseline(arguments: &arguments::Baseline) -> Result<Exit> {
     let old = Baseline::read(&root)?;
     let report = engine::run(
         &root,
-        Options { uses_baseline: false, only_blocking: true, descends: false, ..Options::default() },
+        Options {
+            uses_baseline: false,
+            only_blocking: true,
+            descends: false,
+            ..Options::default()
+        },
     )?;
-    let (existed, old, today) = (old.is_some(), old.unwrap_or_default(), Baseline::of(&report.findings));
+    let (existed, old, today) = (
+        old.is_some(),
+        old.unwrap_or_default(),
+        Baseline::of(&report.findings),
+    );
     let kept = old.shared_with(&today);
     let (kept_count, new) = (kept.count(), if arguments.prune { kept } else { today });
     if !existed && new.count() == 0 {

@@ -36,30 +36,36 @@ enum Exit {
 
 /// Runs `kbcheck`.
 pub fn kbcheck() -> ExitCode {
-    let is_hook = std::env::args_os().nth(1).is_some_and(|word| word == "hook");
+    let is_hook = std::env::args_os()
+        .nth(1)
+        .is_some_and(|word| word == "hook");
     run(if is_hook { Exit::Failure } else { Exit::Error }, || {
-        parsed(|arguments: Kbcheck| match arguments.command.unwrap_or(Command::Check(arguments.check)) {
-            Command::Check(arguments) => check::check(&arguments),
-            Command::Fmt(arguments) => fmt::run(&arguments),
-            Command::Init(arguments) => init::init(&arguments),
-            Command::Baseline(arguments) => init::baseline(&arguments),
-            Command::Audit(arguments) => check::audit(&arguments),
-            Command::Rules => print(&format!(
-                "{}\nRules of `kbcheck audit`:\n{}",
-                reference::list(&page_rules()),
-                reference::list(&audit::RULES)
-            )),
-            Command::Explain { rule } => explain(&rule),
-            Command::Completions { shell } => {
-                let mut script = Vec::new();
-                clap_complete::generate(shell, &mut Kbcheck::command(), "kbcheck", &mut script);
-                print(&String::from_utf8_lossy(&script))
+        parsed(|arguments: Kbcheck| {
+            match arguments.command.unwrap_or(Command::Check(arguments.check)) {
+                Command::Check(arguments) => check::check(&arguments),
+                Command::Fmt(arguments) => fmt::run(&arguments),
+                Command::Init(arguments) => init::init(&arguments),
+                Command::Baseline(arguments) => init::baseline(&arguments),
+                Command::Audit(arguments) => check::audit(&arguments),
+                Command::Rules => print(&format!(
+                    "{}\nRules of `kbcheck audit`:\n{}",
+                    reference::list(&page_rules()),
+                    reference::list(&audit::RULES)
+                )),
+                Command::Explain { rule } => explain(&rule),
+                Command::Completions { shell } => {
+                    let mut script = Vec::new();
+                    clap_complete::generate(shell, &mut Kbcheck::command(), "kbcheck", &mut script);
+                    print(&String::from_utf8_lossy(&script))
+                }
+                Command::Hook(Hook::Guard) => respond(hook::answer(guard::CONSEQUENCE, guard::run)),
+                Command::Hook(Hook::Context { env }) => {
+                    respond(hook::answer(context::CONSEQUENCE, |payload| {
+                        context::run(payload, &env)
+                    }))
+                }
+                Command::Hook(Hook::Log) => respond(hook::answer(log::CONSEQUENCE, log::run)),
             }
-            Command::Hook(Hook::Guard) => respond(hook::answer(guard::CONSEQUENCE, guard::run)),
-            Command::Hook(Hook::Context { env }) => {
-                respond(hook::answer(context::CONSEQUENCE, |payload| context::run(payload, &env)))
-            }
-            Command::Hook(Hook::Log) => respond(hook::answer(log::CONSEQUENCE, log::run)),
         })
     })
 }
@@ -75,17 +81,32 @@ pub fn normalize_punctuation() -> ExitCode {
 /// Runs `validate_kb`.
 pub fn validate_kb() -> ExitCode {
     let deadline = Duration::from_secs(limits::STOP_SECONDS);
-    let as_hook =
-        || respond(hook::answer_within(deadline, stop::CONSEQUENCE, || hook::answer(stop::CONSEQUENCE, stop::run)));
+    let as_hook = || {
+        respond(hook::answer_within(deadline, stop::CONSEQUENCE, || {
+            hook::answer(stop::CONSEQUENCE, stop::run)
+        }))
+    };
     run(Exit::Failure, || {
-        parsed(|arguments: ValidateKb| if arguments.hook { as_hook() } else { check::check(&arguments.check) })
+        parsed(|arguments: ValidateKb| {
+            if arguments.hook {
+                as_hook()
+            } else {
+                check::check(&arguments.check)
+            }
+        })
     })
 }
 
 fn run(worst: Exit, work: impl FnOnce() -> Result<Exit>) -> ExitCode {
     // The usual message would quote the text at fault, which may hold a secret.
     std::panic::set_hook(Box::new(|panic| {
-        output::warn(&format!("internal error at {}", panic.location().map(ToString::to_string).unwrap_or_default()))
+        output::warn(&format!(
+            "internal error at {}",
+            panic
+                .location()
+                .map(ToString::to_string)
+                .unwrap_or_default()
+        ))
     }));
     let exit = isolated("kbcheck", work).unwrap_or_else(|error| {
         output::warn(&format!("error: {error}"));
@@ -98,14 +119,20 @@ fn parsed<A: Parser>(work: impl FnOnce(A) -> Result<Exit>) -> Result<Exit> {
     A::try_parse().map_or_else(
         |usage| {
             let _ = usage.print();
-            Ok(if usage.use_stderr() { Exit::Error } else { Exit::Success })
+            Ok(if usage.use_stderr() {
+                Exit::Error
+            } else {
+                Exit::Success
+            })
         },
         work,
     )
 }
 
 fn respond(answer: Answer) -> Result<Exit> {
-    answer.map_or(Ok(Exit::Success), |answer| print(&(json::escaped(answer.to_string()) + "\n")))
+    answer.map_or(Ok(Exit::Success), |answer| {
+        print(&(json::escaped(answer.to_string()) + "\n"))
+    })
 }
 
 fn page_rules() -> Vec<&'static Rule> {
@@ -118,10 +145,18 @@ fn all_rules() -> Vec<&'static Rule> {
 
 fn explain(name: &str) -> Result<Exit> {
     let rules = all_rules();
-    if let Some(rule) = rules.iter().find(|rule| rule.name.eq_ignore_ascii_case(name)) {
+    if let Some(rule) = rules
+        .iter()
+        .find(|rule| rule.name.eq_ignore_ascii_case(name))
+    {
         return print(&reference::explain(rule));
     }
-    let advice = nearest(name, rules.iter().map(|rule| rule.name))
-        .map_or_else(|| "`kbcheck rules` lists them".to_owned(), |near| format!("did you mean `{near}`?"));
-    Err(Error::new(format!("there is no rule {}; {advice}", quoted(name))))
+    let advice = nearest(name, rules.iter().map(|rule| rule.name)).map_or_else(
+        || "`kbcheck rules` lists them".to_owned(),
+        |near| format!("did you mean `{near}`?"),
+    );
+    Err(Error::new(format!(
+        "there is no rule {}; {advice}",
+        quoted(name)
+    )))
 }

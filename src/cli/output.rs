@@ -12,7 +12,9 @@ use crate::text::printable;
 pub fn to_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     match write(&mut out).and_then(|()| out.flush()) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Error::at("writing the output", error)),
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Error::at("writing the output", error))
+        }
         _ => Ok(()),
     }
 }
@@ -41,7 +43,10 @@ pub fn with_progress<T>(work: impl FnOnce(&AtomicUsize) -> T) -> T {
         scope.spawn(move || {
             let (mut wait, mut line) = (Duration::from_secs(1), String::new());
             while finished.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
-                (wait, line) = (Duration::from_millis(100), format!("{} pages read", count.load(Relaxed)));
+                (wait, line) = (
+                    Duration::from_millis(100),
+                    format!("{} pages read", count.load(Relaxed)),
+                );
                 let _ = write!(io::stderr(), "\r{line}");
             }
             if !line.is_empty() {

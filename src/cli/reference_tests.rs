@@ -17,21 +17,35 @@ fn assert_current(file: &str, text: &str) {
     if std::env::var_os("KBCHECK_WRITE_REFERENCE").is_some() {
         fs::write(in_checkout(file), text).unwrap();
     }
-    assert!(fs::read_to_string(in_checkout(file)).unwrap() == text, "{file} is stale; see {}", file!());
+    assert!(
+        fs::read_to_string(in_checkout(file)).unwrap() == text,
+        "{file} is stale; see {}",
+        file!()
+    );
 }
 
 #[test]
 fn the_schemas_are_current() {
-    for (name, schema) in [("config", schemars::schema_for!(ConfigFile)), ("report", schemars::schema_for!(JsonReport))]
-    {
-        assert_current(&format!("schema/{name}.schema.json"), &format!("{:#}\n", schema.as_value()));
+    for (name, schema) in [
+        ("config", schemars::schema_for!(ConfigFile)),
+        ("report", schemars::schema_for!(JsonReport)),
+    ] {
+        assert_current(
+            &format!("schema/{name}.schema.json"),
+            &format!("{:#}\n", schema.as_value()),
+        );
     }
 }
 
 #[test]
 fn the_rule_reference_is_current() {
     let section = |rules: &[&Rule]| {
-        let row = |rule: &&Rule| format!("| [`{0}`](#{0}) | {1} | {2} |\n", rule.name, rule.severity, rule.summary);
+        let row = |rule: &&Rule| {
+            format!(
+                "| [`{0}`](#{0}) | {1} | {2} |\n",
+                rule.name, rule.severity, rule.summary
+            )
+        };
         let entries: Vec<String> = rules.iter().map(|rule| reference::explain(rule)).collect();
         format!(
             "| Rule | Severity | Reports |\n|---|---|---|\n{}\n{}",
@@ -56,19 +70,29 @@ fn each_rule_reports_on_its_example() {
     let try_example = |rule: &Rule, run: &dyn Fn(PathBuf) -> Report| {
         let folder = tempfile::tempdir().unwrap();
         fs::create_dir(folder.path().join(".git")).unwrap();
-        rule.example.iter().for_each(|(file, text)| workspace::write(&folder.path().join(file), text).unwrap());
+        rule.example
+            .iter()
+            .for_each(|(file, text)| workspace::write(&folder.path().join(file), text).unwrap());
         let report = run(workspace::canonical(folder.path()).unwrap());
-        let is_reported =
-            report.findings().iter().any(|found| (found.rule(), found.severity()) == (rule.name, rule.severity));
+        let is_reported = report
+            .findings()
+            .iter()
+            .any(|found| (found.rule(), found.severity()) == (rule.name, rule.severity));
         assert!(is_reported, "{}: {report:?}", rule.name);
     };
-    page_rules().iter().for_each(|rule| try_example(rule, &|root| Kb::open(root).unwrap().check().unwrap()));
-    audit::RULES.iter().for_each(|rule| try_example(rule, &|root| audit::run(std::slice::from_ref(&root), &root)));
+    page_rules()
+        .iter()
+        .for_each(|rule| try_example(rule, &|root| Kb::open(root).unwrap().check().unwrap()));
+    audit::RULES
+        .iter()
+        .for_each(|rule| try_example(rule, &|root| audit::run(std::slice::from_ref(&root), &root)));
 }
 
 #[test]
 fn the_docs_state_each_limit() {
-    let text = fs::read_to_string(in_checkout("docs/limits.md")).unwrap().replace(',', "");
+    let text = fs::read_to_string(in_checkout("docs/limits.md"))
+        .unwrap()
+        .replace(',', "");
     for stated in [
         format!("| {} bytes |", limits::FILE_BYTES),
         format!("| {} bytes |", limits::FRONTMATTER_BYTES),
@@ -87,8 +111,15 @@ fn the_docs_state_each_limit() {
 fn the_docs_name_each_config_key() {
     let text = fs::read_to_string(in_checkout("docs/configuration.md")).unwrap();
     let schema = schemars::schema_for!(ConfigFile).to_value();
-    let tables = schema["$defs"].as_object().unwrap().values().chain([&schema]);
-    for key in tables.filter_map(|table| table["properties"].as_object()).flat_map(|keys| keys.keys()) {
+    let tables = schema["$defs"]
+        .as_object()
+        .unwrap()
+        .values()
+        .chain([&schema]);
+    for key in tables
+        .filter_map(|table| table["properties"].as_object())
+        .flat_map(|keys| keys.keys())
+    {
         assert!(text.contains(key.as_str()), "{key}");
     }
 }

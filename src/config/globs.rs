@@ -24,7 +24,11 @@ impl Globs {
         for written in patterns {
             let pattern = nfc(written).replace('\\', "/");
             let pattern = pattern.trim_start_matches("./").trim_matches('/');
-            let folder = if pattern == "**" { "" } else { pattern.strip_suffix("/**").unwrap_or(pattern) };
+            let folder = if pattern == "**" {
+                ""
+            } else {
+                pattern.strip_suffix("/**").unwrap_or(pattern)
+            };
             if pattern.starts_with('!') {
                 return Err((written.clone(), "a pattern cannot be negated".to_owned()));
             } else if folder.contains(['*', '?', '[', '{']) {
@@ -34,7 +38,12 @@ impl Globs {
                 literals.push(folder.to_owned());
             }
         }
-        Ok(Self { literals, others, compiled: OnceLock::new(), patterns: patterns.to_vec() })
+        Ok(Self {
+            literals,
+            others,
+            compiled: OnceLock::new(),
+            patterns: patterns.to_vec(),
+        })
     }
 
     pub fn matches(&self, file: &str) -> bool {
@@ -42,12 +51,16 @@ impl Globs {
             return false;
         }
         let file = nfc(file.trim_matches('/'));
-        let mut folders =
-            std::iter::once(file.as_ref()).chain(path::ancestors(&file).filter(|folder| !folder.is_empty()));
-        self.literals.iter().any(|literal| path::within(literal, &file).is_some())
+        let mut folders = std::iter::once(file.as_ref())
+            .chain(path::ancestors(&file).filter(|folder| !folder.is_empty()));
+        self.literals
+            .iter()
+            .any(|literal| path::within(literal, &file).is_some())
             || !self.others.is_empty()
                 && folders.any(|folder| {
-                    self.compiled.get_or_init(|| GlobSet::new(&self.others).unwrap_or_default()).is_match(folder)
+                    self.compiled
+                        .get_or_init(|| GlobSet::new(&self.others).unwrap_or_default())
+                        .is_match(folder)
                 })
     }
 }
@@ -62,7 +75,16 @@ mod tests {
 
     #[test]
     fn a_folder_matches_however_it_is_spelled() {
-        for pattern in ["drafts", "drafts/", "./drafts/**", "/drafts", "drafts\\**", "dr*", "**/drafts/**", "**"] {
+        for pattern in [
+            "drafts",
+            "drafts/",
+            "./drafts/**",
+            "/drafts",
+            "drafts\\**",
+            "dr*",
+            "**/drafts/**",
+            "**",
+        ] {
             assert!(matches(pattern, "drafts/old/a.md"), "{pattern}");
         }
         assert!(!matches("drafts", "drafts-2/a.md") && !matches("*.md", "drafts/a.md"));

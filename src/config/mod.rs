@@ -82,12 +82,20 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn error(&self, span: Span, cause: impl std::fmt::Display) -> Error {
-        Error::at(format!("{}:{}", self.name, lines::line_number(self.source, span.start)), cause)
+        Error::at(
+            format!(
+                "{}:{}",
+                self.name,
+                lines::line_number(self.source, span.start)
+            ),
+            cause,
+        )
     }
 
     /// An error on the line that has `text` as a key or a value.
     fn error_about(&self, text: &str, cause: String) -> Error {
-        let root = data::toml::parse(self.source, 0..self.source.len()).unwrap_or_else(|_| data::NULL.clone());
+        let root = data::toml::parse(self.source, 0..self.source.len())
+            .unwrap_or_else(|_| data::NULL.clone());
         let mut spans = root.descendants().into_iter().filter_map(|node| {
             node.entry(text)
                 .map(|entry| entry.key_span.clone())
@@ -102,23 +110,32 @@ impl Reader<'_> {
         let mut names = message.split('`').skip(1).step_by(2);
         let cause = match (message.split(" `").next(), names.next()) {
             (Some("unknown field"), Some(key)) => unknown("key", key, &names.collect::<Vec<_>>()),
-            (Some("unknown variant"), Some(value)) => unknown("value", value, &names.collect::<Vec<_>>()),
+            (Some("unknown variant"), Some(value)) => {
+                unknown("value", value, &names.collect::<Vec<_>>())
+            }
             _ => message.to_owned(),
         };
         self.error(error.span().unwrap_or_default(), cause)
     }
 
     fn globs(&self, patterns: &OneOrMany) -> Result<Globs> {
-        Globs::new(patterns.as_slice())
-            .map_err(|(pattern, cause)| self.error_about(&pattern, format!("bad glob {}: {cause}", quoted(&pattern))))
+        Globs::new(patterns.as_slice()).map_err(|(pattern, cause)| {
+            self.error_about(&pattern, format!("bad glob {}: {cause}", quoted(&pattern)))
+        })
     }
 
     fn known(&self, what: &str, name: &str, known: &[&str]) -> Result<()> {
-        if known.contains(&name) { Ok(()) } else { Err(self.error_about(name, unknown(what, name, known))) }
+        if known.contains(&name) {
+            Ok(())
+        } else {
+            Err(self.error_about(name, unknown(what, name, known)))
+        }
     }
 
     fn rules(&self, rules: BTreeMap<String, Level>) -> Result<BTreeMap<String, Level>> {
-        rules.keys().try_for_each(|name| self.known("rule", name, self.rule_names))?;
+        rules
+            .keys()
+            .try_for_each(|name| self.known("rule", name, self.rule_names))?;
         Ok(rules)
     }
 
@@ -145,26 +162,49 @@ impl Reader<'_> {
 fn unknown(what: &str, name: &str, known: &[&str]) -> String {
     match nearest(name, known.iter().copied()) {
         Some(near) => format!("unknown {what} {}; did you mean `{near}`?", quoted(name)),
-        None => format!("unknown {what} {}; expected one of: {}", quoted(name), known.join(", ")),
+        None => format!(
+            "unknown {what} {}; expected one of: {}",
+            quoted(name),
+            known.join(", ")
+        ),
     }
 }
 
 impl Config {
     /// `name` is how errors refer to the file.
     pub fn parse(name: &str, source: &str, rule_names: &[&str]) -> Result<Self> {
-        let reader = Reader { name, source: without_bom(source), rule_names };
-        let file: ConfigFile = toml::from_str(reader.source).map_err(|error| reader.syntax_error(&error))?;
-        let generator = file.site.map(|name| name.to_lowercase()).filter(|name| name != "auto");
+        let reader = Reader {
+            name,
+            source: without_bom(source),
+            rule_names,
+        };
+        let file: ConfigFile =
+            toml::from_str(reader.source).map_err(|error| reader.syntax_error(&error))?;
+        let generator = file
+            .site
+            .map(|name| name.to_lowercase())
+            .filter(|name| name != "auto");
         if let Some(name) = &generator {
-            reader.known("site", name, &site::generator_names().chain(["auto"]).collect::<Vec<_>>())?;
+            reader.known(
+                "site",
+                name,
+                &site::generator_names().chain(["auto"]).collect::<Vec<_>>(),
+            )?;
         }
         Ok(Self {
             exclude: reader.globs(&file.exclude)?,
             generator,
             ignored_links: reader.globs(&file.links.ignore)?,
             trust_render_hook: file.links.trust_render_hook,
-            collections: file.collection.into_iter().map(|table| reader.collection(table)).collect::<Result<_>>()?,
-            translations: file.translations.map(|table| Translations { source: table.source, locales: table.locales }),
+            collections: file
+                .collection
+                .into_iter()
+                .map(|table| reader.collection(table))
+                .collect::<Result<_>>()?,
+            translations: file.translations.map(|table| Translations {
+                source: table.source,
+                locales: table.locales,
+            }),
             punctuation: file.punctuation,
             protected: reader.globs(&file.guard.protect)?,
             rules: reader.rules(file.rules)?,
@@ -172,13 +212,23 @@ impl Config {
     }
 
     pub fn collections_of<'a>(&'a self, page: &str) -> Vec<&'a Collection> {
-        self.collections.iter().filter(|collection| collection.holds(page)).collect()
+        self.collections
+            .iter()
+            .filter(|collection| collection.holds(page))
+            .collect()
     }
 
     /// The rule's severity on a page of these collections, or `None` if it is off. A later collection wins.
     pub fn severity(&self, rule: &Rule, collections: &[&Collection]) -> Option<Severity> {
-        let tables = collections.iter().rev().map(|collection| &collection.rules).chain([&self.rules]);
-        tables.filter_map(|rules| rules.get(rule.name)).next().map_or(Some(rule.severity), |level| level.severity())
+        let tables = collections
+            .iter()
+            .rev()
+            .map(|collection| &collection.rules)
+            .chain([&self.rules]);
+        tables
+            .filter_map(|rules| rules.get(rule.name))
+            .next()
+            .map_or(Some(rule.severity), |level| level.severity())
     }
 
     /// The rule's highest severity on any page.
@@ -192,12 +242,16 @@ impl Config {
     }
 
     pub fn schemas(&self) -> impl Iterator<Item = &str> {
-        self.collections.iter().filter_map(|collection| collection.schema.as_deref())
+        self.collections
+            .iter()
+            .filter_map(|collection| collection.schema.as_deref())
     }
 
     /// Whether a file is a page by its path alone. Git-ignored files are left out elsewhere.
     pub fn is_page(&self, file: &str) -> bool {
-        path::is_page(file) && !path::parent(file).split('/').any(is_skipped_folder) && !self.exclude.matches(file)
+        path::is_page(file)
+            && !path::parent(file).split('/').any(is_skipped_folder)
+            && !self.exclude.matches(file)
     }
 }
 

@@ -19,41 +19,71 @@ const EITHER: &str = "?";
 
 /// The module's default export, with wrappers such as `defineConfig(…)` taken off.
 pub fn default_export(file: &str, read: Reader) -> Node {
-    unwrapped(export(file, "default", read, &Cell::new(limits::COPIED_VALUES), 0))
+    unwrapped(export(
+        file,
+        "default",
+        read,
+        &Cell::new(limits::COPIED_VALUES),
+        0,
+    ))
 }
 
 /// Reads one expression that refers to nothing else, such as a JSON document.
 pub fn literal(source: &str, range: Span) -> Node {
-    let module = Module { tokens: tokens(source, range), file: "", read: &|_| None, fuel: &Cell::new(usize::MAX) };
+    let module = Module {
+        tokens: tokens(source, range),
+        file: "",
+        read: &|_| None,
+        fuel: &Cell::new(usize::MAX),
+    };
     module.value(0..module.tokens.len(), 0)
 }
 
 fn unwrapped(node: Node) -> Node {
-    let Value::Call(name, arguments) = node.value else { return node };
-    let mut objects =
-        arguments.into_iter().map(unwrapped).filter(|argument| argument.is_map() || argument.is_computed());
-    let Some(mut merged) = objects.next().filter(|_| name != EITHER) else { return COMPUTED.clone() };
-    objects.filter(Node::is_map).for_each(|other| merged.overlay(other));
+    let Value::Call(name, arguments) = node.value else {
+        return node;
+    };
+    let mut objects = arguments
+        .into_iter()
+        .map(unwrapped)
+        .filter(|argument| argument.is_map() || argument.is_computed());
+    let Some(mut merged) = objects.next().filter(|_| name != EITHER) else {
+        return COMPUTED.clone();
+    };
+    objects
+        .filter(Node::is_map)
+        .for_each(|other| merged.overlay(other));
     merged
 }
 
 fn export(file: &str, name: &str, read: Reader, fuel: &Cell<usize>, depth: usize) -> Node {
-    let Some(source) = read(file) else { return COMPUTED.clone() };
+    let Some(source) = read(file) else {
+        return COMPUTED.clone();
+    };
     let range = source.len() - without_bom(&source).len()..source.len();
-    let module = Module { tokens: tokens(&source, range), file, read, fuel };
+    let module = Module {
+        tokens: tokens(&source, range),
+        file,
+        read,
+        fuel,
+    };
     if path::has_extension(file, &["json"]) {
         return module.value(0..module.tokens.len(), depth);
     }
     if name != "default" {
         return module.variable(name, depth);
     }
-    let start =
-        (0..module.tokens.len()).find_map(|at| match (module.word(at), module.word(at + 1), module.word(at + 2)) {
+    let start = (0..module.tokens.len()).find_map(|at| {
+        match (module.word(at), module.word(at + 1), module.word(at + 2)) {
             (Some("export"), Some("default"), _) => Some(at + 2),
             (Some("module"), _, Some("exports")) if module.is(at + 3, b'=') => Some(at + 4),
             _ => None,
-        });
-    start.map_or_else(|| COMPUTED.clone(), |start| module.statement_value(start, depth))
+        }
+    });
+    start.map_or_else(
+        || COMPUTED.clone(),
+        |start| module.statement_value(start, depth),
+    )
 }
 
 struct Module<'a> {
@@ -74,7 +104,11 @@ impl Module<'_> {
     }
 
     fn word(&self, at: usize) -> Option<&str> {
-        if let Some(Kind::Word(word)) = self.kind(at) { Some(word) } else { None }
+        if let Some(Kind::Word(word)) = self.kind(at) {
+            Some(word)
+        } else {
+            None
+        }
     }
 
     fn spend(&self, amount: usize) -> bool {
@@ -84,38 +118,62 @@ impl Module<'_> {
 
     /// The tokens of `range` that are outside any brackets, openers included.
     fn outermost(&self, range: Range<usize>) -> impl Iterator<Item = usize> {
-        std::iter::successors(Some(range.start), |&at| Some(self.tokens.get(at)?.partner + 1))
-            .take_while(move |at| *at < range.end)
+        std::iter::successors(Some(range.start), |&at| {
+            Some(self.tokens.get(at)?.partner + 1)
+        })
+        .take_while(move |at| *at < range.end)
     }
 
     /// The comma-separated parts inside the bracket at `opener`.
     fn parts(&self, opener: usize) -> Vec<Range<usize>> {
         let closer = self.tokens[opener].partner;
         let mut start = opener + 1;
-        let ends = self.outermost(start..closer).filter(|&at| self.is(at, b',')).chain([closer]);
-        ends.map(|end| std::mem::replace(&mut start, end + 1)..end).filter(|part| !part.is_empty()).collect()
+        let ends = self
+            .outermost(start..closer)
+            .filter(|&at| self.is(at, b','))
+            .chain([closer]);
+        ends.map(|end| std::mem::replace(&mut start, end + 1)..end)
+            .filter(|part| !part.is_empty())
+            .collect()
     }
 
     fn statement_value(&self, start: usize, depth: usize) -> Node {
         let continues = |at: usize| {
-            matches!(self.kind(at - 1), Some(Kind::Arrow | Kind::Symbol(b'?' | b':' | b'+' | b'|' | b'&' | b'.')))
+            matches!(
+                self.kind(at - 1),
+                Some(Kind::Arrow | Kind::Symbol(b'?' | b':' | b'+' | b'|' | b'&' | b'.'))
+            )
         };
         let ends = |&at: &usize| {
-            let next_statement = at > start && self.tokens[at].starts_line && self.word(at).is_some() && !continues(at);
+            let next_statement = at > start
+                && self.tokens[at].starts_line
+                && self.word(at).is_some()
+                && !continues(at);
             next_statement || matches!(self.kind(at), Some(Kind::Symbol(b';' | b',' | b'}' | b')')))
         };
-        let end = self.outermost(start..self.tokens.len()).find(ends).unwrap_or(self.tokens.len());
+        let end = self
+            .outermost(start..self.tokens.len())
+            .find(ends)
+            .unwrap_or(self.tokens.len());
         self.value(start..end, depth + 1)
     }
 
     fn value(&self, range: Range<usize>, depth: usize) -> Node {
-        let is_cast = |&at: &usize| at > range.start && matches!(self.word(at), Some("as" | "satisfies"));
-        let range = range.start..self.outermost(range.clone()).find(is_cast).unwrap_or(range.end);
+        let is_cast =
+            |&at: &usize| at > range.start && matches!(self.word(at), Some("as" | "satisfies"));
+        let range = range.start
+            ..self
+                .outermost(range.clone())
+                .find(is_cast)
+                .unwrap_or(range.end);
         if range.is_empty() || depth > limits::DATA_DEPTH || !self.spend(1) {
             return COMPUTED.clone();
         }
         let span = self.tokens[range.start].span.start..self.tokens[range.end - 1].span.end;
-        Node { span, value: self.expression(range, depth + 1) }
+        Node {
+            span,
+            value: self.expression(range, depth + 1),
+        }
     }
 
     fn expression(&self, range: Range<usize>, depth: usize) -> Value {
@@ -123,7 +181,9 @@ impl Module<'_> {
         let outer: Vec<usize> = self.outermost(range.clone()).collect();
         let last = outer[outer.len() - 1];
         match (&self.tokens[first].kind, outer.len()) {
-            (Kind::Text(text), 1) if self.spend(text.len() / 64) => return Value::Text(text.clone()),
+            (Kind::Text(text), 1) if self.spend(text.len() / 64) => {
+                return Value::Text(text.clone());
+            }
             (Kind::Word("true"), 1) => return Value::Bool(true),
             (Kind::Word("false"), 1) => return Value::Bool(false),
             (Kind::Word("null" | "undefined"), 1) => return Value::Null,
@@ -132,21 +192,35 @@ impl Module<'_> {
             }
             (Kind::Symbol(b'{'), 1) => return self.object(first, depth),
             (Kind::Symbol(b'['), 1) => return Value::List(self.list(first, depth)),
-            (Kind::Symbol(b'('), 1) => return self.value(first + 1..self.tokens[first].partner, depth).value,
+            (Kind::Symbol(b'('), 1) => {
+                return self
+                    .value(first + 1..self.tokens[first].partner, depth)
+                    .value;
+            }
             (Kind::Word("await"), 2..) => return self.value(first + 1..range.end, depth).value,
             _ => {}
         }
-        if let Some(arrow) = outer.iter().find(|&&at| self.kind(at) == Some(&Kind::Arrow)) {
+        if let Some(arrow) = outer
+            .iter()
+            .find(|&&at| self.kind(at) == Some(&Kind::Arrow))
+        {
             return self.function(arrow + 1..range.end, depth);
         }
-        if outer.iter().take(2).any(|&at| self.word(at) == Some("function")) {
+        if outer
+            .iter()
+            .take(2)
+            .any(|&at| self.word(at) == Some("function"))
+        {
             return self.function(last..range.end, depth);
         }
         let position = |symbol| outer.iter().copied().find(|&at| self.is(at, symbol));
         if let (Some(question), Some(colon)) = (position(b'?'), position(b':')) {
             return Value::Call(
                 EITHER.to_owned(),
-                vec![self.value(question + 1..colon, depth), self.value(colon + 1..range.end, depth)],
+                vec![
+                    self.value(question + 1..colon, depth),
+                    self.value(colon + 1..range.end, depth),
+                ],
             );
         }
         let is_call = self.is(last, b'(');
@@ -156,15 +230,19 @@ impl Module<'_> {
         }
         let names: Option<Vec<&str>> = chain
             .chunks(2)
-            .map(|link| self.word(link[0]).filter(|_| link.get(1).is_none_or(|&dot| self.is(dot, b'.'))))
+            .map(|link| {
+                self.word(link[0])
+                    .filter(|_| link.get(1).is_none_or(|&dot| self.is(dot, b'.')))
+            })
             .collect();
         match names.as_deref() {
             Some(names @ [name, ..]) if is_call => self.call(name, &names.join("."), last, depth),
             Some([name, members @ ..]) => self.variable(name, depth).at(members).value.clone(),
             // `defineConfig<Theme>({…})`
-            _ if is_call && self.is(first + 1, b'<') => {
-                Value::Call(self.word(first).unwrap_or_default().to_owned(), self.list(last, depth))
-            }
+            _ if is_call && self.is(first + 1, b'<') => Value::Call(
+                self.word(first).unwrap_or_default().to_owned(),
+                self.list(last, depth),
+            ),
             _ => Value::Computed,
         }
     }
@@ -175,9 +253,12 @@ impl Module<'_> {
             Some(specifier) if name == "require" && specifier.starts_with('.') => {
                 self.import(specifier, "default", depth).value
             }
-            _ if head == name => {
-                Value::Call(self.import_of(name).map_or(name, |(specifier, _)| specifier).to_owned(), arguments)
-            }
+            _ if head == name => Value::Call(
+                self.import_of(name)
+                    .map_or(name, |(specifier, _)| specifier)
+                    .to_owned(),
+                arguments,
+            ),
             _ => Value::Call(name.to_owned(), arguments),
         }
     }
@@ -188,7 +269,10 @@ impl Module<'_> {
             let returned = self
                 .outermost(body.start + 1..self.tokens[body.start].partner)
                 .find(|&at| self.word(at) == Some("return"));
-            returned.map_or_else(|| COMPUTED.clone(), |at| self.statement_value(at + 1, depth))
+            returned.map_or_else(
+                || COMPUTED.clone(),
+                |at| self.statement_value(at + 1, depth),
+            )
         } else {
             self.value(body, depth)
         };
@@ -203,7 +287,10 @@ impl Module<'_> {
                 continue;
             }
             match self.value(part.start + 1..part.end, depth) {
-                Node { value: Value::List(spread), .. } => items.extend(spread),
+                Node {
+                    value: Value::List(spread),
+                    ..
+                } => items.extend(spread),
                 other => items.push(other),
             }
         }
@@ -214,15 +301,24 @@ impl Module<'_> {
         let mut entries = Vec::new();
         for part in self.parts(opener) {
             let key_span = self.tokens[part.start].span.clone();
-            let entry = |key: &str, node| Entry { key: key.to_owned(), key_span: key_span.clone(), node };
+            let entry = |key: &str, node| Entry {
+                key: key.to_owned(),
+                key_span: key_span.clone(),
+                node,
+            };
             let rest = part.start + 2..part.end;
             match &self.tokens[part.start].kind {
                 Kind::Spread => {
                     let spread = self.value(part.start + 1..part.end, depth);
                     match spread.value {
-                        Value::Call(ref name, ref sides) if name == EITHER && !sides.iter().any(Node::is_computed) => {
+                        Value::Call(ref name, ref sides)
+                            if name == EITHER && !sides.iter().any(Node::is_computed) =>
+                        {
                             entries.extend(
-                                sides.iter().flat_map(Node::entries).map(|side| entry(&side.key, COMPUTED.clone())),
+                                sides
+                                    .iter()
+                                    .flat_map(Node::entries)
+                                    .map(|side| entry(&side.key, COMPUTED.clone())),
                             );
                         }
                         _ => match unwrapped(spread).value {
@@ -232,9 +328,16 @@ impl Module<'_> {
                     }
                 }
                 Kind::Text(key) => entries.push(entry(key, self.value(rest, depth))),
-                Kind::Word(key) if self.is(part.start + 1, b':') => entries.push(entry(key, self.value(rest, depth))),
-                Kind::Word(key) if part.len() == 1 => entries.push(entry(key, self.variable(key, depth))),
-                Kind::Word(key) => entries.push(entry(self.word(part.start + 1).unwrap_or(key), COMPUTED.clone())),
+                Kind::Word(key) if self.is(part.start + 1, b':') => {
+                    entries.push(entry(key, self.value(rest, depth)))
+                }
+                Kind::Word(key) if part.len() == 1 => {
+                    entries.push(entry(key, self.variable(key, depth)))
+                }
+                Kind::Word(key) => entries.push(entry(
+                    self.word(part.start + 1).unwrap_or(key),
+                    COMPUTED.clone(),
+                )),
                 _ => entries.push(entry(UNKNOWN_KEYS, COMPUTED.clone())),
             }
         }
@@ -245,27 +348,43 @@ impl Module<'_> {
         if depth > limits::DATA_DEPTH || !self.spend(1 + self.tokens.len() / 64) {
             return COMPUTED.clone();
         }
-        let mentions: Vec<usize> =
-            (1..self.tokens.len()).filter(|&at| self.word(at) == Some(name) && !self.is(at - 1, b'.')).collect();
-        let declares = |at: &usize| matches!(self.word(at - 1), Some("const" | "let" | "var" | "function"));
+        let mentions: Vec<usize> = (1..self.tokens.len())
+            .filter(|&at| self.word(at) == Some(name) && !self.is(at - 1, b'.'))
+            .collect();
+        let declares = |at: &usize| {
+            matches!(
+                self.word(at - 1),
+                Some("const" | "let" | "var" | "function")
+            )
+        };
         let mut declarations = mentions.iter().copied().filter(declares);
         let mut node = match (declarations.next(), declarations.next()) {
             (Some(at), None) if self.word(at - 1) == Some("function") => {
-                let body = self.outermost(at..self.tokens.len()).find(|&at| self.is(at, b'{'));
+                let body = self
+                    .outermost(at..self.tokens.len())
+                    .find(|&at| self.is(at, b'{'));
                 Node {
                     span: 0..0,
-                    value: body.map_or(Value::Computed, |body| self.function(body..body + 1, depth + 1)),
+                    value: body.map_or(Value::Computed, |body| {
+                        self.function(body..body + 1, depth + 1)
+                    }),
                 }
             }
             (Some(at), None) => {
-                match self.outermost(at..self.tokens.len()).find(|&at| self.is(at, b'=') || self.is(at, b';')) {
-                    Some(equals) if self.is(equals, b'=') => self.statement_value(equals + 1, depth),
+                match self
+                    .outermost(at..self.tokens.len())
+                    .find(|&at| self.is(at, b'=') || self.is(at, b';'))
+                {
+                    Some(equals) if self.is(equals, b'=') => {
+                        self.statement_value(equals + 1, depth)
+                    }
                     _ => COMPUTED.clone(),
                 }
             }
-            (None, _) => self
-                .import_of(name)
-                .map_or_else(|| COMPUTED.clone(), |(specifier, exported)| self.import(specifier, exported, depth)),
+            (None, _) => self.import_of(name).map_or_else(
+                || COMPUTED.clone(),
+                |(specifier, exported)| self.import(specifier, exported, depth),
+            ),
             _ => COMPUTED.clone(),
         };
         for at in mentions.into_iter().filter(|at| !declares(at)) {
@@ -279,14 +398,20 @@ impl Module<'_> {
         let member = self.word(at + 2).filter(|_| self.is(at + 1, b'.'));
         match (member, &mut node.value) {
             (Some("push" | "unshift"), Value::List(items)) => items.push(COMPUTED.clone()),
-            (Some(key), Value::Map(entries)) => match entries.iter_mut().rev().find(|entry| entry.key == key) {
-                Some(entry) => self.forget_if_changed(&mut entry.node, at + 2),
-                None if self.assigns(at + 3) => {
-                    entries.push(Entry { key: key.to_owned(), key_span: 0..0, node: COMPUTED.clone() })
+            (Some(key), Value::Map(entries)) => {
+                match entries.iter_mut().rev().find(|entry| entry.key == key) {
+                    Some(entry) => self.forget_if_changed(&mut entry.node, at + 2),
+                    None if self.assigns(at + 3) => entries.push(Entry {
+                        key: key.to_owned(),
+                        key_span: 0..0,
+                        node: COMPUTED.clone(),
+                    }),
+                    None => {}
                 }
-                None => {}
-            },
-            _ if self.assigns(at + 1) || self.is(at + 1, b'[') && self.assigns(self.tokens[at + 1].partner + 1) => {
+            }
+            _ if self.assigns(at + 1)
+                || self.is(at + 1, b'[') && self.assigns(self.tokens[at + 1].partner + 1) =>
+            {
                 *node = COMPUTED.clone()
             }
             _ => {}
@@ -300,32 +425,50 @@ impl Module<'_> {
     /// The module that `name` is imported from, and the name that it has there.
     fn import_of<'s>(&'s self, name: &'s str) -> Option<(&'s str, &'s str)> {
         self.spend(self.tokens.len() / 64).then_some(())?;
-        self.outermost(0..self.tokens.len()).filter(|&at| self.word(at) == Some("import")).find_map(|import| {
-            let from = self
-                .outermost(import..self.tokens.len())
-                .take(8)
-                .find(|&at| matches!(self.kind(at), Some(Kind::Text(_))))?;
-            let Some(Kind::Text(specifier)) = self.kind(from) else { return None };
-            let at = (import + 1..from).find(|&at| self.word(at) == Some(name) && self.word(at + 1) != Some("as"))?;
-            let exported = match self.word(at - 1) {
-                Some("import") => "default",
-                Some("as") => self.word(at - 2)?,
-                _ => name,
-            };
-            Some((specifier.as_str(), exported))
-        })
+        self.outermost(0..self.tokens.len())
+            .filter(|&at| self.word(at) == Some("import"))
+            .find_map(|import| {
+                let from = self
+                    .outermost(import..self.tokens.len())
+                    .take(8)
+                    .find(|&at| matches!(self.kind(at), Some(Kind::Text(_))))?;
+                let Some(Kind::Text(specifier)) = self.kind(from) else {
+                    return None;
+                };
+                let at = (import + 1..from)
+                    .find(|&at| self.word(at) == Some(name) && self.word(at + 1) != Some("as"))?;
+                let exported = match self.word(at - 1) {
+                    Some("import") => "default",
+                    Some("as") => self.word(at - 2)?,
+                    _ => name,
+                };
+                Some((specifier.as_str(), exported))
+            })
     }
 
     fn import(&self, specifier: &str, name: &str, depth: usize) -> Node {
-        let target =
-            path::join(path::parent(self.file), specifier).filter(|_| specifier.starts_with('.') && self.spend(500));
-        let Some(target) = target else { return COMPUTED.clone() };
-        let stem = target.strip_suffix(".js").or(target.strip_suffix(".mjs")).unwrap_or(&target);
-        let guesses = EXTENSIONS
-            .iter()
-            .flat_map(|extension| [format!("{stem}.{extension}"), format!("{stem}/index.{extension}")]);
-        let file = std::iter::once(target.clone()).chain(guesses).find(|file| (self.read)(file).is_some());
-        file.map_or_else(|| COMPUTED.clone(), |file| export(&file, name, self.read, self.fuel, depth + 4))
+        let target = path::join(path::parent(self.file), specifier)
+            .filter(|_| specifier.starts_with('.') && self.spend(500));
+        let Some(target) = target else {
+            return COMPUTED.clone();
+        };
+        let stem = target
+            .strip_suffix(".js")
+            .or(target.strip_suffix(".mjs"))
+            .unwrap_or(&target);
+        let guesses = EXTENSIONS.iter().flat_map(|extension| {
+            [
+                format!("{stem}.{extension}"),
+                format!("{stem}/index.{extension}"),
+            ]
+        });
+        let file = std::iter::once(target.clone())
+            .chain(guesses)
+            .find(|file| (self.read)(file).is_some());
+        file.map_or_else(
+            || COMPUTED.clone(),
+            |file| export(&file, name, self.read, self.fuel, depth + 4),
+        )
     }
 }
 
@@ -353,7 +496,11 @@ mod tests {
             "export default async function make() { const paths = { a: 'pages' }; return { srcDir: paths.a }; }",
             "export default defineConfig(({ mode }) => ({ ...(mode ? { x: 1 } : {}), srcDir: 'pages' }))",
         ] {
-            assert_eq!(config(source).get("srcDir").text(), Some("pages"), "{source}");
+            assert_eq!(
+                config(source).get("srcDir").text(),
+                Some("pages"),
+                "{source}"
+            );
         }
     }
 

@@ -44,7 +44,9 @@ pub fn tokens(source: &str, range: Span) -> Vec<Token<'_>> {
                 continue;
             }
             [b'/', b'*', ..] => {
-                at = source[at + 2..].find("*/").map_or(bytes.len(), |length| at + length + 4);
+                at = source[at + 2..]
+                    .find("*/")
+                    .map_or(bytes.len(), |length| at + length + 4);
                 continue;
             }
             [b'/', ..] if expects_value(tokens.last()) => (Kind::Opaque, regex_end(bytes, at)),
@@ -56,8 +58,12 @@ pub fn tokens(source: &str, range: Span) -> Vec<Token<'_>> {
             [b'.', b'.', b'.', ..] => (Kind::Spread, at + 3),
             _ if is_word(&byte) || matches!(rest, [b'-', b'0'..=b'9', ..]) => {
                 let is_number = byte == b'-' || byte.is_ascii_digit();
-                let end =
-                    at + 1 + rest[1..].iter().take_while(|next| is_word(next) || is_number && **next == b'.').count();
+                let end = at
+                    + 1
+                    + rest[1..]
+                        .iter()
+                        .take_while(|next| is_word(next) || is_number && **next == b'.')
+                        .count();
                 (Kind::Word(&source[at..end]), end)
             }
             _ => (Kind::Symbol(byte), at + 1),
@@ -65,12 +71,18 @@ pub fn tokens(source: &str, range: Span) -> Vec<Token<'_>> {
         let index = tokens.len();
         match kind {
             Kind::Symbol(b'(' | b'[' | b'{') => open.push(index),
-            Kind::Symbol(b')' | b']' | b'}') => {
-                open.pop().into_iter().for_each(|opener| tokens[opener].partner = index)
-            }
+            Kind::Symbol(b')' | b']' | b'}') => open
+                .pop()
+                .into_iter()
+                .for_each(|opener| tokens[opener].partner = index),
             _ => {}
         }
-        tokens.push(Token { kind, span: at..end, starts_line, partner: index });
+        tokens.push(Token {
+            kind,
+            span: at..end,
+            starts_line,
+            partner: index,
+        });
         (at, starts_line) = (end, false);
     }
     tokens
@@ -106,7 +118,9 @@ fn string_end(bytes: &[u8], start: usize) -> usize {
     for (at, &byte) in bytes.iter().enumerate().skip(start + 1) {
         match byte {
             _ if escaped => {}
-            b'{' if quote == b'`' && (substitution_depth > 0 || bytes[at - 1] == b'$') => substitution_depth += 1,
+            b'{' if quote == b'`' && (substitution_depth > 0 || bytes[at - 1] == b'$') => {
+                substitution_depth += 1
+            }
             b'}' => substitution_depth = substitution_depth.saturating_sub(1),
             b'\n' if quote != b'`' => return at,
             _ if byte == quote && substitution_depth == 0 => return at + 1,
@@ -118,12 +132,16 @@ fn string_end(bytes: &[u8], start: usize) -> usize {
 }
 
 fn string(literal: &str) -> Kind<'static> {
-    let Some(body) = literal[1..].strip_suffix(&literal[..1]) else { return Kind::Opaque };
+    let Some(body) = literal[1..].strip_suffix(&literal[..1]) else {
+        return Kind::Opaque;
+    };
     if literal.starts_with('`') && body.contains("${") {
         Kind::Opaque
     } else if body.contains('\\') {
         let as_json = format!("\"{}\"", body.replace("\\'", "'").replace('"', "\\\""));
-        serde_json::from_str(literal).or_else(|_| serde_json::from_str(&as_json)).map_or(Kind::Opaque, Kind::Text)
+        serde_json::from_str(literal)
+            .or_else(|_| serde_json::from_str(&as_json))
+            .map_or(Kind::Opaque, Kind::Text)
     } else {
         Kind::Text(body.to_owned())
     }

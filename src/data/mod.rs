@@ -47,13 +47,20 @@ pub struct SyntaxError {
 
 impl SyntaxError {
     fn new(at: usize, message: impl Into<String>) -> Self {
-        Self { at, message: message.into(), past_limit: false }
+        Self {
+            at,
+            message: message.into(),
+            past_limit: false,
+        }
     }
 
     fn too_deep(at: usize) -> Self {
         Self {
             past_limit: true,
-            ..Self::new(at, format!("nested more than {} levels deep", crate::limits::DATA_DEPTH))
+            ..Self::new(
+                at,
+                format!("nested more than {} levels deep", crate::limits::DATA_DEPTH),
+            )
         }
     }
 }
@@ -61,13 +68,26 @@ impl SyntaxError {
 /// The key of an entry that stands for keys which only running the code would show.
 const UNKNOWN_KEYS: &str = "\0";
 
-pub static NULL: Node = Node { span: 0..0, value: Value::Null };
-pub static COMPUTED: Node = Node { span: 0..0, value: Value::Computed };
+pub static NULL: Node = Node {
+    span: 0..0,
+    value: Value::Null,
+};
+pub static COMPUTED: Node = Node {
+    span: 0..0,
+    value: Value::Computed,
+};
 
 impl Node {
     pub fn map<'a>(entries: impl IntoIterator<Item = (&'a str, Node)>) -> Self {
-        let entries = entries.into_iter().map(|(key, node)| Entry { key: key.to_owned(), key_span: 0..0, node });
-        Self { span: 0..0, value: Value::Map(entries.collect()) }
+        let entries = entries.into_iter().map(|(key, node)| Entry {
+            key: key.to_owned(),
+            key_span: 0..0,
+            node,
+        });
+        Self {
+            span: 0..0,
+            value: Value::Map(entries.collect()),
+        }
     }
 
     /// The value of a key: null if it is absent, computed if that cannot be known.
@@ -76,7 +96,9 @@ impl Node {
             return &COMPUTED;
         }
         // A literal key is believed even before a spread, which rarely overrides it.
-        self.entry(key).or_else(|| self.entry(UNKNOWN_KEYS)).map_or(&NULL, |entry| &entry.node)
+        self.entry(key)
+            .or_else(|| self.entry(UNKNOWN_KEYS))
+            .map_or(&NULL, |entry| &entry.node)
     }
 
     pub fn at(&self, keys: &[&str]) -> &Node {
@@ -88,11 +110,19 @@ impl Node {
     }
 
     pub fn entries(&self) -> &[Entry] {
-        if let Value::Map(entries) = &self.value { entries } else { &[] }
+        if let Value::Map(entries) = &self.value {
+            entries
+        } else {
+            &[]
+        }
     }
 
     pub fn items(&self) -> &[Node] {
-        if let Value::List(items) = &self.value { items } else { &[] }
+        if let Value::List(items) = &self.value {
+            items
+        } else {
+            &[]
+        }
     }
 
     /// The items of a list, or a lone value as a list of one.
@@ -105,7 +135,11 @@ impl Node {
     }
 
     pub fn text(&self) -> Option<&str> {
-        if let Value::Text(text) | Value::Number(text) = &self.value { Some(text) } else { None }
+        if let Value::Text(text) | Value::Number(text) = &self.value {
+            Some(text)
+        } else {
+            None
+        }
     }
 
     pub fn texts(&self) -> impl Iterator<Item = &str> {
@@ -114,7 +148,11 @@ impl Node {
 
     /// The text, or `default` if the value is absent. `None` if it is anything else.
     pub fn text_or<'a>(&'a self, default: &'a str) -> Option<&'a str> {
-        if self.is_null() { Some(default) } else { self.text() }
+        if self.is_null() {
+            Some(default)
+        } else {
+            self.text()
+        }
     }
 
     pub fn is(&self, flag: bool) -> bool {
@@ -138,8 +176,14 @@ impl Node {
     }
 
     pub fn children(&self) -> impl Iterator<Item = &Node> {
-        let items = if let Value::Call(_, arguments) = &self.value { arguments } else { self.items() };
-        items.iter().chain(self.entries().iter().map(|entry| &entry.node))
+        let items = if let Value::Call(_, arguments) = &self.value {
+            arguments
+        } else {
+            self.items()
+        };
+        items
+            .iter()
+            .chain(self.entries().iter().map(|entry| &entry.node))
     }
 
     /// This node and all below it.
@@ -164,7 +208,12 @@ impl Node {
                     }
                 }
             }
-            (_, value) => *self = Node { span: other.span, value },
+            (_, value) => {
+                *self = Node {
+                    span: other.span,
+                    value,
+                }
+            }
         }
     }
 
@@ -179,7 +228,10 @@ impl Node {
                 .unwrap_or_else(|_| text.as_str().into()),
             Value::Text(text) => text.as_str().into(),
             Value::List(items) => items.iter().map(Node::to_json).collect(),
-            Value::Map(entries) => entries.iter().map(|entry| (entry.key.clone(), entry.node.to_json())).collect(),
+            Value::Map(entries) => entries
+                .iter()
+                .map(|entry| (entry.key.clone(), entry.node.to_json()))
+                .collect(),
             Value::Call(_, arguments) => arguments.first().map(Node::to_json).unwrap_or_default(),
         }
     }
@@ -187,11 +239,18 @@ impl Node {
     /// What a copy of this node costs, in values (long texts count as several), and how deep it is.
     fn weight_and_depth(&self) -> (usize, usize) {
         let own = 1
-            + (self.text().map_or(0, str::len) + self.entries().iter().map(|entry| entry.key.len()).sum::<usize>())
+            + (self.text().map_or(0, str::len)
+                + self
+                    .entries()
+                    .iter()
+                    .map(|entry| entry.key.len())
+                    .sum::<usize>())
                 / 64;
         self.children()
             .map(Node::weight_and_depth)
-            .fold((own, 1), |(weight, depth), child| (weight + child.0, depth.max(child.1 + 1)))
+            .fold((own, 1), |(weight, depth), child| {
+                (weight + child.0, depth.max(child.1 + 1))
+            })
     }
 }
 

@@ -26,13 +26,21 @@ pub fn parse(source: &str, range: Span) -> Option<Node> {
     let mut lines = Vec::new();
     for (at, line) in lines_from(&source[..range.end], range.start) {
         if line.contains(|c: char| {
-            c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+            c.is_control()
+                || matches!(
+                    c,
+                    '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}'
+                )
         }) {
             return None;
         }
         let text = line.trim_start_matches(' ');
         let indent = line.len() - text.len();
-        lines.extend((!text.is_empty()).then(|| Line { indent, at: at + indent, text: text.trim_end_matches(' ') }));
+        lines.extend((!text.is_empty()).then(|| Line {
+            indent,
+            at: at + indent,
+            text: text.trim_end_matches(' '),
+        }));
     }
     let mut lines = lines.into_iter().peekable();
     map(&mut lines, 0).filter(|_| lines.peek().is_none())
@@ -41,11 +49,17 @@ pub fn parse(source: &str, range: Span) -> Option<Node> {
 fn map(lines: &mut Lines, indent: usize) -> Option<Node> {
     let mut entries: Vec<Entry> = Vec::new();
     while let Some(line) = lines.next_if(|line| line.indent == indent) {
-        let length = line.text.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(byte)).count();
+        let length = line
+            .text
+            .bytes()
+            .take_while(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(byte))
+            .count();
         let (key, rest) = line.text.split_at(length);
         let is_word = key.starts_with(char::is_alphabetic)
             && length < 100
-            && !["null", "true", "false"].iter().any(|word| word.eq_ignore_ascii_case(key));
+            && !["null", "true", "false"]
+                .iter()
+                .any(|word| word.eq_ignore_ascii_case(key));
         if !is_word
             || indent > DEEPEST_INDENT
             || entries.len() == MOST_KEYS
@@ -55,53 +69,89 @@ fn map(lines: &mut Lines, indent: usize) -> Option<Node> {
         }
         let end = line.at + line.text.len();
         let node = match (rest.strip_prefix(':')?, lines.peek().copied()) {
-            ("", Some(next)) if next.indent >= indent && next.text.starts_with("- ") => list(lines, next.indent)?,
+            ("", Some(next)) if next.indent >= indent && next.text.starts_with("- ") => {
+                list(lines, next.indent)?
+            }
             ("", Some(next)) if next.indent > indent => map(lines, next.indent)?,
-            ("", _) => Node { span: end..end, value: Value::Null },
+            ("", _) => Node {
+                span: end..end,
+                value: Value::Null,
+            },
             (rest, _) => value(rest.strip_prefix(' ')?, end)?,
         };
-        entries.push(Entry { key: key.to_owned(), key_span: line.at..line.at + length, node });
+        entries.push(Entry {
+            key: key.to_owned(),
+            key_span: line.at..line.at + length,
+            node,
+        });
     }
-    Some(Node { span: entries.first()?.key_span.start..entries.last()?.node.span.end, value: Value::Map(entries) })
+    Some(Node {
+        span: entries.first()?.key_span.start..entries.last()?.node.span.end,
+        value: Value::Map(entries),
+    })
 }
 
 fn list(lines: &mut Lines, indent: usize) -> Option<Node> {
     let mut items = Vec::new();
-    while let Some(line) = lines.next_if(|line| line.indent == indent && line.text.starts_with("- ")) {
+    while let Some(line) =
+        lines.next_if(|line| line.indent == indent && line.text.starts_with("- "))
+    {
         items.push(value(&line.text[2..], line.at + line.text.len())?);
     }
-    Some(Node { span: items.first()?.span.start..items.last()?.span.end, value: Value::List(items) })
+    Some(Node {
+        span: items.first()?.span.start..items.last()?.span.end,
+        value: Value::List(items),
+    })
 }
 
 /// Reads the rest of a line, which ends at the offset `end`.
 fn value(text: &str, end: usize) -> Option<Node> {
     let text = text.trim_start_matches(' ');
     let start = end - text.len();
-    let Some(inside) = text.strip_prefix('[') else { return scalar(text, end) };
+    let Some(inside) = text.strip_prefix('[') else {
+        return scalar(text, end);
+    };
     let mut items = Vec::new();
     let mut at = start + 1;
-    for item in inside.strip_suffix(']')?.split(',').filter(|_| text != "[]") {
+    for item in inside
+        .strip_suffix(']')?
+        .split(',')
+        .filter(|_| text != "[]")
+    {
         let trimmed = item.trim_end_matches(' ');
         let is_flat = !item.contains(['[', ']', '{', '}']);
-        items.push(scalar(trimmed.trim_start_matches(' '), at + trimmed.len()).filter(|_| is_flat)?);
+        items
+            .push(scalar(trimmed.trim_start_matches(' '), at + trimmed.len()).filter(|_| is_flat)?);
         at += item.len() + 1;
     }
-    Some(Node { span: start..end, value: Value::List(items) })
+    Some(Node {
+        span: start..end,
+        value: Value::List(items),
+    })
 }
 
 fn scalar(text: &str, end: usize) -> Option<Node> {
     let value = match text.chars().next()? {
-        quote @ ('"' | '\'') => {
-            Value::Text(text[1..].strip_suffix(quote).filter(|inside| !inside.contains([quote, '\\']))?.to_owned())
-        }
+        quote @ ('"' | '\'') => Value::Text(
+            text[1..]
+                .strip_suffix(quote)
+                .filter(|inside| !inside.contains([quote, '\\']))?
+                .to_owned(),
+        ),
         first if first.is_alphanumeric() || first == '/' => {
-            let has_syntax =
-                text.as_bytes().windows(2).any(|pair| matches!(pair, b": " | b" #")) || text.ends_with(':');
+            let has_syntax = text
+                .as_bytes()
+                .windows(2)
+                .any(|pair| matches!(pair, b": " | b" #"))
+                || text.ends_with(':');
             (!has_syntax).then(|| plain(text))?
         }
         _ => return None,
     };
-    Some(Node { span: end - text.len()..end, value })
+    Some(Node {
+        span: end - text.len()..end,
+        value,
+    })
 }
 
 #[cfg(test)]
@@ -115,13 +165,15 @@ mod tests {
     /// All that callers use: the values, and where each key is.
     fn essence(node: &Node) -> (serde_json::Value, Vec<Span>) {
         let keys = node.descendants().into_iter().flat_map(Node::entries);
-        (node.to_json(), keys.map(|entry| entry.key_span.clone()).collect())
+        (
+            node.to_json(),
+            keys.map(|entry| entry.key_span.clone()).collect(),
+        )
     }
 
     #[test]
     fn ordinary_frontmatter_takes_the_shortcut() {
-        let text =
-            "title: \"A: b\"\r\nupdated: 2026-03-01\ntags: [a, 'b']\nparams:\n  draft: true\n  owners:\n  - 文件\n";
+        let text = "title: \"A: b\"\r\nupdated: 2026-03-01\ntags: [a, 'b']\nparams:\n  draft: true\n  owners:\n  - 文件\n";
         assert_eq!(
             essence(&parse(text, 0..text.len()).unwrap()),
             essence(&yaml::parse(text, 0..text.len(), yaml::Repeats::Error).unwrap())

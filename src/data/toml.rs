@@ -17,13 +17,20 @@ pub fn parse(source: &str, range: Span) -> Result<Node, SyntaxError> {
             SyntaxError::new(at, error.message())
         }
     })?;
-    Ok(Node { span: range, value: map(table.get_ref(), offset, 1)? })
+    Ok(Node {
+        span: range,
+        value: map(table.get_ref(), offset, 1)?,
+    })
 }
 
 fn map(table: &DeTable, offset: usize, depth: usize) -> Result<Value, SyntaxError> {
     let entries = table.iter().map(|(key, value)| {
         let key_span = offset + key.span().start..offset + key.span().end;
-        Ok(Entry { key: key.get_ref().to_string(), key_span, node: node(value, offset, depth)? })
+        Ok(Entry {
+            key: key.get_ref().to_string(),
+            key_span,
+            node: node(value, offset, depth)?,
+        })
     });
     entries.collect::<Result<_, _>>().map(Value::Map)
 }
@@ -39,9 +46,12 @@ fn node(value: &Spanned<DeValue>, offset: usize, depth: usize) -> Result<Node, S
         DeValue::Float(number) => Value::Number(number.to_string()),
         DeValue::Boolean(flag) => Value::Bool(*flag),
         DeValue::Datetime(date) => Value::Text(date.to_string()),
-        DeValue::Array(items) => {
-            Value::List(items.iter().map(|item| node(item, offset, depth + 1)).collect::<Result<_, _>>()?)
-        }
+        DeValue::Array(items) => Value::List(
+            items
+                .iter()
+                .map(|item| node(item, offset, depth + 1))
+                .collect::<Result<_, _>>()?,
+        ),
         DeValue::Table(table) => map(table, offset, depth + 1)?,
     };
     Ok(Node { span, value })

@@ -40,14 +40,19 @@ pub fn parse(source: &str, range: Span, repeats: Repeats) -> Result<Node, Syntax
                 SyntaxError::new(at, message)
             }
         })?;
-        let span = span.byte_range().map_or(offset..offset, |span| offset + span.start..offset + span.end);
+        let span = span.byte_range().map_or(offset..offset, |span| {
+            offset + span.start..offset + span.end
+        });
         let is_map = matches!(event, Event::MappingStart { .. });
         let mut copy = |node: &Node, level: usize| {
             let (weight, depth) = node.weight_and_depth();
             copied += weight;
             if copied > limits::COPIED_VALUES {
                 let message = format!("aliases copy more than {} values", limits::COPIED_VALUES);
-                return Err(SyntaxError { past_limit: true, ..SyntaxError::new(node.span.start, message) });
+                return Err(SyntaxError {
+                    past_limit: true,
+                    ..SyntaxError::new(node.span.start, message)
+                });
             }
             if level + depth > limits::DATA_DEPTH {
                 Err(SyntaxError::too_deep(node.span.start))
@@ -56,7 +61,8 @@ pub fn parse(source: &str, range: Span, repeats: Repeats) -> Result<Node, Syntax
             }
         };
         let (node, anchor) = match event {
-            Event::SequenceStart { anchor_id, tag, .. } | Event::MappingStart { anchor_id, tag, .. } => {
+            Event::SequenceStart { anchor_id, tag, .. }
+            | Event::MappingStart { anchor_id, tag, .. } => {
                 if open.len() >= limits::DATA_DEPTH {
                     return Err(SyntaxError::too_deep(span.start));
                 }
@@ -71,21 +77,46 @@ pub fn parse(source: &str, range: Span, repeats: Repeats) -> Result<Node, Syntax
             }
             Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
                 let Some(done) = open.pop() else { continue };
-                let value =
-                    if done.is_map { Value::Map(entries(done.children, repeats)?) } else { Value::List(done.children) };
-                (tagged(done.tag, Node { span: done.start..span.end, value }), done.anchor)
+                let value = if done.is_map {
+                    Value::Map(entries(done.children, repeats)?)
+                } else {
+                    Value::List(done.children)
+                };
+                (
+                    tagged(
+                        done.tag,
+                        Node {
+                            span: done.start..span.end,
+                            value,
+                        },
+                    ),
+                    done.anchor,
+                )
             }
-            Event::Scalar { value, style, anchor_id, tag, .. } => {
+            Event::Scalar {
+                value,
+                style,
+                anchor_id,
+                tag,
+                ..
+            } => {
                 let value = if matches!(style, ScalarStyle::Plain { .. }) && tag.is_none() {
                     plain(&value)
                 } else {
                     Value::Text(value.into_owned())
                 };
-                (tagged(custom_tag(tag.as_deref()), Node { span, value }), anchor_id)
+                (
+                    tagged(custom_tag(tag.as_deref()), Node { span, value }),
+                    anchor_id,
+                )
             }
-            Event::Alias { anchor_id, .. } => {
-                (Node { span, ..copy(anchors.get(&anchor_id).unwrap_or(&super::NULL), open.len())? }, 0)
-            }
+            Event::Alias { anchor_id, .. } => (
+                Node {
+                    span,
+                    ..copy(anchors.get(&anchor_id).unwrap_or(&super::NULL), open.len())?
+                },
+                0,
+            ),
             _ => continue,
         };
         if anchor != 0 {
@@ -96,17 +127,35 @@ pub fn parse(source: &str, range: Span, repeats: Repeats) -> Result<Node, Syntax
             None => anchors.insert(0, node).map_or((), drop),
         }
     }
-    Ok(anchors.remove(&0).unwrap_or(Node { span: offset..offset, value: Value::Null }))
+    Ok(anchors.remove(&0).unwrap_or(Node {
+        span: offset..offset,
+        value: Value::Null,
+    }))
 }
 
 fn custom_tag(tag: Option<&Tag>) -> Option<String> {
-    const STANDARD: [&str; 9] = ["str", "int", "float", "bool", "null", "map", "seq", "timestamp", "binary"];
-    tag.map(Tag::suffix).filter(|name| !STANDARD.contains(name)).map(str::to_owned)
+    const STANDARD: [&str; 9] = [
+        "str",
+        "int",
+        "float",
+        "bool",
+        "null",
+        "map",
+        "seq",
+        "timestamp",
+        "binary",
+    ];
+    tag.map(Tag::suffix)
+        .filter(|name| !STANDARD.contains(name))
+        .map(str::to_owned)
 }
 
 fn tagged(tag: Option<String>, node: Node) -> Node {
     match tag {
-        Some(tag) => Node { span: node.span.clone(), value: Value::Call(tag, vec![node]) },
+        Some(tag) => Node {
+            span: node.span.clone(),
+            value: Value::Call(tag, vec![node]),
+        },
         None => node,
     }
 }
@@ -116,7 +165,9 @@ pub(super) fn plain(text: &str) -> Value {
         "" | "~" | "null" | "Null" | "NULL" => Value::Null,
         "true" | "True" | "TRUE" => Value::Bool(true),
         "false" | "False" | "FALSE" => Value::Bool(false),
-        _ if text.ends_with(|c: char| c.is_ascii_digit()) && text.parse::<f64>().is_ok_and(f64::is_finite) => {
+        _ if text.ends_with(|c: char| c.is_ascii_digit())
+            && text.parse::<f64>().is_ok_and(f64::is_finite) =>
+        {
             Value::Number(text.to_owned())
         }
         _ => Value::Text(text.to_owned()),
@@ -133,14 +184,30 @@ fn entries(children: Vec<Node>, repeats: Repeats) -> Result<Vec<Entry>, SyntaxEr
             _ => key.to_json().to_string(),
         };
         if name == "<<" {
-            merged.extend(node.one_or_many().iter().rev().flat_map(Node::entries).cloned());
+            merged.extend(
+                node.one_or_many()
+                    .iter()
+                    .rev()
+                    .flat_map(Node::entries)
+                    .cloned(),
+            );
         } else {
-            own.push(Entry { key: name, key_span: key.span, node });
+            own.push(Entry {
+                key: name,
+                key_span: key.span,
+                node,
+            });
         }
     }
     let mut seen = FxHashSet::default();
-    if let Some(repeat) = own.iter().find(|entry| repeats == Repeats::Error && !seen.insert(&entry.key)) {
-        return Err(SyntaxError::new(repeat.key_span.start, format!("the key {} appears twice", quoted(&repeat.key))));
+    if let Some(repeat) = own
+        .iter()
+        .find(|entry| repeats == Repeats::Error && !seen.insert(&entry.key))
+    {
+        return Err(SyntaxError::new(
+            repeat.key_span.start,
+            format!("the key {} appears twice", quoted(&repeat.key)),
+        ));
     }
     own.splice(..0, merged);
     Ok(own)
@@ -169,8 +236,18 @@ mod tests {
 
     #[test]
     fn alias_bombs_and_deep_nesting_are_past_a_limit() {
-        let levels: String = (1..30).map(|n| format!("a{n}: &a{n} [*a{0}, *a{0}, *a{0}]\n", n - 1)).collect();
-        assert!(read(&format!("a0: &a0 x\n{levels}")).unwrap_err().past_limit);
-        assert!(read(&format!("a: {}{}", "[".repeat(5000), "]".repeat(5000))).unwrap_err().past_limit);
+        let levels: String = (1..30)
+            .map(|n| format!("a{n}: &a{n} [*a{0}, *a{0}, *a{0}]\n", n - 1))
+            .collect();
+        assert!(
+            read(&format!("a0: &a0 x\n{levels}"))
+                .unwrap_err()
+                .past_limit
+        );
+        assert!(
+            read(&format!("a: {}{}", "[".repeat(5000), "]".repeat(5000)))
+                .unwrap_err()
+                .past_limit
+        );
     }
 }

@@ -31,10 +31,16 @@ pub fn format_text(root: &Root, sites: &Sites, page: &str, text: &str) -> Result
 
 pub fn format_page(root: &Root, sites: &Sites, page: &str, file: &Path) -> Result<Option<Change>> {
     let old = workspace::read_text(file).map_err(|cause| Error::new(cause.to_string()))?;
-    Ok(format_text(root, sites, page, &old)?.map(|new| Change { file: file.to_owned(), old, new }))
+    Ok(format_text(root, sites, page, &old)?.map(|new| Change {
+        file: file.to_owned(),
+        old,
+        new,
+    }))
 }
 
 /// The name of a canonical path, if it is a page of the KB.
 pub fn page_named(disk: &Disk, file: &Path) -> Option<String> {
-    disk.root.name_of(file).filter(|page| disk.root.is_page(page) && !disk.is_ignored(page))
+    disk.root
+        .name_of(file)
+        .filter(|page| disk.root.is_page(page) && !disk.is_ignored(page))
 }

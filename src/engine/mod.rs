@@ -54,14 +54,22 @@ pub(crate) struct Options<'a> {
 
 impl Default for Options<'_> {
     fn default() -> Self {
-        Self { scope: &[], uses_baseline: true, only_blocking: false, descends: true, progress: None }
+        Self {
+            scope: &[],
+            uses_baseline: true,
+            only_blocking: false,
+            descends: true,
+            progress: None,
+        }
     }
 }
 
 impl Kb {
     /// Opens the knowledge base that holds a file or folder.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        Ok(Self { root: Root::find(&workspace::canonical(path.as_ref())?, None, None)? })
+        Ok(Self {
+            root: Root::find(&workspace::canonical(path.as_ref())?, None, None)?,
+        })
     }
 
     /// Checks every page, and leaves out what the baseline accepts.
@@ -73,8 +81,8 @@ impl Kb {
     pub fn format(&self, path: &str, text: &str) -> Result<String> {
         let page = path::child(&self.root.folder, path);
         let sites = Disk::unwalked(&self.root).sites_around(&page);
-        let formatted =
-            formatting::format_text(&self.root, &sites, &page, text).map_err(|reason| Error::at(path, reason))?;
+        let formatted = formatting::format_text(&self.root, &sites, &page, text)
+            .map_err(|reason| Error::at(path, reason))?;
         Ok(formatted.unwrap_or_else(|| text.to_owned()))
     }
 }
@@ -91,7 +99,10 @@ impl Report {
     }
 
     pub(crate) fn count(&self, severity: Severity) -> usize {
-        self.findings.iter().filter(|finding| finding.severity == severity).count()
+        self.findings
+            .iter()
+            .filter(|finding| finding.severity == severity)
+            .count()
     }
 
     /// Makes paths that start at `from` start at `to`. The order stays.
@@ -99,13 +110,21 @@ impl Report {
         let moved = |local: &mut String| {
             let steps = local.split('/').filter(|step| !step.is_empty());
             let file = steps.fold(from.to_owned(), |folder, step| {
-                if step == ".." { folder.parent().unwrap_or(&folder).to_owned() } else { folder.join(step) }
+                if step == ".." {
+                    folder.parent().unwrap_or(&folder).to_owned()
+                } else {
+                    folder.join(step)
+                }
             });
             *local = workspace::shown(&file, to);
         };
         if from != to {
-            self.findings.iter_mut().for_each(|finding| moved(&mut finding.path));
-            self.sites.iter_mut().for_each(|site| moved(&mut site.folder));
+            self.findings
+                .iter_mut()
+                .for_each(|finding| moved(&mut finding.path));
+            self.sites
+                .iter_mut()
+                .for_each(|site| moved(&mut site.folder));
         }
     }
 

@@ -15,22 +15,44 @@ use crate::workspace::{self, Disk, Root};
 
 /// The report's paths are relative to the KB's own folder.
 pub(crate) fn run(root: &Root, options: Options) -> Result<Report> {
-    let baseline = if options.uses_baseline { Baseline::read(root)?.unwrap_or_default() } else { Baseline::default() };
-    let (schemas, walked) =
-        rayon::join(|| Schemas::compile(root.config.schemas(), &|file| root.read(file)), || Disk::walk(root));
+    let baseline = if options.uses_baseline {
+        Baseline::read(root)?.unwrap_or_default()
+    } else {
+        Baseline::default()
+    };
+    let (schemas, walked) = rayon::join(
+        || Schemas::compile(root.config.schemas(), &|file| root.read(file)),
+        || Disk::walk(root),
+    );
     let (schemas, (disk, sites)) = (schemas?, walked?);
     // The root stands for everything, since a site's navigation may lie outside it.
     let name = |file: &std::path::PathBuf| {
-        if root.path().starts_with(file) { Some(String::new()) } else { root.name_of(file) }
+        if root.path().starts_with(file) {
+            Some(String::new())
+        } else {
+            root.name_of(file)
+        }
     };
     let scope: Vec<String> = options.scope.iter().filter_map(name).collect();
     let today = TimeZone::UTC.to_datetime(Timestamp::now()).date();
-    let reader = Reader { disk: &disk, sites: &sites, schemas: &schemas, options, scope: &scope, today };
+    let reader = Reader {
+        disk: &disk,
+        sites: &sites,
+        schemas: &schemas,
+        options,
+        scope: &scope,
+        today,
+    };
 
     let mut pages = reader.read_all();
     let mut findings = isolated("resolving links", || Ok(compare_pages(&reader, &pages)))?;
     findings.append(&mut pages.findings);
-    let is_active = |site: usize| pages.summaries.iter().any(|page| page.site == site && page.role == Role::Member);
+    let is_active = |site: usize| {
+        pages
+            .summaries
+            .iter()
+            .any(|page| page.site == site && page.role == Role::Member)
+    };
     let settings = sites
         .all()
         .iter()
@@ -59,10 +81,29 @@ pub(crate) fn run(root: &Root, options: Options) -> Result<Report> {
     place(&disk, &mut findings);
 
     let sites = count_pages(&reader, &pages);
-    let mut report = Report { findings, pages: sites.iter().map(|site| site.pages).sum(), accepted, sites };
-    for folder in disk.nested.iter().filter(|folder| options.descends && reader.is_in_scope(folder)) {
+    let mut report = Report {
+        findings,
+        pages: sites.iter().map(|site| site.pages).sum(),
+        accepted,
+        sites,
+    };
+    for folder in disk
+        .nested
+        .iter()
+        .filter(|folder| options.descends && reader.is_in_scope(folder))
+    {
         let nested = Root::find(&disk.path(folder), None, None)?;
-        report.absorb(run(&nested, Options { scope: &[], ..options })?, &nested.path(), &root.path());
+        report.absorb(
+            run(
+                &nested,
+                Options {
+                    scope: &[],
+                    ..options
+                },
+            )?,
+            &nested.path(),
+            &root.path(),
+        );
     }
     // The report need not wait while every summary is freed.
     rayon::spawn(move || drop(pages));
@@ -88,35 +129,54 @@ fn compare_pages(reader: &Reader, pages: &Pages) -> Vec<Finding> {
     });
     let findings = wanted.flat_map_iter(|check| {
         let faults = check.kb.map(|run| run(&input)).unwrap_or_default();
-        faults.into_iter().filter_map(|(file, fault)| reader.finding(check.rule, file, fault))
+        faults
+            .into_iter()
+            .filter_map(|(file, fault)| reader.finding(check.rule, file, fault))
     });
     findings.collect()
 }
 
 /// Reads again the few files that have findings, for their lines and excerpts.
 fn place(disk: &Disk, findings: &mut [Finding]) {
-    findings.par_chunk_by_mut(|one, other| one.path == other.path).for_each(|findings| {
-        let file = findings[0].path.clone();
-        if findings.iter().any(|finding| finding.fault.span != (0..0)) {
-            let bytes = workspace::read_bytes(&disk.path(&file)).unwrap_or_default();
-            finding::place(findings, &String::from_utf8_lossy(&bytes));
-        }
-        let local = disk.root.local(&disk.real_name(&file).unwrap_or(file));
-        findings.iter_mut().for_each(|finding| finding.path.clone_from(&local));
-    });
+    findings
+        .par_chunk_by_mut(|one, other| one.path == other.path)
+        .for_each(|findings| {
+            let file = findings[0].path.clone();
+            if findings.iter().any(|finding| finding.fault.span != (0..0)) {
+                let bytes = workspace::read_bytes(&disk.path(&file)).unwrap_or_default();
+                finding::place(findings, &String::from_utf8_lossy(&bytes));
+            }
+            let local = disk.root.local(&disk.real_name(&file).unwrap_or(file));
+            findings
+                .iter_mut()
+                .for_each(|finding| finding.path.clone_from(&local));
+        });
 }
 
 fn count_pages(reader: &Reader, pages: &Pages) -> Vec<SiteCount> {
     let root = reader.disk.root;
-    let folder =
-        |folder: &str| if path::within(folder, &root.folder).is_some() { String::new() } else { root.local(folder) };
+    let folder = |folder: &str| {
+        if path::within(folder, &root.folder).is_some() {
+            String::new()
+        } else {
+            root.local(folder)
+        }
+    };
     let mut counts: Vec<_> = reader
         .sites
         .all()
         .iter()
-        .map(|site| SiteCount { generator: site.name, folder: folder(&site.folder), pages: 0 })
+        .map(|site| SiteCount {
+            generator: site.name,
+            folder: folder(&site.folder),
+            pages: 0,
+        })
         .collect();
-    for page in pages.summaries.iter().filter(|page| page.role == Role::Member && reader.is_in_scope(&page.path)) {
+    for page in pages
+        .summaries
+        .iter()
+        .filter(|page| page.role == Role::Member && reader.is_in_scope(&page.path))
+    {
         counts[page.site].pages += 1;
     }
     counts.retain(|count| count.pages > 0);

@@ -60,24 +60,43 @@ impl Survey {
         let habits = |file: &str| {
             let site = sites.of(file);
             let source = workspace::read_text(&disk.path(file)).ok()?;
-            let habits =
-                isolated(file, || Ok(Page::parse(&source, site.dialect(file)).map(|page| habits(file, &page, site))))
-                    .ok()?
-                    .ok()?;
-            let content = path::within(&root.folder, site.content_folder(file)?).unwrap_or_default().to_owned();
-            Some(Habits { path: root.local(file), site: sites.position(file), content, ..habits })
+            let habits = isolated(file, || {
+                Ok(Page::parse(&source, site.dialect(file)).map(|page| habits(file, &page, site)))
+            })
+            .ok()?
+            .ok()?;
+            let content = path::within(&root.folder, site.content_folder(file)?)
+                .unwrap_or_default()
+                .to_owned();
+            Some(Habits {
+                path: root.local(file),
+                site: sites.position(file),
+                content,
+                ..habits
+            })
         };
-        Ok(Self { pages: disk.pages().collect::<Vec<_>>().into_par_iter().filter_map(habits).collect(), sites })
+        Ok(Self {
+            pages: disk
+                .pages()
+                .collect::<Vec<_>>()
+                .into_par_iter()
+                .filter_map(habits)
+                .collect(),
+            sites,
+        })
     }
 
     /// The sites that have pages, each with how many.
     pub fn active_sites(&self) -> impl Iterator<Item = (&Site, usize)> {
-        let counted = self
-            .sites
-            .all()
-            .iter()
-            .enumerate()
-            .map(|(position, site)| (site, self.pages.iter().filter(|page| page.site == position).count()));
+        let counted = self.sites.all().iter().enumerate().map(|(position, site)| {
+            (
+                site,
+                self.pages
+                    .iter()
+                    .filter(|page| page.site == position)
+                    .count(),
+            )
+        });
         counted.filter(|(_, pages)| *pages > 0)
     }
 }
@@ -100,7 +119,8 @@ fn habits(file: &str, page: &Page, site: &Site) -> Habits {
             .map(|entry| entry.key.clone())
             .collect(),
         has_iso_date: frontmatter.get(UPDATED).text().is_some_and(date::is_iso),
-        is_linked_note: page.dialect.vault && page.links.iter().any(|link| link.kind == LinkKind::Wiki),
+        is_linked_note: page.dialect.vault
+            && page.links.iter().any(|link| link.kind == LinkKind::Wiki),
         ..Habits::default()
     };
     for (_, prose) in page.all_prose() {
@@ -120,10 +140,16 @@ fn habits(file: &str, page: &Page, site: &Site) -> Habits {
 fn count_marks(prose: &str, marks: &mut [Usage; 7]) {
     let mut follows_cjk = false;
     for c in prose.chars() {
-        if let Some(mark) =
-            MARKS.iter().position(|(_, ascii, wide)| c == *ascii || wide.contains(c)).filter(|_| follows_cjk)
+        if let Some(mark) = MARKS
+            .iter()
+            .position(|(_, ascii, wide)| c == *ascii || wide.contains(c))
+            .filter(|_| follows_cjk)
         {
-            *if c.is_ascii() { &mut marks[mark].other } else { &mut marks[mark].normal } += 1;
+            *if c.is_ascii() {
+                &mut marks[mark].other
+            } else {
+                &mut marks[mark].normal
+            } += 1;
         }
         follows_cjk = is_cjk(c) || follows_cjk && c == ' ';
     }

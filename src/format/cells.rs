@@ -35,7 +35,14 @@ pub struct Cell {
 
 impl Cell {
     fn new(c: char, role: Role, span: Span) -> Self {
-        Self { c, role, span, needs_space_before: false, needs_space_after: false, is_changed: false }
+        Self {
+            c,
+            role,
+            span,
+            needs_space_before: false,
+            needs_space_after: false,
+            is_changed: false,
+        }
     }
 
     pub fn is_visible(&self) -> bool {
@@ -78,8 +85,11 @@ impl Index<usize> for Cells {
 impl Cells {
     pub fn of(page: &Page, block: &Block, frozen: &[Span]) -> Self {
         let mut cells: Vec<Cell> = Vec::with_capacity(block.span.len() / 2);
-        let mut holes =
-            page.protected[page.protected.partition_point(|hole| hole.end <= block.span.start)..].iter().peekable();
+        let mut holes = page.protected[page
+            .protected
+            .partition_point(|hole| hole.end <= block.span.start)..]
+            .iter()
+            .peekable();
         for piece in page.pieces_of(block) {
             let span = piece.span.clone();
             let role = match piece.kind {
@@ -89,13 +99,21 @@ impl Cells {
                         while holes.next_if(|hole| hole.end <= at).is_some() {}
                         let (c, role) = match holes.peek() {
                             Some(hole) if hole.start <= at => ('\0', Role::Neutral),
-                            _ if piece.kind == PieceKind::Label && page.source[span.clone()].starts_with('<') => {
+                            _ if piece.kind == PieceKind::Label
+                                && page.source[span.clone()].starts_with('<') =>
+                            {
                                 ('\0', Role::Neutral)
                             }
-                            _ if piece.kind == PieceKind::Label || covers(frozen, at) => (c, Role::Fixed),
+                            _ if piece.kind == PieceKind::Label || covers(frozen, at) => {
+                                (c, Role::Fixed)
+                            }
                             _ => (c, Role::Text),
                         };
-                        cells.push(Cell::new(c, role, at..page.source.ceil_char_boundary(at + 1)));
+                        cells.push(Cell::new(
+                            c,
+                            role,
+                            at..page.source.ceil_char_boundary(at + 1),
+                        ));
                     }
                     continue;
                 }
@@ -111,7 +129,11 @@ impl Cells {
             };
             cells.push(Cell::new('\0', role, span));
         }
-        Self { cells, additions: Vec::new(), has_low_quotes: page.source[block.span.clone()].contains(['„', '‚']) }
+        Self {
+            cells,
+            additions: Vec::new(),
+            has_low_quotes: page.source[block.span.clone()].contains(['„', '‚']),
+        }
     }
 
     pub fn all(&self) -> &[Cell] {
@@ -128,31 +150,55 @@ impl Cells {
     }
 
     pub fn starts_with(&self, index: usize, text: &str) -> bool {
-        text.chars().enumerate().all(|(offset, c)| self.char_at(index + offset) == c)
+        text.chars()
+            .enumerate()
+            .all(|(offset, c)| self.char_at(index + offset) == c)
     }
 
     /// The first position from `index` on whose cell fails the test.
     pub fn skip(&self, index: usize, test: impl Fn(&Cell) -> bool) -> usize {
-        index + self.cells.get(index..).unwrap_or_default().iter().take_while(|cell| test(cell)).count()
+        index
+            + self
+                .cells
+                .get(index..)
+                .unwrap_or_default()
+                .iter()
+                .take_while(|cell| test(cell))
+                .count()
     }
 
     /// The start of the run that ends before `index` and passes the test.
     pub fn skip_back(&self, index: usize, test: impl Fn(&Cell) -> bool) -> usize {
-        index - self.cells[..index].iter().rev().take_while(|cell| test(cell)).count()
+        index
+            - self.cells[..index]
+                .iter()
+                .rev()
+                .take_while(|cell| test(cell))
+                .count()
     }
 
     /// The visible cells before a position on its line, nearest first.
     pub fn before(&self, index: usize) -> impl Iterator<Item = &Cell> + Clone {
-        self.cells[..index].iter().rev().filter(|cell| cell.is_visible()).take_while(|cell| cell.role != Role::Break)
+        self.cells[..index]
+            .iter()
+            .rev()
+            .filter(|cell| cell.is_visible())
+            .take_while(|cell| cell.role != Role::Break)
     }
 
     /// The visible cells after a position on its line.
     pub fn after(&self, index: usize) -> impl Iterator<Item = &Cell> + Clone {
-        self.cells[index + 1..].iter().filter(|cell| cell.is_visible()).take_while(|cell| cell.role != Role::Break)
+        self.cells[index + 1..]
+            .iter()
+            .filter(|cell| cell.is_visible())
+            .take_while(|cell| cell.role != Role::Break)
     }
 
     pub fn protect(&mut self, range: Range<usize>) {
-        for cell in self.cells[range].iter_mut().filter(|cell| matches!(cell.role, Role::Text | Role::Fixed)) {
+        for cell in self.cells[range]
+            .iter_mut()
+            .filter(|cell| matches!(cell.role, Role::Text | Role::Fixed))
+        {
             (cell.c, cell.role) = ('\0', Role::Neutral);
         }
     }
@@ -185,14 +231,25 @@ impl Cells {
     pub fn edits(mut self) -> Vec<Edit> {
         self.additions.sort_by_key(|(index, _)| *index);
         let mut additions = self.additions.into_iter().peekable();
-        let changed = self.cells.into_iter().enumerate().filter(|(_, cell)| cell.is_changed);
+        let changed = self
+            .cells
+            .into_iter()
+            .enumerate()
+            .filter(|(_, cell)| cell.is_changed);
         changed
             .map(|(index, cell)| {
-                let mut text = if cell.role == Role::Deleted { String::new() } else { cell.c.to_string() };
+                let mut text = if cell.role == Role::Deleted {
+                    String::new()
+                } else {
+                    cell.c.to_string()
+                };
                 while let Some((_, addition)) = additions.next_if(|(at, _)| *at == index) {
                     text.push_str(&addition);
                 }
-                Edit { span: cell.span, text }
+                Edit {
+                    span: cell.span,
+                    text,
+                }
             })
             .collect()
     }

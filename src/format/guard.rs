@@ -34,16 +34,24 @@ pub fn with_safe_edits<T>(
         let differs = |index: usize| found.get(index) != expected.get(index);
         // A block that becomes a list or a quote also changes what closes before the next.
         let is_bystander = |index: usize| {
-            let is_intact = found.get(index).is_some_and(|own| own.content == expected[index].content);
+            let is_intact = found
+                .get(index)
+                .is_some_and(|own| own.content == expected[index].content);
             is_intact && index > 0 && differs(index - 1) && !edits[index - 1].is_empty()
         };
         let differing = (0..expected.len()).filter(|&index| differs(index) && !is_bystander(index));
         // Once blocks split or merge, those after the first difference no longer line up.
-        let suspects: Vec<usize> =
-            if found.len() == expected.len() { differing.collect() } else { differing.take(1).collect() };
+        let suspects: Vec<usize> = if found.len() == expected.len() {
+            differing.collect()
+        } else {
+            differing.take(1).collect()
+        };
         if suspects.iter().all(|&index| edits[index].is_empty()) {
             let first = suspects.first().map_or(edits.len(), |index| index + 1);
-            let culprit = (0..first).rev().chain(first..edits.len()).find(|&index| !edits[index].is_empty())?;
+            let culprit = (0..first)
+                .rev()
+                .chain(first..edits.len())
+                .find(|&index| !edits[index].is_empty())?;
             edits[culprit].clear();
         }
         suspects.into_iter().for_each(|index| edits[index].clear());
@@ -64,13 +72,19 @@ fn signatures(page: &Page, site: &Site) -> Vec<Signature> {
     let signature = |block: &Block| {
         let mut hasher = FxHasher::default();
         block.kind.hash(&mut hasher);
-        for piece in page.pieces_of(block).iter().filter(|piece| piece.kind != PieceKind::Text) {
+        for piece in page
+            .pieces_of(block)
+            .iter()
+            .filter(|piece| piece.kind != PieceKind::Text)
+        {
             piece.kind.hash(&mut hasher);
             if !matches!(piece.kind, PieceKind::Open(_) | PieceKind::Close(_)) {
                 page.source[piece.span.clone()].hash(&mut hasher);
             }
         }
-        let holes = &page.protected[page.protected.partition_point(|hole| hole.end <= block.span.start)..];
+        let holes = &page.protected[page
+            .protected
+            .partition_point(|hole| hole.end <= block.span.start)..];
         holes
             .iter()
             .take_while(|hole| hole.start < block.span.end)
@@ -82,11 +96,17 @@ fn signatures(page: &Page, site: &Site) -> Vec<Signature> {
             .for_each(|link| link.target.hash(&mut hasher));
         if let BlockKind::Heading(_) | BlockKind::Term = block.kind {
             match site.stable_ids(&heading::of_block(page, block, 2)) {
-                Some(ids) => ids.into_iter().collect::<std::collections::BTreeSet<_>>().hash(&mut hasher),
+                Some(ids) => ids
+                    .into_iter()
+                    .collect::<std::collections::BTreeSet<_>>()
+                    .hash(&mut hasher),
                 None => page.source[block.span.clone()].hash(&mut hasher),
             }
         }
-        Signature { nesting: block.nesting, content: hasher.finish() }
+        Signature {
+            nesting: block.nesting,
+            content: hasher.finish(),
+        }
     };
     page.blocks.iter().map(signature).collect()
 }
@@ -95,8 +115,12 @@ fn signatures(page: &Page, site: &Site) -> Vec<Signature> {
 fn outline(page: &Page) -> u64 {
     let mut hasher = FxHasher::default();
     page.source[..page.frontmatter.end].hash(&mut hasher);
-    page.code_blocks.iter().for_each(|code| page.source[code.clone()].hash(&mut hasher));
-    page.links.iter().for_each(|link| link.target.hash(&mut hasher));
+    page.code_blocks
+        .iter()
+        .for_each(|code| page.source[code.clone()].hash(&mut hasher));
+    page.links
+        .iter()
+        .for_each(|link| link.target.hash(&mut hasher));
     (&page.ids, &page.footnotes, page.tags.len(), page.garbled).hash(&mut hasher);
     hasher.finish()
 }

@@ -34,7 +34,12 @@ struct Context<'a> {
 }
 
 /// The formatted page, or `None` if nothing changes. Fails, with the reason, on a page that is unsafe to edit.
-pub fn formatted(source: &str, path: &str, site: &Site, options: &Punctuation) -> Result<Option<String>, String> {
+pub fn formatted(
+    source: &str,
+    path: &str,
+    site: &Site,
+    options: &Punctuation,
+) -> Result<Option<String>, String> {
     if source.is_ascii() {
         return Ok(None);
     }
@@ -48,28 +53,49 @@ pub fn formatted(source: &str, path: &str, site: &Site, options: &Punctuation) -
 fn refusal(page: &Page) -> Option<&'static str> {
     if matches!(page.frontmatter.problem, Some(Problem::Unclosed(_))) {
         Some("its frontmatter never closes")
-    } else if page.conflicts.iter().any(|conflict| !page.is_code(conflict.start)) {
+    } else if page
+        .conflicts
+        .iter()
+        .any(|conflict| !page.is_code(conflict.start))
+    {
         Some("it holds a merge conflict")
     } else if page.source.contains('\0') {
         Some("it holds NUL bytes")
     } else {
-        page.garbled.then_some("it has many tags or braces that never close")
+        page.garbled
+            .then_some("it has many tags or braces that never close")
     }
 }
 
 /// Formats until nothing changes. The outer `None` means that it never settled, so the page is left alone.
-fn settled(page: &Page, site: &Site, options: &Punctuation, rounds: usize) -> Option<Option<String>> {
+fn settled(
+    page: &Page,
+    site: &Site,
+    options: &Punctuation,
+    rounds: usize,
+) -> Option<Option<String>> {
     let context = Context::of(page, options);
-    let edits = page.blocks.iter().map(|block| edits_of(page, block, &context)).collect();
+    let edits = page
+        .blocks
+        .iter()
+        .map(|block| edits_of(page, block, &context))
+        .collect();
     let then = |text: &str, edited: &Page| {
-        Some(settled(edited, site, options, rounds.checked_sub(1)?)?.or_else(|| Some(text.to_owned())))
+        Some(
+            settled(edited, site, options, rounds.checked_sub(1)?)?
+                .or_else(|| Some(text.to_owned())),
+        )
     };
     guard::with_safe_edits(page, site, edits, then).unwrap_or(Some(None))
 }
 
 fn edits_of(page: &Page, block: &Block, context: &Context) -> Vec<Edit> {
-    let mut texts = page.pieces_of(block).iter().filter(|piece| piece.kind == PieceKind::Text);
-    let may_change = |piece: &Piece| page.source[piece.span.clone()].contains(|c| !context.is_final(c));
+    let mut texts = page
+        .pieces_of(block)
+        .iter()
+        .filter(|piece| piece.kind == PieceKind::Text);
+    let may_change =
+        |piece: &Piece| page.source[piece.span.clone()].contains(|c| !context.is_final(c));
     if page.source[block.span.clone()].is_ascii() || !texts.any(may_change) {
         return Vec::new();
     }
@@ -90,9 +116,14 @@ fn edits_of(page: &Page, block: &Block, context: &Context) -> Vec<Edit> {
 
 /// MkDocs also reads `key: value` lines at the very top of a page, with no fences around them.
 fn unfenced_metadata(page: &Page) -> Option<Span> {
-    let first = page.blocks.first().filter(|_| page.dialect.syntax == Syntax::PythonMarkdown)?;
+    let first = page
+        .blocks
+        .first()
+        .filter(|_| page.dialect.syntax == Syntax::PythonMarkdown)?;
     let (key, _) = without_bom(&page.source[..first.span.end]).split_once(':')?;
-    key.bytes().all(|byte| script::is_word_byte(byte) || byte == b'-').then(|| first.span.clone())
+    key.bytes()
+        .all(|byte| script::is_word_byte(byte) || byte == b'-')
+        .then(|| first.span.clone())
 }
 
 impl<'a> Context<'a> {
@@ -100,7 +131,9 @@ impl<'a> Context<'a> {
     fn is_final(&self, c: char) -> bool {
         match c {
             ',' | '.' | ';' | ':' | '?' | '!' | '(' | ')' | '"' => false,
-            '，' | '。' | '；' | '：' | '？' | '！' | '、' | '（' | '）' | '「' | '」' => self.has_cjk,
+            '，' | '。' | '；' | '：' | '？' | '！' | '、' | '（' | '）' | '「' | '」' => {
+                self.has_cjk
+            }
             _ => c.is_ascii() || script::is_cjk(c) && !self.options.cjk_spacing,
         }
     }
@@ -120,8 +153,12 @@ impl<'a> Context<'a> {
                     - i64::from("這們說為個對時過發現設應問題請".contains(c));
             }
         }
-        let mut frozen: Vec<Span> =
-            page.headings.iter().filter(|heading| heading.is_html).map(|heading| heading.span.clone()).collect();
+        let mut frozen: Vec<Span> = page
+            .headings
+            .iter()
+            .filter(|heading| heading.is_html)
+            .map(|heading| heading.span.clone())
+            .collect();
         frozen.extend(unfenced_metadata(page));
         let mut off = None;
         for (span, text) in &page.comments {
@@ -131,7 +168,9 @@ impl<'a> Context<'a> {
                 .map(|rest| rest.trim_start_matches([' ', ':', '-']))
             {
                 Some(switch) if switch.starts_with("off") => off = off.or(Some(span.start)),
-                Some(switch) if switch.starts_with("on") => frozen.extend(off.take().map(|start| start..span.end)),
+                Some(switch) if switch.starts_with("on") => {
+                    frozen.extend(off.take().map(|start| start..span.end))
+                }
                 _ => {}
             }
         }

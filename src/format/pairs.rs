@@ -4,8 +4,12 @@ use super::cells::{Cells, Role};
 use crate::page::Inline;
 use crate::text::script;
 
-const OPENERS: [char; 13] = ['(', '[', '（', '「', '『', '【', '《', '〈', '〔', '［', '“', '‘', '"'];
-const CLOSERS: [char; 13] = [')', ']', '）', '」', '』', '】', '》', '〉', '〕', '］', '”', '’', '"'];
+const OPENERS: [char; 13] = [
+    '(', '[', '（', '「', '『', '【', '《', '〈', '〔', '［', '“', '‘', '"',
+];
+const CLOSERS: [char; 13] = [
+    ')', ']', '）', '」', '』', '】', '》', '〉', '〕', '］', '”', '’', '"',
+];
 
 /// Openers that wait longer than this many others are taken for strays.
 const DEEPEST_SEARCH: usize = 8;
@@ -26,9 +30,12 @@ fn completes_mixed_pair(cells: &Cells, opener: usize, closer: usize) -> bool {
         ('(', '）') => ')',
         _ => return false,
     };
-    let next =
-        cells.all()[closer + 1..].iter().take(REACH).find(|cell| cell.c == own_closer || cell.c == cells[opener].c);
-    next.is_none_or(|cell| cell.c != own_closer) && !matches!(cells.char_at(closer - 1), ':' | ';' | '-')
+    let next = cells.all()[closer + 1..]
+        .iter()
+        .take(REACH)
+        .find(|cell| cell.c == own_closer || cell.c == cells[opener].c);
+    next.is_none_or(|cell| cell.c != own_closer)
+        && !matches!(cells.char_at(closer - 1), ':' | ';' | '-')
 }
 
 pub struct Pairs {
@@ -56,14 +63,28 @@ impl Pairs {
                 _ if cell.c == '’' && cells.char_at(index + 1).is_ascii_alphabetic() => None,
                 _ => {
                     let kind = CLOSERS.iter().position(|closer| *closer == cell.c);
-                    let waiting = marks.iter().rev().take(DEEPEST_SEARCH).position(|(_, open)| Some(*open) == kind);
+                    let waiting = marks
+                        .iter()
+                        .rev()
+                        .take(DEEPEST_SEARCH)
+                        .position(|(_, open)| Some(*open) == kind);
                     let waiting = waiting.or_else(|| {
-                        marks.last().filter(|(start, _)| completes_mixed_pair(cells, *start, index)).map(|_| 0)
+                        marks
+                            .last()
+                            .filter(|(start, _)| completes_mixed_pair(cells, *start, index))
+                            .map(|_| 0)
                     });
                     if waiting.is_none() {
-                        marks.extend(OPENERS.iter().position(|opener| *opener == cell.c).map(|kind| (index, kind)));
+                        marks.extend(
+                            OPENERS
+                                .iter()
+                                .position(|opener| *opener == cell.c)
+                                .map(|kind| (index, kind)),
+                        );
                     }
-                    waiting.and_then(|depth| marks.drain(marks.len() - depth - 1..).next()).map(|(start, _)| start)
+                    waiting
+                        .and_then(|depth| marks.drain(marks.len() - depth - 1..).next())
+                        .map(|(start, _)| start)
                 }
             };
             if let Some(start) = opener {
@@ -101,7 +122,8 @@ impl Pairs {
     }
 
     pub fn holds_cjk(&self, opener: usize) -> bool {
-        self.closer_of(opener).is_some_and(|closer| self.cjk_before[closer] > self.cjk_before[opener])
+        self.closer_of(opener)
+            .is_some_and(|closer| self.cjk_before[closer] > self.cjk_before[opener])
     }
 
     pub fn is_enclosed(&self, index: usize) -> bool {

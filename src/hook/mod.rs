@@ -25,7 +25,8 @@ pub type Answer = Option<Value>;
 
 /// Runs a hook on the payload from stdin. `consequence` tells the user what a failure means.
 pub fn answer(consequence: &str, hook: impl FnOnce(&Payload) -> Result<Answer>) -> Answer {
-    isolated("the hook", || hook(&Payload::from_stdin()?)).unwrap_or_else(|error| failure(consequence, &error))
+    isolated("the hook", || hook(&Payload::from_stdin()?))
+        .unwrap_or_else(|error| failure(consequence, &error))
 }
 
 /// The same, given up after `deadline`. The work is left behind, to end with the process.
@@ -36,11 +37,17 @@ pub fn answer_within(
 ) -> Answer {
     const STACK_BYTES: usize = 8 << 20;
     let (sender, receiver) = mpsc::channel();
-    if let Err(error) = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || sender.send(work())) {
+    if let Err(error) = std::thread::Builder::new()
+        .stack_size(STACK_BYTES)
+        .spawn(move || sender.send(work()))
+    {
         return failure(consequence, &Error::at("starting a thread", error));
     }
     receiver.recv_timeout(deadline).unwrap_or_else(|_| {
-        failure(consequence, &Error::new(format!("no result after {} seconds", deadline.as_secs())))
+        failure(
+            consequence,
+            &Error::new(format!("no result after {} seconds", deadline.as_secs())),
+        )
     })
 }
 
@@ -67,6 +74,9 @@ mod tests {
         let answer = answer_within(Duration::ZERO, "not checked", move || {
             never.recv().ok().map(|()| json!({ "decision": "block" }))
         });
-        assert_eq!(answer, Some(json!({ "systemMessage": "kbcheck: not checked: no result after 0 seconds" })));
+        assert_eq!(
+            answer,
+            Some(json!({ "systemMessage": "kbcheck: not checked: no result after 0 seconds" }))
+        );
     }
 }

@@ -1,12 +1,22 @@
 //! The files that a Codex `apply_patch` names.
 
-const HEADERS: [&str; 4] = ["*** Add File:", "*** Update File:", "*** Move to:", "*** Delete File:"];
+const HEADERS: [&str; 4] = [
+    "*** Add File:",
+    "*** Update File:",
+    "*** Move to:",
+    "*** Delete File:",
+];
 
 /// Each once, in order. A line of content starts with a space, `+` or `-`, so it cannot pose as a header.
 pub fn files(patch: &str) -> Vec<&str> {
     let mut seen = rustc_hash::FxHashSet::default();
-    let named = patch.lines().filter_map(|line| HEADERS.iter().find_map(|header| line.strip_prefix(header)));
-    named.map(str::trim).filter(|file| !file.is_empty() && seen.insert(*file)).collect()
+    let named = patch
+        .lines()
+        .filter_map(|line| HEADERS.iter().find_map(|header| line.strip_prefix(header)));
+    named
+        .map(str::trim)
+        .filter(|file| !file.is_empty() && seen.insert(*file))
+        .collect()
 }
 
 #[cfg(test)]

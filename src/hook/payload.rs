@@ -39,10 +39,15 @@ impl Payload {
                 .read_to_end(&mut bytes)
                 .map_err(|cause| error(&cause))?;
         }
-        match bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).trim_ascii() {
-            _ if bytes.len() > limits::PAYLOAD_BYTES => {
-                Err(error(&format!("it is larger than {} bytes", limits::PAYLOAD_BYTES)))
-            }
+        match bytes
+            .strip_prefix("\u{feff}".as_bytes())
+            .unwrap_or(&bytes)
+            .trim_ascii()
+        {
+            _ if bytes.len() > limits::PAYLOAD_BYTES => Err(error(&format!(
+                "it is larger than {} bytes",
+                limits::PAYLOAD_BYTES
+            ))),
             [] => Ok(Self::default()),
             json => serde_json::from_slice(json).map_err(|cause| error(&cause)),
         }
@@ -50,7 +55,10 @@ impl Payload {
 
     /// The agent's working directory.
     pub fn cwd(&self) -> &Path {
-        self.cwd.as_deref().filter(|cwd| !cwd.as_os_str().is_empty()).unwrap_or(Path::new("."))
+        self.cwd
+            .as_deref()
+            .filter(|cwd| !cwd.as_os_str().is_empty())
+            .unwrap_or(Path::new("."))
     }
 
     /// The KB that the session works on, with its config not yet read.
@@ -58,7 +66,8 @@ impl Payload {
     /// `cwd` follows the agent's `cd`. Outside the project, only a worktree or another configured KB counts.
     pub fn root(&self) -> Result<Root> {
         let project = project();
-        let here = workspace::canonical(self.cwd()).map(|cwd| (Root::locate(&cwd, project.as_deref()), cwd));
+        let here = workspace::canonical(self.cwd())
+            .map(|cwd| (Root::locate(&cwd, project.as_deref()), cwd));
         match (here, &project) {
             (Ok((root, cwd)), Some(project))
                 if cwd.starts_with(project) || root.has_config() || root.is_linked_worktree() =>
@@ -80,8 +89,17 @@ impl Payload {
 
     /// The files that an editing tool names, as absolute paths with symlinks not followed.
     pub fn named_files(&self) -> Vec<PathBuf> {
-        let named = ["file_path", "notebook_path"].into_iter().filter_map(|key| self.tool_input[key].as_str());
-        let patched = if self.is_patch() { patch::files(self.command()) } else { Vec::new() };
-        named.chain(patched).map(|file| self.cwd().join(file)).collect()
+        let named = ["file_path", "notebook_path"]
+            .into_iter()
+            .filter_map(|key| self.tool_input[key].as_str());
+        let patched = if self.is_patch() {
+            patch::files(self.command())
+        } else {
+            Vec::new()
+        };
+        named
+            .chain(patched)
+            .map(|file| self.cwd().join(file))
+            .collect()
     }
 }

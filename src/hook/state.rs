@@ -21,9 +21,20 @@ pub struct State {
 impl State {
     /// `None` if the payload names no session, or the user has no home.
     pub fn of(payload: &Payload) -> Option<Self> {
-        let variable = |name: &str| env::var_os(name).map(PathBuf::from).filter(|folder| folder.is_absolute());
-        let home = || env::home_dir().filter(|home| home.is_absolute()).map(|home| home.join(".local/state"));
-        let folder = variable("XDG_STATE_HOME").or_else(|| variable("LOCALAPPDATA")).or_else(home)?.join("kbcheck");
+        let variable = |name: &str| {
+            env::var_os(name)
+                .map(PathBuf::from)
+                .filter(|folder| folder.is_absolute())
+        };
+        let home = || {
+            env::home_dir()
+                .filter(|home| home.is_absolute())
+                .map(|home| home.join(".local/state"))
+        };
+        let folder = variable("XDG_STATE_HOME")
+            .or_else(|| variable("LOCALAPPDATA"))
+            .or_else(home)?
+            .join("kbcheck");
         // Hashed, so that no id can name a path.
         let session = fingerprint(payload.session_id.as_deref().filter(|id| !id.is_empty())?);
         let agent = fingerprint(payload.agent_id.as_deref().unwrap_or_default());
@@ -35,7 +46,10 @@ impl State {
     }
 
     pub fn blocks(&self) -> u32 {
-        workspace::read_text(&self.blocks).ok().and_then(|text| text.parse().ok()).unwrap_or_default()
+        workspace::read_text(&self.blocks)
+            .ok()
+            .and_then(|text| text.parse().ok())
+            .unwrap_or_default()
     }
 
     pub fn set_blocks(&self, count: u32) -> io::Result<()> {
@@ -55,12 +69,21 @@ impl State {
 
     /// The findings on which this session is no longer blocked.
     pub fn released(&self) -> BTreeSet<u64> {
-        workspace::read_text(&self.released).unwrap_or_default().lines().filter_map(|line| line.parse().ok()).collect()
+        workspace::read_text(&self.released)
+            .unwrap_or_default()
+            .lines()
+            .filter_map(|line| line.parse().ok())
+            .collect()
     }
 
     /// If this cannot be saved, the count stays at its limit, which also lets the agent go.
     pub fn release(&self, keys: impl Iterator<Item = u64>) {
-        if workspace::write_private(&self.released, &keys.map(|key| format!("{key}\n")).collect::<String>()).is_ok() {
+        if workspace::write_private(
+            &self.released,
+            &keys.map(|key| format!("{key}\n")).collect::<String>(),
+        )
+        .is_ok()
+        {
             self.forget_blocks();
         }
     }

@@ -35,37 +35,59 @@ pub(super) fn reach<T: Copy + Into<Option<usize>>>(
 fn is_line_range(fragment: &str) -> bool {
     fragment.starts_with('L')
         && fragment.ends_with(|c: char| c.is_ascii_digit())
-        && fragment.chars().all(|c| c.is_ascii_digit() || "LC-".contains(c))
+        && fragment
+            .chars()
+            .all(|c| c.is_ascii_digit() || "LC-".contains(c))
 }
 
 /// Stylesheets match these exactly, so with a slip the image shows in both themes.
 pub(super) fn misspelled_theme_marker(fragment: &str) -> Option<&'static str> {
     const MARKERS: [&str; 2] = ["gh-light-mode-only", "gh-dark-mode-only"];
-    let is_other = !fragment.starts_with("gh") || MARKERS.iter().any(|marker| fragment.ends_with(marker));
-    if is_other { None } else { within_distance(fragment, MARKERS, 2) }
+    let is_other =
+        !fragment.starts_with("gh") || MARKERS.iter().any(|marker| fragment.ends_with(marker));
+    if is_other {
+        None
+    } else {
+        within_distance(fragment, MARKERS, 2)
+    }
 }
 
 impl Index<'_> {
     pub(super) fn find_anchor(&self, page: usize, written: &str, kind: LinkKind) -> Verdict {
-        let written = written.split_once(":~:").map_or(written, |(anchor, _)| anchor);
-        if written.is_empty() || self.pages[page].anchors.contains(written) || written.eq_ignore_ascii_case("top") {
+        let written = written
+            .split_once(":~:")
+            .map_or(written, |(anchor, _)| anchor);
+        if written.is_empty()
+            || self.pages[page].anchors.contains(written)
+            || written.eq_ignore_ascii_case("top")
+        {
             return Verdict::Found;
         }
-        let fragment = if kind == LinkKind::Wiki { written.into() } else { decoded(written) };
+        let fragment = if kind == LinkKind::Wiki {
+            written.into()
+        } else {
+            decoded(written)
+        };
         let (parts, is_complete) = reach(&self.includes, page);
         let parts = || parts.iter().map(|&part| &self.pages[part]);
         let site = self.site_of(&self.pages[page]);
         let has = |anchor: &str| parts().any(|part| part.has_anchor(anchor, site));
         let is_note = kind == LinkKind::Wiki || site.dialect(&self.pages[page].path).vault;
         // A link to a note may name a heading by the headings above it.
-        if has(&fragment) || is_note && fragment.split('#').filter(|step| !step.is_empty()).all(has) {
+        if has(&fragment) || is_note && fragment.split('#').filter(|step| !step.is_empty()).all(has)
+        {
             return Verdict::Found;
         }
         if kind == LinkKind::Wiki && site.ids_of_title(&fragment).iter().any(|id| has(id)) {
             return Verdict::Found;
         }
-        let unsuffixed = fragment.trim_end_matches(|c: char| c.is_ascii_digit()).strip_suffix(['-', '_']);
-        let reason = if let Some(doubt) = parts().flat_map(|part| &part.doubts).find(|doubt| doubt.covers(&fragment)) {
+        let unsuffixed = fragment
+            .trim_end_matches(|c: char| c.is_ascii_digit())
+            .strip_suffix(['-', '_']);
+        let reason = if let Some(doubt) = parts()
+            .flat_map(|part| &part.doubts)
+            .find(|doubt| doubt.covers(&fragment))
+        {
             doubt.reason
         } else if !is_complete {
             "that page includes a file that could not be read"
@@ -75,12 +97,18 @@ impl Index<'_> {
             "a script reads that fragment"
         } else if is_line_range(&fragment) {
             "it names lines, which only a source view shows"
-        } else if let Some((anchor, _)) =
-            fragment.split_once(['?', '&']).filter(|(anchor, _)| has(anchor) && fragment.contains('='))
+        } else if let Some((anchor, _)) = fragment
+            .split_once(['?', '&'])
+            .filter(|(anchor, _)| has(anchor) && fragment.contains('='))
         {
-            return Verdict::Unknown(format!("only a script would find `#{anchor}` before those parameters"));
+            return Verdict::Unknown(format!(
+                "only a script would find `#{anchor}` before those parameters"
+            ));
         } else {
-            return Verdict::NoAnchor { page, fragment: fragment.into_owned() };
+            return Verdict::NoAnchor {
+                page,
+                fragment: fragment.into_owned(),
+            };
         };
         Verdict::Unknown(reason.to_owned())
     }

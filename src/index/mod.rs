@@ -38,13 +38,20 @@ impl<'a> Index<'a> {
                 continue;
             }
             by_path.insert(page.path.as_str(), position);
-            page.all_urls.iter().for_each(|url| routes[page.site].add(url, &page.path));
+            page.all_urls
+                .iter()
+                .for_each(|url| routes[page.site].add(url, &page.path));
         }
-        let (mut includes, mut includers) = (FxHashMap::<_, Vec<_>>::default(), FxHashMap::<_, Vec<_>>::default());
+        let (mut includes, mut includers) = (
+            FxHashMap::<_, Vec<_>>::default(),
+            FxHashMap::<_, Vec<_>>::default(),
+        );
         for (position, page) in pages.iter().enumerate() {
             for file in page.included_files(files) {
                 let own = file.and_then(|file| by_path.get(file).copied());
-                let included = file.and_then(|file| guests.get(&(page.site, file)).copied()).or(own);
+                let included = file
+                    .and_then(|file| guests.get(&(page.site, file)).copied())
+                    .or(own);
                 // Any other file is code, which has no anchors.
                 if file.is_none() || included.is_some() {
                     includes.entry(position).or_default().push(included);
@@ -54,7 +61,16 @@ impl<'a> Index<'a> {
                 }
             }
         }
-        Self { pages, sites, files, by_path, routes, names: Names::default(), includes, includers }
+        Self {
+            pages,
+            sites,
+            files,
+            by_path,
+            routes,
+            names: Names::default(),
+            includes,
+            includers,
+        }
     }
 
     pub fn position(&self, path: &str) -> Option<usize> {
@@ -68,13 +84,30 @@ impl<'a> Index<'a> {
     /// The navigation of each site that has a page of the KB.
     pub fn navigations(&self) -> Vec<Navigation> {
         let navigation = |(position, site): (usize, &Site)| {
-            let is_active = self.pages.iter().any(|page| page.site == position && page.role == Role::Member);
-            if is_active { site.navigation(&self.lookup(position)) } else { Navigation::Generated }
+            let is_active = self
+                .pages
+                .iter()
+                .any(|page| page.site == position && page.role == Role::Member);
+            if is_active {
+                site.navigation(&self.lookup(position))
+            } else {
+                Navigation::Generated
+            }
         };
-        self.sites.all().par_iter().enumerate().map(navigation).collect()
+        self.sites
+            .all()
+            .par_iter()
+            .enumerate()
+            .map(navigation)
+            .collect()
     }
 
     fn lookup(&self, site: usize) -> Lookup<'_> {
-        Lookup { files: self.files, pages: &self.by_path, routes: &self.routes[site], names: &self.names }
+        Lookup {
+            files: self.files,
+            pages: &self.by_path,
+            routes: &self.routes[site],
+            names: &self.names,
+        }
     }
 }

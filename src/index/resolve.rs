@@ -51,7 +51,9 @@ impl<'a> StoredLink<'a> {
     }
 
     fn is_templated(&self) -> bool {
-        ["{", "%7B", "<%", "$"].iter().any(|opener| self.target.contains(opener))
+        ["{", "%7B", "<%", "$"]
+            .iter()
+            .any(|opener| self.target.contains(opener))
     }
 }
 
@@ -64,22 +66,55 @@ struct Resolver<'i, 'a> {
 impl<'a> Index<'a> {
     /// Links whose destination matches `ignored` count as found.
     pub fn resolve_all(&self, ignored: &Globs) -> Resolution<'a> {
-        let linked = (0..self.pages.len()).map(|page| AtomicBool::new(self.includers.contains_key(&page))).collect();
-        let resolver = Resolver { index: self, ignored, linked };
-        let failures_of =
-            |page: usize| self.pages[page].links().filter_map(|link| resolver.failure(page, link)).collect::<Vec<_>>();
-        let failures = || (0..self.pages.len()).into_par_iter().with_max_len(32).flat_map_iter(failures_of).collect();
+        let linked = (0..self.pages.len())
+            .map(|page| AtomicBool::new(self.includers.contains_key(&page)))
+            .collect();
+        let resolver = Resolver {
+            index: self,
+            ignored,
+            linked,
+        };
+        let failures_of = |page: usize| {
+            self.pages[page]
+                .links()
+                .filter_map(|link| resolver.failure(page, link))
+                .collect::<Vec<_>>()
+        };
+        let failures = || {
+            (0..self.pages.len())
+                .into_par_iter()
+                .with_max_len(32)
+                .flat_map_iter(failures_of)
+                .collect()
+        };
         let (navigations, failures) = rayon::join(|| self.navigations(), failures);
-        Resolution { failures, linked: resolver.linked.into_iter().map(AtomicBool::into_inner).collect(), navigations }
+        Resolution {
+            failures,
+            linked: resolver
+                .linked
+                .into_iter()
+                .map(AtomicBool::into_inner)
+                .collect(),
+            navigations,
+        }
     }
 
     /// What a decoded path leads to from a page. A page that is served at several URLs may use any of them.
     pub(super) fn target(&self, from: usize, kind: LinkKind, path: &str) -> Target {
         let page = &self.pages[from];
         let (site, lookup) = (self.site_of(page), self.lookup(page.site));
-        let request = |from_url| Request { from: &page.path, from_url, kind, path };
+        let request = |from_url| Request {
+            from: &page.path,
+            from_url,
+            kind,
+            path,
+        };
         if kind == LinkKind::Wiki && !site.dialect(&page.path).vault {
-            return find_note(site.content_folder(&page.path).unwrap_or_default(), request(None), &lookup);
+            return find_note(
+                site.content_folder(&page.path).unwrap_or_default(),
+                request(None),
+                &lookup,
+            );
         }
         let mut urls = page.urls();
         let target = site.resolve(request(urls.next()), &lookup);
@@ -118,7 +153,8 @@ impl<'a> Resolver<'_, 'a> {
             verdict => self.as_included(from, &link).unwrap_or(verdict),
         };
         let page = &self.index.pages[from];
-        let is_foreign = link.kind == LinkKind::Wiki && !self.index.site_of(page).dialect(&page.path).vault;
+        let is_foreign =
+            link.kind == LinkKind::Wiki && !self.index.site_of(page).dialect(&page.path).vault;
         (!matches!(verdict, Verdict::Found)).then_some(Failure {
             page: from,
             certain: !link.doubtful && !is_foreign,
@@ -129,15 +165,20 @@ impl<'a> Resolver<'_, 'a> {
 
     fn is_ignored(&self, link: &StoredLink, verdict: &Verdict) -> bool {
         let resolved = match verdict {
-            Verdict::Missing(missing) => {
-                missing.url.iter().chain(&missing.tried).any(|place| self.ignored.matches(place))
-            }
+            Verdict::Missing(missing) => missing
+                .url
+                .iter()
+                .chain(&missing.tried)
+                .any(|place| self.ignored.matches(place)),
             _ => false,
         };
         resolved
             || [link.target, link.destination().path]
                 .iter()
-                .any(|written| self.ignored.matches(decoded(written).trim_start_matches("./")))
+                .any(|written| {
+                    self.ignored
+                        .matches(decoded(written).trim_start_matches("./"))
+                })
     }
 
     /// A relative link in an included page is followed from the pages that show it.
@@ -148,22 +189,41 @@ impl<'a> Resolver<'_, 'a> {
         }
         let (hosts, is_complete) = reach(&index.includers, from);
         let mut verdicts = hosts[1..].iter().map(|&host| self.verdict(host, link));
-        let is_unsure = !is_complete || index.pages[from].is_partial && (hosts.len() == 1 || path.is_empty());
-        let unknown =
-            || is_unsure.then(|| Verdict::Unknown("it depends on the page that includes this one".to_owned()));
-        verdicts.find(|verdict| matches!(verdict, Verdict::Found | Verdict::Unknown(_))).or_else(unknown)
+        let is_unsure =
+            !is_complete || index.pages[from].is_partial && (hosts.len() == 1 || path.is_empty());
+        let unknown = || {
+            is_unsure.then(|| {
+                Verdict::Unknown("it depends on the page that includes this one".to_owned())
+            })
+        };
+        verdicts
+            .find(|verdict| matches!(verdict, Verdict::Found | Verdict::Unknown(_)))
+            .or_else(unknown)
     }
 
     fn verdict(&self, from: usize, link: &StoredLink) -> Verdict {
         let (index, Destination { path, fragment }) = (self.index, link.destination());
         if path.is_empty() {
-            let names_element = matches!(link.kind, LinkKind::Markdown | LinkKind::Href | LinkKind::Wiki);
-            return if names_element { index.find_anchor(from, fragment, link.kind) } else { Verdict::Found };
+            let names_element = matches!(
+                link.kind,
+                LinkKind::Markdown | LinkKind::Href | LinkKind::Wiki
+            );
+            return if names_element {
+                index.find_anchor(from, fragment, link.kind)
+            } else {
+                Verdict::Found
+            };
         }
-        let plain = if link.kind == LinkKind::Wiki { path.into() } else { decoded(path) };
+        let plain = if link.kind == LinkKind::Wiki {
+            path.into()
+        } else {
+            decoded(path)
+        };
         let mut target = index.target(from, link.kind, &nfc(&plain));
         if target.is_missing() && plain != path {
-            target = Some(index.target(from, link.kind, &nfc(path))).filter(|raw| !raw.is_missing()).unwrap_or(target);
+            target = Some(index.target(from, link.kind, &nfc(path)))
+                .filter(|raw| !raw.is_missing())
+                .unwrap_or(target);
         }
         let files = match target {
             Target::File(_) | Target::OneOf(_) => target.files(),
@@ -171,8 +231,8 @@ impl<'a> Resolver<'_, 'a> {
             Target::Missing(missing) => return Verdict::Missing(missing),
             Target::Unknown(reason) => return Verdict::Unknown(reason),
         };
-        if let Some(marker) =
-            misspelled_theme_marker(fragment).filter(|_| matches!(link.kind, LinkKind::Image | LinkKind::Source))
+        if let Some(marker) = misspelled_theme_marker(fragment)
+            .filter(|_| matches!(link.kind, LinkKind::Image | LinkKind::Source))
         {
             return Verdict::MisspelledMarker(marker);
         }
@@ -185,12 +245,17 @@ impl<'a> Resolver<'_, 'a> {
             }
             let verdict = page
                 .filter(|_| !shows_source)
-                .map_or(Verdict::Found, |page| index.find_anchor(page, fragment, link.kind));
-            best = best.into_iter().chain([verdict]).min_by_key(|verdict| match verdict {
-                Verdict::Found => 0,
-                Verdict::Unknown(_) => 1,
-                _ => 2,
-            });
+                .map_or(Verdict::Found, |page| {
+                    index.find_anchor(page, fragment, link.kind)
+                });
+            best = best
+                .into_iter()
+                .chain([verdict])
+                .min_by_key(|verdict| match verdict {
+                    Verdict::Found => 0,
+                    Verdict::Unknown(_) => 1,
+                    _ => 2,
+                });
         }
         best.unwrap_or(Verdict::Found)
     }

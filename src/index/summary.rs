@@ -54,25 +54,42 @@ pub struct StoredLink<'a> {
 impl Summary {
     pub fn new(path: &str, page: &Page, (position, site): (usize, &Site), role: Role) -> Self {
         let description = site.describe(path, page);
-        let is_internal = |kind, target: &str| kind == LinkKind::Wiki || Destination::parse(target).is_some();
-        let links: Vec<_> =
-            page.links.iter().filter(|link| role == Role::Member && is_internal(link.kind, &link.target)).collect();
-        let pack =
-            |span: &Span, kind, doubtful| PackedLink { start: span.start as u32, end: span.end as u32, kind, doubtful };
+        let is_internal =
+            |kind, target: &str| kind == LinkKind::Wiki || Destination::parse(target).is_some();
+        let links: Vec<_> = page
+            .links
+            .iter()
+            .filter(|link| role == Role::Member && is_internal(link.kind, &link.target))
+            .collect();
+        let pack = |span: &Span, kind, doubtful| PackedLink {
+            start: span.start as u32,
+            end: span.end as u32,
+            kind,
+            doubtful,
+        };
         Self {
             path: path.to_owned(),
             site: position,
             role,
             is_partial: description.is_partial,
             needs_no_link: description.needs_no_link,
-            all_urls: Strings::new(description.urls.iter().chain(&description.other_urls).map(String::as_str)),
+            all_urls: Strings::new(
+                description
+                    .urls
+                    .iter()
+                    .chain(&description.other_urls)
+                    .map(String::as_str),
+            ),
             served_urls: description.urls.len(),
             anchors: Strings::sorted(description.anchors),
             anchor_keys: OnceLock::new(),
             doubts: description.doubts,
             includes: description.includes,
             targets: Strings::new(links.iter().map(|link| link.target.as_ref())),
-            links: links.iter().map(|link| pack(&link.span, link.kind, link.doubtful)).collect(),
+            links: links
+                .iter()
+                .map(|link| pack(&link.span, link.kind, link.doubtful))
+                .collect(),
         }
     }
 
@@ -80,16 +97,24 @@ impl Summary {
     pub fn unread(path: &str, head: &str, site: (usize, &Site), role: Role) -> Self {
         let page = Page::parse(head, site.1.dialect(path)).unwrap_or_default();
         let summary = Self::new(path, &page, site, Role::Target);
-        Self { role, needs_no_link: true, doubts: vec![Doubt::total("that page could not be read")], ..summary }
+        Self {
+            role,
+            needs_no_link: true,
+            doubts: vec![Doubt::total("that page could not be read")],
+            ..summary
+        }
     }
 
     pub fn links(&self) -> impl Iterator<Item = StoredLink<'_>> {
-        self.links.iter().zip(self.targets.iter()).map(|(link, target)| StoredLink {
-            span: link.start as usize..link.end as usize,
-            kind: link.kind,
-            doubtful: link.doubtful,
-            target,
-        })
+        self.links
+            .iter()
+            .zip(self.targets.iter())
+            .map(|(link, target)| StoredLink {
+                span: link.start as usize..link.end as usize,
+                kind: link.kind,
+                doubtful: link.doubtful,
+                target,
+            })
     }
 
     pub(super) fn urls(&self) -> impl Iterator<Item = &str> {
@@ -98,13 +123,20 @@ impl Summary {
 
     /// Each file that is spliced into the page, or `None` for one that is not there.
     pub fn included_files(&self, files: &dyn Files) -> impl Iterator<Item = Option<&str>> {
-        self.includes.iter().map(|places| places.iter().map(String::as_str).find(|file| files.is_file(file)))
+        self.includes.iter().map(|places| {
+            places
+                .iter()
+                .map(String::as_str)
+                .find(|file| files.is_file(file))
+        })
     }
 
     pub(super) fn has_anchor(&self, fragment: &str, site: &Site) -> bool {
         let key = |anchor: &str| site.anchor_key(&nfc(anchor)).into_owned();
-        let keys =
-            || self.anchor_keys.get_or_init(|| Box::new(Strings::sorted(self.anchors.iter().map(key).collect())));
+        let keys = || {
+            self.anchor_keys
+                .get_or_init(|| Box::new(Strings::sorted(self.anchors.iter().map(key).collect())))
+        };
         self.anchors.contains(fragment) || keys().contains(&key(fragment))
     }
 }

@@ -38,24 +38,39 @@ struct Repository<'a> {
 
 impl Files for Repository<'_> {
     fn read(&self, file: &str) -> Option<String> {
-        self.settings.filter(|_| file == self.names[0]).map(str::to_owned)
+        self.settings
+            .filter(|_| file == self.names[0])
+            .map(str::to_owned)
     }
 
     fn is_file(&self, file: &str) -> bool {
-        self.names[usize::from(self.settings.is_none())..].iter().any(|name| name == file)
+        self.names[usize::from(self.settings.is_none())..]
+            .iter()
+            .any(|name| name == file)
     }
 
     fn is_folder(&self, folder: &str) -> bool {
-        self.names.iter().any(|name| path::ancestors(name).any(|ancestor| ancestor == folder))
+        self.names
+            .iter()
+            .any(|name| path::ancestors(name).any(|ancestor| ancestor == folder))
     }
 
     fn list(&self, folder: &str) -> Vec<String> {
-        let inside = self.names.iter().filter_map(|name| path::within(folder, name));
-        inside.map(|name| path::first_segment(name).to_owned()).collect()
+        let inside = self
+            .names
+            .iter()
+            .filter_map(|name| path::within(folder, name));
+        inside
+            .map(|name| path::first_segment(name).to_owned())
+            .collect()
     }
 
     fn under(&self, folder: &str) -> &[String] {
-        &self.names[if path::within(folder, self.page()).is_some() { 1 } else { 2 }..]
+        &self.names[if path::within(folder, self.page()).is_some() {
+            1
+        } else {
+            2
+        }..]
     }
 
     fn excuse(&self, _: &str) -> Option<String> {
@@ -66,7 +81,11 @@ impl Files for Repository<'_> {
 impl<'a> Repository<'a> {
     fn new(choice: u8, settings: Option<&'a str>) -> Self {
         let (generator, marker, page) = SITES[usize::from(choice) % SITES.len()];
-        Self { generator, names: [marker, page].map(str::to_owned), settings }
+        Self {
+            generator,
+            names: [marker, page].map(str::to_owned),
+            settings,
+        }
     }
 
     fn page(&self) -> &str {
@@ -74,8 +93,14 @@ impl<'a> Repository<'a> {
     }
 
     fn sites(&self) -> Sites {
-        let options = Options { root: "", generator: Some(self.generator), trust_render_hook: false };
-        let marker = self.settings.map(|_| path::first_segment(&self.names[0]).to_owned());
+        let options = Options {
+            root: "",
+            generator: Some(self.generator),
+            trust_render_hook: false,
+        };
+        let marker = self
+            .settings
+            .map(|_| path::first_segment(&self.names[0]).to_owned());
         Sites::detect(self, marker.as_slice(), options)
     }
 
@@ -83,28 +108,72 @@ impl<'a> Repository<'a> {
     fn check(&self, source: &str) {
         let sites = self.sites();
         let (site, path) = (sites.of(self.page()), self.page());
-        let Ok(page) = Page::parse(source, site.dialect(path)) else { return };
-        let is_inside = |span: &Span| assert!(source.get(span.clone()).is_some(), "{span:?} is no part of the page");
-        page.pieces.iter().map(|piece| &piece.span).chain(&page.protected).for_each(is_inside);
+        let Ok(page) = Page::parse(source, site.dialect(path)) else {
+            return;
+        };
+        let is_inside = |span: &Span| {
+            assert!(
+                source.get(span.clone()).is_some(),
+                "{span:?} is no part of the page"
+            )
+        };
+        page.pieces
+            .iter()
+            .map(|piece| &piece.span)
+            .chain(&page.protected)
+            .for_each(is_inside);
         page.links.iter().for_each(|link| is_inside(&link.span));
-        assert!(page.pieces.is_sorted_by(|one, next| one.span.end <= next.span.start));
+        assert!(
+            page.pieces
+                .is_sorted_by(|one, next| one.span.end <= next.span.start)
+        );
 
         let settings = "[[collection]]\npages = '**'\nsections = ['a']\nid-from = 'title'\nmax-age-days = 9\nnumbered-headings = true";
         let config = Config::parse("", settings, &[]).expect("valid");
         let schemas = Schemas::compile(config.schemas(), &|_| Ok(None)).expect("there are none");
         let (collections, today) = (&config.collections_of(path), jiff::civil::date(2026, 6, 1));
-        let input = PageInput { path, page: &page, collections, schemas: &schemas, today };
-        let (summaries, facts) =
-            ([Summary::new(path, &page, (sites.position(path), site), Role::Member)], [Facts::of(&input)]);
+        let input = PageInput {
+            path,
+            page: &page,
+            collections,
+            schemas: &schemas,
+            today,
+        };
+        let (summaries, facts) = (
+            [Summary::new(
+                path,
+                &page,
+                (sites.position(path), site),
+                Role::Member,
+            )],
+            [Facts::of(&input)],
+        );
         let index = Index::new(&summaries, &sites, self);
         let resolution = &index.resolve_all(&config.ignored_links);
-        let kb = rules::KbInput { index: &index, facts: &facts, resolution, config: &config, root: "" };
+        let kb = rules::KbInput {
+            index: &index,
+            facts: &facts,
+            resolution,
+            config: &config,
+            root: "",
+        };
         for check in &CHECKS {
-            let own =
-                check.kb.into_iter().flat_map(|run| run(&kb)).filter(|(file, _)| *file == path).map(|(_, fault)| fault);
-            let faults = check.page.into_iter().flat_map(|run| run(&input)).chain(own);
-            let mut findings: Vec<_> =
-                faults.map(|fault| finding::Finding::new(check.rule.name, check.rule.severity, path, fault)).collect();
+            let own = check
+                .kb
+                .into_iter()
+                .flat_map(|run| run(&kb))
+                .filter(|(file, _)| *file == path)
+                .map(|(_, fault)| fault);
+            let faults = check
+                .page
+                .into_iter()
+                .flat_map(|run| run(&input))
+                .chain(own);
+            let mut findings: Vec<_> = faults
+                .map(|fault| {
+                    finding::Finding::new(check.rule.name, check.rule.severity, path, fault)
+                })
+                .collect();
             findings.sort_by(finding::Finding::order);
             finding::place(&mut findings, source);
         }
@@ -119,37 +188,72 @@ pub fn page(choice: u8, source: &str) {
 /// The body starts at a character, and neither a BOM nor the shortcut for simple YAML changes anything.
 pub fn frontmatter(choice: u8, source: &str) {
     if let Some(short) = data::simple_yaml::parse(source, 0..source.len()) {
-        assert_eq!(Ok(short.to_json()), data::parse_file("a.yml", source).map(|full| full.to_json()));
+        assert_eq!(
+            Ok(short.to_json()),
+            data::parse_file("a.yml", source).map(|full| full.to_json())
+        );
     }
     let source = source.trim_start_matches('\u{feff}');
     let split = |source: &str| frontmatter::split(source, choice % 2 == 1).ok();
-    let (Some(plain), Some(marked)) = (split(source), split(&format!("\u{feff}{source}"))) else { return };
+    let (Some(plain), Some(marked)) = (split(source), split(&format!("\u{feff}{source}"))) else {
+        return;
+    };
     assert!(source.is_char_boundary(plain.end));
-    assert_eq!((plain.end + 3, plain.fields().to_json()), (marked.end, marked.fields().to_json()));
+    assert_eq!(
+        (plain.end + 3, plain.fields().to_json()),
+        (marked.end, marked.fields().to_json())
+    );
 }
 
 /// Formatting keeps the words, the lines and the structure, and a second run changes nothing.
 pub fn format(choice: u8, source: &str) {
     let repository = Repository::new(choice, None);
-    let (sites, path, mut options) = (repository.sites(), repository.page(), Punctuation::default());
+    let (sites, path, mut options) = (
+        repository.sites(),
+        repository.page(),
+        Punctuation::default(),
+    );
     if choice >= 128 {
         (options.cjk_spacing, options.latin_dashes) = (true, true);
-        (options.chinese.corner_quotes, options.japanese.corner_quotes) = (true, true);
+        (
+            options.chinese.corner_quotes,
+            options.japanese.corner_quotes,
+        ) = (true, true);
     }
     let site = sites.of(path);
-    let Ok(Some(once)) = format::formatted(source, path, site, &options) else { return };
-    assert_eq!(format::formatted(&once, path, site, &options), Ok(None), "a second run changes {once:?}");
-    let words = |text: &str| text.nfkd().filter(|c| c.is_alphanumeric() || "\r\n".contains(*c)).collect::<String>();
+    let Ok(Some(once)) = format::formatted(source, path, site, &options) else {
+        return;
+    };
+    assert_eq!(
+        format::formatted(&once, path, site, &options),
+        Ok(None),
+        "a second run changes {once:?}"
+    );
+    let words = |text: &str| {
+        text.nfkd()
+            .filter(|c| c.is_alphanumeric() || "\r\n".contains(*c))
+            .collect::<String>()
+    };
     assert_eq!(words(source), words(&once));
 
     let dialect = site.dialect(path);
     let facts = |text: &str| {
         let page = Page::parse(text, dialect).expect("it was formatted");
-        let anchors: std::collections::BTreeSet<_> = site.describe(path, &page).anchors.into_iter().collect();
-        let targets: Vec<_> = page.links.iter().map(|link| link.target.to_string()).collect();
+        let anchors: std::collections::BTreeSet<_> =
+            site.describe(path, &page).anchors.into_iter().collect();
+        let targets: Vec<_> = page
+            .links
+            .iter()
+            .map(|link| link.target.to_string())
+            .collect();
         let structure = (dialect.syntax == Syntax::CommonMark && !dialect.definition_lists)
             .then(|| structure(&text[page.frontmatter.end..]));
-        (text[..page.frontmatter.end].to_owned(), anchors, targets, structure)
+        (
+            text[..page.frontmatter.end].to_owned(),
+            anchors,
+            targets,
+            structure,
+        )
     };
     assert_eq!(facts(source), facts(&once), "in {once:?}");
 }
@@ -172,12 +276,17 @@ pub fn settings(choice: u8, source: &str) {
         let _ = data::parse_file(name, source).map(|node| node.to_json());
     }
     javascript::default_export("a.js", &|_| Some(source.to_owned())).to_json();
-    Repository::new(choice, Some(source)).check("# A\n\n[a](/a) [b](../b.md#c) ![d](d.png) [e](/docs/a/#a)\n");
+    Repository::new(choice, Some(source))
+        .check("# A\n\n[a](/a) [b](../b.md#c) ![d](d.png) [e](/docs/a/#a)\n");
 }
 
 /// What agents send: a patch names only what it holds, and any text may be a shell command.
 pub fn tool_input(_: u8, source: &str) {
-    assert!(hook::patch::files(source).iter().all(|file| source.contains(file) && !file.contains('\n')));
+    assert!(
+        hook::patch::files(source)
+            .iter()
+            .all(|file| source.contains(file) && !file.contains('\n'))
+    );
     // The fuzzer stops even at a panic that is caught, and the shell library has some in here-documents.
     if !source.contains("<<") {
         shell::parse(source);

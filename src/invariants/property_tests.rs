@@ -11,7 +11,8 @@ const SETTINGS: &str = "export default ¦const a = ¦module.exports = ¦import a
     '¦\"¦`¦${¦/¦//¦/*¦*/¦\\¦\n¦\n  ¦- ¦&a ¦*a¦!ENV ¦[rules]¦[[collection]]¦1¦字¦*** Add File: ¦rm -rf ¦$(¦|¦<<¦;";
 
 fn text_of(pieces: &'static str) -> impl Strategy<Value = String> {
-    prop::collection::vec(select(pieces.split('¦').collect::<Vec<_>>()), 0..40).prop_map(|pieces| pieces.concat())
+    prop::collection::vec(select(pieces.split('¦').collect::<Vec<_>>()), 0..40)
+        .prop_map(|pieces| pieces.concat())
 }
 
 proptest! {

@@ -8,10 +8,15 @@ pub fn find(source: &str) -> Vec<Span> {
     if memchr::memmem::find(source.as_bytes(), b"<<<<<<<").is_none() {
         return found;
     }
-    let is_marker =
-        |line: &str, marker| line.strip_prefix(marker).is_some_and(|rest| rest.is_empty() || rest.starts_with(' '));
+    let is_marker = |line: &str, marker| {
+        line.strip_prefix(marker)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
+    };
     let (mut opener, mut divided) = (None, false);
-    for (at, line) in lines_from(source, source.len() - crate::text::without_bom(source).len()) {
+    for (at, line) in lines_from(
+        source,
+        source.len() - crate::text::without_bom(source).len(),
+    ) {
         if is_marker(line, "<<<<<<<") {
             (opener, divided) = (Some(at..at + line.len()), false);
         } else if line.trim_end() == "=======" {

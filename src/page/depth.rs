@@ -10,16 +10,30 @@ const DEPTH_IN_CODE: usize = 10 * MARKDOWN_DEPTH;
 pub fn is_too_deep(source: &str, body: usize) -> bool {
     // So many markers in a row fill at least one whole chunk.
     let is_marker = |byte: &u8| b">-*+.) \t".contains(byte) || byte.is_ascii_digit();
-    if !source.as_bytes().chunks_exact(MARKDOWN_DEPTH / 2).any(|chunk| chunk.iter().all(is_marker)) {
+    if !source
+        .as_bytes()
+        .chunks_exact(MARKDOWN_DEPTH / 2)
+        .any(|chunk| chunk.iter().all(is_marker))
+    {
         return false;
     }
     let mut in_code = false;
     lines_from(source, body).any(|(_, line)| {
         let (mut rest, mut depth) = (line.as_bytes().trim_ascii_start(), 0);
         in_code ^= fence_opener(rest).is_some();
-        while let Some(width) = if rest.starts_with(b">") { Some(1) } else { list_marker(rest) } {
+        while let Some(width) = if rest.starts_with(b">") {
+            Some(1)
+        } else {
+            list_marker(rest)
+        } {
             (rest, depth) = (rest[width..].trim_ascii_start(), depth + 1);
         }
-        depth > if in_code { DEPTH_IN_CODE } else { MARKDOWN_DEPTH } && (rest.len() > 1 || line.contains('>'))
+        depth
+            > if in_code {
+                DEPTH_IN_CODE
+            } else {
+                MARKDOWN_DEPTH
+            }
+            && (rest.len() > 1 || line.contains('>'))
     })
 }

@@ -42,50 +42,92 @@ impl Frontmatter {
 /// Fails only past a limit.
 pub fn split(source: &str, json_allowed: bool) -> Result<Frontmatter, String> {
     let start = source.len() - without_bom(source).len();
-    let absent = Frontmatter { end: start, ..Frontmatter::default() };
+    let absent = Frontmatter {
+        end: start,
+        ..Frontmatter::default()
+    };
     let mut lines = lines_from(source, start).skip_while(|(_, line)| line.trim().is_empty());
-    let Some((opened_at, opener)) = lines.next() else { return Ok(absent) };
+    let Some((opened_at, opener)) = lines.next() else {
+        return Ok(absent);
+    };
     let (fence, other_closer) = match opener.trim_end() {
         "---" | "---yaml" => ("---", "..."),
         "+++" => ("+++", "+++"),
         "{" if json_allowed => ("}", "}"),
         _ => return Ok(absent),
     };
-    let after_line = |at: usize| source[at..].find('\n').map_or(source.len(), |length| at + length + 1);
+    let after_line = |at: usize| {
+        source[at..]
+            .find('\n')
+            .map_or(source.len(), |length| at + length + 1)
+    };
     let first = after_line(opened_at);
     // Below blank lines, only some generators see a block. It counts there if it reads cleanly.
-    let claims_to_be_fields = |end: usize| opened_at == start && fence != "}" && looks_like_fields(&source[first..end]);
-    let Some((closed_at, _)) = lines.find(|(_, line)| [fence, other_closer].contains(&line.trim_end())) else {
-        let opens_with_key = opened_at == start && fence != "}" && source[first..].lines().next().is_some_and(is_field);
-        return Ok(Frontmatter { problem: opens_with_key.then_some(Problem::Unclosed(fence)), ..absent });
+    let claims_to_be_fields =
+        |end: usize| opened_at == start && fence != "}" && looks_like_fields(&source[first..end]);
+    let Some((closed_at, _)) =
+        lines.find(|(_, line)| [fence, other_closer].contains(&line.trim_end()))
+    else {
+        let opens_with_key = opened_at == start
+            && fence != "}"
+            && source[first..].lines().next().is_some_and(is_field);
+        return Ok(Frontmatter {
+            problem: opens_with_key.then_some(Problem::Unclosed(fence)),
+            ..absent
+        });
     };
     let (text, end) = (first..closed_at, after_line(closed_at));
     if text.len() > limits::FRONTMATTER_BYTES {
-        let reason = format!("the frontmatter is larger than {} bytes", limits::FRONTMATTER_BYTES);
-        return if claims_to_be_fields(closed_at) { Err(reason) } else { Ok(absent) };
+        let reason = format!(
+            "the frontmatter is larger than {} bytes",
+            limits::FRONTMATTER_BYTES
+        );
+        return if claims_to_be_fields(closed_at) {
+            Err(reason)
+        } else {
+            Ok(absent)
+        };
     }
     let parsed = match fence {
-        "---" => simple_yaml::parse(source, text.clone())
-            .map_or_else(|| yaml::parse(source, text.clone(), yaml::Repeats::Error), Ok),
+        "---" => simple_yaml::parse(source, text.clone()).map_or_else(
+            || yaml::parse(source, text.clone(), yaml::Repeats::Error),
+            Ok,
+        ),
         "+++" => data::toml::parse(source, text.clone()),
         _ => data::json::parse(source, opened_at..end),
     };
     let problem = match parsed {
         Ok(node) if node.is_map() || node.is_null() && opened_at == start => {
-            return Ok(Frontmatter { end, fields: Some(node), problem: None });
+            return Ok(Frontmatter {
+                end,
+                fields: Some(node),
+                problem: None,
+            });
         }
-        Err(error) if error.past_limit => return Err(format!("in the frontmatter, {}", error.message)),
+        Err(error) if error.past_limit => {
+            return Err(format!("in the frontmatter, {}", error.message));
+        }
         _ if !claims_to_be_fields(closed_at) => return Ok(absent),
-        Ok(Node { value: Value::Text(_), .. }) if is_templated(&source[text.clone()]) => {
+        Ok(Node {
+            value: Value::Text(_),
+            ..
+        }) if is_templated(&source[text.clone()]) => {
             return Ok(Frontmatter { end, ..absent });
         }
         Ok(_) => Problem::NotAMap,
         Err(mut error) => {
             error.at = source.floor_char_boundary(error.at.min(closed_at.saturating_sub(1)));
-            Problem::Syntax { tolerated: is_tolerated(source, text, error.at), error }
+            Problem::Syntax {
+                tolerated: is_tolerated(source, text, error.at),
+                error,
+            }
         }
     };
-    Ok(Frontmatter { end, fields: None, problem: Some(problem) })
+    Ok(Frontmatter {
+        end,
+        fields: None,
+        problem: Some(problem),
+    })
 }
 
 /// Tells a faulty block from prose between two thematic breaks.
@@ -94,7 +136,9 @@ fn looks_like_fields(text: &str) -> bool {
     match lines.next() {
         Some(line) if line.trim().is_empty() => {
             let mut filled = lines.filter(|line| !line.trim().is_empty());
-            filled.next().is_some_and(|line| is_field(line) && line.starts_with(|c: char| c.is_ascii_lowercase()))
+            filled.next().is_some_and(|line| {
+                is_field(line) && line.starts_with(|c: char| c.is_ascii_lowercase())
+            })
         }
         Some(line) => is_field(line) || lines.any(is_field),
         None => false,
@@ -103,19 +147,26 @@ fn looks_like_fields(text: &str) -> bool {
 
 fn is_field(line: &str) -> bool {
     let line = line.trim_start_matches(['-', ' ', '\t']);
-    let Some((key, rest)) = line.split_once([':', '=', '：']) else { return false };
+    let Some((key, rest)) = line.split_once([':', '=', '：']) else {
+        return false;
+    };
     let key = key.trim_end().trim_matches(['"', '\'']);
     let is_chinese_sentence = !key.is_ascii() && line[..line.len() - rest.len()].ends_with('：');
     !key.is_empty()
         && !rest.starts_with("//")
         && !is_chinese_sentence
-        && key.chars().all(|c| c.is_alphanumeric() || "_-.".contains(c))
+        && key
+            .chars()
+            .all(|c| c.is_alphanumeric() || "_-.".contains(c))
 }
 
 fn is_templated(text: &str) -> bool {
-    ["{{", "<%", "{%", "${"].iter().any(|opener| text.contains(opener))
+    ["{{", "<%", "{%", "${"]
+        .iter()
+        .any(|opener| text.contains(opener))
 }
 
 fn is_tolerated(source: &str, text: Span, at: usize) -> bool {
-    source[line_start(source.as_bytes(), at)..].starts_with("argument-hint:") || is_templated(&source[text])
+    source[line_start(source.as_bytes(), at)..].starts_with("argument-hint:")
+        || is_templated(&source[text])
 }

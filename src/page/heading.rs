@@ -69,14 +69,29 @@ pub(super) fn read(page: &mut Page) {
     });
     let mut headings: Vec<Heading> = from_markdown.collect();
     for (index, tag) in page.tags.iter().enumerate() {
-        let (&[b'h' | b'H', digit @ b'1'..=b'6'], false) = (tag.name.as_bytes(), tag.closing) else { continue };
-        let Some(closer) = page.tags[index + 1..].iter().take(50).find(|other| other.closing && other.is(tag.name))
+        let (&[b'h' | b'H', digit @ b'1'..=b'6'], false) = (tag.name.as_bytes(), tag.closing)
         else {
             continue;
         };
-        let text = without_tags(page.source.get(tag.span.end..closer.span.start).unwrap_or_default());
+        let Some(closer) = page.tags[index + 1..]
+            .iter()
+            .take(50)
+            .find(|other| other.closing && other.is(tag.name))
+        else {
+            continue;
+        };
+        let text = without_tags(
+            page.source
+                .get(tag.span.end..closer.span.start)
+                .unwrap_or_default(),
+        );
         let span = tag.span.start..closer.span.end;
-        headings.push(Heading { level: digit - b'0', span, is_html: true, ..Heading::plain(decoded(&text).trim()) });
+        headings.push(Heading {
+            level: digit - b'0',
+            span,
+            is_html: true,
+            ..Heading::plain(decoded(&text).trim())
+        });
     }
     headings.sort_by_key(|heading| heading.span.start);
     page.headings = headings;
@@ -85,18 +100,27 @@ pub(super) fn read(page: &mut Page) {
 /// Reads any block as a heading.
 pub fn of_block(page: &Page, block: &Block, level: u8) -> Heading {
     let written = &page.source[block.span.clone()];
-    let attributes = written.rfind('{').filter(|&at| page.dialect.attributes && is_attribute_list(&written[at..]));
-    let end =
-        attributes.map_or(block.span.end, |at| block.span.start + written[..at].trim_end_matches([' ', '\\']).len());
+    let attributes = written
+        .rfind('{')
+        .filter(|&at| page.dialect.attributes && is_attribute_list(&written[at..]));
+    let end = attributes.map_or(block.span.end, |at| {
+        block.span.start + written[..at].trim_end_matches([' ', '\\']).len()
+    });
     let mut heading = Heading {
         level,
         span: block.span.clone(),
         runs: Vec::new(),
-        id: attributes.and_then(|at| attribute_id(&written[at..])).map(str::to_owned),
+        id: attributes
+            .and_then(|at| attribute_id(&written[at..]))
+            .map(str::to_owned),
         is_html: false,
         is_computed: false,
     };
-    for piece in page.pieces_of(block).iter().take_while(|piece| piece.span.start < end) {
+    for piece in page
+        .pieces_of(block)
+        .iter()
+        .take_while(|piece| piece.span.start < end)
+    {
         let text = &page.source[piece.span.start..piece.span.end.min(end)];
         match piece.kind {
             PieceKind::Text => {
@@ -105,12 +129,19 @@ pub fn of_block(page: &Page, block: &Block, level: u8) -> Heading {
             }
             PieceKind::Literal(c) => heading.push(Run::Prose, c.encode_utf8(&mut [0; 4])),
             PieceKind::Code => heading.push(Run::Code, code_text(text)),
-            PieceKind::Label => {
-                heading.push(Run::Prose, &text.trim_matches(['[', ']', '<', '>']).replace(['`', '*'], ""))
-            }
-            PieceKind::Image => {
-                heading.push(Run::Alt, text.trim_start_matches("![").split(']').next().unwrap_or_default())
-            }
+            PieceKind::Label => heading.push(
+                Run::Prose,
+                &text
+                    .trim_matches(['[', ']', '<', '>'])
+                    .replace(['`', '*'], ""),
+            ),
+            PieceKind::Image => heading.push(
+                Run::Alt,
+                text.trim_start_matches("![")
+                    .split(']')
+                    .next()
+                    .unwrap_or_default(),
+            ),
             PieceKind::Opaque if text.starts_with("[^") => {
                 heading.push(Run::Marker, text.trim_matches(['[', '^', ']']))
             }
@@ -123,11 +154,17 @@ pub fn of_block(page: &Page, block: &Block, level: u8) -> Heading {
 
 fn code_text(written: &str) -> &str {
     let text = written.trim_matches('`');
-    text.strip_prefix(' ').and_then(|text| text.strip_suffix(' ')).unwrap_or(text)
+    text.strip_prefix(' ')
+        .and_then(|text| text.strip_suffix(' '))
+        .unwrap_or(text)
 }
 
 fn attribute_words(list: &str) -> Option<&str> {
-    let inside = list.strip_prefix('{')?.strip_suffix('}')?.trim_end_matches('\\').trim();
+    let inside = list
+        .strip_prefix('{')?
+        .strip_suffix('}')?
+        .trim_end_matches('\\')
+        .trim();
     Some(
         inside
             .strip_prefix("/*")
@@ -142,7 +179,10 @@ fn attribute_words(list: &str) -> Option<&str> {
 fn is_attribute_list(list: &str) -> bool {
     attribute_words(list).is_some_and(|words| {
         words.starts_with(['#', '.']) && !words.starts_with("..")
-            || words.split(' ').next().is_some_and(|word| word.contains('='))
+            || words
+                .split(' ')
+                .next()
+                .is_some_and(|word| word.contains('='))
     })
 }
 
@@ -150,7 +190,8 @@ fn is_attribute_list(list: &str) -> bool {
 pub(super) fn attribute_id(list: &str) -> Option<&str> {
     let words = attribute_words(list)?.split_whitespace();
     let mut ids = words.filter_map(|word| {
-        word.strip_prefix('#').or_else(|| Some(word.strip_prefix("id=")?.trim_matches(['"', '\''])))
+        word.strip_prefix('#')
+            .or_else(|| Some(word.strip_prefix("id=")?.trim_matches(['"', '\''])))
     });
     ids.next().filter(|id| !id.is_empty())
 }

@@ -29,11 +29,14 @@ impl<'a> Tag<'a> {
 
     /// Components are capitalized. So is `<IMG>` in old HTML, but throughout.
     pub fn is_component(&self) -> bool {
-        self.name.starts_with(|c: char| c.is_ascii_uppercase()) && self.name.contains(|c: char| c.is_ascii_lowercase())
+        self.name.starts_with(|c: char| c.is_ascii_uppercase())
+            && self.name.contains(|c: char| c.is_ascii_lowercase())
     }
 
     pub fn attribute(&self, name: &str) -> Option<&Attribute<'a>> {
-        self.attributes.iter().find(|attribute| attribute.name.eq_ignore_ascii_case(name))
+        self.attributes
+            .iter()
+            .find(|attribute| attribute.name.eq_ignore_ascii_case(name))
     }
 
     pub fn text(&self, name: &str) -> Option<Cow<'a, str>> {
@@ -41,16 +44,26 @@ impl<'a> Tag<'a> {
     }
 
     /// Reads the tag that opens at `start`. One inside a paragraph cannot pass a blank line.
-    pub fn read(source: &'a str, start: usize, inline: bool, scanner: &mut Scanner) -> Option<Self> {
+    pub fn read(
+        source: &'a str,
+        start: usize,
+        inline: bool,
+        scanner: &mut Scanner,
+    ) -> Option<Self> {
         let bytes = source.as_bytes();
         let closing = bytes.get(start + 1) == Some(&b'/');
         let name_start = start + 1 + usize::from(closing);
         let is_name = |byte: &&u8| byte.is_ascii_alphanumeric() || b"-_.:$".contains(byte);
         let mut at = name_start + bytes[name_start..].iter().take_while(is_name).count();
         let name = &source[name_start..at];
-        let starts_well =
-            if name.is_empty() { bytes.get(at) == Some(&b'>') } else { bytes[name_start].is_ascii_alphabetic() };
-        if !starts_well || name.ends_with(':') || !matches!(bytes.get(at)?, b'>' | b'/' | b' ' | b'\t' | b'\r' | b'\n')
+        let starts_well = if name.is_empty() {
+            bytes.get(at) == Some(&b'>')
+        } else {
+            bytes[name_start].is_ascii_alphabetic()
+        };
+        if !starts_well
+            || name.ends_with(':')
+            || !matches!(bytes.get(at)?, b'>' | b'/' | b' ' | b'\t' | b'\r' | b'\n')
         {
             return None;
         }
@@ -69,7 +82,9 @@ impl<'a> Tag<'a> {
                 None | Some(b'<') => None,
                 Some(b'\n') if inline && next_line_is_blank(bytes, at) => None,
                 // The markers of a block quote, before a tag's further attributes.
-                Some(b'\n') if bytes.get(at + 1) == Some(&b'>') && is_in_quote(bytes, start) => Some(at + 2),
+                Some(b'\n') if bytes.get(at + 1) == Some(&b'>') && is_in_quote(bytes, start) => {
+                    Some(at + 2)
+                }
                 Some(b'/' | b' ' | b'\t' | b'\r' | b'\n') => Some(at + 1),
                 Some(b'{') => scanner.expression_end(bytes, at, false),
                 Some(_) => read_attribute(source, at, scanner).map(|attribute| {
@@ -87,26 +102,52 @@ impl<'a> Tag<'a> {
 }
 
 fn is_in_quote(bytes: &[u8], at: usize) -> bool {
-    bytes[..at].iter().rev().take(200).take_while(|byte| **byte != b'\n').last() == Some(&b'>')
+    bytes[..at]
+        .iter()
+        .rev()
+        .take(200)
+        .take_while(|byte| **byte != b'\n')
+        .last()
+        == Some(&b'>')
 }
 
-fn read_attribute<'a>(source: &'a str, start: usize, scanner: &mut Scanner) -> Option<Attribute<'a>> {
+fn read_attribute<'a>(
+    source: &'a str,
+    start: usize,
+    scanner: &mut Scanner,
+) -> Option<Attribute<'a>> {
     let bytes = source.as_bytes();
     let until = |from: usize, stops: &[u8]| {
-        from + bytes[from..].iter().take_while(|byte| !byte.is_ascii_whitespace() && !stops.contains(byte)).count()
+        from + bytes[from..]
+            .iter()
+            .take_while(|byte| !byte.is_ascii_whitespace() && !stops.contains(byte))
+            .count()
     };
-    let skip_space = |from: usize| from + bytes[from..].iter().take_while(|byte| byte.is_ascii_whitespace()).count();
+    let skip_space = |from: usize| {
+        from + bytes[from..]
+            .iter()
+            .take_while(|byte| byte.is_ascii_whitespace())
+            .count()
+    };
     let name_end = until(start + 1, b"=<>/{");
     let name = &source[start..name_end];
     let equals = skip_space(name_end);
     if bytes.get(equals) != Some(&b'=') {
-        return Some(Attribute { name, span: start..name_end, value: Some("") });
+        return Some(Attribute {
+            name,
+            span: start..name_end,
+            value: Some(""),
+        });
     }
     let at = skip_space(equals + 1);
     let (value, end) = match *bytes.get(at)? {
         quote @ (b'"' | b'\'') => {
             let length = memchr::memchr(quote, &bytes[at + 1..]);
-            scanner.waste(if length.is_none() { bytes.len() - at } else { 0 });
+            scanner.waste(if length.is_none() {
+                bytes.len() - at
+            } else {
+                0
+            });
             (Some(&source[at + 1..at + 1 + length?]), at + 2 + length?)
         }
         b'{' => {
@@ -119,12 +160,21 @@ fn read_attribute<'a>(source: &'a str, start: usize, scanner: &mut Scanner) -> O
             (Some(&source[at..end]), end)
         }
     };
-    Some(Attribute { name, span: start..end, value })
+    Some(Attribute {
+        name,
+        span: start..end,
+        value,
+    })
 }
 
 fn string_literal(code: &str) -> Option<&str> {
-    let quote = code.chars().next().filter(|quote| "\"'`".contains(*quote))?;
-    code[1..].strip_suffix(quote).filter(|text| !text.contains([quote, '\\']) && !text.contains("${"))
+    let quote = code
+        .chars()
+        .next()
+        .filter(|quote| "\"'`".contains(*quote))?;
+    code[1..]
+        .strip_suffix(quote)
+        .filter(|text| !text.contains([quote, '\\']) && !text.contains("${"))
 }
 
 /// Text with its entities replaced by their characters.
@@ -139,10 +189,10 @@ pub fn decoded(text: &str) -> Cow<'_, str> {
     let mut parts = text.split('&');
     let mut result = parts.next().unwrap_or_default().to_owned();
     for part in parts {
-        match part
-            .split_once(';')
-            .filter(|(name, _)| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'#'))
-        {
+        match part.split_once(';').filter(|(name, _)| {
+            name.bytes()
+                .all(|byte| byte.is_ascii_alphanumeric() || byte == b'#')
+        }) {
             Some((name, rest)) => result.extend([decode(&format!("&{name};")).as_str(), rest]),
             None => result.extend(["&", part]),
         }
@@ -154,5 +204,7 @@ pub fn decoded(text: &str) -> Cow<'_, str> {
 pub fn without_tags(text: &str) -> String {
     let mut parts = text.split('<');
     let first = parts.next().unwrap_or_default();
-    std::iter::once(first).chain(parts.map(|part| part.split_once('>').map_or(part, |(_, rest)| rest))).collect()
+    std::iter::once(first)
+        .chain(parts.map(|part| part.split_once('>').map_or(part, |(_, rest)| rest)))
+        .collect()
 }

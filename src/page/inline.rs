@@ -40,7 +40,9 @@ const VERBATIM_ELEMENTS: [&str; 14] = [
     "Mermaid",
 ];
 
-const MEDIA_ELEMENTS: [&str; 8] = ["img", "video", "audio", "source", "track", "iframe", "embed", "script"];
+const MEDIA_ELEMENTS: [&str; 8] = [
+    "img", "video", "audio", "source", "track", "iframe", "embed", "script",
+];
 
 struct Scan<'p, 'a> {
     page: &'p mut Page<'a>,
@@ -67,24 +69,43 @@ pub fn read(page: &mut Page, leftovers: Leftovers) {
     };
     let mut resume = 0;
     for block in 0..scan.page.blocks.len() {
-        let (pieces, block_end) = (scan.page.blocks[block].pieces.clone(), scan.page.blocks[block].span.end);
+        let (pieces, block_end) = (
+            scan.page.blocks[block].pieces.clone(),
+            scan.page.blocks[block].span.end,
+        );
         for index in pieces.clone() {
-            let starts_line = index == pieces.start || scan.page.pieces[index - 1].kind == PieceKind::Break;
+            let starts_line =
+                index == pieces.start || scan.page.pieces[index - 1].kind == PieceKind::Break;
             resume = scan.piece(index, starts_line, resume, block_end);
         }
     }
-    let Scan { page, mut inert, doubtful, brackets, .. } = scan;
+    let Scan {
+        page,
+        mut inert,
+        doubtful,
+        brackets,
+        ..
+    } = scan;
     inert.extend(page.comments.iter().map(|(span, _)| span.clone()));
     let (inert, doubtful) = (merged(inert), merged(doubtful));
     let is_live = |at: usize| !covers(&inert, at);
     let verbatim = merged(verbatim_elements(page));
     let is_code = |at: usize| covers(&doubtful, at) || covers(&verbatim, at);
-    page.links
-        .retain(|link| if link.kind == LinkKind::Wiki { !is_code(link.span.start) } else { is_live(link.span.start) });
-    page.unclosed_fences.retain(|fence| is_live(fence.start) && !covers(&doubtful, fence.start));
+    page.links.retain(|link| {
+        if link.kind == LinkKind::Wiki {
+            !is_code(link.span.start)
+        } else {
+            is_live(link.span.start)
+        }
+    });
+    page.unclosed_fences
+        .retain(|fence| is_live(fence.start) && !covers(&doubtful, fence.start));
     read_attributes(page, &inert);
     // A note that holds Templater commands is copied elsewhere and filled in.
-    let is_template = page.dialect.vault && inert.iter().any(|span| page.source[span.start..].starts_with("<%"));
+    let is_template = page.dialect.vault
+        && inert
+            .iter()
+            .any(|span| page.source[span.start..].starts_with("<%"));
     for link in &mut page.links {
         link.doubtful |= page.garbled || is_template || covers(&doubtful, link.span.start);
     }
@@ -95,7 +116,13 @@ pub fn read(page: &mut Page, leftovers: Leftovers) {
 
 impl Scan<'_, '_> {
     /// Scans one piece from `resume` on, and returns where the next may resume.
-    fn piece(&mut self, index: usize, starts_line: bool, mut resume: usize, block_end: usize) -> usize {
+    fn piece(
+        &mut self,
+        index: usize,
+        starts_line: bool,
+        mut resume: usize,
+        block_end: usize,
+    ) -> usize {
         let source = self.page.source;
         let Span { start, end } = self.page.pieces[index].span;
         match self.page.pieces[index].kind {
@@ -103,8 +130,12 @@ impl Scan<'_, '_> {
                 return self.latex(start, opener, block_end).unwrap_or(resume);
             }
             // mdBook doubles the backslash.
-            PieceKind::Literal('\\') if start >= resume && source[end..].starts_with(['(', '[']) => {
-                return self.latex(end - 1, char::from(source.as_bytes()[end]), block_end).unwrap_or(resume);
+            PieceKind::Literal('\\')
+                if start >= resume && source[end..].starts_with(['(', '[']) =>
+            {
+                return self
+                    .latex(end - 1, char::from(source.as_bytes()[end]), block_end)
+                    .unwrap_or(resume);
             }
             PieceKind::Text => {}
             _ => return resume,
@@ -113,7 +144,9 @@ impl Scan<'_, '_> {
             resume = self.line(start).unwrap_or(resume);
         }
         if self.page.dialect.vault {
-            self.page.ids.extend(block_id(source[start..end].trim_end()).map(Cow::from));
+            self.page
+                .ids
+                .extend(block_id(source[start..end].trim_end()).map(Cow::from));
         }
         let mut at = start.max(resume);
         while let Some(special) = self.special_from(at).filter(|special| *special < end) {
@@ -129,7 +162,8 @@ impl Scan<'_, '_> {
                 [b'%', ..] if before == Some('<') => self.find("%>", at).map(|end| end + 2),
                 [b'[', b'[', ..] => self.wikilink(at, block_end),
                 [b'[', ..] => {
-                    self.brackets.read(source, at..block_end, starts_line && at == start);
+                    self.brackets
+                        .read(source, at..block_end, starts_line && at == start);
                     None
                 }
                 _ => None,
@@ -166,7 +200,8 @@ impl Scan<'_, '_> {
         match self.next.get(&closer) {
             Some(&known) if known.is_none_or(|at| at >= from) => known,
             _ => {
-                let found = memmem::find(bytes.get(from..)?, closer.as_bytes()).map(|length| from + length);
+                let found =
+                    memmem::find(bytes.get(from..)?, closer.as_bytes()).map(|length| from + length);
                 self.next.insert(closer, found);
                 found
             }
@@ -181,13 +216,17 @@ impl Scan<'_, '_> {
             self.inert.push(start..end);
             return Some(end);
         }
-        let marker = ["--8<--", "-8<-"].into_iter().find(|marker| source[start..].starts_with(marker))?;
+        let marker = ["--8<--", "-8<-"]
+            .into_iter()
+            .find(|marker| source[start..].starts_with(marker))?;
         let mut end = line_end(source.as_bytes(), start);
         let named = source[start + marker.len()..end].trim();
         if named.is_empty() {
             let closer = self.find(marker, end)?;
             self.page.snippets.extend(
-                lines_from(&source[..closer], end).map(|(_, line)| line.trim()).filter(|line| !line.is_empty()),
+                lines_from(&source[..closer], end)
+                    .map(|(_, line)| line.trim())
+                    .filter(|line| !line.is_empty()),
             );
             end = line_end(source.as_bytes(), closer);
         } else if named.starts_with(['"', '\'']) {
@@ -210,7 +249,9 @@ impl Scan<'_, '_> {
 
     fn display_math_end(&mut self, start: usize, block_end: usize) -> Option<usize> {
         let end = self.find("$$", start + 2)?;
-        let opens_line = self.page.source[..start].trim_end_matches([' ', '\t', '>']).ends_with('\n')
+        let opens_line = self.page.source[..start]
+            .trim_end_matches([' ', '\t', '>'])
+            .ends_with('\n')
             || start == self.page.frontmatter.end;
         (end < block_end || opens_line || start + 2 == block_end).then_some(end + 2)
     }
@@ -218,7 +259,10 @@ impl Scan<'_, '_> {
     /// A price opens no math: a closer has no space before it and no digit after it.
     fn math_end(&mut self, start: usize, block_end: usize) -> Option<usize> {
         let end = self.find("$", start + 1).filter(|end| *end < block_end)?;
-        let (inside, after) = (&self.page.source[start + 1..end], &self.page.source[end + 1..]);
+        let (inside, after) = (
+            &self.page.source[start + 1..end],
+            &self.page.source[end + 1..],
+        );
         let is_tight = inside.trim() == inside && !after.starts_with(|c: char| c.is_ascii_digit());
         let is_padded_formula = inside.contains('\\')
             || inside.starts_with(' ') && inside.ends_with(' ') && inside.contains(['_', '^', '=']);
@@ -240,25 +284,43 @@ impl Scan<'_, '_> {
             .find(closer, start + closer.len())
             .filter(|end| *end < block_end || may_span_blocks && end - start < 4000)?;
         if closer == "}" {
-            let end = balanced_end(&source.as_bytes()[start..block_end]).map_or(first + 1, |length| start + length);
-            self.page
-                .ids
-                .extend(attribute_id(&source[start..end]).filter(|_| self.page.dialect.attributes).map(Cow::from));
+            let end = balanced_end(&source.as_bytes()[start..block_end])
+                .map_or(first + 1, |length| start + length);
+            self.page.ids.extend(
+                attribute_id(&source[start..end])
+                    .filter(|_| self.page.dialect.attributes)
+                    .map(Cow::from),
+            );
             return Some(end);
         }
-        let inside = source[start + 2..first].trim_start_matches(['<', '%', '-']).trim();
+        let inside = source[start + 2..first]
+            .trim_start_matches(['<', '%', '-'])
+            .trim();
         self.page.templates.push(inside);
-        let (name, end) = (inside.split_whitespace().next().unwrap_or_default(), first + closer.len());
+        let (name, end) = (
+            inside.split_whitespace().next().unwrap_or_default(),
+            first + closer.len(),
+        );
         if closer == "%}" {
             let ending = VERBATIM_TAGS
                 .iter()
                 .find(|(opener, _)| *opener == name)
                 .and_then(|(_, ending)| self.find(*ending, end));
-            return Some(ending.and_then(|at| self.find("%}", at)).map_or(end, |at| at + 2));
+            return Some(
+                ending
+                    .and_then(|at| self.find("%}", at))
+                    .map_or(end, |at| at + 2),
+            );
         }
-        if closer == ">}}" && !name.starts_with('/') && !inside.ends_with('/') && self.next.len() < 200 {
-            let ending =
-                ["{{< /", "{{</", "{{< / "].iter().filter_map(|opener| self.find(format!("{opener}{name}"), end)).min();
+        if closer == ">}}"
+            && !name.starts_with('/')
+            && !inside.ends_with('/')
+            && self.next.len() < 200
+        {
+            let ending = ["{{< /", "{{</", "{{< / "]
+                .iter()
+                .filter_map(|opener| self.find(format!("{opener}{name}"), end))
+                .min();
             match ending {
                 Some(ending) if name == "highlight" => return Some(ending),
                 Some(ending) => self.doubtful.push(end..ending),
@@ -270,9 +332,15 @@ impl Scan<'_, '_> {
 
     fn wikilink(&mut self, start: usize, block_end: usize) -> Option<usize> {
         let source = self.page.source;
-        let end = self.find("]]", start).filter(|end| *end < block_end && end - start < 1000)?;
+        let end = self
+            .find("]]", start)
+            .filter(|end| *end < block_end && end - start < 1000)?;
         let inside = &source[start + 2..end];
-        let target = inside.split('|').next().unwrap_or_default().trim_end_matches('\\');
+        let target = inside
+            .split('|')
+            .next()
+            .unwrap_or_default()
+            .trim_end_matches('\\');
         let is_other_syntax = inside.starts_with(' ')
             || inside.contains(['"', '`'])
             || target.trim_matches('_').eq_ignore_ascii_case("toc");
@@ -302,19 +370,31 @@ fn balanced_end(text: &[u8]) -> Option<usize> {
 
 /// The `^id` that ends a line.
 fn block_id(text: &str) -> Option<&str> {
-    let before = text.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '-').strip_suffix('^')?;
+    let before = text
+        .trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '-')
+        .strip_suffix('^')?;
     Some(&text[before.len()..]).filter(|id| id.len() > 1)
 }
 
 fn read_attributes(page: &mut Page, inert: &[Span]) {
     for tag in &page.tags {
         for attribute in &tag.attributes {
-            let Some(value) = attribute.value else { continue };
+            let Some(value) = attribute.value else {
+                continue;
+            };
             let is = |name: &str| attribute.name.eq_ignore_ascii_case(name);
             if is("id") || is("name") && !tag.is_component() {
                 page.ids.push(decoded(value));
-            } else if (is("href") || is("src")) && !covers(inert, tag.span.start) && !tag.is("base") && !tag.is("use") {
-                let kind = if is("src") { LinkKind::Source } else { LinkKind::Href };
+            } else if (is("href") || is("src"))
+                && !covers(inert, tag.span.start)
+                && !tag.is("base")
+                && !tag.is("use")
+            {
+                let kind = if is("src") {
+                    LinkKind::Source
+                } else {
+                    LinkKind::Href
+                };
                 page.links.push(Link {
                     kind,
                     span: attribute.span.clone(),
@@ -334,7 +414,9 @@ fn verbatim_elements(page: &Page) -> Vec<Span> {
     let mut bodies = Vec::new();
     let mut open: [Option<usize>; VERBATIM_ELEMENTS.len()] = Default::default();
     for tag in page.tags.iter().filter(|tag| !tag.self_closing) {
-        let Some(element) = VERBATIM_ELEMENTS.iter().position(|name| tag.is(name)) else { continue };
+        let Some(element) = VERBATIM_ELEMENTS.iter().position(|name| tag.is(name)) else {
+            continue;
+        };
         if tag.closing {
             bodies.extend(open[element].take().map(|start| start..tag.span.start));
         } else {
@@ -342,8 +424,14 @@ fn verbatim_elements(page: &Page) -> Vec<Span> {
         }
     }
     let block_end = |at: usize| {
-        page.blocks.get(page.blocks.partition_point(|block| block.span.end < at)).map_or(at, |block| block.span.end)
+        page.blocks
+            .get(page.blocks.partition_point(|block| block.span.end < at))
+            .map_or(at, |block| block.span.end)
     };
-    bodies.extend(open.into_iter().flatten().map(|start| start..block_end(start)));
+    bodies.extend(
+        open.into_iter()
+            .flatten()
+            .map(|start| start..block_end(start)),
+    );
     bodies
 }

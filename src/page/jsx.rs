@@ -11,7 +11,9 @@ pub struct Scanner {
 
 impl Scanner {
     pub fn for_text_of(length: usize) -> Self {
-        Self { fuel: 16 * length + 100_000 }
+        Self {
+            fuel: 16 * length + 100_000,
+        }
     }
 
     pub fn is_spent(&self) -> bool {
@@ -25,10 +27,17 @@ impl Scanner {
     /// The end of the expression that opens at `start`. One inside a paragraph cannot pass a blank line.
     pub fn expression_end(&mut self, text: &[u8], start: usize, inline: bool) -> Option<usize> {
         // Text in nested JSX can pass for a string, so plain counting gets a second try.
-        self.braces_end(text, start, inline, true).or_else(|| self.braces_end(text, start, inline, false))
+        self.braces_end(text, start, inline, true)
+            .or_else(|| self.braces_end(text, start, inline, false))
     }
 
-    fn braces_end(&mut self, text: &[u8], start: usize, inline: bool, read_strings: bool) -> Option<usize> {
+    fn braces_end(
+        &mut self,
+        text: &[u8],
+        start: usize,
+        inline: bool,
+        read_strings: bool,
+    ) -> Option<usize> {
         let (mut depth, mut at) = (0usize, start);
         while at < text.len() && !self.is_spent() {
             match text[at] {
@@ -36,7 +45,9 @@ impl Scanner {
                 b'}' if depth <= 1 => return Some(at + 1),
                 b'}' => depth -= 1,
                 b'\n' if inline && next_line_is_blank(text, at) => break,
-                b'"' | b'\'' | b'`' | b'/' if read_strings => at = self.string_or_comment_last(text, at).unwrap_or(at),
+                b'"' | b'\'' | b'`' | b'/' if read_strings => {
+                    at = self.string_or_comment_last(text, at).unwrap_or(at)
+                }
                 _ => {}
             }
             at += 1;
@@ -54,7 +65,9 @@ impl Scanner {
                 self.waste(if length.is_none() { rest.len() } else { 0 });
                 return Some(start + 3 + length?);
             }
-            [b'/', b'/', ..] if before.is_ascii_whitespace() => return Some(line_end(text, start) - 1),
+            [b'/', b'/', ..] if before.is_ascii_whitespace() => {
+                return Some(line_end(text, start) - 1);
+            }
             [b'`', ..] => b'`',
             [quote @ (b'"' | b'\''), ..] if !before.is_ascii_alphanumeric() => *quote,
             _ => return None,
@@ -80,7 +93,9 @@ impl Scanner {
                 b'}' | b')' | b']' => depth = depth.saturating_sub(1),
                 b'\n' if next_line_is_blank(text, at) && depth == 0 => return at,
                 b'\n' if next_line_is_blank(text, at) => first_blank = first_blank.or(Some(at)),
-                b'"' | b'\'' | b'`' | b'/' => at = self.string_or_comment_last(text, at).unwrap_or(at),
+                b'"' | b'\'' | b'`' | b'/' => {
+                    at = self.string_or_comment_last(text, at).unwrap_or(at)
+                }
                 _ => {}
             }
             at += 1;
@@ -94,20 +109,31 @@ impl Scanner {
 }
 
 pub fn next_line_is_blank(text: &[u8], newline: usize) -> bool {
-    text[newline + 1..].iter().find(|byte| !matches!(byte, b' ' | b'\t' | b'\r')).is_none_or(|byte| *byte == b'\n')
+    text[newline + 1..]
+        .iter()
+        .find(|byte| !matches!(byte, b' ' | b'\t' | b'\r'))
+        .is_none_or(|byte| *byte == b'\n')
 }
 
 /// Each `import … from "module"` in `code`, as its names and the offset and text of its module.
 pub fn imports(code: &str) -> Vec<(&str, usize, &str)> {
-    let starts =
-        memmem::find_iter(code.as_bytes(), b"import").filter(|&at| at == 0 || code[..at].ends_with(['\n', ';']));
+    let starts = memmem::find_iter(code.as_bytes(), b"import")
+        .filter(|&at| at == 0 || code[..at].ends_with(['\n', ';']));
     let import_at = |at: usize| {
         let statement = &code[at + "import".len()..code.floor_char_boundary(at + 2000)];
         let quote = statement.find(['"', '\''])?;
         let names = statement[..quote].trim();
-        let names = if names.is_empty() { names } else { names.strip_suffix("from")? };
+        let names = if names.is_empty() {
+            names
+        } else {
+            names.strip_suffix("from")?
+        };
         let module = &statement[quote + 1..];
-        Some((names, at + "import".len() + quote + 1, &module[..module.find(&statement[quote..=quote])?]))
+        Some((
+            names,
+            at + "import".len() + quote + 1,
+            &module[..module.find(&statement[quote..=quote])?],
+        ))
     };
     starts.filter_map(import_at).collect()
 }

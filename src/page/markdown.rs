@@ -5,7 +5,8 @@ use std::cell::RefCell;
 
 use memchr::memmem;
 use pulldown_cmark::{
-    BrokenLink, CodeBlockKind, CowStr, Event, LinkType, Options, Parser, Tag as Start, TagEnd as End,
+    BrokenLink, CodeBlockKind, CowStr, Event, LinkType, Options, Parser, Tag as Start,
+    TagEnd as End,
 };
 use rustc_hash::FxHashMap;
 
@@ -57,11 +58,22 @@ pub fn read(page: &mut Page) -> Leftovers {
         view = prepass::view(source, body, page.dialect.syntax);
         (page.garbled, unwrapped) = (view.garbled, view.unwrapped);
         let text = simdutf8::basic::from_utf8(&view.bytes[body..]).expect("a view stays UTF-8");
-        (text, view.masks.into_iter().map(|mask| record_mask(page, mask)).collect())
+        (
+            text,
+            view.masks
+                .into_iter()
+                .map(|mask| record_mask(page, mask))
+                .collect(),
+        )
     };
-    let mut options =
-        Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
-    options.set(Options::ENABLE_DEFINITION_LIST, page.dialect.definition_lists);
+    let mut options = Options::ENABLE_TABLES
+        | Options::ENABLE_FOOTNOTES
+        | Options::ENABLE_STRIKETHROUGH
+        | Options::ENABLE_TASKLISTS;
+    options.set(
+        Options::ENABLE_DEFINITION_LIST,
+        page.dialect.definition_lists,
+    );
     let in_source = |span: Span| span.start + body..span.end + body;
     let unresolved = RefCell::new(Vec::new());
     let on_unresolved = |link: BrokenLink| {
@@ -70,7 +82,8 @@ pub fn read(page: &mut Page) -> Leftovers {
         }
         None::<(CowStr, CowStr)>
     };
-    let mut events = Parser::new_with_broken_link_callback(text, options, Some(on_unresolved)).into_offset_iter();
+    let mut events = Parser::new_with_broken_link_callback(text, options, Some(on_unresolved))
+        .into_offset_iter();
     page.pieces.reserve(text.len() / 32);
     page.blocks.reserve(text.len() / 80);
     let mut reader = Reader {
@@ -93,15 +106,27 @@ pub fn read(page: &mut Page) -> Leftovers {
     for (label, definition) in events.reference_definitions().iter() {
         reader.definition(label, &definition.dest, in_source(definition.span.clone()));
     }
-    if reader.page.dialect.syntax == Syntax::PythonMarkdown && !reader.page.unclosed_fences.is_empty() {
+    if reader.page.dialect.syntax == Syntax::PythonMarkdown
+        && !reader.page.unclosed_fences.is_empty()
+    {
         let paired = fences_paired_by_line(source);
-        reader.page.unclosed_fences.retain(|opener| paired.binary_search(&opener.end).is_err());
+        reader
+            .page
+            .unclosed_fences
+            .retain(|opener| paired.binary_search(&opener.end).is_err());
     }
     reader.page.garbled |= reader.scanner.is_spent();
     reader.page.tags.sort_by_key(|tag| tag.span.start);
     reader.page.comments.sort_by_key(|(span, _)| span.start);
-    reader.leftovers.definitions.sort_by_key(|(_, span)| span.start);
-    Leftovers { unresolved: unresolved.take(), unwrapped, ..reader.leftovers }
+    reader
+        .leftovers
+        .definitions
+        .sort_by_key(|(_, span)| span.start);
+    Leftovers {
+        unresolved: unresolved.take(),
+        unwrapped,
+        ..reader.leftovers
+    }
 }
 
 /// The ends of the lines that open or close a fence for Python-Markdown. It pairs fences before it reads
@@ -127,19 +152,29 @@ fn fences_paired_by_line(source: &str) -> Vec<usize> {
 /// Keeps the facts that a mask hides, and returns the piece that it makes inside a paragraph.
 fn record_mask<'a>(page: &mut Page<'a>, Mask { span, hides }: Mask<'a>) -> (Span, PieceKind) {
     let text = &page.source[span.clone()];
-    let kind = if matches!(hides, Hidden::Expression) { PieceKind::Opaque } else { PieceKind::Tag };
+    let kind = if matches!(hides, Hidden::Expression) {
+        PieceKind::Opaque
+    } else {
+        PieceKind::Tag
+    };
     match hides {
         Hidden::Tag(tag) => page.tags.push(tag),
         Hidden::Comment => record_comment(page, span.clone()),
-        Hidden::Admonition if text.starts_with('=') => {
-            page.tabs.extend(text.split('"').nth(1).map(|title| (span.start, title)))
-        }
+        Hidden::Admonition if text.starts_with('=') => page
+            .tabs
+            .extend(text.split('"').nth(1).map(|title| (span.start, title))),
         Hidden::Admonition => {}
         Hidden::Expression | Hidden::Module => {
-            let ids =
-                text.split(" id=").skip(1).filter_map(|rest| rest.strip_prefix(['"', '\''])?.split(['"', '\'']).next());
+            let ids = text
+                .split(" id=")
+                .skip(1)
+                .filter_map(|rest| rest.strip_prefix(['"', '\''])?.split(['"', '\'']).next());
             page.ids.extend(ids.map(Cow::from));
-            page.ids.extend(super::heading::attribute_id(text).filter(|_| page.dialect.attributes).map(Cow::from));
+            page.ids.extend(
+                super::heading::attribute_id(text)
+                    .filter(|_| page.dialect.attributes)
+                    .map(Cow::from),
+            );
             if matches!(hides, Hidden::Module) {
                 record_imports(page, span.clone(), true);
             }
@@ -165,7 +200,10 @@ fn record_comment(page: &mut Page, span: Span) {
     let text = &page.source[span.clone()];
     let inside = match text.strip_prefix("<!--") {
         Some(rest) => rest.strip_suffix("-->").unwrap_or(rest),
-        None => text.trim_matches(['{', '}']).trim().trim_matches(['/', '*']),
+        None => text
+            .trim_matches(['{', '}'])
+            .trim()
+            .trim_matches(['/', '*']),
     };
     page.comments.push((span, inside.trim()));
 }
@@ -173,9 +211,14 @@ fn record_comment(page: &mut Page, span: Span) {
 impl Reader<'_, '_> {
     fn event(&mut self, event: Event, span: Span, is_verbatim: bool) {
         match event {
-            Event::Text(_) if self.code.is_some() => self.code = self.code.map(|(fenced, _)| (fenced, span.end)),
+            Event::Text(_) if self.code.is_some() => {
+                self.code = self.code.map(|(fenced, _)| (fenced, span.end))
+            }
             Event::Text(_) if is_verbatim => self.text(span),
-            Event::Text(shown) => self.piece(PieceKind::Literal(shown.chars().next().unwrap_or(' ')), span),
+            Event::Text(shown) => self.piece(
+                PieceKind::Literal(shown.chars().next().unwrap_or(' ')),
+                span,
+            ),
             Event::Code(_) => self.piece(PieceKind::Code, span),
             Event::FootnoteReference(_) => self.piece(PieceKind::Opaque, span),
             Event::SoftBreak | Event::HardBreak => self.piece(PieceKind::Break, span),
@@ -200,7 +243,12 @@ impl Reader<'_, '_> {
                 let width = 1 + usize::from(self.page.source[span.start..].starts_with("~~"));
                 self.piece(PieceKind::Open(Inline::Strike), delimiter(width));
             }
-            Start::Link { link_type, dest_url, id, .. } => {
+            Start::Link {
+                link_type,
+                dest_url,
+                id,
+                ..
+            } => {
                 self.link(LinkKind::Markdown, link_type, dest_url, &id, span.clone());
                 if self.muted == 0 && matches!(link_type, LinkType::Inline | LinkType::Reference) {
                     self.piece(PieceKind::Open(Inline::Link), delimiter(1));
@@ -209,7 +257,12 @@ impl Reader<'_, '_> {
                     self.muted += 1;
                 }
             }
-            Start::Image { link_type, dest_url, id, .. } => {
+            Start::Image {
+                link_type,
+                dest_url,
+                id,
+                ..
+            } => {
                 self.link(LinkKind::Image, link_type, dest_url, &id, span.clone());
                 self.piece(PieceKind::Image, span);
                 self.muted += 1;
@@ -233,7 +286,9 @@ impl Reader<'_, '_> {
             Start::Item => {
                 self.boundary("item");
                 if let [Some(number)] = self.lists.as_mut_slice() {
-                    self.leftovers.numbered_items.push((std::mem::replace(number, *number + 1), span));
+                    self.leftovers
+                        .numbered_items
+                        .push((std::mem::replace(number, *number + 1), span));
                 }
             }
             Start::FootnoteDefinition(label) => {
@@ -261,7 +316,11 @@ impl Reader<'_, '_> {
                 return self.boundary("end");
             }
         };
-        let start = self.page.pieces.last().map_or(span.end, |last| last.span.end.min(span.end));
+        let start = self
+            .page
+            .pieces
+            .last()
+            .map_or(span.end, |last| last.span.end.min(span.end));
         self.piece(PieceKind::Close(inline), start..span.end);
     }
 
@@ -277,15 +336,25 @@ impl Reader<'_, '_> {
 
     fn nest(&mut self, name: &str) {
         self.nesting = self.nesting.wrapping_mul(0x9e37_79b9_7f4a_7c15)
-            ^ name.bytes().take(2).fold(0, |code, byte| code << 8 | u64::from(byte));
+            ^ name
+                .bytes()
+                .take(2)
+                .fold(0, |code, byte| code << 8 | u64::from(byte));
     }
 
     fn end_block(&mut self) {
         let kind = std::mem::replace(&mut self.kind, BlockKind::Paragraph);
-        let pieces = self.page.blocks.last().map_or(0, |block| block.pieces.end)..self.page.pieces.len();
+        let pieces =
+            self.page.blocks.last().map_or(0, |block| block.pieces.end)..self.page.pieces.len();
         if !pieces.is_empty() {
-            let span = self.page.pieces[pieces.start].span.start..self.page.pieces[pieces.end - 1].span.end;
-            self.page.blocks.push(Block { kind, span, pieces, nesting: std::mem::take(&mut self.nesting) });
+            let span = self.page.pieces[pieces.start].span.start
+                ..self.page.pieces[pieces.end - 1].span.end;
+            self.page.blocks.push(Block {
+                kind,
+                span,
+                pieces,
+                nesting: std::mem::take(&mut self.nesting),
+            });
         }
     }
 
@@ -294,25 +363,49 @@ impl Reader<'_, '_> {
             return;
         }
         let source = self.page.source;
-        let in_block = self.page.pieces.len() > self.page.blocks.last().map_or(0, |block| block.pieces.end);
+        let in_block =
+            self.page.pieces.len() > self.page.blocks.last().map_or(0, |block| block.pieces.end);
         let last = self.page.pieces.last_mut();
-        let start = source.ceil_char_boundary(span.start.max(last.as_ref().map_or(0, |last| last.span.end)));
+        let start = source.ceil_char_boundary(
+            span.start
+                .max(last.as_ref().map_or(0, |last| last.span.end)),
+        );
         let end = source.ceil_char_boundary(span.end).max(start);
         match last {
-            Some(last) if in_block && kind == PieceKind::Text && last.kind == kind && last.span.end == start => {
+            Some(last)
+                if in_block
+                    && kind == PieceKind::Text
+                    && last.kind == kind
+                    && last.span.end == start =>
+            {
                 last.span.end = end
             }
             _ if start == end && kind == PieceKind::Text => {}
-            _ => self.page.pieces.push(Piece { kind, span: start..end }),
+            _ => self.page.pieces.push(Piece {
+                kind,
+                span: start..end,
+            }),
         }
     }
 
     /// Text as the parser saw it, which may open with an escaped character and hold masks.
     fn text(&mut self, Span { mut start, end }: Span) {
         let bytes = self.page.source.as_bytes();
-        let after_gap = self.page.pieces.last().is_none_or(|last| last.span.end < start);
-        if after_gap && start > 0 && start < end && bytes[start - 1] == b'\\' && bytes[start].is_ascii_punctuation() {
-            self.piece(PieceKind::Literal(char::from(bytes[start])), start - 1..start + 1);
+        let after_gap = self
+            .page
+            .pieces
+            .last()
+            .is_none_or(|last| last.span.end < start);
+        if after_gap
+            && start > 0
+            && start < end
+            && bytes[start - 1] == b'\\'
+            && bytes[start].is_ascii_punctuation()
+        {
+            self.piece(
+                PieceKind::Literal(char::from(bytes[start])),
+                start - 1..start + 1,
+            );
             start += 1;
         }
         while let Some((mask, kind)) = self.masks.next_if(|(mask, _)| mask.start < end) {
@@ -325,15 +418,30 @@ impl Reader<'_, '_> {
         self.piece(PieceKind::Text, start..end);
     }
 
-    fn link(&mut self, kind: LinkKind, link_type: LinkType, target: CowStr, label: &str, span: Span) {
+    fn link(
+        &mut self,
+        kind: LinkKind,
+        link_type: LinkType,
+        target: CowStr,
+        label: &str,
+        span: Span,
+    ) {
         match link_type {
             LinkType::Inline => {
                 let written = &self.page.source[span.clone()];
-                let tail =
-                    written.len().checked_sub(target.len() + 1).and_then(|at| written.get(at..written.len() - 1));
-                let target =
-                    tail.filter(|tail| **tail == *target).map_or_else(|| target.into_string().into(), Cow::from);
-                self.page.links.push(Link { kind, span, target, doubtful: false });
+                let tail = written
+                    .len()
+                    .checked_sub(target.len() + 1)
+                    .and_then(|at| written.get(at..written.len() - 1));
+                let target = tail
+                    .filter(|tail| **tail == *target)
+                    .map_or_else(|| target.into_string().into(), Cow::from);
+                self.page.links.push(Link {
+                    kind,
+                    span,
+                    target,
+                    doubtful: false,
+                });
             }
             LinkType::Autolink | LinkType::Email => {}
             _ => *self.used.entry(label.to_lowercase()).or_default() |= kind == LinkKind::Image,
@@ -342,7 +450,11 @@ impl Reader<'_, '_> {
 
     fn definition(&mut self, label: &str, target: &str, span: Span) {
         let used = self.used.get(&label.to_lowercase());
-        let kind = if used == Some(&true) { LinkKind::Image } else { LinkKind::Markdown };
+        let kind = if used == Some(&true) {
+            LinkKind::Image
+        } else {
+            LinkKind::Markdown
+        };
         // Without a use, a lone word is as likely a note to the author as a path.
         if used.is_some() || target.contains(['/', '.', '#']) {
             self.page.links.push(Link {
@@ -356,14 +468,24 @@ impl Reader<'_, '_> {
     }
 
     fn code_block(&mut self, span: Span) {
-        let Some((fenced, text_end)) = self.code.take() else { return };
+        let Some((fenced, text_end)) = self.code.take() else {
+            return;
+        };
         let bytes = self.page.source.as_bytes();
         let opener = span.start..line_end(bytes, span.start);
-        let after_text = bytes.get(text_end.max(opener.end)..span.end).unwrap_or_default();
+        let after_text = bytes
+            .get(text_end.max(opener.end)..span.end)
+            .unwrap_or_default();
         let attributes = self.page.source[opener.clone()].trim_end();
-        let attributes =
-            attributes.find('{').filter(|_| fenced && self.page.dialect.attributes).map(|start| &attributes[start..]);
-        self.page.ids.extend(attributes.and_then(super::heading::attribute_id).map(Cow::from));
+        let attributes = attributes
+            .find('{')
+            .filter(|_| fenced && self.page.dialect.attributes)
+            .map(|start| &attributes[start..]);
+        self.page.ids.extend(
+            attributes
+                .and_then(super::heading::attribute_id)
+                .map(Cow::from),
+        );
         if fenced && !after_text.iter().any(|byte| matches!(byte, b'`' | b'~')) {
             self.page.unclosed_fences.push(opener);
         }
@@ -374,20 +496,25 @@ impl Reader<'_, '_> {
     fn html(&mut self, span: Span) {
         let source = &self.page.source[..self.page.source.ceil_char_boundary(span.end)];
         let bytes = source.as_bytes();
-        let find =
-            |from: usize, needle: &str| memmem::find(&bytes[from..], needle.as_bytes()).map(|length| from + length);
+        let find = |from: usize, needle: &str| {
+            memmem::find(&bytes[from..], needle.as_bytes()).map(|length| from + length)
+        };
         let mut at = span.start;
         while let Some(start) = memchr::memchr(b'<', &bytes[at..]).map(|length| at + length) {
             at = start + 1;
             if bytes[start..].starts_with(b"<!--") {
                 // Browsers carry a comment on past the end of the HTML block that it opened in.
-                let end =
-                    memmem::find(&self.page.source.as_bytes()[start + 2..], b"-->").map(|length| start + length + 5);
+                let end = memmem::find(&self.page.source.as_bytes()[start + 2..], b"-->")
+                    .map(|length| start + length + 5);
                 record_comment(self.page, start..end.unwrap_or(source.len()));
                 at = end.unwrap_or(source.len()).min(source.len());
             } else if let Some(tag) = Tag::read(source, start, false, &mut self.scanner) {
                 at = tag.span.end;
-                if !tag.closing && !tag.self_closing && ["script", "style", "textarea"].iter().any(|name| tag.is(name))
+                if !tag.closing
+                    && !tag.self_closing
+                    && ["script", "style", "textarea"]
+                        .iter()
+                        .any(|name| tag.is(name))
                 {
                     let end = find(at, &format!("</{}", tag.name)).unwrap_or(source.len());
                     record_imports(self.page, at..end, false);

@@ -189,9 +189,18 @@ impl<'a> Page<'a> {
         }
         let frontmatter = frontmatter::split(source, dialect.shortcodes)?;
         if depth::is_too_deep(source, frontmatter.end) {
-            return Err(format!("quotes or lists are nested more than {} levels deep", limits::MARKDOWN_DEPTH));
+            return Err(format!(
+                "quotes or lists are nested more than {} levels deep",
+                limits::MARKDOWN_DEPTH
+            ));
         }
-        let mut page = Self { source, dialect, frontmatter, conflicts: conflict::find(source), ..Self::default() };
+        let mut page = Self {
+            source,
+            dialect,
+            frontmatter,
+            conflicts: conflict::find(source),
+            ..Self::default()
+        };
         let leftovers = markdown::read(&mut page);
         heading::read(&mut page);
         inline::read(&mut page, leftovers);
@@ -204,19 +213,28 @@ impl<'a> Page<'a> {
 
     /// The runs of a block that a reader sees as ordinary words.
     pub fn prose<'s>(&'s self, block: &Block) -> impl Iterator<Item = Span> + use<'s, 'a> {
-        self.pieces_of(block).iter().filter(|piece| piece.kind == PieceKind::Text).flat_map(|piece| {
-            let Span { mut start, end } = piece.span;
-            let first = self.protected.partition_point(|span| span.end <= start);
-            let holes = self.protected[first..].iter().take_while(move |span| span.start < end).cloned();
-            let runs = holes
-                .chain(std::iter::once(end..end))
-                .map(move |hole| std::mem::replace(&mut start, hole.end)..hole.start);
-            runs.filter(|run| run.start < run.end)
-        })
+        self.pieces_of(block)
+            .iter()
+            .filter(|piece| piece.kind == PieceKind::Text)
+            .flat_map(|piece| {
+                let Span { mut start, end } = piece.span;
+                let first = self.protected.partition_point(|span| span.end <= start);
+                let holes = self.protected[first..]
+                    .iter()
+                    .take_while(move |span| span.start < end)
+                    .cloned();
+                let runs = holes
+                    .chain(std::iter::once(end..end))
+                    .map(move |hole| std::mem::replace(&mut start, hole.end)..hole.start);
+                runs.filter(|run| run.start < run.end)
+            })
     }
 
     pub fn all_prose(&self) -> impl Iterator<Item = (usize, &'a str)> {
-        self.blocks.iter().flat_map(|block| self.prose(block)).map(|run| (run.start, &self.source[run]))
+        self.blocks
+            .iter()
+            .flat_map(|block| self.prose(block))
+            .map(|run| (run.start, &self.source[run]))
     }
 
     pub fn block_at(&self, at: usize) -> Option<&Block> {
@@ -229,7 +247,9 @@ impl<'a> Page<'a> {
         let pieces = self.pieces_of(block);
         let piece = pieces.get(pieces.partition_point(|piece| piece.span.end <= span.start));
         piece.is_some_and(|piece| {
-            piece.kind == PieceKind::Text && piece.span.start <= span.start && span.end <= piece.span.end
+            piece.kind == PieceKind::Text
+                && piece.span.start <= span.start
+                && span.end <= piece.span.end
         }) && !covers(&self.protected, span.start)
     }
 
@@ -245,7 +265,10 @@ impl<'a> Page<'a> {
             }
             has_text |= !is_blank(line) && !line.contains("kbcheck-ignore");
         }
-        start..lines_from(self.source, comment.end).nth(MOST_LINES).map_or(self.source.len(), |(at, _)| at)
+        start
+            ..lines_from(self.source, comment.end)
+                .nth(MOST_LINES)
+                .map_or(self.source.len(), |(at, _)| at)
     }
 
     pub fn is_code(&self, at: usize) -> bool {
@@ -255,8 +278,14 @@ impl<'a> Page<'a> {
     /// Whether text that this page does not hold may be spliced into it.
     pub fn includes_text(&self) -> bool {
         !self.snippets.is_empty()
-            || self.templates.iter().any(|template| template.contains("include"))
-            || self.comments.iter().any(|(_, text)| text.starts_with("@include"))
+            || self
+                .templates
+                .iter()
+                .any(|template| template.contains("include"))
+            || self
+                .comments
+                .iter()
+                .any(|(_, text)| text.starts_with("@include"))
     }
 }
 

@@ -24,7 +24,10 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
             Severity::Medium => "warning",
             Severity::Low => "notice",
         };
-        let (file, message) = (property(&finding.path), data(&format!("{}; {}", finding.message(), finding.help())));
+        let (file, message) = (
+            property(&finding.path),
+            data(&format!("{}; {}", finding.message(), finding.help())),
+        );
         writeln!(
             out,
             "::{command} file={file},line={},col={},title={} {}::{message}",

@@ -74,7 +74,11 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     });
     let sites = report.sites.iter().map(|site| Site {
         generator: site.generator,
-        folder: if site.folder.is_empty() { "." } else { &site.folder },
+        folder: if site.folder.is_empty() {
+            "."
+        } else {
+            &site.folder
+        },
         pages: site.pages,
     });
     let summary = Summary {
@@ -90,7 +94,11 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     writeln!(
         out,
         "{}",
-        escaped(serde_json::to_string_pretty(&JsonReport { version: 1, findings: findings.collect(), summary })?)
+        escaped(serde_json::to_string_pretty(&JsonReport {
+            version: 1,
+            findings: findings.collect(),
+            summary
+        })?)
     )
 }
 
@@ -100,6 +108,19 @@ pub fn escaped(json: String) -> String {
     if !json.contains(needs_escape) {
         return json;
     }
-    let escape = |c: char| c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")).collect::<String>();
-    json.chars().map(|c| if needs_escape(c) { escape(c) } else { c.to_string() }).collect()
+    let escape = |c: char| {
+        c.encode_utf16(&mut [0; 2])
+            .iter()
+            .map(|unit| format!("\\u{unit:04x}"))
+            .collect::<String>()
+    };
+    json.chars()
+        .map(|c| {
+            if needs_escape(c) {
+                escape(c)
+            } else {
+                c.to_string()
+            }
+        })
+        .collect()
 }

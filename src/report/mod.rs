@@ -43,9 +43,10 @@ pub fn write(report: &Report, style: &Style, out: &mut dyn Write) -> io::Result<
         Format::Sarif => return sarif::write(report, style.rules, out),
         _ if style.statistics => terminal::write_statistics(report, out)?,
         Format::Full => terminal::write_full(report, style.colour, out)?,
-        Format::Concise => {
-            report.findings.iter().try_for_each(|finding| writeln!(out, "{}", terminal::concise(finding)))?
-        }
+        Format::Concise => report
+            .findings
+            .iter()
+            .try_for_each(|finding| writeln!(out, "{}", terminal::concise(finding)))?,
         Format::Github => github::write(report, out)?,
     }
     writeln!(out, "{}", summary(report, style.noun))
@@ -58,28 +59,58 @@ fn summary(report: &Report, noun: &str) -> String {
         .iter()
         .take(MOST_SITES)
         .map(|site| match site.folder.as_str() {
-            folder if folder.split('/').all(|step| matches!(step, "" | "..")) => site.generator.to_owned(),
+            folder if folder.split('/').all(|step| matches!(step, "" | "..")) => {
+                site.generator.to_owned()
+            }
             folder => format!("{} in {}", site.generator, printable(folder)),
         })
         .collect();
-    sites.extend((report.sites.len() > MOST_SITES).then(|| format!("{} more", report.sites.len() - MOST_SITES)));
-    let sites = if sites.is_empty() { String::new() } else { format!(" ({})", sites.join(", ")) };
-    let counts = [Severity::Critical, Severity::High, Severity::Medium, Severity::Low]
-        .map(|severity| (report.count(severity), severity));
-    let counts: Vec<String> =
-        counts.iter().filter(|(count, _)| *count > 0).map(|(count, severity)| format!("{count} {severity}")).collect();
-    let found = if counts.is_empty() { "no findings".to_owned() } else { counts.join(", ") };
+    sites.extend(
+        (report.sites.len() > MOST_SITES)
+            .then(|| format!("{} more", report.sites.len() - MOST_SITES)),
+    );
+    let sites = if sites.is_empty() {
+        String::new()
+    } else {
+        format!(" ({})", sites.join(", "))
+    };
+    let counts = [
+        Severity::Critical,
+        Severity::High,
+        Severity::Medium,
+        Severity::Low,
+    ]
+    .map(|severity| (report.count(severity), severity));
+    let counts: Vec<String> = counts
+        .iter()
+        .filter(|(count, _)| *count > 0)
+        .map(|(count, severity)| format!("{count} {severity}"))
+        .collect();
+    let found = if counts.is_empty() {
+        "no findings".to_owned()
+    } else {
+        counts.join(", ")
+    };
     let accepted = if report.accepted > 0 {
-        format!("; the baseline hides {}", counted(report.accepted, "finding"))
+        format!(
+            "; the baseline hides {}",
+            counted(report.accepted, "finding")
+        )
     } else {
         String::new()
     };
-    format!("Checked {}{sites}: {found}{accepted}.", counted(report.pages, noun))
+    format!(
+        "Checked {}{sites}: {found}{accepted}.",
+        counted(report.pages, noun)
+    )
 }
 
 /// How many findings each rule has, by name.
 fn counts_by_rule(report: &Report) -> std::collections::BTreeMap<&'static str, usize> {
     let mut counts = std::collections::BTreeMap::new();
-    report.findings.iter().for_each(|finding| *counts.entry(finding.rule).or_default() += 1);
+    report
+        .findings
+        .iter()
+        .for_each(|finding| *counts.entry(finding.rule).or_default() += 1);
     counts
 }

@@ -4,15 +4,24 @@ use crate::finding::Rule;
 use crate::text::{printable, secret};
 
 pub fn list(rules: &[&Rule]) -> String {
-    rules.iter().map(|rule| format!("{:<9} {:<22} {}\n", rule.severity, rule.name, rule.summary)).collect()
+    rules
+        .iter()
+        .map(|rule| format!("{:<9} {:<22} {}\n", rule.severity, rule.name, rule.summary))
+        .collect()
 }
 
 /// Markdown, which also reads well in a terminal.
 pub fn explain(rule: &Rule) -> String {
-    let mut text = format!("### {}\n\n{}. {}.\n\n{}\n", rule.name, rule.severity, rule.summary, rule.explanation);
+    let mut text = format!(
+        "### {}\n\n{}. {}.\n\n{}\n",
+        rule.name, rule.severity, rule.summary, rule.explanation
+    );
     for (file, content) in rule.example {
-        let spelled =
-            |line: &str| format!("    {}", printable(line).replace('\u{200b}', "\\u{200b}")).trim_end().to_owned();
+        let spelled = |line: &str| {
+            format!("    {}", printable(line).replace('\u{200b}', "\\u{200b}"))
+                .trim_end()
+                .to_owned()
+        };
         let lines: Vec<String> = secret::mask(content).lines().map(spelled).collect();
         text += &format!("\nExample `{file}`:\n\n{}\n", lines.join("\n"));
     }

@@ -9,7 +9,12 @@ use crate::engine::Report;
 use crate::finding::{Finding, Rule, Severity};
 use crate::text::printable;
 
-const NOT_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
+const NOT_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'/')
+    .remove(b'.')
+    .remove(b'-')
+    .remove(b'_')
+    .remove(b'~');
 
 fn level(severity: Severity) -> &'static str {
     match severity {
@@ -21,7 +26,12 @@ fn level(severity: Severity) -> &'static str {
 
 /// In a SARIF message, brackets make links and braces make placeholders.
 fn plain(text: &str) -> String {
-    printable(text).replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]").replace('{', "{{").replace('}', "}}")
+    printable(text)
+        .replace('\\', "\\\\")
+        .replace('[', "\\[")
+        .replace(']', "\\]")
+        .replace('{', "{{")
+        .replace('}', "}}")
 }
 
 fn result(finding: &Finding) -> Value {

@@ -10,35 +10,71 @@ use crate::finding::Finding;
 use crate::text::printable;
 
 pub fn concise(finding: &Finding) -> String {
-    let Finding { path, line, column, severity, rule, .. } = finding;
-    printable(&format!("{path}:{line}:{column}: {severity} [{rule}] {}; {}", finding.message(), finding.help()))
-        .into_owned()
+    let Finding {
+        path,
+        line,
+        column,
+        severity,
+        rule,
+        ..
+    } = finding;
+    printable(&format!(
+        "{path}:{line}:{column}: {severity} [{rule}] {}; {}",
+        finding.message(),
+        finding.help()
+    ))
+    .into_owned()
 }
 
 fn full(finding: &Finding, renderer: &Renderer) -> String {
-    let level = if finding.severity.blocks() { Level::ERROR } else { Level::WARNING };
-    let title =
-        level.with_name(finding.severity.to_string()).primary_title(printable(finding.message())).id(finding.rule);
+    let level = if finding.severity.blocks() {
+        Level::ERROR
+    } else {
+        Level::WARNING
+    };
+    let title = level
+        .with_name(finding.severity.to_string())
+        .primary_title(printable(finding.message()))
+        .id(finding.rule);
     let path = printable(&finding.path);
-    let place = Origin::path(path).line(finding.line).char_column(finding.column);
+    let place = Origin::path(path)
+        .line(finding.line)
+        .char_column(finding.column);
     let mut group = title.element(place);
     if let Some(excerpt) = &finding.excerpt {
         let spelled_end = |end: usize| printable(&excerpt.text[..end]).len();
-        let marked = AnnotationKind::Primary.span(spelled_end(excerpt.marked.start)..spelled_end(excerpt.marked.end));
-        group = group.element(Snippet::source(printable(&excerpt.text)).line_start(finding.line).annotation(marked));
+        let marked = AnnotationKind::Primary
+            .span(spelled_end(excerpt.marked.start)..spelled_end(excerpt.marked.end));
+        group = group.element(
+            Snippet::source(printable(&excerpt.text))
+                .line_start(finding.line)
+                .annotation(marked),
+        );
     }
     let drawn = renderer.render(&[group.element(Level::HELP.message(printable(finding.help())))]);
     // An excerpt is part of a line, so the column comes from an origin of its own, and the excerpt's is left empty.
-    let lines = drawn.lines().enumerate().filter(|(number, line)| *number != 3 || !line.contains(":::"));
+    let lines = drawn
+        .lines()
+        .enumerate()
+        .filter(|(number, line)| *number != 3 || !line.contains(":::"));
     lines.map(|(_, line)| line).collect::<Vec<_>>().join("\n")
 }
 
 pub fn write_full(report: &Report, colour: bool, out: &mut dyn Write) -> io::Result<()> {
     const BATCH: usize = 1024;
-    let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
+    let renderer = if colour {
+        Renderer::styled()
+    } else {
+        Renderer::plain()
+    };
     for batch in report.findings.chunks(BATCH) {
-        let drawn: Vec<String> = batch.par_iter().map(|finding| full(finding, &renderer)).collect();
-        drawn.iter().try_for_each(|text| writeln!(out, "{text}\n"))?;
+        let drawn: Vec<String> = batch
+            .par_iter()
+            .map(|finding| full(finding, &renderer))
+            .collect();
+        drawn
+            .iter()
+            .try_for_each(|text| writeln!(out, "{text}\n"))?;
     }
     Ok(())
 }
@@ -47,12 +83,19 @@ pub fn write_statistics(report: &Report, out: &mut dyn Write) -> io::Result<()> 
     let mut counts: Vec<_> = super::counts_by_rule(report).into_iter().collect();
     counts.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
     for (rule, count) in counts {
-        let blocking =
-            report.findings.iter().filter(|finding| finding.rule == rule && finding.severity.blocks()).count();
+        let blocking = report
+            .findings
+            .iter()
+            .filter(|finding| finding.rule == rule && finding.severity.blocks())
+            .count();
         writeln!(
             out,
             "{count:>6}  {rule}{}",
-            if blocking > 0 { format!(" ({blocking} blocking)") } else { String::new() }
+            if blocking > 0 {
+                format!(" ({blocking} blocking)")
+            } else {
+                String::new()
+            }
         )?;
     }
     Ok(())

@@ -21,9 +21,16 @@ pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
                 "{} is no theme marker, so the image shows in both themes",
                 quoted(&format!("#{}", link.destination().fragment))
             );
-            return Some(Fault::new(link.span.clone(), link.target, message, format!("did you mean `#{marker}`?")));
+            return Some(Fault::new(
+                link.span.clone(),
+                link.target,
+                message,
+                format!("did you mean `#{marker}`?"),
+            ));
         }
-        let Verdict::NoAnchor { page, fragment } = &failure.verdict else { return None };
+        let Verdict::NoAnchor { page, fragment } = &failure.verdict else {
+            return None;
+        };
         let place = if *page == failure.page {
             "this page".to_owned()
         } else {

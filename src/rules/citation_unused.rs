@@ -8,31 +8,46 @@ pub const RULE: Rule = Rule {
     severity: Severity::Medium,
     summary: "A numbered source is never cited",
     explanation: "Usually the claim was removed, or cites the wrong number. On a page with no citations, an ordinary numbered list is a reading list, and passes.",
-    example: &[("a.md", "Entries expire [1].\n\n## Sources\n\n[1] Cache report.\n\n[2] Speed survey.\n")],
+    example: &[(
+        "a.md",
+        "Entries expire [1].\n\n## Sources\n\n[1] Cache report.\n\n[2] Speed survey.\n",
+    )],
 };
 
 pub fn check(input: &PageInput) -> Vec<Fault> {
     let page = input.page;
     let is_bracketed = |start: usize| page.source[start..].starts_with('[');
-    let expects_citations =
-        !page.citations.is_empty() || page.sources.first().is_some_and(|source| is_bracketed(source.span.start));
+    let expects_citations = !page.citations.is_empty()
+        || page
+            .sources
+            .first()
+            .is_some_and(|source| is_bracketed(source.span.start));
     if page.sources.is_empty() || !expects_citations || page.includes_text() {
         return Vec::new();
     }
-    let mut cited: FxHashSet<u32> = page.citations.iter().flat_map(|citation| &citation.numbers).copied().collect();
-    let unused = page.sources.iter().filter(|source| source.certain).filter_map(|source| {
-        let number = *source.numbers.first()?;
-        // Written against a word, as in `caching[2]`, a citation cannot be told from an index.
-        let is_attached = || page.source[..source.span.start].contains(&format!("[{number}]"));
-        let is_unused = cited.insert(number) && !is_attached();
-        is_unused.then(|| {
-            Fault::new(
-                source.span.clone(),
-                number.to_string(),
-                format!("source [{number}] is never cited"),
-                "cite it where it supports a claim, or remove it",
-            )
-        })
-    });
+    let mut cited: FxHashSet<u32> = page
+        .citations
+        .iter()
+        .flat_map(|citation| &citation.numbers)
+        .copied()
+        .collect();
+    let unused = page
+        .sources
+        .iter()
+        .filter(|source| source.certain)
+        .filter_map(|source| {
+            let number = *source.numbers.first()?;
+            // Written against a word, as in `caching[2]`, a citation cannot be told from an index.
+            let is_attached = || page.source[..source.span.start].contains(&format!("[{number}]"));
+            let is_unused = cited.insert(number) && !is_attached();
+            is_unused.then(|| {
+                Fault::new(
+                    source.span.clone(),
+                    number.to_string(),
+                    format!("source [{number}] is never cited"),
+                    "cite it where it supports a claim, or remove it",
+                )
+            })
+        });
     unused.collect()
 }

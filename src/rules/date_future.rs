@@ -11,10 +11,16 @@ pub const RULE: Rule = Rule {
 };
 
 pub fn check(input: &PageInput) -> Vec<Fault> {
-    let future = updated(input.page).filter(|(day, _)| input.today.tomorrow().is_ok_and(|tomorrow| *day > tomorrow));
+    let future = updated(input.page)
+        .filter(|(day, _)| input.today.tomorrow().is_ok_and(|tomorrow| *day > tomorrow));
     let fault = |(day, span)| {
-        Fault::new(span, UPDATED, format!("`{UPDATED}` is {day}, in the future"), format!("today is {}", input.today))
-            .certain_if(false)
+        Fault::new(
+            span,
+            UPDATED,
+            format!("`{UPDATED}` is {day}, in the future"),
+            format!("today is {}", input.today),
+        )
+        .certain_if(false)
     };
     future.map(fault).into_iter().collect()
 }

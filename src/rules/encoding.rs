@@ -12,5 +12,10 @@ pub const RULE: Rule = Rule {
 
 pub fn fault(found: &encoding::Fault) -> Fault {
     let help = "convert it to UTF-8, as with `iconv -f ENCODING -t UTF-8`, or save it as UTF-8 in an editor";
-    Fault::new(found.at..found.at, "", format!("the file cannot be read as text: {}", found.cause), help)
+    Fault::new(
+        found.at..found.at,
+        "",
+        format!("the file cannot be read as text: {}", found.cause),
+        help,
+    )
 }

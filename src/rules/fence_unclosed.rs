@@ -26,8 +26,13 @@ pub fn check(input: &PageInput) -> Vec<Fault> {
             .next()
             .map(|name| format!("{} ", quoted(name)))
             .unwrap_or_default();
-        Fault::new(span.clone(), opener, format!("this {language}code fence never closes"), help)
-            .certain_if(!input.page.garbled)
+        Fault::new(
+            span.clone(),
+            opener,
+            format!("this {language}code fence never closes"),
+            help,
+        )
+        .certain_if(!input.page.garbled)
     };
     input.page.unclosed_fences.iter().map(fault).collect()
 }

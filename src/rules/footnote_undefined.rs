@@ -16,7 +16,10 @@ pub fn check(input: &PageInput) -> Vec<Fault> {
         let written = format!("[^{}]", marker.label);
         let help = match &marker.nearest {
             Some(label) => format!("did you mean {}?", quoted(&format!("[^{label}]"))),
-            None => format!("add a line {}, or remove the marker", quoted(&format!("{written}: …"))),
+            None => format!(
+                "add a line {}, or remove the marker",
+                quoted(&format!("{written}: …"))
+            ),
         };
         Fault::new(
             marker.span.clone(),

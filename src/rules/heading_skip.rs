@@ -14,7 +14,9 @@ pub fn check(input: &PageInput) -> Vec<Fault> {
     let page = input.page;
     let skip = page.headings.array_windows().find(|[before, heading]| {
         let tags_between = || {
-            page.tags[page.tags.partition_point(|tag| tag.span.start < before.span.end)..]
+            page.tags[page
+                .tags
+                .partition_point(|tag| tag.span.start < before.span.end)..]
                 .iter()
                 .take_while(|tag| tag.span.start < heading.span.start)
         };
@@ -24,8 +26,16 @@ pub fn check(input: &PageInput) -> Vec<Fault> {
             && !tags_between().any(|tag| tag.is_component())
     });
     let fault = skip.map(|[before, heading]| {
-        let message = format!("a level {} heading follows one of level {}", heading.level, before.level);
-        Fault::new(heading.span.clone(), heading.text(), message, format!("make it level {}", before.level + 1))
+        let message = format!(
+            "a level {} heading follows one of level {}",
+            heading.level, before.level
+        );
+        Fault::new(
+            heading.span.clone(),
+            heading.text(),
+            message,
+            format!("make it level {}", before.level + 1),
+        )
     });
     fault.into_iter().collect()
 }

@@ -13,7 +13,11 @@ pub const RULE: Rule = Rule {
 pub fn faults(source: &str) -> Vec<Fault> {
     let fault = |(span, c)| {
         let name = hidden::code_point(c);
-        let effect = if hidden::is_bidi_control(c) { "reorders the text that follows" } else { "carries hidden text" };
+        let effect = if hidden::is_bidi_control(c) {
+            "reorders the text that follows"
+        } else {
+            "carries hidden text"
+        };
         Fault::new(
             span,
             &name,

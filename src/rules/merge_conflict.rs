@@ -6,7 +6,10 @@ pub const RULE: Rule = Rule {
     severity: Severity::Critical,
     summary: "A merge conflict is left in the page",
     explanation: "Conflict markers publish two versions of the text at once. Inside a code block they may be an example, so there they only warn.",
-    example: &[("a.md", "<<<<<<< HEAD\nTen.\n=======\nTwelve.\n>>>>>>> topic\n")],
+    example: &[(
+        "a.md",
+        "<<<<<<< HEAD\nTen.\n=======\nTwelve.\n>>>>>>> topic\n",
+    )],
 };
 
 pub fn check(input: &PageInput) -> Vec<Fault> {

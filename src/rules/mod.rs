@@ -55,8 +55,12 @@ pub static CHECKS: [Check; 29] = [
     Check::of(&hidden_unicode::RULE).on_page(|input| hidden_unicode::faults(input.page.source)),
     Check::of(&secret::RULE).on_page(|input| secret::faults(input.page.source)),
     Check::of(&encoding::RULE),
-    Check::of(&frontmatter_schema::RULE).on_page(frontmatter_schema::check).on_kb(frontmatter_schema::check_habit),
-    Check::of(&link_broken::RULE).on_page(link_broken::check_labels).on_kb(link_broken::check),
+    Check::of(&frontmatter_schema::RULE)
+        .on_page(frontmatter_schema::check)
+        .on_kb(frontmatter_schema::check_habit),
+    Check::of(&link_broken::RULE)
+        .on_page(link_broken::check_labels)
+        .on_kb(link_broken::check),
     Check::of(&anchor_broken::RULE).on_kb(anchor_broken::check),
     Check::of(&nav_broken::RULE).on_kb(nav_broken::check),
     Check::of(&fence_unclosed::RULE).on_page(fence_unclosed::check),
@@ -93,15 +97,25 @@ pub struct Check {
 
 impl Check {
     const fn of(rule: &'static Rule) -> Self {
-        Self { rule, page: None, kb: None }
+        Self {
+            rule,
+            page: None,
+            kb: None,
+        }
     }
 
     const fn on_page(self, check: fn(&PageInput) -> Vec<Fault>) -> Self {
-        Self { page: Some(check), ..self }
+        Self {
+            page: Some(check),
+            ..self
+        }
     }
 
     const fn on_kb(self, check: for<'a> fn(&KbInput<'a>) -> KbFaults<'a>) -> Self {
-        Self { kb: Some(check), ..self }
+        Self {
+            kb: Some(check),
+            ..self
+        }
     }
 }
 
@@ -129,15 +143,23 @@ pub struct KbInput<'a> {
 
 impl<'a> KbInput<'a> {
     fn members(&self) -> impl Iterator<Item = (&'a Summary, &'a Facts)> + Clone + use<'a> {
-        self.index.pages.iter().zip(self.facts).filter(|(page, _)| page.role == Role::Member)
+        self.index
+            .pages
+            .iter()
+            .zip(self.facts)
+            .filter(|(page, _)| page.role == Role::Member)
     }
 
     fn navigation_entries(&self) -> impl Iterator<Item = &'a NavigationEntry> + use<'a> {
         let ignored = &self.config.ignored_links;
-        let entries = self.resolution.navigations.iter().flat_map(|navigation| match navigation {
-            Navigation::Listed { entries, .. } => entries.as_slice(),
-            _ => &[],
-        });
+        let entries = self
+            .resolution
+            .navigations
+            .iter()
+            .flat_map(|navigation| match navigation {
+                Navigation::Listed { entries, .. } => entries.as_slice(),
+                _ => &[],
+            });
         entries.filter(|entry| !ignored.matches(&entry.name))
     }
 
@@ -150,6 +172,11 @@ impl<'a> KbInput<'a> {
             let certain = fault.certain && failure.certain;
             Some((pages[failure.page].path.as_str(), fault.certain_if(certain)))
         };
-        self.resolution.failures.par_iter().with_max_len(8).filter_map(fault).collect()
+        self.resolution
+            .failures
+            .par_iter()
+            .with_max_len(8)
+            .filter_map(fault)
+            .collect()
     }
 }

@@ -15,7 +15,9 @@ pub const RULE: Rule = Rule {
 pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
     kb.failures(|failure| {
         let link = &failure.link;
-        let Verdict::Missing(missing) = &failure.verdict else { return None };
+        let Verdict::Missing(missing) = &failure.verdict else {
+            return None;
+        };
         missing.is_note.then(|| {
             let help = match kb.index.suggest_destination(failure.page, link, missing) {
                 Some(note) => format!("did you mean {}?", quoted(&note)),

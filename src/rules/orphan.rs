@@ -18,7 +18,10 @@ pub const RULE: Rule = Rule {
 };
 
 fn needs_link(page: &Summary) -> bool {
-    page.role == Role::Member && !page.needs_no_link && !page.is_partial && !path::is_repository_page(&page.path)
+    page.role == Role::Member
+        && !page.needs_no_link
+        && !page.is_partial
+        && !path::is_repository_page(&page.path)
 }
 
 pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
@@ -26,22 +29,35 @@ pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
     let mut reached = kb.resolution.linked.clone();
     let mut faults = Vec::new();
     for (site, navigation) in kb.resolution.navigations.iter().enumerate() {
-        let candidates = || (0..pages.len()).filter(|&page| pages[page].site == site && needs_link(&pages[page]));
+        let candidates = || {
+            (0..pages.len()).filter(|&page| pages[page].site == site && needs_link(&pages[page]))
+        };
         let help = match navigation {
-            Navigation::Listed { entries, is_complete: true } => {
+            Navigation::Listed {
+                entries,
+                is_complete: true,
+            } => {
                 let files = entries.iter().flat_map(|entry| entry.target.files());
-                files.filter_map(|file| kb.index.position(file)).for_each(|page| reached[page] = true);
+                files
+                    .filter_map(|file| kb.index.position(file))
+                    .for_each(|page| reached[page] = true);
                 "add it to the navigation, or link to it from another page"
             }
-            Navigation::Absent if candidates().filter(|&page| reached[page]).count() * 2 >= candidates().count() => {
+            Navigation::Absent
+                if candidates().filter(|&page| reached[page]).count() * 2
+                    >= candidates().count() =>
+            {
                 "link to it from another page"
             }
             _ => continue,
         };
         let orphans = candidates().filter(|&page| !reached[page]);
-        faults.extend(
-            orphans.map(|page| (pages[page].path.as_str(), Fault::new(0..0, "", "nothing leads to this page", help))),
-        );
+        faults.extend(orphans.map(|page| {
+            (
+                pages[page].path.as_str(),
+                Fault::new(0..0, "", "nothing leads to this page", help),
+            )
+        }));
     }
     faults
 }

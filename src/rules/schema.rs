@@ -25,17 +25,26 @@ pub struct Schema {
 struct Beside(BTreeMap<String, Value>);
 
 impl Retrieve for Beside {
-    fn retrieve(&self, uri: &Uri<String>) -> std::result::Result<Value, Box<dyn std::error::Error + Send + Sync>> {
+    fn retrieve(
+        &self,
+        uri: &Uri<String>,
+    ) -> std::result::Result<Value, Box<dyn std::error::Error + Send + Sync>> {
         // A schema with an `$id` gives its neighbours addresses under that id.
         let wanted = decoded(uri.path().as_str());
-        let exact = uri.as_str().strip_prefix(BASE).and_then(|file| self.0.get(decoded(file).as_ref()));
+        let exact = uri
+            .as_str()
+            .strip_prefix(BASE)
+            .and_then(|file| self.0.get(decoded(file).as_ref()));
         let by_name = || {
             self.0
                 .iter()
                 .find(|(file, _)| path::file_name(file) == path::file_name(&wanted))
                 .map(|(_, document)| document)
         };
-        Ok(exact.or_else(by_name).ok_or("kbcheck reads only local schema files")?.clone())
+        Ok(exact
+            .or_else(by_name)
+            .ok_or("kbcheck reads only local schema files")?
+            .clone())
     }
 }
 
@@ -46,13 +55,22 @@ fn load(
 ) -> Result<()> {
     let source = read(file)?.ok_or_else(|| Error::at(file, "no such schema file"))?;
     let located = |error: data::SyntaxError| {
-        Error::at(format!("{file}:{}", lines::line_number(&source, error.at)), error.message)
+        Error::at(
+            format!("{file}:{}", lines::line_number(&source, error.at)),
+            error.message,
+        )
     };
     let root = data::parse_file(file, &source).map_err(located)?;
     documents.insert(file.to_owned(), root.to_json());
-    for reference in root.descendants().into_iter().filter_map(|node| node.get("$ref").text()) {
-        let other =
-            reference.split('#').next().filter(|other| path::extension(other).is_some() && !other.contains(':'));
+    for reference in root
+        .descendants()
+        .into_iter()
+        .filter_map(|node| node.get("$ref").text())
+    {
+        let other = reference
+            .split('#')
+            .next()
+            .filter(|other| path::extension(other).is_some() && !other.contains(':'));
         if let Some(other) = other
             .and_then(|other| path::join(path::parent(file), &decoded(other)))
             .filter(|other| !documents.contains_key(other))
@@ -73,19 +91,32 @@ impl Schemas {
             let name = path::join("", file).unwrap_or_else(|| file.to_owned());
             let mut documents = BTreeMap::new();
             load(&name, read, &mut documents)?;
-            let address =
-                percent_encoding::utf8_percent_encode(path::parent(&name), percent_encoding::NON_ALPHANUMERIC)
-                    .to_string();
+            let address = percent_encoding::utf8_percent_encode(
+                path::parent(&name),
+                percent_encoding::NON_ALPHANUMERIC,
+            )
+            .to_string();
             let options = jsonschema::options()
                 .should_validate_formats(true)
                 // YAML and TOML timestamps need neither the `T` nor a time zone.
-                .with_format("date-time", |text: &str| text.len() > 10 && date::is_iso(text))
-                .with_base_uri(format!("{BASE}{}", path::child(&address.replace("%2F", "/"), "schema")))
+                .with_format("date-time", |text: &str| {
+                    text.len() > 10 && date::is_iso(text)
+                })
+                .with_base_uri(format!(
+                    "{BASE}{}",
+                    path::child(&address.replace("%2F", "/"), "schema")
+                ))
                 .with_retriever(Beside(documents.clone()));
             let validator = options
                 .build(&documents[&name])
                 .map_err(|error| Error::at(file, format!("not a usable JSON Schema: {error}")))?;
-            schemas.insert(file.to_owned(), Schema { validator, documents });
+            schemas.insert(
+                file.to_owned(),
+                Schema {
+                    validator,
+                    documents,
+                },
+            );
         }
         Ok(Self(schemas))
     }
@@ -98,9 +129,13 @@ impl Schemas {
 impl Schema {
     /// The schemas that apply to the frontmatter as a whole.
     fn parts(&self) -> impl Iterator<Item = &Value> {
-        self.documents
-            .values()
-            .flat_map(|document| document["allOf"].as_array().into_iter().flatten().chain([document]))
+        self.documents.values().flat_map(|document| {
+            document["allOf"]
+                .as_array()
+                .into_iter()
+                .flatten()
+                .chain([document])
+        })
     }
 
     /// The fields that the schema names, each with what it says of them.
@@ -112,15 +147,22 @@ impl Schema {
     }
 
     pub fn required(&self) -> impl Iterator<Item = &str> {
-        self.parts().filter_map(|part| part["required"].as_array()).flatten().filter_map(Value::as_str)
+        self.parts()
+            .filter_map(|part| part["required"].as_array())
+            .flatten()
+            .filter_map(Value::as_str)
     }
 
     /// A field's description in parentheses, to follow its name. Empty if it has none.
     pub fn aside(&self, field: &str) -> String {
-        self.description(field).map(|text| format!(" ({})", text.trim_end_matches('.'))).unwrap_or_default()
+        self.description(field)
+            .map(|text| format!(" ({})", text.trim_end_matches('.')))
+            .unwrap_or_default()
     }
 
     fn description(&self, field: &str) -> Option<&str> {
-        self.fields().filter(|(name, _)| *name == field).find_map(|(_, schema)| schema["description"].as_str())
+        self.fields()
+            .filter(|(name, _)| *name == field)
+            .find_map(|(_, schema)| schema["description"].as_str())
     }
 }

@@ -7,7 +7,14 @@ pub const RULE: Rule = Rule {
     summary: "The text holds a private key or an access token",
     explanation: "Private keys and the token formats of well-known services are found anywhere in a file, code included. \
         Placeholders and vendors' own examples pass. A secret is masked in every output.",
-    example: &[("a.md", concat!("Sign in with ghp_", "R8dK2mQx7LpV4nTz", "9WcY3bHf6JsA1eGu5XoN.\n"))],
+    example: &[(
+        "a.md",
+        concat!(
+            "Sign in with ghp_",
+            "R8dK2mQx7LpV4nTz",
+            "9WcY3bHf6JsA1eGu5XoN.\n"
+        ),
+    )],
 };
 
 pub fn faults(source: &str) -> Vec<Fault> {

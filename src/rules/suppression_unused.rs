@@ -7,15 +7,27 @@ pub const RULE: Rule = Rule {
     severity: Severity::Low,
     summary: "A suppression comment hides nothing",
     explanation: "The fault was repaired, or the comment names no rule. Left in place, it would hide the next real fault.",
-    example: &[("a.md", "<!-- kbcheck-ignore link-broken -->\nNo link here.\n")],
+    example: &[(
+        "a.md",
+        "<!-- kbcheck-ignore link-broken -->\nNo link here.\n",
+    )],
 };
 
 pub fn fault(span: Span, rule: &str) -> Fault {
     let names = super::names();
     let (message, help) = match nearest(rule, names.iter().copied()) {
-        Some(known) if known == rule => (format!("nothing here breaks `{rule}`"), "remove the suppression".to_owned()),
-        Some(known) => (format!("there is no rule {}", quoted(rule)), format!("did you mean `{known}`?")),
-        None => ("the suppression names no rule".to_owned(), "name one that `kbcheck rules` lists".to_owned()),
+        Some(known) if known == rule => (
+            format!("nothing here breaks `{rule}`"),
+            "remove the suppression".to_owned(),
+        ),
+        Some(known) => (
+            format!("there is no rule {}", quoted(rule)),
+            format!("did you mean `{known}`?"),
+        ),
+        None => (
+            "the suppression names no rule".to_owned(),
+            "name one that `kbcheck rules` lists".to_owned(),
+        ),
     };
     Fault::new(span, rule, message, help)
 }

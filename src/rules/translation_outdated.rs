@@ -9,7 +9,10 @@ pub const RULE: Rule = Rule {
     summary: "A translation's `updated` is older than its source's",
     explanation: "Set `[translations]` to turn it on. Pages without `updated` are not compared.",
     example: &[
-        ("kbcheck.toml", "[translations]\nsource = \"en\"\nlocales = [\"ja\"]\n"),
+        (
+            "kbcheck.toml",
+            "[translations]\nsource = \"en\"\nlocales = [\"ja\"]\n",
+        ),
         ("a.md", "---\nupdated: 2026-03-01\n---\n"),
         ("a.ja.md", "---\nupdated: 2026-01-01\n---\n"),
     ],
@@ -26,7 +29,12 @@ pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
         (day < newest).then(|| {
             (
                 page.path.as_str(),
-                Fault::new(span.clone(), UPDATED, message, "translate what changed, then set today's date"),
+                Fault::new(
+                    span.clone(),
+                    UPDATED,
+                    message,
+                    "translate what changed, then set today's date",
+                ),
             )
         })
     });

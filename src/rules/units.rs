@@ -35,7 +35,12 @@ pub fn leading_id(text: &str) -> Option<&str> {
     let unit = digits(text[chapter..].strip_prefix('-')?);
     let mut end = chapter + 1 + unit;
     // `04-6a` is a unit of its own, and so is `04-6-1`.
-    let word = |from: usize| text[from..].bytes().take_while(u8::is_ascii_alphanumeric).count();
+    let word = |from: usize| {
+        text[from..]
+            .bytes()
+            .take_while(u8::is_ascii_alphanumeric)
+            .count()
+    };
     if text[end..].starts_with(['-', '.'])
         && (1..=2).contains(&word(end + 1))
         && word(end + 1) == digits(&text[end + 1..])
@@ -49,15 +54,23 @@ pub fn leading_id(text: &str) -> Option<&str> {
 
 fn ends_with_word(text: &str, words: &str) -> bool {
     words.split('|').any(|word| {
-        text.strip_suffix(word)
-            .is_some_and(|rest| !word.is_ascii() || !rest.ends_with(|c: char| c.is_ascii_alphanumeric()))
+        text.strip_suffix(word).is_some_and(|rest| {
+            !word.is_ascii() || !rest.ends_with(|c: char| c.is_ascii_alphanumeric())
+        })
     })
 }
 
 fn starts_with_word(text: &str, words: &str) -> bool {
-    let is_whole =
-        |rest: &str| !rest.strip_prefix('s').unwrap_or(rest).starts_with(|c: char| c.is_ascii_alphanumeric());
-    words.split('|').any(|word| text.strip_prefix(word).is_some_and(|rest| !word.is_ascii() || is_whole(rest)))
+    let is_whole = |rest: &str| {
+        !rest
+            .strip_prefix('s')
+            .unwrap_or(rest)
+            .starts_with(|c: char| c.is_ascii_alphanumeric())
+    };
+    words.split('|').any(|word| {
+        text.strip_prefix(word)
+            .is_some_and(|rest| !word.is_ascii() || is_whole(rest))
+    })
 }
 
 pub fn mentions(page: &Page) -> Vec<Mention> {
@@ -66,40 +79,75 @@ pub fn mentions(page: &Page) -> Vec<Mention> {
     let mut found: Vec<Mention> = Vec::new();
     for (offset, prose) in page.all_prose() {
         for dash in memchr::memchr_iter(b'-', prose.as_bytes()) {
-            let chapter = prose[..dash].bytes().rev().take(4).take_while(u8::is_ascii_digit).count();
+            let chapter = prose[..dash]
+                .bytes()
+                .rev()
+                .take(4)
+                .take_while(u8::is_ascii_digit)
+                .count();
             let span = offset + dash - chapter..offset + dash + 1 + digits(&prose[dash + 1..]);
-            let Some(id) = leading_id(&source[span.clone()]) else { continue };
-            let before =
-                source[source.ceil_char_boundary(span.start.saturating_sub(CONTEXT_BYTES))..span.start].to_lowercase();
-            let after = source[span.end..source.floor_char_boundary(span.end + CONTEXT_BYTES)].to_lowercase();
-            let gap = found.last().map(|last| &source[last.span.end..span.start]).filter(|gap| gap.len() < 12);
+            let Some(id) = leading_id(&source[span.clone()]) else {
+                continue;
+            };
+            let before = source
+                [source.ceil_char_boundary(span.start.saturating_sub(CONTEXT_BYTES))..span.start]
+                .to_lowercase();
+            let after = source[span.end..source.floor_char_boundary(span.end + CONTEXT_BYTES)]
+                .to_lowercase();
+            let gap = found
+                .last()
+                .map(|last| &source[last.span.end..span.start])
+                .filter(|gap| gap.len() < 12);
             let continues_list = gap.is_some_and(|gap| {
                 matches!(
                     gap.trim(),
-                    "/" | "／" | "," | "，" | "、" | "and" | "or" | ", and" | "與" | "与" | "和" | "及" | "或" | "と"
+                    "/" | "／"
+                        | ","
+                        | "，"
+                        | "、"
+                        | "and"
+                        | "or"
+                        | ", and"
+                        | "與"
+                        | "与"
+                        | "和"
+                        | "及"
+                        | "或"
+                        | "と"
                 )
             });
 
             let is_joined = |next: Option<char>, beyond: Option<char>| match next {
-                Some('-' | '.' | ':' | '_' | '–') => beyond.is_some_and(|c| c.is_ascii_alphanumeric()),
-                other => other.is_some_and(|c| c.is_ascii_alphanumeric() || "$€£¥#+=@\\".contains(c)),
+                Some('-' | '.' | ':' | '_' | '–') => {
+                    beyond.is_some_and(|c| c.is_ascii_alphanumeric())
+                }
+                other => {
+                    other.is_some_and(|c| c.is_ascii_alphanumeric() || "$€£¥#+=@\\".contains(c))
+                }
             };
             let (mut back, mut forward) = (before.chars().rev(), after.chars());
             let in_path = !continues_list && before.ends_with('/') && !before.ends_with(" /");
             let lead = before.trim_end_matches([' ', '\n', '\r', '*', '_', '[', ':', '：', '「']);
             let rest = after.trim_start_matches([' ', '*', '_']);
-            let is_part_of_more =
-                in_path || is_joined(back.next(), back.next()) || is_joined(forward.next(), forward.next());
+            let is_part_of_more = in_path
+                || is_joined(back.next(), back.next())
+                || is_joined(forward.next(), forward.next());
             // Nobody writes a date or a range as `04-9`, and a unit's title may open with any word.
             let is_half_padded = id.starts_with('0') && id.len() == 4 && chapter == 2;
-            let is_quantity =
-                !is_half_padded && (ends_with_word(lead, BEFORE_DATES) || starts_with_word(rest, MEASURES));
+            let is_quantity = !is_half_padded
+                && (ends_with_word(lead, BEFORE_DATES) || starts_with_word(rest, MEASURES));
             if is_part_of_more || is_quantity || ends_with_word(lead, OTHER_SERIES) {
                 continue;
             }
             let is_cued = ends_with_word(lead, CUES) || starts_with_word(rest, CUES_AFTER);
             let precedes_word = rest.starts_with(|c: char| c.is_ascii_alphabetic() || is_cjk(c));
-            found.push(Mention { span, id: id.into(), is_cued, continues_list, precedes_word });
+            found.push(Mention {
+                span,
+                id: id.into(),
+                is_cued,
+                continues_list,
+                precedes_word,
+            });
         }
     }
     found

@@ -13,11 +13,21 @@ pub const RULE: Rule = Rule {
 
 pub fn fault((span, c): (Span, char)) -> Fault {
     let name = hidden::code_point(c);
-    Fault::new(span, &name, format!("the zero-width character {name} is here"), "delete it")
+    Fault::new(
+        span,
+        &name,
+        format!("the zero-width character {name} is here"),
+        "delete it",
+    )
 }
 
 pub fn check(input: &PageInput) -> Vec<Fault> {
     let source = input.page.source;
-    let helps_emphasis = |span: &Span| source[..span.start].ends_with('*') || source[span.end..].starts_with('*');
-    hidden::zero_width(source).into_iter().filter(|(span, _)| !helps_emphasis(span)).map(fault).collect()
+    let helps_emphasis =
+        |span: &Span| source[..span.start].ends_with('*') || source[span.end..].starts_with('*');
+    hidden::zero_width(source)
+        .into_iter()
+        .filter(|(span, _)| !helps_emphasis(span))
+        .map(fault)
+        .collect()
 }

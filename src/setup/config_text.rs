@@ -26,8 +26,15 @@ fn collection(collection: &Collection) -> String {
         text += &format!("except = {}\n", value(&collection.except));
     }
     text += "except-repository-pages = true   # README, CLAUDE.md, AGENTS.md and their like\n";
-    text += &format!("schema = {}\n", value(std::slice::from_ref(&collection.schema_file)));
-    text + if collection.is_units { UNIT_SETTINGS } else { "" }
+    text += &format!(
+        "schema = {}\n",
+        value(std::slice::from_ref(&collection.schema_file))
+    );
+    text + if collection.is_units {
+        UNIT_SETTINGS
+    } else {
+        ""
+    }
 }
 
 pub fn write(learned: &Learned) -> String {
@@ -36,7 +43,11 @@ pub fn write(learned: &Learned) -> String {
     if learned.uses_wikilinks {
         text += "note-missing = \"high\"   # notes here link to each other; \"medium\" allows links to notes not yet written\n";
     }
-    if learned.languages.as_ref().is_some_and(|languages| !languages.is_complete) {
+    if learned
+        .languages
+        .as_ref()
+        .is_some_and(|languages| !languages.is_complete)
+    {
         text += "translation-missing = \"off\"   # many pages are not translated yet\n";
     }
     if learned.has_render_hook {
@@ -51,7 +62,9 @@ pub fn write(learned: &Learned) -> String {
         );
     }
     for (table, keys) in &learned.kept_marks {
-        text += &format!("\n[{table}]   # marks that the pages mostly write another way are left alone\n");
+        text += &format!(
+            "\n[{table}]   # marks that the pages mostly write another way are left alone\n"
+        );
         text.extend(keys.iter().map(|key| format!("{key} = false\n")));
     }
     text

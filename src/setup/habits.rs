@@ -43,18 +43,36 @@ pub struct Learned {
 
 impl Learned {
     pub fn describe(&self) -> Vec<String> {
-        let fields = self.collections.iter().map(|collection| match collection.required.as_slice() {
-            [] => format!("no field to require in `{}`", collection.pages.join("`, `")),
-            fields => format!("fields to require in `{}`: {}", collection.pages.join("`, `"), fields.join(", ")),
+        let fields =
+            self.collections
+                .iter()
+                .map(|collection| match collection.required.as_slice() {
+                    [] => format!("no field to require in `{}`", collection.pages.join("`, `")),
+                    fields => format!(
+                        "fields to require in `{}`: {}",
+                        collection.pages.join("`, `"),
+                        fields.join(", ")
+                    ),
+                });
+        let languages = self.languages.iter().map(|languages| {
+            format!(
+                "translations from {} into {}",
+                languages.source,
+                languages.locales.join(", ")
+            )
         });
-        let languages = self
-            .languages
+        let marks = self
+            .kept_marks
             .iter()
-            .map(|languages| format!("translations from {} into {}", languages.source, languages.locales.join(", ")));
-        let marks =
-            self.kept_marks.iter().map(|(table, keys)| format!("a style to keep in [{table}]: {}", keys.join(", ")));
-        let wikilinks = self.uses_wikilinks.then(|| "wikilinks between notes".to_owned());
-        fields.chain(languages).chain(marks).chain(wikilinks).collect()
+            .map(|(table, keys)| format!("a style to keep in [{table}]: {}", keys.join(", ")));
+        let wikilinks = self
+            .uses_wikilinks
+            .then(|| "wikilinks between notes".to_owned());
+        fields
+            .chain(languages)
+            .chain(marks)
+            .chain(wikilinks)
+            .collect()
     }
 }
 
@@ -67,8 +85,11 @@ fn glob_of(folder: &str) -> String {
 }
 
 pub fn learn(survey: &Survey, preset: Option<Preset>) -> Learned {
-    let pages: Vec<&Habits> =
-        survey.pages.iter().filter(|page| !page.is_partial && !path::is_repository_page(&page.path)).collect();
+    let pages: Vec<&Habits> = survey
+        .pages
+        .iter()
+        .filter(|page| !page.is_partial && !path::is_repository_page(&page.path))
+        .collect();
     let is_large = pages.len() >= FEWEST_PAGES;
     let built_in = |pages, except, schema_file: &str, schema: &str| {
         let required = ["title", UPDATED].map(String::from).into();
@@ -82,18 +103,33 @@ pub fn learn(survey: &Survey, preset: Option<Preset>) -> Learned {
         }]
     };
     let collections = match preset {
-        Some(Preset::Units) => {
-            built_in(unit_folders(&pages), vec!["**/index.*".to_owned()], "schema/unit.schema.json", UNIT_SCHEMA)
-        }
+        Some(Preset::Units) => built_in(
+            unit_folders(&pages),
+            vec!["**/index.*".to_owned()],
+            "schema/unit.schema.json",
+            UNIT_SCHEMA,
+        ),
         None if is_large => learn_collections(survey, &pages),
-        None => built_in(vec![glob_of("")], partials(survey, ""), "schema/page.schema.json", PAGE_SCHEMA),
+        None => built_in(
+            vec![glob_of("")],
+            partials(survey, ""),
+            "schema/page.schema.json",
+            PAGE_SCHEMA,
+        ),
     };
     Learned {
         collections,
-        languages: (is_large || preset.is_some()).then(|| languages(&pages)).flatten(),
-        uses_wikilinks: is_large && pages.iter().filter(|page| page.is_linked_note).count() * 5 >= pages.len(),
+        languages: (is_large || preset.is_some())
+            .then(|| languages(&pages))
+            .flatten(),
+        uses_wikilinks: is_large
+            && pages.iter().filter(|page| page.is_linked_note).count() * 5 >= pages.len(),
         has_render_hook: survey.active_sites().any(|(site, _)| site.has_render_hook),
-        kept_marks: if is_large { kept_marks(&survey.pages) } else { BTreeMap::new() },
+        kept_marks: if is_large {
+            kept_marks(&survey.pages)
+        } else {
+            BTreeMap::new()
+        },
     }
 }
 
@@ -108,13 +144,21 @@ fn unit_folders(pages: &[&Habits]) -> Vec<String> {
         None if folder.is_empty() => "[0-9]*-[0-9]*.*".to_owned(),
         None => glob_of(folder),
     };
-    units().map(|page| glob(path::parent(&page.path))).collect::<BTreeSet<_>>().into_iter().collect()
+    units()
+        .map(|page| glob(path::parent(&page.path)))
+        .collect::<BTreeSet<_>>()
+        .into_iter()
+        .collect()
 }
 
 /// Globs for the pages under `folder` that are only shown inside others.
 fn partials(survey: &Survey, folder: &str) -> Vec<String> {
-    let with_pages: BTreeSet<&str> =
-        survey.pages.iter().filter(|page| !page.is_partial).flat_map(|page| path::ancestors(&page.path)).collect();
+    let with_pages: BTreeSet<&str> = survey
+        .pages
+        .iter()
+        .filter(|page| !page.is_partial)
+        .flat_map(|page| path::ancestors(&page.path))
+        .collect();
     let glob = |page: &Habits| match path::ancestors(&page.path)
         .take_while(|above| !above.is_empty() && !with_pages.contains(above))
         .last()
@@ -123,21 +167,43 @@ fn partials(survey: &Survey, folder: &str) -> Vec<String> {
         None if path::file_name(&page.path).starts_with('_') => "**/_*.*".to_owned(),
         None => globset::escape(&page.path),
     };
-    let partials = survey.pages.iter().filter(|page| page.is_partial && path::within(folder, &page.path).is_some());
-    partials.map(glob).collect::<BTreeSet<_>>().into_iter().collect()
+    let partials = survey
+        .pages
+        .iter()
+        .filter(|page| page.is_partial && path::within(folder, &page.path).is_some());
+    partials
+        .map(glob)
+        .collect::<BTreeSet<_>>()
+        .into_iter()
+        .collect()
 }
 
 fn common_fields(pages: &[&Habits]) -> Vec<String> {
     let mut counts = BTreeMap::<&String, usize>::new();
-    pages.iter().flat_map(|page| &page.fields).for_each(|field| *counts.entry(field).or_default() += 1);
-    counts.into_iter().filter(|(_, count)| is_habit(*count, pages.len())).map(|(field, _)| field.clone()).collect()
+    pages
+        .iter()
+        .flat_map(|page| &page.fields)
+        .for_each(|field| *counts.entry(field).or_default() += 1);
+    counts
+        .into_iter()
+        .filter(|(_, count)| is_habit(*count, pages.len()))
+        .map(|(field, _)| field.clone())
+        .collect()
 }
 
 fn schema(pages: &[&Habits], required: &[String]) -> String {
     let built_in: Value = serde_json::from_str(PAGE_SCHEMA).unwrap_or_default();
-    let dated = pages.iter().filter(|page| page.fields.iter().any(|field| field == UPDATED)).count();
-    let has_iso_dates = dated > 0 && is_habit(pages.iter().filter(|page| page.has_iso_date).count(), dated);
-    let properties = if has_iso_dates { json!({ UPDATED: built_in["properties"][UPDATED] }) } else { json!({}) };
+    let dated = pages
+        .iter()
+        .filter(|page| page.fields.iter().any(|field| field == UPDATED))
+        .count();
+    let has_iso_dates =
+        dated > 0 && is_habit(pages.iter().filter(|page| page.has_iso_date).count(), dated);
+    let properties = if has_iso_dates {
+        json!({ UPDATED: built_in["properties"][UPDATED] })
+    } else {
+        json!({})
+    };
     format!(
         "{:#}\n",
         json!({ "$schema": built_in["$schema"], "type": "object", "required": required, "properties": properties })
@@ -147,17 +213,30 @@ fn schema(pages: &[&Habits], required: &[String]) -> String {
 /// One collection for each site's content, and one for each of its top folders that carries more fields.
 fn learn_collections(survey: &Survey, pages: &[&Habits]) -> Vec<Collection> {
     let mut by_content = BTreeMap::<&str, Vec<&Habits>>::new();
-    pages.iter().for_each(|page| by_content.entry(&page.content).or_default().push(page));
+    pages
+        .iter()
+        .for_each(|page| by_content.entry(&page.content).or_default().push(page));
     let mut collections: Vec<Collection> = Vec::new();
     let mut add = |folder: &str, pages: &[&Habits], required: Vec<String>| {
         let schema = schema(pages, &required);
-        let inner = by_content.keys().filter(|content| **content != folder && path::within(folder, content).is_some());
-        let except: Vec<String> = inner.map(|content| glob_of(content)).chain(partials(survey, folder)).collect();
-        if let Some(same) = collections.iter_mut().find(|other| other.schema == schema && other.except == except) {
+        let inner = by_content
+            .keys()
+            .filter(|content| **content != folder && path::within(folder, content).is_some());
+        let except: Vec<String> = inner
+            .map(|content| glob_of(content))
+            .chain(partials(survey, folder))
+            .collect();
+        if let Some(same) = collections
+            .iter_mut()
+            .find(|other| other.schema == schema && other.except == except)
+        {
             return same.pages.push(glob_of(folder));
         }
-        let name =
-            if collections.is_empty() { "page".to_owned() } else { format!("{}-page", folder.replace('/', "-")) };
+        let name = if collections.is_empty() {
+            "page".to_owned()
+        } else {
+            format!("{}-page", folder.replace('/', "-"))
+        };
         collections.push(Collection {
             pages: vec![glob_of(folder)],
             except,
@@ -167,7 +246,10 @@ fn learn_collections(survey: &Survey, pages: &[&Habits]) -> Vec<Collection> {
             is_units: false,
         });
     };
-    for (content, pages) in by_content.iter().filter(|(_, pages)| pages.len() >= FEWEST_PAGES) {
+    for (content, pages) in by_content
+        .iter()
+        .filter(|(_, pages)| pages.len() >= FEWEST_PAGES)
+    {
         let common = common_fields(pages);
         if !common.is_empty() {
             add(content, pages, common.clone());
@@ -175,12 +257,18 @@ fn learn_collections(survey: &Survey, pages: &[&Habits]) -> Vec<Collection> {
         let mut by_folder = BTreeMap::<&str, Vec<&Habits>>::new();
         for page in pages {
             by_folder
-                .entry(path::ancestors(&page.path).take_while(|folder| folder != content).last().unwrap_or(content))
+                .entry(
+                    path::ancestors(&page.path)
+                        .take_while(|folder| folder != content)
+                        .last()
+                        .unwrap_or(content),
+                )
                 .or_default()
                 .push(page);
         }
-        for (folder, pages) in
-            by_folder.iter().filter(|(folder, pages)| *folder != content && pages.len() >= FEWEST_PAGES)
+        for (folder, pages) in by_folder
+            .iter()
+            .filter(|(folder, pages)| *folder != content && pages.len() >= FEWEST_PAGES)
         {
             let own = common_fields(pages);
             if own.iter().any(|field| !common.contains(field)) {
@@ -207,42 +295,79 @@ fn languages(pages: &[&Habits]) -> Option<Languages> {
     // The neutral paths of each language's pages. Pages with no language in their path are under "".
     let mut by_locale = BTreeMap::<&str, BTreeSet<String>>::new();
     for page in pages {
-        let (locale, neutral) = Localized::of(&page.path, is_tag)
-            .map_or_else(|| ("", page.path.clone()), |localized| (localized.locale, localized.neutral()));
-        by_locale.entry(locale).or_default().insert(path::without_extension(&neutral).to_owned());
+        let (locale, neutral) = Localized::of(&page.path, is_tag).map_or_else(
+            || ("", page.path.clone()),
+            |localized| (localized.locale, localized.neutral()),
+        );
+        by_locale
+            .entry(locale)
+            .or_default()
+            .insert(path::without_extension(&neutral).to_owned());
     }
-    let (source, originals) =
-        by_locale.iter().max_by_key(|(locale, pages)| (pages.len(), locale.is_empty(), **locale == "en"))?;
+    let (source, originals) = by_locale
+        .iter()
+        .max_by_key(|(locale, pages)| (pages.len(), locale.is_empty(), **locale == "en"))?;
     let translated = |pages: &BTreeSet<String>| pages.intersection(originals).count();
     let others: Vec<_> = by_locale
         .iter()
-        .filter(|(locale, pages)| *locale != source && !locale.is_empty() && translated(pages) * 2 > pages.len())
+        .filter(|(locale, pages)| {
+            *locale != source && !locale.is_empty() && translated(pages) * 2 > pages.len()
+        })
         .collect();
-    let unnamed_source = if by_locale.contains_key("en") { "default" } else { "en" };
+    let unnamed_source = if by_locale.contains_key("en") {
+        "default"
+    } else {
+        "en"
+    };
     (!others.is_empty()).then(|| Languages {
-        source: if source.is_empty() { unnamed_source } else { source }.to_owned(),
-        locales: others.iter().map(|(locale, _)| (**locale).to_owned()).collect(),
-        is_complete: is_habit(others.iter().map(|(_, pages)| translated(pages)).sum(), originals.len() * others.len()),
+        source: if source.is_empty() {
+            unnamed_source
+        } else {
+            source
+        }
+        .to_owned(),
+        locales: others
+            .iter()
+            .map(|(locale, _)| (**locale).to_owned())
+            .collect(),
+        is_complete: is_habit(
+            others.iter().map(|(_, pages)| translated(pages)).sum(),
+            originals.len() * others.len(),
+        ),
     })
 }
 
 fn kept_marks(pages: &[Habits]) -> BTreeMap<&'static str, Vec<&'static str>> {
     let is_style = |usage: &dyn Fn(&Habits) -> Usage| {
-        let (other, normal) =
-            pages.iter().map(usage).fold((0, 0), |(other, normal), usage| (other + usage.other, normal + usage.normal));
+        let (other, normal) = pages
+            .iter()
+            .map(usage)
+            .fold((0, 0), |(other, normal), usage| {
+                (other + usage.other, normal + usage.normal)
+            });
         other >= 5 && other >= normal
     };
     let mut kept = BTreeMap::<_, Vec<_>>::new();
-    for (table, is_japanese) in [("punctuation.chinese", false), ("punctuation.japanese", true)] {
+    for (table, is_japanese) in [
+        ("punctuation.chinese", false),
+        ("punctuation.japanese", true),
+    ] {
         for (position, (key, ..)) in MARKS.iter().enumerate() {
-            if is_style(&|page| if page.is_japanese == is_japanese { page.marks[position] } else { Usage::default() }) {
+            if is_style(&|page| {
+                if page.is_japanese == is_japanese {
+                    page.marks[position]
+                } else {
+                    Usage::default()
+                }
+            }) {
                 kept.entry(table).or_default().push(*key);
             }
         }
     }
-    for (key, is_kept) in
-        [("latin-quotes", is_style(&|page| page.quotes)), ("latin-ellipsis", is_style(&|page| page.ellipses))]
-    {
+    for (key, is_kept) in [
+        ("latin-quotes", is_style(&|page| page.quotes)),
+        ("latin-ellipsis", is_style(&|page| page.ellipses)),
+    ] {
         if is_kept {
             kept.entry("punctuation").or_default().push(key);
         }

@@ -56,40 +56,74 @@ impl Plan {
         if root.has_config() {
             plan.found.push(format!(
                 "{FILE_NAME}, which stays as it is{}",
-                if request.preset.is_some() { "; a preset only starts a new one" } else { "" }
+                if request.preset.is_some() {
+                    "; a preset only starts a new one"
+                } else {
+                    ""
+                }
             ));
         } else {
             plan.configure(root, request.preset)?;
         }
-        let report = engine::run(root, Options { only_blocking: true, descends: false, ..Options::default() })?;
+        let report = engine::run(
+            root,
+            Options {
+                only_blocking: true,
+                descends: false,
+                ..Options::default()
+            },
+        )?;
         let blocking = Baseline::of(&report.findings);
         let count = counted(blocking.count(), "blocking finding");
         if blocking.count() > 0 && (was_guarded || Baseline::read(root)?.is_some()) {
-            plan.notes.push(format!("The knowledge base has {count} that no baseline accepts. `kbcheck` lists them."));
+            plan.notes.push(format!(
+                "The knowledge base has {count} that no baseline accepts. `kbcheck` lists them."
+            ));
         } else if blocking.count() > 0 {
-            plan.add(BASELINE_NAME, blocking.to_text(), format!("the baseline, which accepts today's {count}"));
-            plan.notes.push("Only new findings block. `kbcheck --no-baseline` lists the old ones.".to_owned());
+            plan.add(
+                BASELINE_NAME,
+                blocking.to_text(),
+                format!("the baseline, which accepts today's {count}"),
+            );
+            plan.notes.push(
+                "Only new findings block. `kbcheck --no-baseline` lists the old ones.".to_owned(),
+            );
         }
         plan.files.extend(wiring.into_iter().flatten());
-        let absent: Vec<&str> =
-            ["kbcheck", "normalize_punctuation", "validate_kb"].into_iter().filter(|name| !is_on_path(name)).collect();
+        let absent: Vec<&str> = ["kbcheck", "normalize_punctuation", "validate_kb"]
+            .into_iter()
+            .filter(|name| !is_on_path(name))
+            .collect();
         if !absent.is_empty() {
-            plan.notes
-                .push(format!("Warning: not on PATH: {}. The hooks cannot run until they are.", absent.join(", ")));
+            plan.notes.push(format!(
+                "Warning: not on PATH: {}. The hooks cannot run until they are.",
+                absent.join(", ")
+            ));
         }
         Ok(plan)
     }
 
     fn add(&mut self, path: &str, new: String, purpose: String) {
-        self.files.push(PlannedFile { path: path.to_owned(), old: None, new, purpose });
+        self.files.push(PlannedFile {
+            path: path.to_owned(),
+            old: None,
+            new,
+            purpose,
+        });
     }
 
     /// Plans a config and its schemas, and puts them in force on `root`.
     fn configure(&mut self, root: &mut Root, preset: Option<Preset>) -> Result<()> {
         let survey = Survey::of(root)?;
-        let sites: Vec<String> =
-            survey.active_sites().map(|(site, pages)| format!("{} ({})", counted(pages, "page"), site.name)).collect();
-        self.found.push(if sites.is_empty() { "no pages yet".to_owned() } else { sites.join(", ") });
+        let sites: Vec<String> = survey
+            .active_sites()
+            .map(|(site, pages)| format!("{} ({})", counted(pages, "page"), site.name))
+            .collect();
+        self.found.push(if sites.is_empty() {
+            "no pages yet".to_owned()
+        } else {
+            sites.join(", ")
+        });
         let habits = habits::learn(&survey, preset);
         self.found.extend(habits.describe());
         let text = config_text::write(&habits);
@@ -97,7 +131,8 @@ impl Plan {
         self.add(FILE_NAME, text, "the settings".to_owned());
         for collection in habits.collections {
             if root.read(&collection.schema_file)?.is_some() {
-                self.found.push(format!("{}, which stays as it is", collection.schema_file));
+                self.found
+                    .push(format!("{}, which stays as it is", collection.schema_file));
                 continue;
             }
             self.add(
@@ -105,7 +140,8 @@ impl Plan {
                 collection.schema.clone(),
                 format!("the frontmatter of `{}`", collection.pages.join("`, `")),
             );
-            root.planned.push((collection.schema_file, collection.schema));
+            root.planned
+                .push((collection.schema_file, collection.schema));
         }
         Ok(())
     }
@@ -113,12 +149,14 @@ impl Plan {
     /// The hooks come last, so that they never run before their baseline exists.
     pub fn write(&self, root: &Root) -> Result<()> {
         self.files.iter().try_for_each(|file| {
-            workspace::write(&root.path().join(&file.path), &file.new).map_err(|error| Error::at(&file.path, error))
+            workspace::write(&root.path().join(&file.path), &file.new)
+                .map_err(|error| Error::at(&file.path, error))
         })
     }
 }
 
 fn is_on_path(name: &str) -> bool {
     let file = format!("{name}{}", std::env::consts::EXE_SUFFIX);
-    std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).any(|folder| folder.join(&file).is_file())
+    std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default())
+        .any(|folder| folder.join(&file).is_file())
 }

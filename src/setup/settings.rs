@@ -42,7 +42,13 @@ const HOOKS: [Hook; 5] = [
         command: "normalize_punctuation",
         timeout: 10,
     },
-    Hook { extra: None, event: "Stop", matcher: None, command: "validate_kb --hook", timeout: 30 },
+    Hook {
+        extra: None,
+        event: "Stop",
+        matcher: None,
+        command: "validate_kb --hook",
+        timeout: 30,
+    },
     Hook {
         extra: Some(Extra::Guard),
         event: "PreToolUse",
@@ -94,42 +100,66 @@ fn parse(file: &str, text: &str) -> Result<Value> {
     for map in root.descendants() {
         let mut keys = std::collections::BTreeSet::new();
         if let Some(repeat) = map.entries().iter().find(|entry| !keys.insert(&entry.key)) {
-            return Err(refusal(repeat.key_span.start, &format!("the key {} is repeated", quoted(&repeat.key))));
+            return Err(refusal(
+                repeat.key_span.start,
+                &format!("the key {} is repeated", quoted(&repeat.key)),
+            ));
         }
     }
     let hooks = root.get("hooks");
     let is_list = |entry: &data::Entry| {
-        matches!(entry.node.value, data::Value::List(_)) || HOOKS.iter().all(|hook| hook.event != entry.key)
+        matches!(entry.node.value, data::Value::List(_))
+            || HOOKS.iter().all(|hook| hook.event != entry.key)
     };
-    if !root.is_map() || !(hooks.is_map() || hooks.is_null()) || !hooks.entries().iter().all(is_list) {
-        return Err(refusal(hooks.span.start, "expected an object whose `hooks` maps events to lists"));
+    if !root.is_map()
+        || !(hooks.is_map() || hooks.is_null())
+        || !hooks.entries().iter().all(is_list)
+    {
+        return Err(refusal(
+            hooks.span.start,
+            "expected an object whose `hooks` maps events to lists",
+        ));
     }
     serde_json::from_str(without_bom(text)).map_err(|error| Error::at(file, error))
 }
 
 fn command_line(handler: &Value) -> String {
     let arguments = handler["args"].as_array().into_iter().flatten();
-    [&handler["command"]].into_iter().chain(arguments).filter_map(Value::as_str).collect::<Vec<_>>().join(" ")
+    [&handler["command"]]
+        .into_iter()
+        .chain(arguments)
+        .filter_map(Value::as_str)
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 fn commands<'a>(settings: &'a Value, event: &str) -> impl Iterator<Item = String> + use<'a> {
     let groups = settings["hooks"][event].as_array().into_iter().flatten();
-    groups.filter_map(|group| group["hooks"].as_array()).flatten().map(command_line)
+    groups
+        .filter_map(|group| group["hooks"].as_array())
+        .flatten()
+        .map(command_line)
 }
 
 /// Whether the hook is there already, by any path to its program.
 fn is_wired(settings: &Value, hook: &Hook) -> bool {
     let wanted: Vec<&str> = hook.command.split(' ').collect();
     commands(settings, hook.event).any(|line| {
-        shell::flattened(&shell::parse(&line).unwrap_or_default()).iter().any(|command| {
-            let words: Vec<&str> = command.names().collect();
-            words.windows(wanted.len()).any(|window| window == wanted)
-        })
+        shell::flattened(&shell::parse(&line).unwrap_or_default())
+            .iter()
+            .any(|command| {
+                let words: Vec<&str> = command.names().collect();
+                words.windows(wanted.len()).any(|window| window == wanted)
+            })
     })
 }
 
 fn read_leniently(root: &Root, file: &str) -> Value {
-    root.read(file).ok().flatten().and_then(|text| parse(file, &text).ok()).unwrap_or_default()
+    root.read(file)
+        .ok()
+        .flatten()
+        .and_then(|text| parse(file, &text).ok())
+        .unwrap_or_default()
 }
 
 pub fn has_stop_hook(root: &Root) -> bool {
@@ -147,16 +177,22 @@ fn is_only_old_script(line: &str) -> bool {
     let is_replaced = |command: &shell::Command| {
         ["cd", "true"].contains(&command.program()) || is_old_script(&command.words.join(" "))
     };
-    is_old_script(line) && shell::parse(line).is_some_and(|commands| commands.iter().all(is_replaced))
+    is_old_script(line)
+        && shell::parse(line).is_some_and(|commands| commands.iter().all(is_replaced))
 }
 
 fn remove_old_scripts(settings: &mut Value) {
-    for groups in
-        settings["hooks"].as_object_mut().into_iter().flatten().filter_map(|(_, groups)| groups.as_array_mut())
+    for groups in settings["hooks"]
+        .as_object_mut()
+        .into_iter()
+        .flatten()
+        .filter_map(|(_, groups)| groups.as_array_mut())
     {
         groups.retain_mut(|group| {
-            let Some(handlers) =
-                group.get_mut("hooks").and_then(Value::as_array_mut).filter(|handlers| !handlers.is_empty())
+            let Some(handlers) = group
+                .get_mut("hooks")
+                .and_then(Value::as_array_mut)
+                .filter(|handlers| !handlers.is_empty())
             else {
                 return true;
             };
@@ -167,16 +203,28 @@ fn remove_old_scripts(settings: &mut Value) {
 }
 
 /// `None` if nothing changes.
-pub fn wire(root: &Root, agent: Agent, request: &Request, notes: &mut Vec<String>) -> Result<Option<PlannedFile>> {
+pub fn wire(
+    root: &Root,
+    agent: Agent,
+    request: &Request,
+    notes: &mut Vec<String>,
+) -> Result<Option<PlannedFile>> {
     let file = agent.file();
     let old = root.read(file)?;
     let before = parse(file, old.as_deref().unwrap_or_default())?;
-    let personal = if agent == Agent::Claude { read_leniently(root, CLAUDE_LOCAL) } else { Value::Null };
+    let personal = if agent == Agent::Claude {
+        read_leniently(root, CLAUDE_LOCAL)
+    } else {
+        Value::Null
+    };
     let mut settings = before.clone();
 
     let events = before["hooks"].as_object().into_iter().flatten();
-    let old_wiring = events.flat_map(|(event, _)| commands(&before, event)).filter(|command| is_old_script(command));
-    let (scripts, compound): (Vec<String>, Vec<String>) = old_wiring.partition(|command| is_only_old_script(command));
+    let old_wiring = events
+        .flat_map(|(event, _)| commands(&before, event))
+        .filter(|command| is_old_script(command));
+    let (scripts, compound): (Vec<String>, Vec<String>) =
+        old_wiring.partition(|command| is_only_old_script(command));
     notes.extend(compound.iter().map(|command| {
         format!(
             "{file} still runs {}, which does more than ours. Take the old script out of it by hand.",
@@ -192,18 +240,35 @@ pub fn wire(root: &Root, agent: Agent, request: &Request, notes: &mut Vec<String
         ));
     }
     let mut added = Vec::new();
-    for hook in HOOKS.iter().filter(|hook| hook.extra.is_none_or(|extra| request.extras.contains(&extra))) {
+    for hook in HOOKS.iter().filter(|hook| {
+        hook.extra
+            .is_none_or(|extra| request.extras.contains(&extra))
+    }) {
         if is_wired(&settings, hook) || is_wired(&personal, hook) {
             continue;
         }
-        let mut group = hook.matcher.map_or_else(|| json!({}), |matcher| json!({ "matcher": matcher }));
-        group["hooks"] = json!([{ "type": "command", "command": hook.command, "timeout": hook.timeout }]);
+        let mut group = hook
+            .matcher
+            .map_or_else(|| json!({}), |matcher| json!({ "matcher": matcher }));
+        group["hooks"] =
+            json!([{ "type": "command", "command": hook.command, "timeout": hook.timeout }]);
         let groups = &mut settings["hooks"][hook.event];
-        *groups = groups.as_array().into_iter().flatten().cloned().chain([group]).collect();
+        *groups = groups
+            .as_array()
+            .into_iter()
+            .flatten()
+            .cloned()
+            .chain([group])
+            .collect();
         added.push(format!("`{}`", hook.command));
     }
-    if [&settings, &personal].iter().any(|settings| settings["disableAllHooks"] == true) {
-        notes.push("Warning: `disableAllHooks` is on in the settings, so no hook will run.".to_owned());
+    if [&settings, &personal]
+        .iter()
+        .any(|settings| settings["disableAllHooks"] == true)
+    {
+        notes.push(
+            "Warning: `disableAllHooks` is on in the settings, so no hook will run.".to_owned(),
+        );
     }
     notes.extend((agent == Agent::Codex).then(|| CODEX_TRUST.to_owned()));
     let purpose = if added.is_empty() {
@@ -211,17 +276,36 @@ pub fn wire(root: &Root, agent: Agent, request: &Request, notes: &mut Vec<String
     } else {
         format!("which now runs {}", added.join(", "))
     };
-    let new = in_style_of(old.as_deref().unwrap_or_default(), &settings).map_err(|error| Error::at(file, error))?;
-    Ok((settings != before).then(|| PlannedFile { path: file.to_owned(), old, new, purpose }))
+    let new = in_style_of(old.as_deref().unwrap_or_default(), &settings)
+        .map_err(|error| Error::at(file, error))?;
+    Ok((settings != before).then(|| PlannedFile {
+        path: file.to_owned(),
+        old,
+        new,
+        purpose,
+    }))
 }
 
 /// With the old text's indentation, line endings and BOM, so that the diff shows only what was added.
 fn in_style_of(old: &str, settings: &Value) -> serde_json::Result<String> {
-    let indents = old.lines().map(|line| &line[..line.len() - line.trim_start().len()]);
+    let indents = old
+        .lines()
+        .map(|line| &line[..line.len() - line.trim_start().len()]);
     let formatter = serde_json::ser::PrettyFormatter::with_indent(
-        indents.into_iter().find(|indent| !indent.is_empty()).unwrap_or("  ").as_bytes(),
+        indents
+            .into_iter()
+            .find(|indent| !indent.is_empty())
+            .unwrap_or("  ")
+            .as_bytes(),
     );
-    let mut bytes = if old.starts_with(BOM) { BOM.to_string().into_bytes() } else { Vec::new() };
-    settings.serialize(&mut serde_json::Serializer::with_formatter(&mut bytes, formatter))?;
-    Ok(format!("{}\n", String::from_utf8_lossy(&bytes)).replace('\n', if old.contains("\r\n") { "\r\n" } else { "\n" }))
+    let mut bytes = if old.starts_with(BOM) {
+        BOM.to_string().into_bytes()
+    } else {
+        Vec::new()
+    };
+    settings.serialize(&mut serde_json::Serializer::with_formatter(
+        &mut bytes, formatter,
+    ))?;
+    Ok(format!("{}\n", String::from_utf8_lossy(&bytes))
+        .replace('\n', if old.contains("\r\n") { "\r\n" } else { "\n" }))
 }

@@ -36,7 +36,10 @@ pub(super) enum Scope {
 
 impl Doubt {
     pub fn total(reason: &'static str) -> Self {
-        Self { reason, scope: Scope::Prefix("") }
+        Self {
+            reason,
+            scope: Scope::Prefix(""),
+        }
     }
 
     pub fn covers(&self, fragment: &str) -> bool {
@@ -52,19 +55,33 @@ impl Doubt {
 impl Description {
     pub(super) fn of(page: &Page, mut anchors: Vec<String>) -> Self {
         anchors.extend(page.ids.iter().map(|id| id.to_string()));
-        let mut description = Self { anchors, ..Self::default() };
+        let mut description = Self {
+            anchors,
+            ..Self::default()
+        };
         if page.garbled {
             description.doubt_all("the page has tags or braces that never close");
         }
-        if page.headings.iter().any(|heading| heading.is_computed && heading.id.is_none()) {
+        if page
+            .headings
+            .iter()
+            .any(|heading| heading.is_computed && heading.id.is_none())
+        {
             description.doubt_all("a heading there is computed");
         }
-        if page.tags.iter().any(|tag| tag.attribute("id").is_some_and(|id| id.value.is_none())) {
+        if page
+            .tags
+            .iter()
+            .any(|tag| tag.attribute("id").is_some_and(|id| id.value.is_none()))
+        {
             description.doubt_all("an id there is computed");
         }
         if !page.footnotes.is_empty() {
             for prefix in ["fn", "footnote-", "user-content-fn"] {
-                description.doubt(Scope::Prefix(prefix), "the ids of footnotes depend on the renderer");
+                description.doubt(
+                    Scope::Prefix(prefix),
+                    "the ids of footnotes depend on the renderer",
+                );
             }
         }
         description
@@ -81,19 +98,42 @@ impl Description {
     /// Any component may render ids, except those in `plain` and imported pages, whose ids we read.
     pub(super) fn doubt_components(&mut self, page: &Page, plain: &[&str]) {
         let imports_page = |name: &str| {
-            let mut pages = page.imports.iter().filter(|(_, module)| path::is_page(module));
-            pages.any(|(names, _)| names.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == name))
+            let mut pages = page
+                .imports
+                .iter()
+                .filter(|(_, module)| path::is_page(module));
+            pages.any(|(names, _)| {
+                names
+                    .split(|c: char| !c.is_alphanumeric() && c != '_')
+                    .any(|word| word == name)
+            })
         };
-        let mut components = page.tags.iter().filter(|tag| tag.is_component() && !tag.closing);
+        let mut components = page
+            .tags
+            .iter()
+            .filter(|tag| tag.is_component() && !tag.closing);
         if components.any(|tag| !plain.contains(&tag.name) && !imports_page(tag.name)) {
             self.doubt_all("a component there may add anchors");
         }
     }
 
     /// Includes each imported page. `locate` places a module that is not relative.
-    pub(super) fn include_imports(&mut self, from: &str, page: &Page, locate: impl Fn(&str) -> Option<String>) {
-        for (_, module) in page.imports.iter().filter(|(_, module)| path::is_page(module)) {
-            let file = if module.starts_with('.') { path::join(path::parent(from), module) } else { locate(module) };
+    pub(super) fn include_imports(
+        &mut self,
+        from: &str,
+        page: &Page,
+        locate: impl Fn(&str) -> Option<String>,
+    ) {
+        for (_, module) in page
+            .imports
+            .iter()
+            .filter(|(_, module)| path::is_page(module))
+        {
+            let file = if module.starts_with('.') {
+                path::join(path::parent(from), module)
+            } else {
+                locate(module)
+            };
             self.includes.push(file.into_iter().collect());
         }
     }

@@ -3,7 +3,8 @@
 use std::sync::OnceLock;
 
 use super::{
-    Files, Generator, Site, docusaurus, github, hugo, mdbook, mintlify, mkdocs, obsidian, other, starlight, vitepress,
+    Files, Generator, Site, docusaurus, github, hugo, mdbook, mintlify, mkdocs, obsidian, other,
+    starlight, vitepress,
 };
 use crate::data::{self, Node, javascript};
 use crate::text::{lines, path};
@@ -38,7 +39,9 @@ const KINDS: [&Kind; 10] = [
 
 impl Kind {
     fn has_marker(&self, name: &str) -> bool {
-        self.markers.iter().any(|marker| name == *marker || marker.ends_with('.') && name.starts_with(marker))
+        self.markers
+            .iter()
+            .any(|marker| name == *marker || marker.ends_with('.') && name.starts_with(marker))
     }
 }
 
@@ -47,15 +50,25 @@ pub(super) fn by_name<'a>(marker: &'a str, _: &dyn Files) -> Option<&'a str> {
 }
 
 pub fn is_marker_name(name: &str) -> bool {
-    !path::is_page(name) && KINDS.iter().any(|kind| kind.has_marker(name)) || other::KIND.markers.contains(&name)
+    !path::is_page(name) && KINDS.iter().any(|kind| kind.has_marker(name))
+        || other::KIND.markers.contains(&name)
 }
 
 /// Every name to ask for, in a folder that is too large to list.
 pub fn marker_names() -> impl Iterator<Item = String> {
-    KINDS.iter().flat_map(|kind| kind.markers).flat_map(|marker| {
-        let endings: &[&str] = if marker.ends_with('.') { &javascript::EXTENSIONS } else { &[""] };
-        endings.iter().map(move |ending| format!("{marker}{ending}"))
-    })
+    KINDS
+        .iter()
+        .flat_map(|kind| kind.markers)
+        .flat_map(|marker| {
+            let endings: &[&str] = if marker.ends_with('.') {
+                &javascript::EXTENSIONS
+            } else {
+                &[""]
+            };
+            endings
+                .iter()
+                .map(move |ending| format!("{marker}{ending}"))
+        })
 }
 
 pub fn generator_names() -> impl Iterator<Item = &'static str> {
@@ -91,20 +104,35 @@ impl Setup<'_> {
 
     /// The first of these files that exists.
     pub fn find(&self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Option<String> {
-        names.into_iter().map(|name| self.path(name.as_ref())).find(|file| self.files.is_file(file))
+        names
+            .into_iter()
+            .map(|name| self.path(name.as_ref()))
+            .find(|file| self.files.is_file(file))
     }
 
     /// Reads YAML, TOML or JSON. If it cannot be read, nothing in the site is certainly broken.
     pub fn data(&mut self, file: Option<&str>) -> Node {
-        let Some(file) = file else { return data::NULL.clone() };
-        let parse = |source: String| {
-            data::parse_file(file, &source)
-                .map_err(|error| format!("line {}: {}", lines::line_number(&source, error.at), error.message))
+        let Some(file) = file else {
+            return data::NULL.clone();
         };
-        let source = self.files.read(file).ok_or_else(|| "it is absent, too large or not UTF-8".to_owned());
+        let parse = |source: String| {
+            data::parse_file(file, &source).map_err(|error| {
+                format!(
+                    "line {}: {}",
+                    lines::line_number(&source, error.at),
+                    error.message
+                )
+            })
+        };
+        let source = self
+            .files
+            .read(file)
+            .ok_or_else(|| "it is absent, too large or not UTF-8".to_owned());
         source.and_then(parse).unwrap_or_else(|cause| {
-            self.unreadable =
-                Some((file.to_owned(), format!("{cause}; until it can be read, no link of its site blocks")));
+            self.unreadable = Some((
+                file.to_owned(),
+                format!("{cause}; until it can be read, no link of its site blocks"),
+            ));
             self.doubt = Some(format!("{file} could not be read"));
             data::COMPUTED.clone()
         })
@@ -112,20 +140,26 @@ impl Setup<'_> {
 
     /// A JavaScript or TypeScript file, named without its extension.
     pub fn find_script(&self, stems: &[&str]) -> Option<String> {
-        self.find(stems.iter().flat_map(|stem| javascript::EXTENSIONS.map(|extension| format!("{stem}.{extension}"))))
+        self.find(
+            stems.iter().flat_map(|stem| {
+                javascript::EXTENSIONS.map(|extension| format!("{stem}.{extension}"))
+            }),
+        )
     }
 
     /// The literal settings of such a file.
     pub fn script(&self, stems: &[&str]) -> Node {
         let read = |file: String| javascript::default_export(&file, &|path| self.files.read(path));
-        self.find_script(stems).map_or_else(|| data::NULL.clone(), read)
+        self.find_script(stems)
+            .map_or_else(|| data::NULL.clone(), read)
     }
 
     /// A setting that URLs depend on. If code computes it, nothing in the site is certainly broken.
     pub fn setting(&mut self, parent: &Node, key: &str, default: &str) -> String {
         let value = parent.get(key).text_or(default);
         if value.is_none() {
-            self.doubt.get_or_insert_with(|| format!("the site's configuration computes `{key}`"));
+            self.doubt
+                .get_or_insert_with(|| format!("the site's configuration computes `{key}`"));
         }
         value.unwrap_or(default).to_owned()
     }
@@ -133,7 +167,11 @@ impl Setup<'_> {
     /// The folder that holds the pages. A site that only `kbcheck.toml` names may keep them in its root.
     pub fn content(&self, relative: &str) -> String {
         let folder = self.path(relative);
-        if self.has_marker || self.files.is_folder(&folder) { folder } else { self.folder.to_owned() }
+        if self.has_marker || self.files.is_folder(&folder) {
+            folder
+        } else {
+            self.folder.to_owned()
+        }
     }
 }
 
@@ -148,8 +186,12 @@ impl Sites {
             if !is_fallback && options.generator.is_some_and(|name| name != kind.name) {
                 continue;
             }
-            let named = markers.iter().filter(|marker| kind.has_marker(path::file_name(marker)));
-            let mut folders: Vec<&str> = named.filter_map(|marker| (kind.confirm)(marker, files)).collect();
+            let named = markers
+                .iter()
+                .filter(|marker| kind.has_marker(path::file_name(marker)));
+            let mut folders: Vec<&str> = named
+                .filter_map(|marker| (kind.confirm)(marker, files))
+                .collect();
             folders.sort_unstable();
             folders.dedup();
             let has_marker = !folders.is_empty();
@@ -170,7 +212,12 @@ impl Sites {
                     has_marker,
                 };
                 let generator = (kind.open)(&mut setup);
-                let Setup { doubt, unreadable, has_render_hook, .. } = setup;
+                let Setup {
+                    doubt,
+                    unreadable,
+                    has_render_hook,
+                    ..
+                } = setup;
                 sites.push(Site {
                     name: kind.name,
                     link_style: kind.link_style,
@@ -192,9 +239,15 @@ impl Sites {
 
     /// The position of the site whose content folder is nearest to the page.
     pub fn position(&self, page: &str) -> usize {
-        let claims =
-            self.0.iter().enumerate().filter_map(|(index, site)| Some((index, site.generator.claim(page)?.len())));
-        claims.rev().max_by_key(|(_, depth)| *depth).map_or(self.0.len() - 1, |(index, _)| index)
+        let claims = self
+            .0
+            .iter()
+            .enumerate()
+            .filter_map(|(index, site)| Some((index, site.generator.claim(page)?.len())));
+        claims
+            .rev()
+            .max_by_key(|(_, depth)| *depth)
+            .map_or(self.0.len() - 1, |(index, _)| index)
     }
 
     pub fn of(&self, page: &str) -> &Site {

@@ -15,8 +15,10 @@ pub const KIND: Kind = Kind {
     markers: &[],
     confirm: by_name,
     open: |setup| {
-        let with_admonitions =
-            setup.earlier.iter().filter(|site| site.dialect("a.md").syntax == Syntax::PythonMarkdown);
+        let with_admonitions = setup
+            .earlier
+            .iter()
+            .filter(|site| site.dialect("a.md").syntax == Syntax::PythonMarkdown);
         Box::new(GitHub {
             root: setup.options.root.to_owned(),
             admonition_folders: with_admonitions.map(|site| site.folder.clone()).collect(),
@@ -35,7 +37,14 @@ pub fn is_mdx(page: &str) -> bool {
 }
 
 pub fn dialect(page: &str) -> Dialect {
-    Dialect { syntax: if is_mdx(page) { Syntax::Mdx } else { Syntax::CommonMark }, ..Dialect::default() }
+    Dialect {
+        syntax: if is_mdx(page) {
+            Syntax::Mdx
+        } else {
+            Syntax::CommonMark
+        },
+        ..Dialect::default()
+    }
 }
 
 /// Resolves a link as a path in the repository.
@@ -43,13 +52,21 @@ pub fn resolve(request: Request, lookup: &Lookup) -> Target {
     if request.kind == LinkKind::Import {
         return lookup.module(request, |_| None);
     }
-    let start = if request.path.starts_with('/') { "" } else { path::parent(request.from) };
-    let Some(file) = path::join(start, request.path) else { return Target::unknown("it leaves the repository") };
+    let start = if request.path.starts_with('/') {
+        ""
+    } else {
+        path::parent(request.from)
+    };
+    let Some(file) = path::join(start, request.path) else {
+        return Target::unknown("it leaves the repository");
+    };
     lookup.file([file.clone()]).or(|| {
         if !lookup.files.is_folder(&file) {
             return Target::missing();
         }
-        lookup.file(["README.md", "readme.md", "Readme.md"].map(|name| path::child(&file, name))).or(|| Target::Exists)
+        lookup
+            .file(["README.md", "readme.md", "Readme.md"].map(|name| path::child(&file, name)))
+            .or(|| Target::Exists)
     })
 }
 
@@ -61,8 +78,18 @@ impl Generator for GitHub {
     fn dialect(&self, page: &str) -> Dialect {
         let has_admonitions = !is_mdx(page)
             && !path::is_repository_page(page)
-            && self.admonition_folders.iter().any(|folder| path::within(folder, page).is_some());
-        if has_admonitions { Dialect { syntax: Syntax::PythonMarkdown, ..Dialect::default() } } else { dialect(page) }
+            && self
+                .admonition_folders
+                .iter()
+                .any(|folder| path::within(folder, page).is_some());
+        if has_admonitions {
+            Dialect {
+                syntax: Syntax::PythonMarkdown,
+                ..Dialect::default()
+            }
+        } else {
+            dialect(page)
+        }
     }
 
     fn heading_ids(&self, headings: &[Heading]) -> Vec<String> {
@@ -70,7 +97,11 @@ impl Generator for GitHub {
     }
 
     fn anchor_key<'a>(&self, anchor: &'a str) -> Cow<'a, str> {
-        anchor.strip_prefix("user-content-").unwrap_or(anchor).to_lowercase().into()
+        anchor
+            .strip_prefix("user-content-")
+            .unwrap_or(anchor)
+            .to_lowercase()
+            .into()
     }
 
     fn describe(&self, path: &str, page: &Page, description: &mut Description) {
@@ -78,12 +109,18 @@ impl Generator for GitHub {
         if path::stem(path).eq_ignore_ascii_case("readme") {
             description.anchors.push("readme".to_owned());
         }
-        for heading in
-            page.headings.iter().filter(|heading| heading.runs.last().is_some_and(|(_, text)| text.ends_with('}')))
-        {
+        for heading in page.headings.iter().filter(|heading| {
+            heading
+                .runs
+                .last()
+                .is_some_and(|(_, text)| text.ends_with('}'))
+        }) {
             if let Some((_, id)) = heading.text().rsplit_once("{#") {
                 let id = id.trim_end_matches(['}', ' ']).to_owned();
-                description.doubt(Scope::Exactly(id), "GitHub ignores `{#id}`, though other renderers honour it");
+                description.doubt(
+                    Scope::Exactly(id),
+                    "GitHub ignores `{#id}`, though other renderers honour it",
+                );
             }
         }
         if is_mdx(path) {
@@ -97,10 +134,12 @@ impl Generator for GitHub {
         let is_route = is_mdx(request.from)
             && request.kind != LinkKind::Import
             && (is_rooted || path::extension(request.path).is_none());
-        let from_kb_root = || lookup.file(path::join(&self.root, request.path).filter(|_| is_rooted));
-        resolve(request, lookup)
-            .or(from_kb_root)
-            .or_unknown(is_route, "MDX is built into a site, and no generator was detected")
+        let from_kb_root =
+            || lookup.file(path::join(&self.root, request.path).filter(|_| is_rooted));
+        resolve(request, lookup).or(from_kb_root).or_unknown(
+            is_route,
+            "MDX is built into a site, and no generator was detected",
+        )
     }
 
     fn navigation(&self, _: &Lookup) -> Navigation {

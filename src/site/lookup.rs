@@ -31,7 +31,10 @@ pub struct Routes<'a> {
 impl<'a> Routes<'a> {
     pub fn add(&mut self, url: &'a str, page: &'a str) {
         let url = url.trim_end_matches('/');
-        self.pages.entry(url).or_insert_with(|| Vec::with_capacity(1)).push(page);
+        self.pages
+            .entry(url)
+            .or_insert_with(|| Vec::with_capacity(1))
+            .push(page);
         self.folders.insert(path::parent(url));
     }
 
@@ -49,7 +52,11 @@ impl<'a> Routes<'a> {
 pub struct Names(OnceLock<Vec<(String, usize)>>);
 
 fn backwards(path: &str) -> String {
-    nfc(path).to_lowercase().rsplit('/').flat_map(|segment| [segment, "/"]).collect()
+    nfc(path)
+        .to_lowercase()
+        .rsplit('/')
+        .flat_map(|segment| [segment, "/"])
+        .collect()
 }
 
 pub struct Lookup<'a> {
@@ -63,7 +70,13 @@ pub struct Lookup<'a> {
 impl<'a> Lookup<'a> {
     fn sorted_names(&self) -> &'a [(String, usize)] {
         self.names.0.get_or_init(|| {
-            let mut names: Vec<_> = self.files.under("").iter().map(|file| backwards(file)).zip(0..).collect();
+            let mut names: Vec<_> = self
+                .files
+                .under("")
+                .iter()
+                .map(|file| backwards(file))
+                .zip(0..)
+                .collect();
             names.sort_unstable();
             names
         })
@@ -73,13 +86,18 @@ impl<'a> Lookup<'a> {
     pub fn ending_with(&self, ending: &str) -> impl Iterator<Item = &'a str> + use<'a> {
         let (names, files, key) = (self.sorted_names(), self.files.under(""), backwards(ending));
         let first = names.partition_point(|(name, _)| *name < key);
-        names[first..].iter().take_while(move |(name, _)| name.starts_with(&key)).map(|(_, file)| files[*file].as_str())
+        names[first..]
+            .iter()
+            .take_while(move |(name, _)| name.starts_with(&key))
+            .map(|(_, file)| files[*file].as_str())
     }
 
     /// A few files whose names, and then folders, sort next to this path's, as positions in the whole listing.
     pub fn named_like(&self, path: &str) -> impl Iterator<Item = usize> + use<'a> {
         let (names, key) = (self.sorted_names(), backwards(path));
-        neighbours(names, names.partition_point(|(name, _)| *name < key)).iter().map(|(_, file)| *file)
+        neighbours(names, names.partition_point(|(name, _)| *name < key))
+            .iter()
+            .map(|(_, file)| *file)
     }
 
     /// The first of these files that exists.
@@ -93,18 +111,34 @@ impl<'a> Lookup<'a> {
             }
             tried.push(candidate);
         }
-        Target::Missing(Missing { tried, ..Missing::default() })
+        Target::Missing(Missing {
+            tried,
+            ..Missing::default()
+        })
     }
 
     /// The file that a path names from the linking page's folder.
     pub(super) fn beside(&self, request: Request) -> Target {
-        self.file(path::join(path::parent(request.from), request.path).filter(|_| !request.path.starts_with('/')))
+        self.file(
+            path::join(path::parent(request.from), request.path)
+                .filter(|_| !request.path.starts_with('/')),
+        )
     }
 
     /// The file that a web server would send for `url` from one of these folders.
     pub(super) fn asset(&self, folders: &[String], url: &str) -> Target {
-        let forms = |file: String| [[&file, ".html"].concat(), path::child(&file, "index.html"), file];
-        self.file(folders.iter().flat_map(|folder| forms(path::child(folder, url)).into_iter().rev()))
+        let forms = |file: String| {
+            [
+                [&file, ".html"].concat(),
+                path::child(&file, "index.html"),
+                file,
+            ]
+        };
+        self.file(
+            folders
+                .iter()
+                .flat_map(|folder| forms(path::child(folder, url)).into_iter().rev()),
+        )
     }
 
     pub(super) fn route(&self, url: &str) -> Target {
@@ -116,14 +150,26 @@ impl<'a> Lookup<'a> {
     }
 
     /// Resolves an `import`. `locate` places a module that is not relative; the rest are packages.
-    pub(super) fn module(&self, request: Request, locate: impl Fn(&str) -> Option<String>) -> Target {
-        const ENDINGS: [&str; 9] = [".js", ".jsx", ".ts", ".tsx", ".mjs", ".cjs", ".json", ".mdx", ".md"];
+    pub(super) fn module(
+        &self,
+        request: Request,
+        locate: impl Fn(&str) -> Option<String>,
+    ) -> Target {
+        const ENDINGS: [&str; 9] = [
+            ".js", ".jsx", ".ts", ".tsx", ".mjs", ".cjs", ".json", ".mdx", ".md",
+        ];
         let is_relative = request.path.starts_with("./") || request.path.starts_with("../");
-        let file =
-            if is_relative { path::join(path::parent(request.from), request.path) } else { locate(request.path) };
-        let Some(file) = file.filter(|file| !self.files.is_folder(file)) else { return Target::Exists };
+        let file = if is_relative {
+            path::join(path::parent(request.from), request.path)
+        } else {
+            locate(request.path)
+        };
+        let Some(file) = file.filter(|file| !self.files.is_folder(file)) else {
+            return Target::Exists;
+        };
         // TypeScript imports `a.ts` as `a.js`.
         let stem = file.strip_suffix(".js").unwrap_or(&file);
-        self.file([file.clone()]).or(|| self.file(ENDINGS.iter().map(|ending| format!("{stem}{ending}"))))
+        self.file([file.clone()])
+            .or(|| self.file(ENDINGS.iter().map(|ending| format!("{stem}{ending}"))))
     }
 }

@@ -93,11 +93,17 @@ impl Target {
 
     /// Falls back on `next`, and remembers what both have tried.
     fn or(self, next: impl FnOnce() -> Self) -> Self {
-        let Self::Missing(mut first) = self else { return self };
+        let Self::Missing(mut first) = self else {
+            return self;
+        };
         match next() {
             Self::Missing(second) => {
                 first.tried.extend(second.tried);
-                Self::Missing(Missing { url: first.url.or(second.url), help: first.help.or(second.help), ..first })
+                Self::Missing(Missing {
+                    url: first.url.or(second.url),
+                    help: first.help.or(second.help),
+                    ..first
+                })
             }
             found => found,
         }
@@ -111,7 +117,11 @@ impl Target {
     }
 
     fn or_unknown(self, applies: bool, reason: &str) -> Self {
-        if applies && self.is_missing() { Self::unknown(reason) } else { self }
+        if applies && self.is_missing() {
+            Self::unknown(reason)
+        } else {
+            self
+        }
     }
 }
 
@@ -198,8 +208,10 @@ impl Site {
 
     /// What must stay the same when a heading is reworded, or `None` if nothing may change.
     pub fn stable_ids(&self, heading: &Heading) -> Option<Vec<String>> {
-        let is_known = self.doubt.is_none() && self.generator.knows_its_slugs() && !heading.is_computed;
-        (is_known || heading.id.is_some()).then(|| self.generator.heading_ids(std::slice::from_ref(heading)))
+        let is_known =
+            self.doubt.is_none() && self.generator.knows_its_slugs() && !heading.is_computed;
+        (is_known || heading.id.is_some())
+            .then(|| self.generator.heading_ids(std::slice::from_ref(heading)))
     }
 
     /// The ids of a heading with this text.
@@ -221,10 +233,15 @@ impl Site {
     }
 
     pub fn resolve(&self, request: Request, lookup: &Lookup) -> Target {
-        let target = self.settle(self.generator.resolve(request, lookup), path::is_page(request.path), lookup);
+        let target = self.settle(
+            self.generator.resolve(request, lookup),
+            path::is_page(request.path),
+            lookup,
+        );
         let leaves_site = || {
             path::join(path::parent(request.from), request.path).is_some_and(|file| {
-                !lookup.files.is_folder(path::first_segment(&file)) && path::within(&self.folder, &file).is_none()
+                !lookup.files.is_folder(path::first_segment(&file))
+                    && path::within(&self.folder, &file).is_none()
             })
         };
         target.or_unknown(
@@ -237,7 +254,11 @@ impl Site {
         let mut navigation = self.generator.navigation(lookup);
         if let Navigation::Listed { entries, .. } = &mut navigation {
             for entry in entries {
-                entry.target = self.settle(std::mem::replace(&mut entry.target, Target::Exists), true, lookup);
+                entry.target = self.settle(
+                    std::mem::replace(&mut entry.target, Target::Exists),
+                    true,
+                    lookup,
+                );
             }
         }
         navigation
@@ -250,14 +271,26 @@ impl Site {
 
     /// Leaves a target missing only if nothing else could supply it.
     fn settle(&self, target: Target, names_source: bool, lookup: &Lookup) -> Target {
-        let Target::Missing(missing) = &target else { return target };
+        let Target::Missing(missing) = &target else {
+            return target;
+        };
         if let Some(url) = &missing.url {
-            let served = self.served.get_or_init(|| self.generator.served(lookup.files));
+            let served = self
+                .served
+                .get_or_init(|| self.generator.served(lookup.files));
             if let Some(answer) = served.answer(url, names_source, lookup.routes) {
                 return answer;
             }
         }
-        let excuse = || missing.tried.iter().find_map(|file| lookup.files.excuse(file));
-        self.doubt.clone().or_else(excuse).map_or(target, Target::Unknown)
+        let excuse = || {
+            missing
+                .tried
+                .iter()
+                .find_map(|file| lookup.files.excuse(file))
+        };
+        self.doubt
+            .clone()
+            .or_else(excuse)
+            .map_or(target, Target::Unknown)
     }
 }

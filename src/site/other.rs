@@ -46,20 +46,35 @@ pub const KIND: Kind = Kind {
     confirm,
     open: |setup| {
         let names = setup.files.list(setup.folder);
-        let is_application =
-            names.iter().any(|name| KIND.markers[..APPLICATIONS].iter().any(|marker| name.starts_with(marker)));
-        Box::new(Other { folder: setup.folder.to_owned(), is_application })
+        let is_application = names.iter().any(|name| {
+            KIND.markers[..APPLICATIONS]
+                .iter()
+                .any(|marker| name.starts_with(marker))
+        });
+        Box::new(Other {
+            folder: setup.folder.to_owned(),
+            is_application,
+        })
     },
 };
 
 fn confirm<'a>(marker: &'a str, files: &dyn Files) -> Option<&'a str> {
     let folder = path::parent(marker);
-    let says = |word: &str| files.read(marker).is_some_and(|source| source.contains(word));
+    let says = |word: &str| {
+        files
+            .read(marker)
+            .is_some_and(|source| source.contains(word))
+    };
     match path::file_name(marker) {
         "conf.py" => (says("sphinx") || says("myst")).then_some(folder),
-        "config.toml" => (says("base_url") && files.is_folder(&path::child(folder, "content"))).then_some(folder),
+        "config.toml" => {
+            (says("base_url") && files.is_folder(&path::child(folder, "content"))).then_some(folder)
+        }
         // A clone of a GitHub wiki, whose links need no extension.
-        "Home.md" => files.read(&path::child(folder, ".git/config"))?.contains(".wiki").then_some(folder),
+        "Home.md" => files
+            .read(&path::child(folder, ".git/config"))?
+            .contains(".wiki")
+            .then_some(folder),
         // Docusaurus 1 keeps its pages beside the folder of this file.
         "siteConfig.js" => Some(path::parent(folder)),
         _ => Some(folder),
@@ -77,16 +92,20 @@ const REASON: &str = "kbcheck does not model this site's generator";
 impl Generator for Other {
     fn claim(&self, page: &str) -> Option<&str> {
         let inside = path::within(&self.folder, page)?;
-        let is_content =
-            ["pages", "app", "content", "src", "posts", "_posts", "data"].contains(&path::first_segment(inside));
+        let is_content = ["pages", "app", "content", "src", "posts", "_posts", "data"]
+            .contains(&path::first_segment(inside));
         let is_for_github = path::is_repository_page(inside)
             && !inside.contains('/')
             && (self.is_application || self.folder.is_empty());
-        (!is_for_github && (!self.is_application || is_content || github::is_mdx(page))).then_some(&self.folder)
+        (!is_for_github && (!self.is_application || is_content || github::is_mdx(page)))
+            .then_some(&self.folder)
     }
 
     fn dialect(&self, page: &str) -> Dialect {
-        Dialect { attributes: true, ..github::dialect(page) }
+        Dialect {
+            attributes: true,
+            ..github::dialect(page)
+        }
     }
 
     fn heading_ids(&self, headings: &[Heading]) -> Vec<String> {
@@ -102,12 +121,33 @@ impl Generator for Other {
     }
 
     fn resolve(&self, request: Request, lookup: &Lookup) -> Target {
-        let stem = if path::is_page(request.path) { path::without_extension(request.path) } else { request.path };
-        let stem = stem.strip_suffix(".html").unwrap_or(stem).trim_end_matches('/');
-        let forms = ["", ".md", ".mdx", "/index.md", "/index.mdx", "/README.md", ".rst", ".ipynb", ".qmd"];
+        let stem = if path::is_page(request.path) {
+            path::without_extension(request.path)
+        } else {
+            request.path
+        };
+        let stem = stem
+            .strip_suffix(".html")
+            .unwrap_or(stem)
+            .trim_end_matches('/');
+        let forms = [
+            "",
+            ".md",
+            ".mdx",
+            "/index.md",
+            "/index.mdx",
+            "/README.md",
+            ".rst",
+            ".ipynb",
+            ".qmd",
+        ];
         let starts = path::ancestors(request.from).filter_map(|folder| path::join(folder, stem));
-        let target = github::resolve(request, lookup)
-            .or(|| lookup.file(starts.flat_map(|start| forms.map(|form| format!("{start}{form}")))));
-        target.or_unknown(!path::is_page(request.path) || request.path.starts_with(['/', '@', '~']), REASON)
+        let target = github::resolve(request, lookup).or(|| {
+            lookup.file(starts.flat_map(|start| forms.map(|form| format!("{start}{form}"))))
+        });
+        target.or_unknown(
+            !path::is_page(request.path) || request.path.starts_with(['/', '@', '~']),
+            REASON,
+        )
     }
 }

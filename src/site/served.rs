@@ -20,34 +20,60 @@ impl Served {
     /// Starts with the redirects that a host would read from these folders.
     pub fn by_host(files: &dyn Files, folders: &[&str]) -> Self {
         let mut served = Self::default();
-        let mut folders: Vec<&str> =
-            folders.iter().flat_map(|folder| path::ancestors(folder).chain([*folder])).collect();
+        let mut folders: Vec<&str> = folders
+            .iter()
+            .flat_map(|folder| path::ancestors(folder).chain([*folder]))
+            .collect();
         folders.sort_unstable();
         folders.dedup();
         for folder in folders {
-            for line in files.read(&path::child(folder, "_redirects")).unwrap_or_default().lines() {
-                let words: Vec<&str> = line.trim_start_matches(crate::text::BOM).split_whitespace().collect();
-                if words.len() > 1 && words[0].starts_with('/') && !words[1..].iter().any(|word| is_gone(word)) {
+            for line in files
+                .read(&path::child(folder, "_redirects"))
+                .unwrap_or_default()
+                .lines()
+            {
+                let words: Vec<&str> = line
+                    .trim_start_matches(crate::text::BOM)
+                    .split_whitespace()
+                    .collect();
+                if words.len() > 1
+                    && words[0].starts_with('/')
+                    && !words[1..].iter().any(|word| is_gone(word))
+                {
                     served.redirect(words[0]);
                 }
             }
             let netlify = read_data(files, &path::child(folder, "netlify.toml"));
             let rules = netlify.get("redirects").items().iter();
-            served.redirects(rules.filter(|rule| !rule.get("status").text().is_some_and(is_gone)), "from");
+            served.redirects(
+                rules.filter(|rule| !rule.get("status").text().is_some_and(is_gone)),
+                "from",
+            );
             let vercel = read_data(files, &path::child(folder, "vercel.json"));
-            served.redirects(vercel.get("redirects").items().iter().chain(vercel.get("rewrites").items()), "source");
+            served.redirects(
+                vercel
+                    .get("redirects")
+                    .items()
+                    .iter()
+                    .chain(vercel.get("rewrites").items()),
+                "source",
+            );
         }
         served
     }
 
     pub fn redirects<'a>(&mut self, rules: impl IntoIterator<Item = &'a Node>, key: &str) {
         for rule in rules {
-            rule.get(key).texts().for_each(|source| self.redirect(source));
+            rule.get(key)
+                .texts()
+                .for_each(|source| self.redirect(source));
         }
     }
 
     pub fn redirect(&mut self, source: &str) {
-        let source = url::of(&[&url::decoded(source.split(['#', '?']).next().unwrap_or_default())]);
+        let source = url::of(&[&url::decoded(
+            source.split(['#', '?']).next().unwrap_or_default(),
+        )]);
         if !source.split('/').any(is_wild) {
             self.exact.insert(source);
         } else if source.split('/').any(|segment| !is_wild(segment)) {
@@ -57,31 +83,47 @@ impl Served {
     }
 
     pub fn unknown(&mut self, pattern: &str, reason: impl Into<String>) {
-        self.patterns.push((url::of(&[pattern]), Target::unknown(reason)));
+        self.patterns
+            .push((url::of(&[pattern]), Target::unknown(reason)));
     }
 
     pub fn unknown_unless_source(&mut self, pattern: &str, reason: &str) {
-        self.url_patterns.push((url::of(&[pattern]), Target::unknown(reason)));
+        self.url_patterns
+            .push((url::of(&[pattern]), Target::unknown(reason)));
     }
 
     /// Files that generators and their usual plugins write beside the pages.
     pub fn build_products(&mut self, base: &str) {
-        for name in ["sitemap*", "robots.txt", "llms.txt", "llms-*", "rss.xml", "atom.xml", "feed*", "404", "404.html"]
-        {
+        for name in [
+            "sitemap*",
+            "robots.txt",
+            "llms.txt",
+            "llms-*",
+            "rss.xml",
+            "atom.xml",
+            "feed*",
+            "404",
+            "404.html",
+        ] {
             self.unknown(&url::of(&[base, name]), "the build may write it");
         }
     }
 
     pub fn plugin(&mut self, name: &str) {
-        self.plugin.get_or_insert_with(|| format!("{name} may add this route"));
+        self.plugin
+            .get_or_insert_with(|| format!("{name} may add this route"));
     }
 
     /// The routes at which a plugin's options mount it, even among pages.
     pub fn mounts(&mut self, options: &Node) {
         let entries = options.descendants().into_iter().flat_map(Node::entries);
-        let named = entries
-            .filter(|entry| ["base", "prefix", "output", "route", "routeBasePath"].contains(&entry.key.as_str()));
-        for route in named.filter_map(|entry| entry.node.text()).filter(|route| route.contains(char::is_alphanumeric)) {
+        let named = entries.filter(|entry| {
+            ["base", "prefix", "output", "route", "routeBasePath"].contains(&entry.key.as_str())
+        });
+        for route in named
+            .filter_map(|entry| entry.node.text())
+            .filter(|route| route.contains(char::is_alphanumeric))
+        {
             self.unknown_unless_source(&format!("{route}/*"), "a plugin makes the routes there");
         }
     }
@@ -97,14 +139,24 @@ impl Served {
             .iter()
             .chain(self.url_patterns.iter().filter(|_| !names_source))
             .find(|(pattern, _)| matches(pattern, url));
-        let by_plugin = || self.plugin.clone().filter(|_| !is_among_pages).map(Target::Unknown);
-        matching.map(|(_, answer)| answer.clone()).or_else(by_plugin)
+        let by_plugin = || {
+            self.plugin
+                .clone()
+                .filter(|_| !is_among_pages)
+                .map(Target::Unknown)
+        };
+        matching
+            .map(|(_, answer)| answer.clone())
+            .or_else(by_plugin)
     }
 }
 
 /// A data file that is absent or malformed is read as empty.
 pub fn read_data(files: &dyn Files, file: &str) -> Node {
-    files.read(file).and_then(|source| data::parse_file(file, &source).ok()).unwrap_or_else(|| data::NULL.clone())
+    files
+        .read(file)
+        .and_then(|source| data::parse_file(file, &source).ok())
+        .unwrap_or_else(|| data::NULL.clone())
 }
 
 fn is_gone(status: &str) -> bool {
@@ -147,9 +199,17 @@ mod tests {
 
     #[test]
     fn patterns_match_one_segment_or_the_rest() {
-        assert!(matches("old/:slug*", "old/a/b") && matches("old/*", "old") && matches("old/v-*", "old/v-2/a"));
+        assert!(
+            matches("old/:slug*", "old/a/b")
+                && matches("old/*", "old")
+                && matches("old/v-*", "old/v-2/a")
+        );
         assert!(matches("old/:slug", "old/a") && matches("[lang]/about", "ja/about"));
-        assert!(!matches("old/:slug", "old/a/b") && !matches("old/:slug", "old") && !matches("old/*", "older"));
+        assert!(
+            !matches("old/:slug", "old/a/b")
+                && !matches("old/:slug", "old")
+                && !matches("old/*", "older")
+        );
     }
 
     #[test]

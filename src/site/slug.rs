@@ -15,7 +15,10 @@ pub fn github(text: &str) -> String {
         let category = c.general_category();
         c.is_alphabetic()
             || script::is_mark(c)
-            || matches!(category, GeneralCategory::DecimalNumber | GeneralCategory::ConnectorPunctuation)
+            || matches!(
+                category,
+                GeneralCategory::DecimalNumber | GeneralCategory::ConnectorPunctuation
+            )
     };
     let mut slug = String::with_capacity(text.len());
     for c in text.to_lowercase().chars() {
@@ -46,7 +49,9 @@ pub fn without_emoji_codes(text: &str) -> String {
     while let Some((before, after)) = rest.split_once(':') {
         let name = after
             .bytes()
-            .take_while(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || b"_+-".contains(byte))
+            .take_while(|byte| {
+                byte.is_ascii_lowercase() || byte.is_ascii_digit() || b"_+-".contains(byte)
+            })
             .count();
         kept.push_str(before);
         if name > 0 && after[name..].starts_with(':') {
@@ -69,13 +74,19 @@ pub struct Numbering {
 impl Numbering {
     /// The second `a` becomes `a`, `separator`, `first`.
     pub fn new(separator: char, first: usize) -> Self {
-        Self { separator, first, seen: FxHashMap::default() }
+        Self {
+            separator,
+            first,
+            seen: FxHashMap::default(),
+        }
     }
 
     pub fn unique(&mut self, slug: String) -> String {
         let mut unique = slug.clone();
         while self.seen.contains_key(&unique) {
-            let Some(next) = self.seen.get_mut(&slug) else { break };
+            let Some(next) = self.seen.get_mut(&slug) else {
+                break;
+            };
             unique = format!("{slug}{}{next}", self.separator);
             *next += 1;
         }
@@ -85,9 +96,20 @@ impl Numbering {
 }
 
 /// Each heading's explicit id or else its slug, with repeats numbered from `-1`.
-pub fn ids<'a>(headings: impl IntoIterator<Item = &'a Heading>, slug: impl Fn(&Heading) -> String) -> Vec<String> {
+pub fn ids<'a>(
+    headings: impl IntoIterator<Item = &'a Heading>,
+    slug: impl Fn(&Heading) -> String,
+) -> Vec<String> {
     let mut numbering = Numbering::new('-', 1);
-    headings.into_iter().map(|heading| heading.id.clone().unwrap_or_else(|| numbering.unique(slug(heading)))).collect()
+    headings
+        .into_iter()
+        .map(|heading| {
+            heading
+                .id
+                .clone()
+                .unwrap_or_else(|| numbering.unique(slug(heading)))
+        })
+        .collect()
 }
 
 pub fn in_markdown(headings: &[Heading]) -> impl Iterator<Item = &Heading> + Clone {
@@ -106,10 +128,9 @@ pub fn ids_of_readings<'a>(
         };
         !padded(heading.runs.first(), str::trim_start)
             && !padded(heading.runs.last(), str::trim_end)
-            && heading
-                .runs
-                .iter()
-                .all(|(run, text)| *run == Run::Code || *run == Run::Prose && text.matches(':').nth(1).is_none())
+            && heading.runs.iter().all(|(run, text)| {
+                *run == Run::Code || *run == Run::Prose && text.matches(':').nth(1).is_none()
+            })
     };
     let mut all = ids(headings.clone(), |heading| slug(&heading.text()));
     if !headings.clone().all(is_plain) {
@@ -119,7 +140,11 @@ pub fn ids_of_readings<'a>(
             |heading| heading.text_with(without_emoji_codes),
             |heading| heading.text_with(without_emoji_codes).trim().to_owned(),
         ];
-        all.extend(readings.iter().flat_map(|read| ids(headings.clone(), |heading| slug(&read(heading)))));
+        all.extend(
+            readings
+                .iter()
+                .flat_map(|read| ids(headings.clone(), |heading| slug(&read(heading)))),
+        );
     }
     all
 }
@@ -142,6 +167,9 @@ mod tests {
 
     #[test]
     fn emoji_codes_go_and_other_colons_stay() {
-        assert_eq!(without_emoji_codes("Note: go :rocket: std::fs"), "Note: go  std::fs");
+        assert_eq!(
+            without_emoji_codes("Note: go :rocket: std::fs"),
+            "Note: go  std::fs"
+        );
     }
 }

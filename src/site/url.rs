@@ -18,22 +18,39 @@ pub struct Destination<'a> {
 impl<'a> Destination<'a> {
     /// `None` for a destination with a scheme or a host.
     pub fn parse(target: &'a str) -> Option<Self> {
-        let scheme = target.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(byte)).count();
+        let scheme = target
+            .bytes()
+            .take_while(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(byte))
+            .count();
         if target.starts_with("//") || scheme > 0 && target[scheme..].starts_with(':') {
             return None;
         }
-        let (path, rest) = target.split_at(target.bytes().take_while(|byte| !b"?#".contains(byte)).count());
-        Some(Self { path, fragment: rest.split_once('#').map_or("", |(_, fragment)| fragment) })
+        let (path, rest) = target.split_at(
+            target
+                .bytes()
+                .take_while(|byte| !b"?#".contains(byte))
+                .count(),
+        );
+        Some(Self {
+            path,
+            fragment: rest.split_once('#').map_or("", |(_, fragment)| fragment),
+        })
     }
 }
 
 pub fn decoded(text: &str) -> Cow<'_, str> {
-    percent_decode_str(text).decode_utf8().unwrap_or(Cow::Borrowed(text))
+    percent_decode_str(text)
+        .decode_utf8()
+        .unwrap_or(Cow::Borrowed(text))
 }
 
 /// Follows a link as a browser would from the page at `from`: `..` stops at the root.
 pub fn follow(from: &str, link: &str) -> String {
-    let start = if link.starts_with('/') { "" } else { path::parent(from) };
+    let start = if link.starts_with('/') {
+        ""
+    } else {
+        path::parent(from)
+    };
     let mut url = String::with_capacity(start.len() + link.len() + 1);
     for segment in path::segments(start).chain(path::segments(link)) {
         match segment {
@@ -47,7 +64,9 @@ pub fn follow(from: &str, link: &str) -> String {
 
 /// The URL that a request asks for, unless it is relative to a page whose own URL is unknown.
 pub fn requested(request: Request) -> Option<String> {
-    let from = request.from_url.or(request.path.starts_with('/').then_some(""))?;
+    let from = request
+        .from_url
+        .or(request.path.starts_with('/').then_some(""))?;
     Some(follow(from, request.path))
 }
 
@@ -61,16 +80,26 @@ pub fn of(parts: &[&str]) -> String {
 /// The URL of the page that is built into this HTML file.
 pub fn without_html(url: &str) -> &str {
     let url = url.strip_suffix(".html").unwrap_or(url);
-    if path::file_name(url) == "index" { path::parent(url) } else { url }
+    if path::file_name(url) == "index" {
+        path::parent(url)
+    } else {
+        url
+    }
 }
 
 pub fn without_base<'a>(base: &str, url: &'a str) -> Option<&'a str> {
-    if url == base { Some("") } else { path::within(base, url) }
+    if url == base {
+        Some("")
+    } else {
+        path::within(base, url)
+    }
 }
 
 /// The path of a full address such as `https://example.org/docs/`.
 pub fn path_of(address: &str) -> String {
-    let after_host = address.split_once("//").map(|(_, rest)| rest.split_once('/').map_or("", |(_, path)| path));
+    let after_host = address
+        .split_once("//")
+        .map(|(_, rest)| rest.split_once('/').map_or("", |(_, path)| path));
     of(&[after_host.unwrap_or(address)])
 }
 

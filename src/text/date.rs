@@ -20,35 +20,48 @@ const MONTHS: [&str; 12] = [
 /// The number of an English month name or its abbreviation.
 pub fn month_named(word: &str) -> Option<i8> {
     let word = word.to_ascii_lowercase();
-    let position = MONTHS.iter().position(|month| word.len() >= 3 && month.starts_with(&word))?;
+    let position = MONTHS
+        .iter()
+        .position(|month| word.len() >= 3 && month.starts_with(&word))?;
     i8::try_from(position + 1).ok()
 }
 
 /// Reads any spelling that can mean only one day: `2026/6/1`, `2026年6月1日`, `1 June 2026`, `25/12/2026`.
 /// A time after the date is ignored.
 pub fn read(text: &str) -> Option<Date> {
-    let mut words = text.split(|c: char| !c.is_ascii_alphanumeric() || c == 'T').filter(|word| !word.is_empty());
+    let mut words = text
+        .split(|c: char| !c.is_ascii_alphanumeric() || c == 'T')
+        .filter(|word| !word.is_empty());
     let first = words.next()?;
     if first.len() == 8 && first.bytes().all(|byte| byte.is_ascii_digit()) {
         return first.parse().ok();
     }
     let (second, third) = (words.next()?, words.next()?);
-    let number = |word: &str| word.trim_end_matches(|c: char| c.is_ascii_lowercase()).parse::<i8>().ok();
-    let (year, month, day) =
-        if first.len() == 4 && first.starts_with(|c: char| c.is_ascii_digit()) && !first.ends_with(char::is_alphabetic)
-        {
-            (first, month_named(second).or_else(|| number(second))?, number(third)?)
-        } else if let Some(month) = month_named(first) {
-            (third, month, number(second)?)
-        } else if let Some(month) = month_named(second) {
-            (third, month, number(first)?)
-        } else {
-            let (one, other) = (number(first)?, number(second)?);
-            if one != other && one.max(other) <= 12 {
-                return None;
-            }
-            (third, one.min(other), one.max(other))
-        };
+    let number = |word: &str| {
+        word.trim_end_matches(|c: char| c.is_ascii_lowercase())
+            .parse::<i8>()
+            .ok()
+    };
+    let (year, month, day) = if first.len() == 4
+        && first.starts_with(|c: char| c.is_ascii_digit())
+        && !first.ends_with(char::is_alphabetic)
+    {
+        (
+            first,
+            month_named(second).or_else(|| number(second))?,
+            number(third)?,
+        )
+    } else if let Some(month) = month_named(first) {
+        (third, month, number(second)?)
+    } else if let Some(month) = month_named(second) {
+        (third, month, number(first)?)
+    } else {
+        let (one, other) = (number(first)?, number(second)?);
+        if one != other && one.max(other) <= 12 {
+            return None;
+        }
+        (third, one.min(other), one.max(other))
+    };
     Date::new(year.parse().ok().filter(|_| year.len() == 4)?, month, day).ok()
 }
 

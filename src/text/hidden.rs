@@ -26,7 +26,10 @@ pub fn deceptive(text: &str) -> Vec<(Span, char)> {
         }
         let start = lines::line_start(text.as_bytes(), at);
         checked = lines::line_end(text.as_bytes(), at);
-        found.extend(first_deceptive(&text[start..checked]).map(|(at, c)| (start + at..start + at + c.len_utf8(), c)));
+        found.extend(
+            first_deceptive(&text[start..checked])
+                .map(|(at, c)| (start + at..start + at + c.len_utf8(), c)),
+        );
     }
     found
 }
@@ -37,7 +40,11 @@ fn first_deceptive(line: &str) -> Option<(usize, char)> {
     let mut flag_end = 0;
     let mut selectors = 0;
     line.char_indices().find(|&(at, c)| {
-        selectors = if is_variation_selector(c) { selectors + 1 } else { 0 };
+        selectors = if is_variation_selector(c) {
+            selectors + 1
+        } else {
+            0
+        };
         if c == '🏴' {
             flag_end = at + flag_length(&line[at..]);
         }
@@ -62,7 +69,9 @@ pub fn zero_width(text: &str) -> Vec<(Span, char)> {
     let mut checked = 1;
     for at in memchr::memchr2_iter(0xe2, 0xef, text.as_bytes()) {
         let mut rest = text[at..].chars();
-        let Some(c @ ('\u{200b}'..='\u{200d}' | '\u{2060}' | '\u{feff}')) = rest.next() else { continue };
+        let Some(c @ ('\u{200b}'..='\u{200d}' | '\u{2060}' | '\u{feff}')) = rest.next() else {
+            continue;
+        };
         let needs_none = |c: Option<char>| {
             c.is_none_or(|c| {
                 c.is_ascii()
@@ -71,7 +80,10 @@ pub fn zero_width(text: &str) -> Vec<(Span, char)> {
                     || matches!(c, '\u{200b}'..='\u{200d}' | '\u{3000}'..='\u{303f}' | '\u{ff00}'..='\u{ff65}')
             })
         };
-        if at >= checked && (c == '\u{feff}' || needs_none(text[..at].chars().next_back()) && needs_none(rest.next())) {
+        if at >= checked
+            && (c == '\u{feff}'
+                || needs_none(text[..at].chars().next_back()) && needs_none(rest.next()))
+        {
             found.push((at..at + c.len_utf8(), c));
             checked = lines::line_end(text.as_bytes(), at);
         }

@@ -13,7 +13,8 @@ pub fn line_start(text: &[u8], at: usize) -> usize {
 
 /// Each line from `from` on, with its offset and without its line break.
 pub fn lines_from(text: &str, from: usize) -> impl Iterator<Item = (usize, &str)> {
-    let ends = memchr::memchr_iter(b'\n', &text.as_bytes()[from..]).map(move |length| from + length);
+    let ends =
+        memchr::memchr_iter(b'\n', &text.as_bytes()[from..]).map(move |length| from + length);
     ends.chain([text.len()]).scan(from, |next, end| {
         let start = std::mem::replace(next, end + 1);
         (start < text.len()).then(|| (start, text[start..end].trim_end_matches('\r')))
@@ -33,8 +34,18 @@ pub struct Cursor<'a> {
 
 impl<'a> Cursor<'a> {
     pub fn new(text: &'a str) -> Self {
-        let offset = if text.starts_with(BOM) { BOM.len_utf8() } else { 0 };
-        Self { text, offset, line: 1, column: 1, line_span: offset..line_end(text.as_bytes(), offset) }
+        let offset = if text.starts_with(BOM) {
+            BOM.len_utf8()
+        } else {
+            0
+        };
+        Self {
+            text,
+            offset,
+            line: 1,
+            column: 1,
+            line_span: offset..line_end(text.as_bytes(), offset),
+        }
     }
 
     /// Moves forward to `target`, or to the nearest place before it that exists, and returns that.

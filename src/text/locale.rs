@@ -3,16 +3,23 @@
 use super::path;
 
 /// Languages that documentation is often translated into, and the country codes that people use for two of them.
-const LANGUAGES: &str =
-    "ar bg bn ca cn cs da de el en es fa fi fr he hi hu id it ja jp ko ms nb nl no pl pt ro ru sk sv th tr tw uk vi zh";
+const LANGUAGES: &str = "ar bg bn ca cn cs da de el en es fa fi fr he hi hu id it ja jp ko ms nb nl no pl pt ro ru sk sv th tr tw uk vi zh";
 
 /// Whether a folder or suffix reads as a language tag, such as `en`, `pt_BR` or `zh-Hant`.
 pub fn is_tag(name: &str) -> bool {
     let mut parts = name.split(['-', '_']);
-    let is_language =
-        |code: &str| code.len() == 2 && LANGUAGES.split(' ').any(|known| known.eq_ignore_ascii_case(code));
+    let is_language = |code: &str| {
+        code.len() == 2
+            && LANGUAGES
+                .split(' ')
+                .any(|known| known.eq_ignore_ascii_case(code))
+    };
     let is_variant = |part: &str| {
-        part.len() == 2 || part == "419" || ["hans", "hant"].iter().any(|script| script.eq_ignore_ascii_case(part))
+        part.len() == 2
+            || part == "419"
+            || ["hans", "hant"]
+                .iter()
+                .any(|script| script.eq_ignore_ascii_case(part))
     };
     parts.next().is_some_and(is_language) && parts.all(is_variant)
 }
@@ -37,7 +44,9 @@ impl<'a> Localized<'a> {
                 is_suffix: true,
             });
         }
-        let folder = path::ancestors(file).filter(|folder| is_locale(path::file_name(folder))).last()?;
+        let folder = path::ancestors(file)
+            .filter(|folder| is_locale(path::file_name(folder)))
+            .last()?;
         let locale = path::file_name(folder);
         Some(Self {
             locale,
@@ -65,7 +74,11 @@ impl<'a> Localized<'a> {
     pub fn sibling(&self, neutral: &str, locale: &str) -> Option<String> {
         let rest = path::within(self.scope(), neutral)?;
         Some(match self.is_suffix {
-            true => format!("{}.{locale}.{}", path::without_extension(neutral), path::extension(neutral)?),
+            true => format!(
+                "{}.{locale}.{}",
+                path::without_extension(neutral),
+                path::extension(neutral)?
+            ),
             false => format!("{}{locale}/{rest}", self.before),
         })
     }
@@ -79,8 +92,14 @@ mod tests {
     fn folders_and_suffixes_give_the_same_neutral_path() {
         for file in ["docs/zh-TW/a/b.md", "docs/a/b.zh-TW.md"] {
             let localized = Localized::of(file, is_tag).unwrap();
-            assert_eq!((localized.locale, localized.neutral().as_str()), ("zh-TW", "docs/a/b.md"));
-            assert_eq!(localized.sibling("docs/a/b.md", "zh-TW").as_deref(), Some(file));
+            assert_eq!(
+                (localized.locale, localized.neutral().as_str()),
+                ("zh-TW", "docs/a/b.md")
+            );
+            assert_eq!(
+                localized.sibling("docs/a/b.md", "zh-TW").as_deref(),
+                Some(file)
+            );
         }
         assert_eq!(Localized::of("de-bugging/ui/v1.2.md", is_tag), None);
     }

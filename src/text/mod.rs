@@ -43,16 +43,30 @@ pub fn without_bom(text: &str) -> &str {
 }
 
 pub fn nfc(text: &str) -> Cow<'_, str> {
-    if text.is_ascii() || is_nfc(text) { text.into() } else { text.nfc().collect::<String>().into() }
+    if text.is_ascii() || is_nfc(text) {
+        text.into()
+    } else {
+        text.nfc().collect::<String>().into()
+    }
 }
 
 /// Letters and digits alone, in lower case: equal for names that differ only in spelling style.
 pub fn loose(text: &str) -> String {
     // Normalizing is slow, and changes none of these.
-    if text.chars().all(|c| c.is_ascii() || matches!(c, '\u{4e00}'..='\u{9fff}' | 'À'..='ÿ')) {
-        return text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect();
+    if text
+        .chars()
+        .all(|c| c.is_ascii() || matches!(c, '\u{4e00}'..='\u{9fff}' | 'À'..='ÿ'))
+    {
+        return text
+            .chars()
+            .filter(|c| c.is_alphanumeric())
+            .flat_map(char::to_lowercase)
+            .collect();
     }
-    text.nfkc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    text.nfkc()
+        .filter(|c| c.is_alphanumeric())
+        .flat_map(char::to_lowercase)
+        .collect()
 }
 
 /// At most `limit` characters, and an ellipsis if any were cut.
@@ -73,7 +87,13 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     if !text.chars().any(is_unprintable) {
         return text.into();
     }
-    let spell = |c: char| if is_unprintable(c) { c.escape_unicode().to_string() } else { c.to_string() };
+    let spell = |c: char| {
+        if is_unprintable(c) {
+            c.escape_unicode().to_string()
+        } else {
+            c.to_string()
+        }
+    };
     text.chars().map(spell).collect::<String>().into()
 }
 
@@ -90,12 +110,16 @@ pub fn counted(count: usize, noun: &str) -> String {
 
 /// FNV-1a. Baselines store these values, so the function can never change.
 pub fn fingerprint(text: &str) -> u64 {
-    text.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3))
+    text.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
+    })
 }
 
 /// Whether `at` lies in one of the sorted, disjoint spans.
 pub fn covers(spans: &[Span], at: usize) -> bool {
-    spans.get(spans.partition_point(|span| span.end <= at)).is_some_and(|span| span.start <= at)
+    spans
+        .get(spans.partition_point(|span| span.end <= at))
+        .is_some_and(|span| span.start <= at)
 }
 
 #[cfg(test)]
@@ -110,6 +134,9 @@ mod tests {
 
     #[test]
     fn control_characters_are_spelled_out() {
-        assert_eq!(printable("a\u{1b}[2J\n字\u{202e}"), "a\\u{1b}[2J\\u{a}字\\u{202e}");
+        assert_eq!(
+            printable("a\u{1b}[2J\n字\u{202e}"),
+            "a\\u{1b}[2J\\u{a}字\\u{202e}"
+        );
     }
 }

@@ -28,7 +28,9 @@ pub fn within_distance<'a>(
         let distance = strsim::osa_distance(&wanted, &candidate.to_lowercase());
         if distance <= limit && distance < length.max(1) {
             best = Some(candidate);
-            let Some(closer) = distance.checked_sub(1) else { break };
+            let Some(closer) = distance.checked_sub(1) else {
+                break;
+            };
             limit = closer;
         }
     }

@@ -18,7 +18,9 @@ pub fn file_name(path: &str) -> &str {
 /// The steps of a path, less those that go nowhere.
 pub fn segments(path: &str) -> impl Iterator<Item = &str> {
     let lengths = path.as_bytes().split(|byte| *byte == b'/').map(<[u8]>::len);
-    let all = lengths.scan(0, |next, length| Some(&path[std::mem::replace(next, *next + length + 1)..][..length]));
+    let all = lengths.scan(0, |next, length| {
+        Some(&path[std::mem::replace(next, *next + length + 1)..][..length])
+    });
     all.filter(|segment| !matches!(*segment, "" | "."))
 }
 
@@ -28,11 +30,16 @@ pub fn first_segment(path: &str) -> &str {
 
 pub fn extension(path: &str) -> Option<&str> {
     let dot = path.bytes().rposition(|byte| matches!(byte, b'.' | b'/'))?;
-    (path[dot..].starts_with('.') && dot > 0 && !path[..dot].ends_with('/')).then(|| &path[dot + 1..])
+    (path[dot..].starts_with('.') && dot > 0 && !path[..dot].ends_with('/'))
+        .then(|| &path[dot + 1..])
 }
 
 pub fn has_extension(path: &str, extensions: &[&str]) -> bool {
-    extension(path).is_some_and(|found| extensions.iter().any(|wanted| wanted.eq_ignore_ascii_case(found)))
+    extension(path).is_some_and(|found| {
+        extensions
+            .iter()
+            .any(|wanted| wanted.eq_ignore_ascii_case(found))
+    })
 }
 
 pub fn without_extension(path: &str) -> &str {
@@ -49,13 +56,20 @@ pub fn is_page(path: &str) -> bool {
 
 /// Whether a file of this stem stands for its folder.
 pub fn names_front_page(stem: &str) -> bool {
-    ["index", "_index", "readme"].iter().any(|name| name.eq_ignore_ascii_case(stem))
+    ["index", "_index", "readme"]
+        .iter()
+        .any(|name| name.eq_ignore_ascii_case(stem))
 }
 
 /// A page that speaks about the repository, or to its agents, and is no part of its content.
 pub fn is_repository_page(path: &str) -> bool {
-    let name = first_segment(file_name(path)).split('.').next().unwrap_or_default();
-    REPOSITORY_PAGES.iter().any(|known| known.eq_ignore_ascii_case(name))
+    let name = first_segment(file_name(path))
+        .split('.')
+        .next()
+        .unwrap_or_default();
+    REPOSITORY_PAGES
+        .iter()
+        .any(|known| known.eq_ignore_ascii_case(name))
 }
 
 pub const REPOSITORY_PAGES: [&str; 13] = [
@@ -76,7 +90,11 @@ pub const REPOSITORY_PAGES: [&str; 13] = [
 
 /// `folder/name`, where either may be empty.
 pub fn child(folder: &str, name: &str) -> String {
-    if folder.is_empty() || name.is_empty() { [folder, name].concat() } else { [folder, "/", name].concat() }
+    if folder.is_empty() || name.is_empty() {
+        [folder, name].concat()
+    } else {
+        [folder, "/", name].concat()
+    }
 }
 
 /// Follows `relative` from `folder`; a leading slash is ignored. `None` if it climbs above the base.
@@ -108,7 +126,9 @@ pub fn within<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
 
 /// The folders that hold `path`, nearest first, ending with the base.
 pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(parent(path)), |folder| (!folder.is_empty()).then(|| parent(folder)))
+    std::iter::successors(Some(parent(path)), |folder| {
+        (!folder.is_empty()).then(|| parent(folder))
+    })
 }
 
 /// The way from `folder` to `path`.

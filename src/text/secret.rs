@@ -46,19 +46,25 @@ const FORMATS: [Format; 16] = [
 ];
 
 fn prefixes() -> impl Iterator<Item = (&'static str, &'static Format)> {
-    FORMATS.iter().flat_map(|format| format.prefixes.iter().map(move |prefix| (*prefix, format)))
+    FORMATS
+        .iter()
+        .flat_map(|format| format.prefixes.iter().map(move |prefix| (*prefix, format)))
 }
 
 static PREFIXES: LazyLock<AhoCorasick> = LazyLock::new(|| {
     let mut builder = AhoCorasick::builder();
     builder.match_kind(MatchKind::LeftmostLongest);
-    builder.build(prefixes().map(|(prefix, _)| prefix)).expect("a few short literals always compile")
+    builder
+        .build(prefixes().map(|(prefix, _)| prefix))
+        .expect("a few short literals always compile")
 });
 
 pub fn find(text: &str) -> Vec<Secret> {
     let mut found: Vec<Secret> = Vec::new();
     for hit in PREFIXES.find_iter(text) {
-        let Some((_, format)) = prefixes().nth(hit.pattern().as_usize()) else { continue };
+        let Some((_, format)) = prefixes().nth(hit.pattern().as_usize()) else {
+            continue;
+        };
         if found.last().is_some_and(|last| hit.start() < last.span.end) {
             continue;
         }
@@ -81,23 +87,33 @@ fn token_length(format: &Format, before: &str, rest: &str) -> Option<usize> {
     if before.ends_with(|c: char| c.is_ascii_alphanumeric() || c == '+') && !escaped {
         return None;
     }
-    let allowed = |byte: &u8| byte.is_ascii_alphanumeric() || format.symbols.as_bytes().contains(byte);
+    let allowed =
+        |byte: &u8| byte.is_ascii_alphanumeric() || format.symbols.as_bytes().contains(byte);
     let body = rest[..rest.bytes().take(1001).take_while(allowed).count()].trim_end_matches('.');
     let upper_case_only = format.kind.starts_with("AWS");
-    let fits = format.length.contains(&body.len()) && !(upper_case_only && body.contains(char::is_lowercase));
+    let fits = format.length.contains(&body.len())
+        && !(upper_case_only && body.contains(char::is_lowercase));
     (fits && !is_placeholder(body)).then_some(body.len())
 }
 
 /// The length of the key material after a `BEGIN` line, if there is as much as the smallest real key has.
 fn key_length(before: &str, rest: &str) -> Option<usize> {
-    if !before.as_bytes()[before.len().saturating_sub(24)..].windows(5).any(|word| word == b"BEGIN") {
+    if !before.as_bytes()[before.len().saturating_sub(24)..]
+        .windows(5)
+        .any(|word| word == b"BEGIN")
+    {
         return None;
     }
     let rest = &rest[..rest.floor_char_boundary(16 * 1024)];
-    let body = &rest[..rest.find("-----").or_else(|| rest.find("```")).unwrap_or(rest.len())];
+    let body = &rest[..rest
+        .find("-----")
+        .or_else(|| rest.find("```"))
+        .unwrap_or(rest.len())];
     let is_base64 = |c: char| c.is_ascii_alphanumeric() || matches!(c, '+' | '/' | '=');
-    let material: String =
-        body.split(|c| !is_base64(c)).filter(|run| run.len() >= 40 && !is_placeholder(&run[..40])).collect();
+    let material: String = body
+        .split(|c| !is_base64(c))
+        .filter(|run| run.len() >= 40 && !is_placeholder(&run[..40]))
+        .collect();
     let abridged = (body.contains("...") || body.contains('…')) && material.len() < 400;
     (material.len() >= 60 && !abridged).then_some(body.len())
 }
@@ -119,8 +135,12 @@ fn is_placeholder(body: &str) -> bool {
         "000000",
     ];
     let lower = body.to_ascii_lowercase();
-    let distinct = body.bytes().fold(0u128, |seen, byte| seen | 1 << (byte & 127)).count_ones();
-    let only_words = !body.contains(|c: char| c.is_ascii_digit()) && !body.contains(char::is_uppercase);
+    let distinct = body
+        .bytes()
+        .fold(0u128, |seen, byte| seen | 1 << (byte & 127))
+        .count_ones();
+    let only_words =
+        !body.contains(|c: char| c.is_ascii_digit()) && !body.contains(char::is_uppercase);
     distinct < 8 || only_words || WORDS.iter().any(|word| lower.contains(word))
 }
 
@@ -133,7 +153,11 @@ pub fn mask(text: &str) -> Cow<'_, str> {
     let mut masked = String::with_capacity(text.len());
     for secret in secrets {
         masked.push_str(&text[masked.len()..secret.body]);
-        masked.extend(text[secret.body..secret.span.end].chars().map(|c| if c.is_ascii_graphic() { '*' } else { c }));
+        masked.extend(
+            text[secret.body..secret.span.end]
+                .chars()
+                .map(|c| if c.is_ascii_graphic() { '*' } else { c }),
+        );
     }
     masked.push_str(&text[masked.len()..]);
     masked.into()

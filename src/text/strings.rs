@@ -14,7 +14,10 @@ impl Strings {
             text.push_str(string);
             text.len() as u32
         });
-        Self { ends: ends.collect(), text: text.into() }
+        Self {
+            ends: ends.collect(),
+            text: text.into(),
+        }
     }
 
     pub fn sorted(mut strings: Vec<String>) -> Self {
@@ -41,7 +44,11 @@ impl Strings {
         let (mut low, mut high) = (0, self.len());
         while low < high {
             let middle = low.midpoint(high);
-            if self.get(middle) < wanted { low = middle + 1 } else { high = middle }
+            if self.get(middle) < wanted {
+                low = middle + 1
+            } else {
+                high = middle
+            }
         }
         low
     }
@@ -61,6 +68,11 @@ mod tests {
     fn a_sorted_list_finds_exactly_its_members() {
         let strings = Strings::sorted(["字", "b", "", "ab", "b"].map(String::from).into());
         assert_eq!(strings.iter().collect::<Vec<_>>(), ["", "ab", "b", "字"]);
-        assert!(strings.contains("") && strings.contains("字") && !strings.contains("a") && !strings.contains("龜"));
+        assert!(
+            strings.contains("")
+                && strings.contains("字")
+                && !strings.contains("a")
+                && !strings.contains("龜")
+        );
     }
 }

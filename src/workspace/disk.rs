@@ -38,15 +38,26 @@ impl<'a> Disk<'a> {
         fs::read_dir(root.path()).map_err(|error| Error::at(root.path().display(), error))?;
         let (disk, sites) = Self::walk_from(root, &root.folder);
         let mut start = root.folder.as_str();
-        for page in disk.pages().take_while(|_| !root.folder.is_empty()).filter(|page| sites.is_claimed(page)) {
+        for page in disk
+            .pages()
+            .take_while(|_| !root.folder.is_empty())
+            .filter(|page| sites.is_claimed(page))
+        {
             let site = sites.of(page);
-            for folder in [site.folder.as_str(), site.content_folder(page).unwrap_or_default()] {
+            for folder in [
+                site.folder.as_str(),
+                site.content_folder(page).unwrap_or_default(),
+            ] {
                 while path::within(start, folder).is_none() {
                     start = path::parent(start);
                 }
             }
         }
-        Ok(if start == root.folder { (disk, sites) } else { Self::walk_from(root, start) })
+        Ok(if start == root.folder {
+            (disk, sites)
+        } else {
+            Self::walk_from(root, start)
+        })
     }
 
     fn walk_from(root: &'a Root, start: &str) -> (Self, Sites) {
@@ -59,7 +70,9 @@ impl<'a> Disk<'a> {
             .filter(|file| path::file_name(file) == config::FILE_NAME)
             .map(|file| path::parent(file));
         let is_inside = |folder: &&str| {
-            *folder != root.folder && root.is_page(&path::child(folder, "index.md")) && !disk.is_foreign(folder)
+            *folder != root.folder
+                && root.is_page(&path::child(folder, "index.md"))
+                && !disk.is_foreign(folder)
         };
         let all: Vec<&str> = configs.filter(is_inside).collect();
         disk.nested = all
@@ -68,8 +81,15 @@ impl<'a> Disk<'a> {
             .map(|folder| (*folder).to_owned())
             .collect();
 
-        let listed = disk.listing.files.iter().filter(|file| site::is_marker_name(path::file_name(file)));
-        let mut markers: Vec<String> = listed.chain(&disk.listing.hidden_markers).cloned().collect();
+        let listed = disk
+            .listing
+            .files
+            .iter()
+            .filter(|file| site::is_marker_name(path::file_name(file)));
+        let mut markers: Vec<String> = listed
+            .chain(&disk.listing.hidden_markers)
+            .cloned()
+            .collect();
         if !start.is_empty() {
             markers.extend(path::ancestors(start).flat_map(|folder| disk.markers_in(folder)));
             markers.extend(disk.markers_beside(start));
@@ -80,7 +100,9 @@ impl<'a> Disk<'a> {
 
     /// Finds one page's site by looking above and beside it, in a time that does not grow with the KB.
     pub fn sites_around(&self, page: &str) -> Sites {
-        let mut markers: Vec<String> = path::ancestors(page).flat_map(|folder| self.markers_in(folder)).collect();
+        let mut markers: Vec<String> = path::ancestors(page)
+            .flat_map(|folder| self.markers_in(folder))
+            .collect();
         let sites = Sites::detect(self, &markers, self.root.site_options());
         if sites.is_claimed(page) {
             return sites;
@@ -91,13 +113,23 @@ impl<'a> Disk<'a> {
 
     fn markers_in(&self, folder: &str) -> Vec<String> {
         const SMALL_FOLDER: usize = 200;
-        let entries = fs::read_dir(self.path(folder)).into_iter().flatten().flatten().take(SMALL_FOLDER + 1);
-        let mut names: Vec<String> = entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
+        let entries = fs::read_dir(self.path(folder))
+            .into_iter()
+            .flatten()
+            .flatten()
+            .take(SMALL_FOLDER + 1);
+        let mut names: Vec<String> = entries
+            .map(|entry| entry.file_name().to_string_lossy().into_owned())
+            .collect();
         if names.len() > SMALL_FOLDER {
-            names = site::marker_names().filter(|name| self.path(folder).join(name).exists()).collect();
+            names = site::marker_names()
+                .filter(|name| self.path(folder).join(name).exists())
+                .collect();
         }
-        let split_config =
-            names.iter().any(|name| name == "config").then(|| self.markers_in(&path::child(folder, "config/_default")));
+        let split_config = names
+            .iter()
+            .any(|name| name == "config")
+            .then(|| self.markers_in(&path::child(folder, "config/_default")));
         names
             .iter()
             .filter(|name| site::is_marker_name(name))
@@ -114,8 +146,12 @@ impl<'a> Disk<'a> {
         for folder in path::ancestors(file) {
             folders.extend(USUAL_NAMES.map(|name| path::child(folder, name)));
         }
-        let entries: Vec<_> =
-            fs::read_dir(&self.root.base).into_iter().flatten().flatten().take(MOST_ENTRIES).collect();
+        let entries: Vec<_> = fs::read_dir(&self.root.base)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .take(MOST_ENTRIES)
+            .collect();
         // Among more entries than that, a site under an unusual name could be found only by luck.
         let top = entries
             .iter()
@@ -123,7 +159,8 @@ impl<'a> Disk<'a> {
             .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()))
             .filter_map(|entry| entry.file_name().into_string().ok());
         folders.extend(
-            top.filter(|name| !is_skipped_folder(name) && !USUAL_NAMES.contains(&name.as_str())).take(MOST_ENTRIES / 4),
+            top.filter(|name| !is_skipped_folder(name) && !USUAL_NAMES.contains(&name.as_str()))
+                .take(MOST_ENTRIES / 4),
         );
         folders
             .iter()
@@ -133,12 +170,19 @@ impl<'a> Disk<'a> {
     }
 
     pub fn path(&self, file: &str) -> PathBuf {
-        self.listing.renamed.get(file).cloned().unwrap_or_else(|| self.root.base.join(file))
+        self.listing
+            .renamed
+            .get(file)
+            .cloned()
+            .unwrap_or_else(|| self.root.base.join(file))
     }
 
     /// A listed file's name as the disk spells it.
     pub fn real_name(&self, file: &str) -> Option<String> {
-        Some(super::shown(self.listing.renamed.get(file)?, &self.root.base))
+        Some(super::shown(
+            self.listing.renamed.get(file)?,
+            &self.root.base,
+        ))
     }
 
     fn is_foreign(&self, file: &str) -> bool {
@@ -151,17 +195,31 @@ impl<'a> Disk<'a> {
 
     /// Whether a listed file is a page of this KB. A symlink is checked under its target's name.
     pub fn is_member(&self, file: &str) -> bool {
-        let is_nested = || self.nested.iter().any(|folder| path::within(folder, file).is_some());
-        self.root.is_page(file) && !self.listing.symlinks.contains(file) && !self.is_foreign(file) && !is_nested()
+        let is_nested = || {
+            self.nested
+                .iter()
+                .any(|folder| path::within(folder, file).is_some())
+        };
+        self.root.is_page(file)
+            && !self.listing.symlinks.contains(file)
+            && !self.is_foreign(file)
+            && !is_nested()
     }
 
     pub fn pages(&self) -> impl Iterator<Item = &str> {
-        self.listing.files.iter().map(String::as_str).filter(|file| self.is_member(file))
+        self.listing
+            .files
+            .iter()
+            .map(String::as_str)
+            .filter(|file| self.is_member(file))
     }
 
     /// The folders of the KB that could not be listed, with the cause.
     pub fn unreadable_folders(&self) -> impl Iterator<Item = &(String, String)> {
-        self.listing.unreadable.iter().filter(|(folder, _)| self.root.is_page(&path::child(folder, "index.md")))
+        self.listing
+            .unreadable
+            .iter()
+            .filter(|(folder, _)| self.root.is_page(&path::child(folder, "index.md")))
     }
 
     pub fn is_ignored(&self, file: &str) -> bool {
@@ -184,7 +242,10 @@ impl<'a> Disk<'a> {
         self.submodules.get_or_init(|| {
             let source = self.read(".gitmodules").unwrap_or_default();
             let settings = source.lines().filter_map(|line| line.split_once('='));
-            settings.filter(|(key, _)| key.trim() == "path").map(|(_, folder)| folder.trim().to_owned()).collect()
+            settings
+                .filter(|(key, _)| key.trim() == "path")
+                .map(|(_, folder)| folder.trim().to_owned())
+                .collect()
         })
     }
 }
@@ -195,7 +256,8 @@ impl Files for Disk<'_> {
     }
 
     fn is_file(&self, file: &str) -> bool {
-        self.listing.file_set.contains(file) || !self.is_listed_place(file) && self.path(file).is_file()
+        self.listing.file_set.contains(file)
+            || !self.is_listed_place(file) && self.path(file).is_file()
     }
 
     fn is_folder(&self, folder: &str) -> bool {
@@ -205,8 +267,13 @@ impl Files for Disk<'_> {
     }
 
     fn list(&self, folder: &str) -> Vec<String> {
-        let entries = fs::read_dir(self.path(folder)).into_iter().flatten().flatten();
-        let mut names: Vec<String> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+        let entries = fs::read_dir(self.path(folder))
+            .into_iter()
+            .flatten()
+            .flatten();
+        let mut names: Vec<String> = entries
+            .filter_map(|entry| entry.file_name().into_string().ok())
+            .collect();
         names.sort_unstable();
         names
     }
@@ -228,17 +295,38 @@ impl Files for Disk<'_> {
             let mut unlisted = std::iter::once(file)
                 .chain(path::ancestors(file))
                 .take_while(|step| !step.is_empty() && !self.listing.folders.contains(*step));
-            unlisted.all(|step| self.list(path::parent(step)).iter().any(|name| name == path::file_name(step)))
+            unlisted.all(|step| {
+                self.list(path::parent(step))
+                    .iter()
+                    .any(|name| name == path::file_name(step))
+            })
         };
-        let reason = if self.ignores.covers(&self.root.base, file, path::extension(file).is_none()) {
+        let reason = if self
+            .ignores
+            .covers(&self.root.base, file, path::extension(file).is_none())
+        {
             "git ignores it, so a build may make it"
-        } else if self.submodules().iter().any(|folder| holds(folder) && self.under(folder).is_empty()) {
+        } else if self
+            .submodules()
+            .iter()
+            .any(|folder| holds(folder) && self.under(folder).is_empty())
+        {
             "it lies in a submodule that is not checked out"
-        } else if self.listing.unreadable.iter().any(|(folder, _)| holds(folder)) {
+        } else if self
+            .listing
+            .unreadable
+            .iter()
+            .any(|(folder, _)| holds(folder))
+        {
             "its folder could not be read"
         } else if path::ancestors(file).any(|folder| self.listing.symlinks.contains(folder)) {
             "it lies behind a symlink"
-        } else if self.path(file).symlink_metadata().is_ok_and(|found| !found.is_dir()) && is_spelled_right() {
+        } else if self
+            .path(file)
+            .symlink_metadata()
+            .is_ok_and(|found| !found.is_dir())
+            && is_spelled_right()
+        {
             "it is not a regular file"
         } else {
             return None;

@@ -42,7 +42,10 @@ pub fn read_bytes(file: &Path) -> io::Result<Vec<u8>> {
 }
 
 /// For a file that a listing has just shown to be a regular one, which saves asking again.
-pub fn read_listed<'a>(file: &Path, buffer: &'a mut Vec<u8>) -> std::result::Result<&'a str, Unreadable> {
+pub fn read_listed<'a>(
+    file: &Path,
+    buffer: &'a mut Vec<u8>,
+) -> std::result::Result<&'a str, Unreadable> {
     buffer.clear();
     let limit = limits::FILE_BYTES as u64;
     match File::open(file).and_then(|handle| handle.take(limit + 1).read_to_end(buffer)) {
@@ -62,7 +65,9 @@ pub fn read_head(file: &Path) -> String {
 }
 
 pub fn read_text(file: &Path) -> std::result::Result<String, Unreadable> {
-    encoding::decode(&read_bytes(file).map_err(Unreadable::Io)?).map(str::to_owned).map_err(Unreadable::Encoding)
+    encoding::decode(&read_bytes(file).map_err(Unreadable::Io)?)
+        .map(str::to_owned)
+        .map_err(Unreadable::Encoding)
 }
 
 /// `None` if there is no such file. Errors call it `name`.

@@ -26,11 +26,16 @@ pub fn canonical(path: &Path) -> Result<PathBuf> {
 /// Like `canonical`, for a path whose last parts may not exist yet.
 pub fn absolute(path: &Path) -> PathBuf {
     let mut resolved = PathBuf::new();
-    for component in std::path::absolute(path).as_deref().unwrap_or(path).components() {
+    for component in std::path::absolute(path)
+        .as_deref()
+        .unwrap_or(path)
+        .components()
+    {
         match component {
             Component::ParentDir => drop(resolved.pop()),
             Component::Normal(name) => {
-                resolved = dunce::canonicalize(resolved.join(name)).unwrap_or_else(|_| resolved.join(name))
+                resolved =
+                    dunce::canonicalize(resolved.join(name)).unwrap_or_else(|_| resolved.join(name))
             }
             other => resolved.push(other),
         }
@@ -40,14 +45,27 @@ pub fn absolute(path: &Path) -> PathBuf {
 
 /// A path as text, with `/` between its parts.
 fn slashed(path: &Path) -> String {
-    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    path.to_string_lossy()
+        .replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 /// An absolute path as a user in `folder` would type it.
 pub fn shown(file: &Path, folder: &Path) -> String {
-    let shared = file.components().zip(folder.components()).take_while(|(one, other)| one == other).count();
-    let climbed = folder.components().skip(shared).filter(|_| shared > 0).map(|_| Component::ParentDir);
-    slashed(&climbed.chain(file.components().skip(shared)).collect::<PathBuf>())
+    let shared = file
+        .components()
+        .zip(folder.components())
+        .take_while(|(one, other)| one == other)
+        .count();
+    let climbed = folder
+        .components()
+        .skip(shared)
+        .filter(|_| shared > 0)
+        .map(|_| Component::ParentDir);
+    slashed(
+        &climbed
+            .chain(file.components().skip(shared))
+            .collect::<PathBuf>(),
+    )
 }
 
 impl Root {
@@ -59,12 +77,22 @@ impl Root {
     /// With neither a config nor a repository above `start`, the root is `project` if that holds it, else its own folder.
     /// The config is left at its defaults.
     pub fn locate(start: &Path, project: Option<&Path>) -> Self {
-        let start = if start.is_dir() { start } else { start.parent().unwrap_or(start) };
-        let repository = start.ancestors().find(|folder| folder.join(".git").exists());
-        let mut in_reach =
-            start.ancestors().take_while(|folder| repository.is_none_or(|repository| folder.starts_with(repository)));
+        let start = if start.is_dir() {
+            start
+        } else {
+            start.parent().unwrap_or(start)
+        };
+        let repository = start
+            .ancestors()
+            .find(|folder| folder.join(".git").exists());
+        let mut in_reach = start.ancestors().take_while(|folder| {
+            repository.is_none_or(|repository| folder.starts_with(repository))
+        });
         let configured = in_reach.find(|folder| folder.join(config::FILE_NAME).exists());
-        let root = configured.or(repository).or(project.filter(|project| start.starts_with(project))).unwrap_or(start);
+        let root = configured
+            .or(repository)
+            .or(project.filter(|project| start.starts_with(project)))
+            .unwrap_or(start);
         let base = repository.or_else(|| enclosing_site(root)).unwrap_or(root);
         Self {
             base: base.to_owned(),
@@ -76,12 +104,15 @@ impl Root {
 
     pub fn configured(self, config_file: Option<&Path>) -> Result<Self> {
         let config = match config_file {
-            Some(file) => {
-                read_config(file, &slashed(file))?.ok_or_else(|| Error::at(file.display(), "no such file"))?
-            }
+            Some(file) => read_config(file, &slashed(file))?
+                .ok_or_else(|| Error::at(file.display(), "no such file"))?,
             None => {
                 let file = self.path().join(config::FILE_NAME);
-                read_config(&file, &shown(&file, &std::env::current_dir().unwrap_or_default()))?.unwrap_or_default()
+                read_config(
+                    &file,
+                    &shown(&file, &std::env::current_dir().unwrap_or_default()),
+                )?
+                .unwrap_or_default()
             }
         };
         Ok(Self { config, ..self })
@@ -97,17 +128,27 @@ impl Root {
 
     /// Whether a path is written as one in this project, and a symlink takes it elsewhere.
     pub fn is_left_by(&self, written: &Path) -> bool {
-        let stays = written.starts_with(&self.base) && written.components().all(|step| step != Component::ParentDir);
-        stays && (self.is_repository() || self.has_config()) && !absolute(written).starts_with(&self.base)
+        let stays = written.starts_with(&self.base)
+            && written
+                .components()
+                .all(|step| step != Component::ParentDir);
+        stays
+            && (self.is_repository() || self.has_config())
+            && !absolute(written).starts_with(&self.base)
     }
 
     /// Whether `git worktree add` made the repository's folder.
     pub fn is_linked_worktree(&self) -> bool {
-        super::read_text(&self.base.join(".git")).is_ok_and(|link| link.replace('\\', "/").contains("/worktrees/"))
+        super::read_text(&self.base.join(".git"))
+            .is_ok_and(|link| link.replace('\\', "/").contains("/worktrees/"))
     }
 
     pub fn path(&self) -> PathBuf {
-        if self.folder.is_empty() { self.base.clone() } else { self.base.join(&self.folder) }
+        if self.folder.is_empty() {
+            self.base.clone()
+        } else {
+            self.base.join(&self.folder)
+        }
     }
 
     /// The name of a canonical path that lies in the KB.
@@ -143,11 +184,16 @@ impl Root {
 }
 
 fn read_config(file: &Path, name: &str) -> Result<Option<Config>> {
-    read_optional(file, name)?.map(|source| Config::parse(name, &source, &rules::names())).transpose()
+    read_optional(file, name)?
+        .map(|source| Config::parse(name, &source, &rules::names()))
+        .transpose()
 }
 
 /// Outside a repository, the site that a folder of pages belongs to is found by its marker.
 fn enclosing_site(folder: &Path) -> Option<&Path> {
     const DEEPEST: usize = 6;
-    folder.ancestors().take(DEEPEST).find(|folder| site::marker_names().any(|name| folder.join(name).exists()))
+    folder
+        .ancestors()
+        .take(DEEPEST)
+        .find(|folder| site::marker_names().any(|name| folder.join(name).exists()))
 }

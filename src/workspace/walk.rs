@@ -46,7 +46,10 @@ fn named(entries: Vec<DirEntry>) -> Vec<(String, bool, DirEntry)> {
         Err(bytes) => (bytes.to_string_lossy().into_owned(), true, entry),
     };
     let mut entries: Vec<_> = entries.into_iter().map(name).collect();
-    if entries.iter().any(|(name, is_lossy, _)| *is_lossy || nfc(name) != *name) {
+    if entries
+        .iter()
+        .any(|(name, is_lossy, _)| *is_lossy || nfc(name) != *name)
+    {
         entries.sort_by_cached_key(|(.., entry)| entry.file_name());
         let spelled = entries.iter().filter(|(_, is_lossy, _)| !is_lossy);
         let mut taken: FxHashSet<String> = spelled.map(|(name, ..)| name.clone()).collect();
@@ -66,19 +69,31 @@ fn named(entries: Vec<DirEntry>) -> Vec<(String, bool, DirEntry)> {
 impl Listing {
     pub fn walk(base: &Path, start: &str, ignores: &Ignores) -> Self {
         let rules = ignores.in_force(base, start);
-        let mut level = vec![Folder { name: start.to_owned(), real: base.join(start), is_renamed: false, rules }];
+        let mut level = vec![Folder {
+            name: start.to_owned(),
+            real: base.join(start),
+            is_renamed: false,
+            rules,
+        }];
         let mut listing = Self::default();
         while !level.is_empty() {
             let read = |folder: Folder| Self::of_folder(folder.name == start, folder);
-            for (part, inner) in
-                std::mem::take(&mut level).into_par_iter().with_max_len(4).map(read).collect::<Vec<_>>()
+            for (part, inner) in std::mem::take(&mut level)
+                .into_par_iter()
+                .with_max_len(4)
+                .map(read)
+                .collect::<Vec<_>>()
             {
                 listing.absorb(part);
                 level.extend(inner);
             }
         }
         listing.files.par_sort_unstable();
-        listing.file_set = listing.files.iter().map(|file| file.as_str().into()).collect();
+        listing.file_set = listing
+            .files
+            .iter()
+            .map(|file| file.as_str().into())
+            .collect();
         listing
     }
 
@@ -88,29 +103,58 @@ impl Listing {
         let entries = match fs::read_dir(&folder.real).and_then(Iterator::collect) {
             Ok(entries) => named(entries),
             Err(error) => {
-                return (Self { unreadable: vec![(folder.name, error.kind().to_string())], ..listing }, inner);
+                return (
+                    Self {
+                        unreadable: vec![(folder.name, error.kind().to_string())],
+                        ..listing
+                    },
+                    inner,
+                );
             }
         };
         let holds = |wanted: &str| entries.iter().any(|(name, ..)| name == wanted);
         if !is_start && holds(".gitignore") {
-            folder.rules = folder.rules.with(&folder.name, &folder.real, &folder.real.join(".gitignore"));
+            folder.rules =
+                folder
+                    .rules
+                    .with(&folder.name, &folder.real, &folder.real.join(".gitignore"));
         }
-        listing.repositories.extend((!is_start && holds(".git")).then(|| folder.name.clone()));
+        listing
+            .repositories
+            .extend((!is_start && holds(".git")).then(|| folder.name.clone()));
         let markers = HIDDEN_MARKERS.iter().filter(|marker| holds(marker));
-        listing.hidden_markers.extend(markers.map(|marker| path::child(&folder.name, marker)));
+        listing
+            .hidden_markers
+            .extend(markers.map(|marker| path::child(&folder.name, marker)));
         for (own_name, is_renamed, entry) in entries {
-            let (name, is_renamed) = (path::child(&folder.name, &own_name), is_renamed || folder.is_renamed);
-            let Some(own) = entry.file_type().ok().filter(|own| !folder.rules.ignores(&name, own.is_dir())) else {
+            let (name, is_renamed) = (
+                path::child(&folder.name, &own_name),
+                is_renamed || folder.is_renamed,
+            );
+            let Some(own) = entry
+                .file_type()
+                .ok()
+                .filter(|own| !folder.rules.ignores(&name, own.is_dir()))
+            else {
                 continue;
             };
             let target = || fs::metadata(entry.path()).map_or(own, |target| target.file_type());
             let kind = if own.is_symlink() { target() } else { own };
-            listing.renamed.extend(is_renamed.then(|| (name.clone(), entry.path())));
-            listing.symlinks.extend((own.is_symlink() && !kind.is_symlink()).then(|| name.clone()));
+            listing
+                .renamed
+                .extend(is_renamed.then(|| (name.clone(), entry.path())));
+            listing
+                .symlinks
+                .extend((own.is_symlink() && !kind.is_symlink()).then(|| name.clone()));
             if kind.is_file() {
                 listing.files.push(name);
             } else if own.is_dir() && !is_skipped_folder(&own_name) {
-                inner.push(Folder { name, real: entry.path(), is_renamed, rules: folder.rules.clone() });
+                inner.push(Folder {
+                    name,
+                    real: entry.path(),
+                    is_renamed,
+                    rules: folder.rules.clone(),
+                });
             } else if kind.is_dir() {
                 listing.closed.insert(name);
             }

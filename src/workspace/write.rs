@@ -19,7 +19,9 @@ pub fn replace(file: &Path, old: &str, new: &str) -> io::Result<Replaced> {
     if metadata.permissions().readonly() {
         return Err(io::Error::other("it is read-only"));
     } else if has_other_names(&metadata) {
-        return Err(io::Error::other("it has hard links, which replacing it would cut"));
+        return Err(io::Error::other(
+            "it has hard links, which replacing it would cut",
+        ));
     }
     // Renaming needs no right to the file itself, so ask for that right.
     File::options().append(true).open(file)?;
@@ -35,7 +37,12 @@ pub fn write(file: &Path, text: &str) -> io::Result<()> {
 
 /// For state that is cheap to lose: only the user can read it, and it is not synced.
 pub fn write_private(file: &Path, text: &str) -> io::Result<()> {
-    private_options().write(true).create(true).truncate(true).open(file)?.write_all(text.as_bytes())
+    private_options()
+        .write(true)
+        .create(true)
+        .truncate(true)
+        .open(file)?
+        .write_all(text.as_bytes())
 }
 
 pub fn private_options() -> fs::OpenOptions {
@@ -45,13 +52,19 @@ pub fn private_options() -> fs::OpenOptions {
     options
 }
 
-fn write_if(file: &Path, text: &str, is_unchanged: impl Fn() -> io::Result<bool>) -> io::Result<Replaced> {
+fn write_if(
+    file: &Path,
+    text: &str,
+    is_unchanged: impl Fn() -> io::Result<bool>,
+) -> io::Result<Replaced> {
     let folder = file.parent().unwrap_or(file);
     // Writers take turns where the system can lock a folder. The lock ends with the process.
     let _turn = File::open(folder).and_then(|handle| handle.lock().map(|()| handle));
     // The draft's folder ignores itself, so git never sees what a killed process leaves. The next write clears it.
-    let scratch =
-        folder.join(format!(".kbcheck-{:016x}", fingerprint(&file.file_name().unwrap_or_default().to_string_lossy())));
+    let scratch = folder.join(format!(
+        ".kbcheck-{:016x}",
+        fingerprint(&file.file_name().unwrap_or_default().to_string_lossy())
+    ));
     let _ = fs::remove_dir_all(&scratch);
     fs::create_dir(&scratch)?;
     let draft = scratch.join(std::process::id().to_string());
@@ -65,7 +78,11 @@ fn write_if(file: &Path, text: &str, is_unchanged: impl Fn() -> io::Result<bool>
         handle.write_all(text.as_bytes())?;
         handle.sync_data()?;
         drop(handle);
-        if is_unchanged()? { fs::rename(&draft, file).map(|()| Replaced::Done) } else { Ok(Replaced::ChangedMeanwhile) }
+        if is_unchanged()? {
+            fs::rename(&draft, file).map(|()| Replaced::Done)
+        } else {
+            Ok(Replaced::ChangedMeanwhile)
+        }
     })();
     let _ = fs::remove_file(&draft);
     let _ = fs::remove_dir_all(&scratch);
@@ -102,7 +119,10 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let file = folder.path().join("a.md");
         fs::write(&file, "theirs").unwrap();
-        assert_eq!(replace(&file, "as we read it", "ours").unwrap(), Replaced::ChangedMeanwhile);
+        assert_eq!(
+            replace(&file, "as we read it", "ours").unwrap(),
+            Replaced::ChangedMeanwhile
+        );
         assert_eq!(fs::read_to_string(&file).unwrap(), "theirs");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
     }

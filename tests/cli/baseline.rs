@@ -14,7 +14,10 @@ fn accepted(page: &str) -> Project {
 fn a_finding_stays_accepted_when_its_line_moves() {
     let project = accepted("[x](x.md)\n");
     project.write("a.md", "# Title\n\nNew words and [x, renamed](x.md).\n");
-    assert_eq!(project.kbcheck(&[]).stdout, "Checked 2 pages (github): no findings; the baseline hides 1 finding.\n");
+    assert_eq!(
+        project.kbcheck(&[]).stdout,
+        "Checked 2 pages (github): no findings; the baseline hides 1 finding.\n"
+    );
     assert_eq!(project.kbcheck(&["--no-baseline"]).code, 1);
 }
 
@@ -23,14 +26,22 @@ fn a_repeat_or_a_fault_caused_elsewhere_blocks() {
     let project = accepted("[x](x.md)\n[b](b.md)\n");
     project.write("a.md", "[x](x.md)\n[b](b.md)\n[x](x.md)\n");
     project.remove("b.md");
-    assert_eq!(project.blocking(), ["a.md:2 link-broken", "a.md:3 link-broken"]);
+    assert_eq!(
+        project.blocking(),
+        ["a.md:2 link-broken", "a.md:3 link-broken"]
+    );
 }
 
 #[test]
 fn pruning_accepts_nothing_new() {
     let project = accepted("[x](x.md) [y](y.md)\n");
     project.write("a.md", "[y](y.md) [z](z.md)\n");
-    assert!(project.kbcheck(&["baseline", "--prune"]).stdout.contains("accepts 1 finding: 0 added, 1 removed"));
+    assert!(
+        project
+            .kbcheck(&["baseline", "--prune"])
+            .stdout
+            .contains("accepts 1 finding: 0 added, 1 removed")
+    );
     assert_eq!(project.blocking().len(), 1);
 }
 
@@ -46,7 +57,10 @@ fn it_holds_no_secret_and_a_changed_secret_blocks() {
 fn a_newer_format_is_refused_and_kept() {
     let project = Project::with(&[(BASELINE, "{\"kbcheck-baseline\":2}\n")]);
     let outcome = project.kbcheck(&["baseline"]);
-    assert!(outcome.code == 2 && outcome.stderr.contains("upgrade"), "{outcome:?}");
+    assert!(
+        outcome.code == 2 && outcome.stderr.contains("upgrade"),
+        "{outcome:?}"
+    );
     assert_eq!(project.read(BASELINE), "{\"kbcheck-baseline\":2}\n");
 }
 
@@ -56,7 +70,10 @@ fn the_files_of_format_1_open_whole() {
     let project = Project::copy_of("content-fixtures/stored-v1");
     let stored = project.read(BASELINE);
     let report = project.kbcheck(&["--format", "json"]);
-    assert_eq!((report.code, &report.json()["summary"]["baselined"]), (0, &(stored.lines().count() - 1).into()));
+    assert_eq!(
+        (report.code, &report.json()["summary"]["baselined"]),
+        (0, &(stored.lines().count() - 1).into())
+    );
     project.kbcheck(&["baseline", "--prune"]);
     assert_eq!(project.read(BASELINE), stored);
 }

@@ -5,15 +5,28 @@ use serde_json::Value;
 use crate::project::{Project, in_checkout, place, text};
 
 type Saving = fn(&str) -> String;
-const SAVINGS: [(&str, Saving); 2] = [("as written", str::to_owned), ("with BOM and CRLF", as_on_windows)];
+const SAVINGS: [(&str, Saving); 2] = [
+    ("as written", str::to_owned),
+    ("with BOM and CRLF", as_on_windows),
+];
 
 fn as_on_windows(text: &str) -> String {
-    format!("\u{feff}{}", text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\n', "\r\n"))
+    format!(
+        "\u{feff}{}",
+        text.trim_start_matches('\u{feff}')
+            .replace("\r\n", "\n")
+            .replace('\n', "\r\n")
+    )
 }
 
 fn cases(name: &str) -> Vec<Value> {
-    let lines = std::fs::read_to_string(in_checkout(&format!("content-fixtures/cases/{name}.jsonl"))).unwrap();
-    let cases: Vec<Value> = lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let lines =
+        std::fs::read_to_string(in_checkout(&format!("content-fixtures/cases/{name}.jsonl")))
+            .unwrap();
+    let cases: Vec<Value> = lines
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect();
     assert!(!cases.is_empty());
     cases
 }
@@ -29,12 +42,20 @@ fn project_of(case: &Value, save: Saving) -> Project {
 fn finding_cases(name: &str) {
     let mut wrong = Vec::new();
     for case in cases(name) {
-        let mut expected: Vec<String> = case["expect"].as_array().unwrap().iter().map(place).collect();
+        let mut expected: Vec<String> = case["expect"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(place)
+            .collect();
         expected.sort();
         for (saving, save) in SAVINGS {
             let mut found = project_of(&case, save).blocking();
             found.sort();
-            wrong.extend((found != expected).then(|| format!("{} {saving}: {found:?}, not {expected:?}", case["id"])));
+            wrong.extend(
+                (found != expected)
+                    .then(|| format!("{} {saving}: {found:?}, not {expected:?}", case["id"])),
+            );
         }
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
@@ -62,7 +83,8 @@ fn format_cases() {
             project.kbcheck(&["fmt", file]);
             let once = project.read(file);
             project.edited(file);
-            let is_right = accepted.iter().any(|right| save(right) == once) && project.read(file) == once;
+            let is_right =
+                accepted.iter().any(|right| save(right) == once) && project.read(file) == once;
             wrong.extend((!is_right).then(|| format!("{} {saving}: {once:?}", case["id"])));
         }
     }
@@ -78,28 +100,74 @@ fn slug_cases() {
     let astro = "import starlight from '@astrojs/starlight';\nexport default { integrations: [starlight({})] };\n";
     let sites = [
         ("github", "LICENSE", "", "N.md"),
-        ("mintlify", "docs.json", r#"{"name": "Notes", "navigation": {"pages": []}}"#, "N.mdx"),
-        ("docusaurus", "docusaurus.config.js", "export default {};\n", "docs/N.md"),
-        ("vitepress", ".vitepress/config.mjs", "export default {};\n", "N.md"),
+        (
+            "mintlify",
+            "docs.json",
+            r#"{"name": "Notes", "navigation": {"pages": []}}"#,
+            "N.mdx",
+        ),
+        (
+            "docusaurus",
+            "docusaurus.config.js",
+            "export default {};\n",
+            "docs/N.md",
+        ),
+        (
+            "vitepress",
+            ".vitepress/config.mjs",
+            "export default {};\n",
+            "N.md",
+        ),
         ("mkdocs", "mkdocs.yml", MKDOCS, "docs/N.md"),
         ("mkdocs-pymdownx", "mkdocs.yml", &pymdownx, "docs/N.md"),
         ("mdbook", "book.toml", "[book]\n", "src/N.md"),
         ("mdbook-0.4", "book.toml", "[book]\n", "src/N.md"),
-        ("hugo", "hugo.toml", "baseURL = \"https://example.com/\"\n", "content/N.md"),
-        ("starlight", "astro.config.mjs", astro, "src/content/docs/N.md"),
+        (
+            "hugo",
+            "hugo.toml",
+            "baseURL = \"https://example.com/\"\n",
+            "content/N.md",
+        ),
+        (
+            "starlight",
+            "astro.config.mjs",
+            astro,
+            "src/content/docs/N.md",
+        ),
     ];
     for (site, marker, settings, pattern) in sites {
         let (project, mut absent) = (Project::with(&[(marker, settings)]), Vec::new());
         for (number, case) in (100..).zip(cases("slugs")) {
-            let Some(slug) = case["slugs"][site].as_str().filter(|slug| !slug.is_empty()) else { continue };
-            let titles = case["before"].as_array().into_iter().flatten().chain([&case["heading"]]);
-            let headings: String = titles.map(|title| format!("## {}\n\n", text(title))).collect();
-            let slug = percent_encoding::utf8_percent_encode(slug, percent_encoding::NON_ALPHANUMERIC);
+            let Some(slug) = case["slugs"][site].as_str().filter(|slug| !slug.is_empty()) else {
+                continue;
+            };
+            let titles = case["before"]
+                .as_array()
+                .into_iter()
+                .flatten()
+                .chain([&case["heading"]]);
+            let headings: String = titles
+                .map(|title| format!("## {}\n\n", text(title)))
+                .collect();
+            let slug =
+                percent_encoding::utf8_percent_encode(slug, percent_encoding::NON_ALPHANUMERIC);
             let page = pattern.replace('N', &format!("p{number}"));
-            project.write(&page, format!("[right](#{slug})\n\n[wrong](#no-such-part)\n\n{headings}"));
+            project.write(
+                &page,
+                format!("[right](#{slug})\n\n[wrong](#no-such-part)\n\n{headings}"),
+            );
             absent.push(format!("{page}:3"));
         }
-        let found = project.kbcheck(&["--format", "json"]).listed(|finding| finding["rule"] != "orphan");
-        assert_eq!(found.iter().map(|line| line.split(' ').next().unwrap()).collect::<Vec<_>>(), absent, "{site}");
+        let found = project
+            .kbcheck(&["--format", "json"])
+            .listed(|finding| finding["rule"] != "orphan");
+        assert_eq!(
+            found
+                .iter()
+                .map(|line| line.split(' ').next().unwrap())
+                .collect::<Vec<_>>(),
+            absent,
+            "{site}"
+        );
     }
 }

@@ -29,22 +29,39 @@ pub struct Outcome {
 impl Outcome {
     /// `null` for silence.
     pub fn json(&self) -> Value {
-        if self.stdout.is_empty() { Value::Null } else { serde_json::from_str(&self.stdout).unwrap() }
+        if self.stdout.is_empty() {
+            Value::Null
+        } else {
+            serde_json::from_str(&self.stdout).unwrap()
+        }
     }
 
     /// Each finding of a JSON report, as `path:line rule`.
     pub fn listed(&self, keeps: impl Fn(&Value) -> bool) -> Vec<String> {
         assert!(self.code < 2, "{self:?}");
-        self.json()["findings"].as_array().unwrap().iter().filter(|finding| keeps(finding)).map(place).collect()
+        self.json()["findings"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|finding| keeps(finding))
+            .map(place)
+            .collect()
     }
 }
 
 pub fn text(value: &Value) -> &str {
-    value.as_str().unwrap_or_else(|| panic!("{value} is no string"))
+    value
+        .as_str()
+        .unwrap_or_else(|| panic!("{value} is no string"))
 }
 
 pub fn place(finding: &Value) -> String {
-    format!("{}:{} {}", text(&finding["path"]), finding["line"], text(&finding["rule"]))
+    format!(
+        "{}:{} {}",
+        text(&finding["path"]),
+        finding["line"],
+        text(&finding["rule"])
+    )
 }
 
 pub fn blocks(finding: &Value) -> bool {
@@ -59,10 +76,16 @@ impl Project {
     pub fn with(files: &[(&str, &str)]) -> Self {
         let scratch = tempfile::tempdir().unwrap();
         let base = dunce::canonicalize(scratch.path()).unwrap();
-        let project = Self { root: base.join("my kb"), home: base.join("home"), _scratch: scratch };
+        let project = Self {
+            root: base.join("my kb"),
+            home: base.join("home"),
+            _scratch: scratch,
+        };
         fs::create_dir_all(project.root.join(".git")).unwrap();
         fs::create_dir(&project.home).unwrap();
-        files.iter().for_each(|(path, content)| project.write(path, content));
+        files
+            .iter()
+            .for_each(|(path, content)| project.write(path, content));
         project
     }
 
@@ -95,11 +118,22 @@ impl Project {
 
     pub fn command(&self, program: &str, arguments: &[&str]) -> Command {
         let mut command = Command::new(program);
-        command.args(arguments).current_dir(&self.root).timeout(std::time::Duration::from_secs(120));
-        for name in ["CLAUDE_PROJECT_DIR", "CLAUDE_ENV_FILE", "CLICOLOR_FORCE", "XDG_CONFIG_HOME", "GIT_INDEX_FILE"] {
+        command
+            .args(arguments)
+            .current_dir(&self.root)
+            .timeout(std::time::Duration::from_secs(120));
+        for name in [
+            "CLAUDE_PROJECT_DIR",
+            "CLAUDE_ENV_FILE",
+            "CLICOLOR_FORCE",
+            "XDG_CONFIG_HOME",
+            "GIT_INDEX_FILE",
+        ] {
             command.env_remove(name);
         }
-        command.env("HOME", &self.home).env("XDG_STATE_HOME", self.home.join("state"));
+        command
+            .env("HOME", &self.home)
+            .env("XDG_STATE_HOME", self.home.join("state"));
         command
     }
 
@@ -121,18 +155,30 @@ impl Project {
 
     /// A hook's answer, which always comes with exit status 0.
     pub fn hook(&self, program: &str, arguments: &[&str], mut payload: Value) -> Value {
-        payload.as_object_mut().unwrap().entry("cwd").or_insert(json!(self.root));
+        payload
+            .as_object_mut()
+            .unwrap()
+            .entry("cwd")
+            .or_insert(json!(self.root));
         let outcome = self.run(program, arguments, payload.to_string());
         assert_eq!(outcome.code, 0, "{outcome:?}");
         outcome.json()
     }
 
     pub fn edited(&self, path: &str) -> Value {
-        self.hook(NORMALIZE, &[], json!({ "tool_name": "Edit", "tool_input": { "file_path": self.root.join(path) } }))
+        self.hook(
+            NORMALIZE,
+            &[],
+            json!({ "tool_name": "Edit", "tool_input": { "file_path": self.root.join(path) } }),
+        )
     }
 
     pub fn stop(&self, session: &str, is_repeat: bool) -> Value {
-        self.hook(VALIDATE, &["--hook"], json!({ "session_id": session, "stop_hook_active": is_repeat }))
+        self.hook(
+            VALIDATE,
+            &["--hook"],
+            json!({ "session_id": session, "stop_hook_active": is_repeat }),
+        )
     }
 }
 
@@ -146,9 +192,20 @@ pub fn outcome(command: &mut Command) -> Outcome {
 }
 
 pub fn files_under(folder: &Path) -> Vec<String> {
-    let entries = ignore::WalkBuilder::new(folder).standard_filters(false).build().map(Result::unwrap);
-    let name = |file: &Path| file.strip_prefix(folder).unwrap().to_string_lossy().replace('\\', "/");
-    let mut files: Vec<_> = entries.filter(|entry| entry.path().is_file()).map(|entry| name(entry.path())).collect();
+    let entries = ignore::WalkBuilder::new(folder)
+        .standard_filters(false)
+        .build()
+        .map(Result::unwrap);
+    let name = |file: &Path| {
+        file.strip_prefix(folder)
+            .unwrap()
+            .to_string_lossy()
+            .replace('\\', "/")
+    };
+    let mut files: Vec<_> = entries
+        .filter(|entry| entry.path().is_file())
+        .map(|entry| name(entry.path()))
+        .collect();
     files.sort();
     files
 }

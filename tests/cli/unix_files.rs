@@ -14,17 +14,31 @@ fn formatting_keeps_the_mode_and_symlinks() {
     fs::set_permissions(project.root.join("a.md"), Permissions::from_mode(0o640)).unwrap();
     symlink("a.md", project.root.join("link.md")).unwrap();
     project.edited("link.md");
-    assert_eq!(fs::metadata(project.root.join("a.md")).unwrap().permissions().mode() & 0o777, 0o640);
+    assert_eq!(
+        fs::metadata(project.root.join("a.md"))
+            .unwrap()
+            .permissions()
+            .mode()
+            & 0o777,
+        0o640
+    );
     assert!(project.read("a.md") == CLEAN && project.root.join("link.md").is_symlink());
 }
 
 #[test]
 fn read_only_and_hard_linked_pages_are_left_with_the_reason() {
     let project = Project::with(&[("locked.md", ROUGH), ("linked.md", ROUGH)]);
-    fs::set_permissions(project.root.join("locked.md"), Permissions::from_mode(0o444)).unwrap();
+    fs::set_permissions(
+        project.root.join("locked.md"),
+        Permissions::from_mode(0o444),
+    )
+    .unwrap();
     fs::hard_link(project.root.join("linked.md"), project.home.join("twin.md")).unwrap();
     for (file, cause) in [("locked.md", "read-only"), ("linked.md", "hard links")] {
-        assert!(text(&project.edited(file)["systemMessage"]).contains(cause) && project.read(file) == ROUGH);
+        assert!(
+            text(&project.edited(file)["systemMessage"]).contains(cause)
+                && project.read(file) == ROUGH
+        );
     }
 }
 
@@ -34,10 +48,24 @@ fn a_write_that_fails_or_is_killed_loses_nothing_and_leaves_git_nothing() {
     // Past the size limit a write fails as on a full disk, or, with the signal not ignored, kills the writer.
     for prelude in ["trap '' XFSZ; ulimit -f 2", "ulimit -c 0; ulimit -f 2"] {
         let project = Project::with(&[("a.md", &page)]);
-        assert_ne!(project.run("sh", &["-c", &format!("{prelude}; \"$0\" fmt; exit $?"), KBCHECK], "").code, 0);
+        assert_ne!(
+            project
+                .run(
+                    "sh",
+                    &["-c", &format!("{prelude}; \"$0\" fmt; exit $?"), KBCHECK],
+                    ""
+                )
+                .code,
+            0
+        );
         assert!(project.read("a.md") == page);
         project.run("git", &["init"], "");
-        assert_eq!(project.run("git", &["status", "--porcelain", "--untracked-files"], "").stdout, "?? a.md\n");
+        assert_eq!(
+            project
+                .run("git", &["status", "--porcelain", "--untracked-files"], "")
+                .stdout,
+            "?? a.md\n"
+        );
         assert_eq!(project.kbcheck(&["fmt"]).code, 0);
         assert_eq!(fs::read_dir(&project.root).unwrap().count(), 2);
     }
@@ -46,7 +74,12 @@ fn a_write_that_fails_or_is_killed_loses_nothing_and_leaves_git_nothing() {
 #[test]
 fn loops_fifos_and_links_out_of_the_root_are_passed_by() {
     let project = Project::with(&[("a.md", "[a](gone.md)\n"), ("../home/outside.md", ROUGH)]);
-    for (target, link) in [(".", "loop"), ("self.md", "self.md"), ("../home", "out"), ("../home/outside.md", "b.md")] {
+    for (target, link) in [
+        (".", "loop"),
+        ("self.md", "self.md"),
+        ("../home", "out"),
+        ("../home/outside.md", "b.md"),
+    ] {
         symlink(target, project.root.join(link)).unwrap();
     }
     assert_eq!(project.run("mkfifo", &["pipe.md"], "").code, 0);
@@ -65,12 +98,22 @@ fn a_name_that_is_not_text_is_checked_and_shown_as_text() {
     let name: &std::ffi::OsStr = std::os::unix::ffi::OsStrExt::from_bytes(b"\xff\x1b[2J\n.md");
     fs::write(project.root.join(name), "[a](gone.md)\n").unwrap();
     let output = project.kbcheck(&["--format", "concise"]).stdout;
-    assert!(output.contains("link-broken") && output.lines().count() == 2 && !output.contains('\u{1b}'), "{output}");
+    assert!(
+        output.contains("link-broken") && output.lines().count() == 2 && !output.contains('\u{1b}'),
+        "{output}"
+    );
 }
 
 #[test]
 fn the_stop_hooks_state_is_private() {
     let project = Project::with(&[("a.md", "[a](gone.md)\n")]);
     project.stop("s", false);
-    assert_eq!(fs::metadata(project.home.join("state/kbcheck")).unwrap().permissions().mode() & 0o777, 0o700);
+    assert_eq!(
+        fs::metadata(project.home.join("state/kbcheck"))
+            .unwrap()
+            .permissions()
+            .mode()
+            & 0o777,
+        0o700
+    );
 }

@@ -29,8 +29,11 @@ impl<'a> Prepass<'a> {
             return None;
         }
         let wrapper = self.unwrapped.last().filter(|wrapper| wrapper.end > start);
-        let limit =
-            wrapper.map_or(bytes.len(), |wrapper| line_start(bytes, wrapper.end).saturating_sub(1).max(text.end));
+        let limit = wrapper.map_or(bytes.len(), |wrapper| {
+            line_start(bytes, wrapper.end)
+                .saturating_sub(1)
+                .max(text.end)
+        });
         let end = self.scanner.module_end(&bytes[..limit], start);
         self.hide(start..end, Hidden::Module, b' ');
         Some(end)
@@ -42,15 +45,26 @@ impl<'a> Prepass<'a> {
         let opens = text
             .strip_suffix("mdx-code-block")
             .filter(|marks| marks.len() >= 3 && marks.bytes().all(|mark| mark == b'`'));
-        if let Some(marks) =
-            opens.filter(|_| !self.scanner.is_spent() && self.unwrapped.last().is_none_or(|last| last.end < line.start))
-        {
-            let Some((at, _)) = lines_from(source, line.end).find(|(_, closer)| closer.trim() == marks) else {
+        if let Some(marks) = opens.filter(|_| {
+            !self.scanner.is_spent()
+                && self
+                    .unwrapped
+                    .last()
+                    .is_none_or(|last| last.end < line.start)
+        }) {
+            let Some((at, _)) =
+                lines_from(source, line.end).find(|(_, closer)| closer.trim() == marks)
+            else {
                 self.scanner.waste(source.len() - line.end);
                 return false;
             };
-            self.unwrapped.push(line.start..line_end(source.as_bytes(), at));
-        } else if self.unwrapped.last().is_none_or(|last| last.end != line.end) {
+            self.unwrapped
+                .push(line.start..line_end(source.as_bytes(), at));
+        } else if self
+            .unwrapped
+            .last()
+            .is_none_or(|last| last.end != line.end)
+        {
             return false;
         }
         self.view[line].fill(b' ');
@@ -62,10 +76,11 @@ impl<'a> Prepass<'a> {
     pub(super) fn hide_jsx(&mut self, Span { start, end }: Span, may_be_blank: bool) -> usize {
         let bytes = self.source.as_bytes();
         if self.next_jsx < start {
-            self.next_jsx =
-                memchr::memchr3(b'<', b'{', b'$', &bytes[start..]).map_or(usize::MAX, |length| start + length);
+            self.next_jsx = memchr::memchr3(b'<', b'{', b'$', &bytes[start..])
+                .map_or(usize::MAX, |length| start + length);
         }
-        let last_jsx = (self.next_jsx < end).then(|| memchr::memrchr3(b'<', b'{', b'$', &bytes[start..end]));
+        let last_jsx =
+            (self.next_jsx < end).then(|| memchr::memrchr3(b'<', b'{', b'$', &bytes[start..end]));
         let plain_from = start + last_jsx.flatten().unwrap_or(0);
         let (mut at, mut has_text) = (start, false);
         while let Some(&byte) = bytes.get(at).filter(|byte| **byte != b'\n') {
@@ -85,10 +100,15 @@ impl<'a> Prepass<'a> {
                 b']' if bytes.get(at + 1) == Some(&b'(') => self.closer_on_line(at, b')'),
                 b'$' if bytes.get(at + 1) == Some(&b'$') => self.display_math_end(at),
                 _ if has_text && (plain_from..end).contains(&at) => {
-                    memchr::memchr3(b'\\', b'`', b']', &bytes[at + 1..end]).map_or(end, |length| at + 1 + length)
+                    memchr::memchr3(b'\\', b'`', b']', &bytes[at + 1..end])
+                        .map_or(end, |length| at + 1 + length)
                 }
                 _ if has_text => {
-                    at + 1 + bytes[at + 1..].iter().take_while(|byte| !ENDS_PLAIN_TEXT[usize::from(**byte)]).count()
+                    at + 1
+                        + bytes[at + 1..]
+                            .iter()
+                            .take_while(|byte| !ENDS_PLAIN_TEXT[usize::from(**byte)])
+                            .count()
                 }
                 _ => at + 1,
             };
@@ -109,12 +129,24 @@ impl<'a> Prepass<'a> {
                 inline && !bytes[at..].starts_with(b"{/*") && !bytes[at..].starts_with(b"{`"),
             )?;
             let inside = self.source[at + 1..end - 1].trim();
-            let is_comment = inside.len() >= 4 && inside.starts_with("/*") && inside.ends_with("*/");
-            return Some((end, if is_comment { Hidden::Comment } else { Hidden::Expression }));
+            let is_comment =
+                inside.len() >= 4 && inside.starts_with("/*") && inside.ends_with("*/");
+            return Some((
+                end,
+                if is_comment {
+                    Hidden::Comment
+                } else {
+                    Hidden::Expression
+                },
+            ));
         }
         if bytes[at..].starts_with(b"<!--") {
             let length = memmem::find(&bytes[at + 4..], b"-->");
-            self.scanner.waste(if length.is_none() { bytes.len() - at } else { 0 });
+            self.scanner.waste(if length.is_none() {
+                bytes.len() - at
+            } else {
+                0
+            });
             return Some((at + 7 + length?, Hidden::Comment));
         }
         let tag = Tag::read(self.source, at, inline, &mut self.scanner)?;
@@ -132,7 +164,9 @@ impl<'a> Prepass<'a> {
         let run = |at: usize| bytes[at..].iter().take_while(|byte| **byte == b'`').count();
         let length = run(start);
         let mut at = start + length;
-        while let Some(step) = memchr::memchr2(b'`', b'\n', &bytes[at..]).filter(|_| !self.scanner.is_spent()) {
+        while let Some(step) =
+            memchr::memchr2(b'`', b'\n', &bytes[at..]).filter(|_| !self.scanner.is_spent())
+        {
             at += step;
             if run(at) == length {
                 return at + length;
@@ -147,7 +181,11 @@ impl<'a> Prepass<'a> {
     }
 
     fn closer_on_line(&mut self, start: usize, closer: u8) -> usize {
-        let rest = &self.source.as_bytes()[start..if self.scanner.is_spent() { start } else { self.source.len() }];
+        let rest = &self.source.as_bytes()[start..if self.scanner.is_spent() {
+            start
+        } else {
+            self.source.len()
+        }];
         let length = memchr::memchr2(closer, b'\n', rest).unwrap_or(rest.len());
         if rest.get(length) == Some(&closer) {
             return start + length;
@@ -161,24 +199,30 @@ impl<'a> Prepass<'a> {
         let rest = &self.source.as_bytes()[start + 2..];
         let near = &rest[..rest.len().min(4000)];
         let length = memmem::find(near, b"$$").filter(|length| {
-            memmem::find(&near[..*length], b"`").is_none() && memmem::find(&near[..*length], b"</").is_none()
+            memmem::find(&near[..*length], b"`").is_none()
+                && memmem::find(&near[..*length], b"</").is_none()
         });
         start + 2 + length.map_or(0, |length| length + 2)
     }
 }
 
 fn continues_paragraph(rest: &[u8]) -> bool {
-    rest.first().is_some_and(|first| !b"\r\n<#|>".contains(first))
+    rest.first()
+        .is_some_and(|first| !b"\r\n<#|>".contains(first))
         && list_marker(rest).is_none()
         && !rest.starts_with(b"```")
         && !rest.starts_with(b"~~~")
 }
 
 fn is_module_statement(text: &[u8]) -> bool {
-    const EXPORTED: [&str; 9] = ["const ", "let ", "var ", "function", "default ", "async ", "class ", "{", "*"];
+    const EXPORTED: [&str; 9] = [
+        "const ", "let ", "var ", "function", "default ", "async ", "class ", "{", "*",
+    ];
     match text.split_at_checked(7) {
         Some((b"import ", rest)) => rest.iter().any(|byte| b"{\"'".contains(byte)),
-        Some((b"export ", rest)) => EXPORTED.iter().any(|word| rest.starts_with(word.as_bytes())),
+        Some((b"export ", rest)) => EXPORTED
+            .iter()
+            .any(|word| rest.starts_with(word.as_bytes())),
         _ => false,
     }
 }

@@ -91,7 +91,12 @@ pub fn view(source: &str, body: usize, syntax: Syntax) -> View<'_> {
     while start < source.len() {
         start = pass.line(start) + 1;
     }
-    View { bytes: pass.view, masks: pass.masks, unwrapped: pass.unwrapped, garbled: pass.scanner.is_spent() }
+    View {
+        bytes: pass.view,
+        masks: pass.masks,
+        unwrapped: pass.unwrapped,
+        garbled: pass.scanner.is_spent(),
+    }
 }
 
 impl<'a> Prepass<'a> {
@@ -99,7 +104,11 @@ impl<'a> Prepass<'a> {
     fn line(&mut self, start: usize) -> usize {
         let bytes = self.source.as_bytes();
         let (text_start, indent) = indentation(bytes, start);
-        let end = if bytes.get(text_start) == Some(&b'\n') { text_start } else { line_end(bytes, text_start) };
+        let end = if bytes.get(text_start) == Some(&b'\n') {
+            text_start
+        } else {
+            line_end(bytes, text_start)
+        };
         let text = bytes[text_start..end].trim_ascii_end();
         if text.is_empty() {
             self.at_block_start = true;
@@ -109,15 +118,27 @@ impl<'a> Prepass<'a> {
         if self.continues_fence(start, indent, text) {
             return end;
         }
-        if let Some(end) = self.syntax.has_jsx().then(|| self.hide_whole_lines(start, text_start..end)).flatten() {
+        if let Some(end) = self
+            .syntax
+            .has_jsx()
+            .then(|| self.hide_whole_lines(start, text_start..end))
+            .flatten()
+        {
             return end;
         }
-        while self.containers.last().is_some_and(|container| indent < container.in_source) {
+        while self
+            .containers
+            .last()
+            .is_some_and(|container| indent < container.in_source)
+        {
             self.containers.pop();
         }
         let container = self.container();
         let has_indented_code = self.syntax != Syntax::Mdx && self.open_tags == 0;
-        if has_indented_code && self.at_block_start && indent >= container.in_source + 4 && fence_opener(text).is_none()
+        if has_indented_code
+            && self.at_block_start
+            && indent >= container.in_source + 4
+            && fence_opener(text).is_none()
         {
             self.dedent(start, container.in_source - container.in_view);
             return end;
@@ -127,14 +148,27 @@ impl<'a> Prepass<'a> {
         while let Some(width) = list_marker(&bytes[at..end]) {
             at += width;
             let in_source = indent + at - text_start;
-            self.containers.push(Container { in_source, in_view: in_source - cut });
+            self.containers.push(Container {
+                in_source,
+                in_view: in_source - cut,
+            });
         }
         let content = at + quote_markers(&bytes[at..end]);
-        let marked = if content > at { content + list_marker(&bytes[content..end]).unwrap_or(0) } else { at };
+        let marked = if content > at {
+            content + list_marker(&bytes[content..end]).unwrap_or(0)
+        } else {
+            at
+        };
         self.at_block_start = text[0] == b'#';
         self.dedent(start, cut);
         if let Some((mark, length)) = fence_opener(&bytes[marked..end]) {
-            self.fence = Some(Fence { mark, length, indent: indent + at - text_start, quoted: content > at, cut });
+            self.fence = Some(Fence {
+                mark,
+                length,
+                indent: indent + at - text_start,
+                quoted: content > at,
+                cut,
+            });
             end
         } else if self.syntax.has_jsx() {
             self.hide_jsx(content..end, at == text_start)
@@ -149,7 +183,9 @@ impl<'a> Prepass<'a> {
     }
 
     fn continues_fence(&mut self, start: usize, indent: usize, text: &[u8]) -> bool {
-        let Some(fence) = self.fence.take() else { return false };
+        let Some(fence) = self.fence.take() else {
+            return false;
+        };
         let container = self.container();
         let text = if fence.quoted && text[0] == b'>' {
             &text[quote_markers(text)..]
@@ -181,10 +217,19 @@ impl<'a> Prepass<'a> {
         // Tabs stand for what is kept only where spaces cannot.
         let kept = indent - columns;
         let room = text_start - start;
-        let (tabs, spaces) = if kept <= room { (0, kept) } else { (kept / 4, kept % 4) };
-        let Some(moved) = room.checked_sub(tabs + spaces).filter(|moved| *moved > 0) else { return };
-        let first =
-            if start == self.body { start } else { start - 1 - usize::from(self.source[..start].ends_with("\r\n")) };
+        let (tabs, spaces) = if kept <= room {
+            (0, kept)
+        } else {
+            (kept / 4, kept % 4)
+        };
+        let Some(moved) = room.checked_sub(tabs + spaces).filter(|moved| *moved > 0) else {
+            return;
+        };
+        let first = if start == self.body {
+            start
+        } else {
+            start - 1 - usize::from(self.source[..start].ends_with("\r\n"))
+        };
         self.view[first..text_start].fill(b' ');
         self.view[start + moved - 1] = b'\n';
         self.view[start + moved..start + moved + tabs].fill(b'\t');
@@ -198,21 +243,44 @@ impl<'a> Prepass<'a> {
 
 /// Where the text of the line at `start` begins, and in which column.
 fn indentation(bytes: &[u8], start: usize) -> (usize, usize) {
-    let blanks = bytes[start..].iter().take_while(|byte| matches!(byte, b' ' | b'\t'));
-    blanks.fold((start, 0), |(at, column), byte| (at + 1, if *byte == b'\t' { column / 4 * 4 + 4 } else { column + 1 }))
+    let blanks = bytes[start..]
+        .iter()
+        .take_while(|byte| matches!(byte, b' ' | b'\t'));
+    blanks.fold((start, 0), |(at, column), byte| {
+        (
+            at + 1,
+            if *byte == b'\t' {
+                column / 4 * 4 + 4
+            } else {
+                column + 1
+            },
+        )
+    })
 }
 
 /// The width of a list marker and the spaces after it.
 pub(super) fn list_marker(text: &[u8]) -> Option<usize> {
-    if text.first().is_none_or(|first| !(b'*'..=b'9').contains(first)) {
+    if text
+        .first()
+        .is_none_or(|first| !(b'*'..=b'9').contains(first))
+    {
         return None;
     }
-    let digits = text.iter().take(10).take_while(|byte| byte.is_ascii_digit()).count();
+    let digits = text
+        .iter()
+        .take(10)
+        .take_while(|byte| byte.is_ascii_digit())
+        .count();
     let width = match (digits, text.get(digits)?) {
         (0, b'-' | b'*' | b'+') | (1..=9, b'.' | b')') => digits + 1,
         _ => return None,
     };
-    match text[width..].iter().take(5).take_while(|byte| matches!(byte, b' ' | b'\t')).count() {
+    match text[width..]
+        .iter()
+        .take(5)
+        .take_while(|byte| matches!(byte, b' ' | b'\t'))
+        .count()
+    {
         0 => None,
         5 => Some(width + 1),
         spaces => Some(width + spaces),
@@ -220,7 +288,13 @@ pub(super) fn list_marker(text: &[u8]) -> Option<usize> {
 }
 
 fn quote_markers(text: &[u8]) -> usize {
-    if text.starts_with(b">") { text.iter().take_while(|byte| matches!(byte, b'>' | b' ')).count() } else { 0 }
+    if text.starts_with(b">") {
+        text.iter()
+            .take_while(|byte| matches!(byte, b'>' | b' '))
+            .count()
+    } else {
+        0
+    }
 }
 
 pub(super) fn fence_opener(text: &[u8]) -> Option<(u8, usize)> {

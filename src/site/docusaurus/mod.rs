@@ -5,7 +5,9 @@ mod sidebars;
 
 use super::detect::{Kind, Setup, by_name};
 use super::served::read_data;
-use super::{Description, Files, Generator, Lookup, Navigation, Request, Served, Target, github, slug, url};
+use super::{
+    Description, Files, Generator, Lookup, Navigation, Request, Served, Target, github, slug, url,
+};
 use crate::data::{Node, Value};
 use crate::page::heading::Heading;
 use crate::page::{Dialect, LinkKind, Page, Syntax};
@@ -77,14 +79,23 @@ struct Docusaurus {
 fn entries<'a>(config: &'a Node, key: &str) -> impl Iterator<Item = (&'a str, &'a Node)> {
     let list = config.get(key);
     let computed = list.is_computed().then_some(list);
-    list.items().iter().chain(computed).filter(|entry| !entry.is_null()).map(|entry| {
-        let parts = entry.one_or_many();
-        let name = parts.first().and_then(|first| match &first.value {
-            Value::Call(call, arguments) if call == "require.resolve" => arguments.first()?.text(),
-            _ => first.text(),
-        });
-        (name.unwrap_or_default(), parts.get(1).unwrap_or(&crate::data::NULL))
-    })
+    list.items()
+        .iter()
+        .chain(computed)
+        .filter(|entry| !entry.is_null())
+        .map(|entry| {
+            let parts = entry.one_or_many();
+            let name = parts.first().and_then(|first| match &first.value {
+                Value::Call(call, arguments) if call == "require.resolve" => {
+                    arguments.first()?.text()
+                }
+                _ => first.text(),
+            });
+            (
+                name.unwrap_or_default(),
+                parts.get(1).unwrap_or(&crate::data::NULL),
+            )
+        })
 }
 
 /// The options of each instance of `docs`, `blog` or `pages`, from the preset and from plugins.
@@ -97,7 +108,10 @@ fn instances<'a>(config: &'a Node, content: &'a str) -> Vec<&'a Node> {
     if found.is_empty() {
         vec![config.get(content)]
     } else {
-        found.into_iter().filter(|options| !options.is(false)).collect()
+        found
+            .into_iter()
+            .filter(|options| !options.is(false))
+            .collect()
     }
 }
 
@@ -119,12 +133,21 @@ fn open(setup: &mut Setup) -> Box<dyn Generator> {
         .collect();
     let place = |options: &Node| {
         let setting = |key| options.get(key).text().unwrap_or("blog");
-        (setup.path(setting("path")), url::of(&[setting("routeBasePath")]))
+        (
+            setup.path(setting("path")),
+            url::of(&[setting("routeBasePath")]),
+        )
     };
-    let mut statics: Vec<String> = config.get("staticDirectories").texts().map(|folder| setup.path(folder)).collect();
+    let mut statics: Vec<String> = config
+        .get("staticDirectories")
+        .texts()
+        .map(|folder| setup.path(folder))
+        .collect();
     statics.push(setup.path("static"));
     let mentions = || {
-        let source = setup.find_script(&["docusaurus.config"]).and_then(|file| setup.files.read(&file));
+        let source = setup
+            .find_script(&["docusaurus.config"])
+            .and_then(|file| setup.files.read(&file));
         source.unwrap_or_default().matches("content-docs").count()
     };
     let is_docs = |(name, _): &(&str, &Node)| name.ends_with("content-docs");
@@ -135,7 +158,10 @@ fn open(setup: &mut Setup) -> Box<dyn Generator> {
         base: url::of(&[config.get("baseUrl").text().unwrap_or_default()]),
         blogs: instances(&config, "blog").into_iter().map(place).collect(),
         pages: setup.path(
-            instances(&config, "pages").first().and_then(|options| options.get("path").text()).unwrap_or("src/pages"),
+            instances(&config, "pages")
+                .first()
+                .and_then(|options| options.get("path").text())
+                .unwrap_or("src/pages"),
         ),
         config,
         locales,
@@ -147,7 +173,10 @@ fn open(setup: &mut Setup) -> Box<dyn Generator> {
 
 impl Docusaurus {
     fn docs_of(&self, page: &str) -> Option<&Docs> {
-        self.docs.iter().filter(|docs| path::within(&docs.folder, page).is_some()).max_by_key(|docs| docs.folder.len())
+        self.docs
+            .iter()
+            .filter(|docs| path::within(&docs.folder, page).is_some())
+            .max_by_key(|docs| docs.folder.len())
     }
 
     fn locate(&self, module: &str) -> Option<String> {
@@ -158,7 +187,11 @@ impl Docusaurus {
     fn source(&self, request: Request, lookup: &Lookup) -> Target {
         let docs = self.docs_of(request.from);
         let own_root = self.claim(request.from).unwrap_or(&self.folder);
-        let roots = || [own_root].into_iter().chain(docs.and_then(|docs| docs.original.as_deref()));
+        let roots = || {
+            [own_root]
+                .into_iter()
+                .chain(docs.and_then(|docs| docs.original.as_deref()))
+        };
         let here = path::parent(path::within(own_root, request.from).unwrap_or_default());
         let mut starts = Vec::new();
         if !request.path.starts_with('/') {
@@ -167,11 +200,21 @@ impl Docusaurus {
         if !request.path.starts_with("./") && !request.path.starts_with("../") {
             starts.extend(roots().chain([self.folder.as_str()]).map(str::to_owned));
         }
-        let target = lookup.file(starts.iter().filter_map(|start| path::join(start, request.path)));
+        let target = lookup.file(
+            starts
+                .iter()
+                .filter_map(|start| path::join(start, request.path)),
+        );
         let is_other_translation = docs.is_none() && own_root == self.translations;
-        let has_hook = self.config.at(&["markdown", "hooks", "onBrokenMarkdownLinks"]).is_computed();
+        let has_hook = self
+            .config
+            .at(&["markdown", "hooks", "onBrokenMarkdownLinks"])
+            .is_computed();
         target
-            .or_unknown(is_other_translation, "the untranslated file may stand in for it")
+            .or_unknown(
+                is_other_translation,
+                "the untranslated file may stand in for it",
+            )
             .or_unknown(has_hook, "`onBrokenMarkdownLinks` may replace it")
     }
 
@@ -180,27 +223,47 @@ impl Docusaurus {
         let page = path::child(&self.pages, route);
         let code = ["js", "jsx", "ts", "tsx"]
             .into_iter()
-            .flat_map(|extension| [format!("{page}.{extension}"), format!("{page}/index.{extension}")]);
+            .flat_map(|extension| {
+                [
+                    format!("{page}.{extension}"),
+                    format!("{page}/index.{extension}"),
+                ]
+            });
         let generated = self.docs.iter().filter_map(|docs| docs.file_for(route));
-        lookup.route(route).or(|| lookup.asset(&self.statics, url)).or(|| lookup.file(code)).or(|| {
-            match lookup.file(generated) {
-                // The file is there, but its frontmatter gives it another URL.
-                Target::File(_) => Target::missing(),
-                missing => missing,
-            }
-        })
+        lookup
+            .route(route)
+            .or(|| lookup.asset(&self.statics, url))
+            .or(|| lookup.file(code))
+            .or(|| {
+                match lookup.file(generated) {
+                    // The file is there, but its frontmatter gives it another URL.
+                    Target::File(_) => Target::missing(),
+                    missing => missing,
+                }
+            })
     }
 
     fn url(&self, url: &str, locale: Option<&str>, lookup: &Lookup) -> Target {
         let unbased = url::without_base(&self.base, url)
             .filter(|rest| rest.len() < url.len() && !lookup.routes.has_folder(path::parent(url)));
         let url = unbased.unwrap_or(url);
-        let named = self.locales.iter().find_map(|locale| Some((locale.as_str(), path::within(locale, url)?)));
+        let named = self
+            .locales
+            .iter()
+            .find_map(|locale| Some((locale.as_str(), path::within(locale, url)?)));
         let (locale, url) = named.map_or((locale, url), |(locale, rest)| (Some(locale), rest));
-        let translated = locale.map_or_else(Target::missing, |locale| lookup.route(&path::child(locale, url)));
+        let translated = locale.map_or_else(Target::missing, |locale| {
+            lookup.route(&path::child(locale, url))
+        });
         translated
             .or(|| self.find(url, lookup))
-            .or(|| if url.is_empty() { Target::Exists } else { Target::missing() })
+            .or(|| {
+                if url.is_empty() {
+                    Target::Exists
+                } else {
+                    Target::missing()
+                }
+            })
             .at_url(url)
     }
 }
@@ -208,7 +271,9 @@ impl Docusaurus {
 impl Generator for Docusaurus {
     fn claim(&self, page: &str) -> Option<&str> {
         let docs = self.docs.iter().map(|docs| &docs.folder);
-        let folders = docs.chain(self.blogs.iter().map(|(folder, _)| folder)).chain([&self.pages, &self.translations]);
+        let folders = docs
+            .chain(self.blogs.iter().map(|(folder, _)| folder))
+            .chain([&self.pages, &self.translations]);
         folders
             .map(String::as_str)
             .filter(|folder| path::within(folder, page).is_some())
@@ -225,7 +290,11 @@ impl Generator for Docusaurus {
             Some("md" | "detect") => Syntax::CommonMark,
             _ => Syntax::MdxInMarkdown,
         };
-        Dialect { syntax, attributes: true, ..Dialect::default() }
+        Dialect {
+            syntax,
+            attributes: true,
+            ..Dialect::default()
+        }
     }
 
     fn heading_ids(&self, headings: &[Heading]) -> Vec<String> {
@@ -233,15 +302,24 @@ impl Generator for Docusaurus {
     }
 
     fn describe(&self, path: &str, page: &Page, description: &mut Description) {
-        let inside = self.claim(path).and_then(|folder| path::within(folder, path)).unwrap_or(path);
+        let inside = self
+            .claim(path)
+            .and_then(|folder| path::within(folder, path))
+            .unwrap_or(path);
         description.is_partial = inside.split('/').any(|segment| segment.starts_with('_'));
         description.needs_no_link = true;
         if let Some(docs) = self.docs_of(path).filter(|_| !description.is_partial) {
             let trailing_slash = self.config.get("trailingSlash").is(true);
             docs.describe(inside, page, trailing_slash, description);
         } else if path::within(&self.pages, path).is_some() {
-            let own = page.frontmatter.get("slug").text().unwrap_or(path::without_extension(inside));
-            description.urls.push(url::without_html(&url::of(&[own])).to_owned());
+            let own = page
+                .frontmatter
+                .get("slug")
+                .text()
+                .unwrap_or(path::without_extension(inside));
+            description
+                .urls
+                .push(url::without_html(&url::of(&[own])).to_owned());
         }
         // `{ #id }` with spaces is no id here, but part of the text.
         let spaced = page
@@ -250,7 +328,10 @@ impl Generator for Docusaurus {
             .map(|heading| &page.source[heading.span.clone()])
             .filter(|source| source.contains("{ #"));
         description.anchors.extend(spaced.map(slug::github));
-        let commented = page.comments.iter().filter_map(|(_, text)| text.strip_prefix('#'));
+        let commented = page
+            .comments
+            .iter()
+            .filter_map(|(_, text)| text.strip_prefix('#'));
         description.anchors.extend(commented.map(str::to_owned));
         description.include_imports(path, page, |module| self.locate(module));
         description.doubt_components(page, &PLAIN_COMPONENTS);
@@ -266,16 +347,22 @@ impl Generator for Docusaurus {
         let docs = self.docs_of(request.from);
         let locale = docs.and_then(|docs| docs.locale.as_deref());
         let as_url = || {
-            let Some(url) = url::requested(request) else { return Target::unknown(url::NO_OWN_URL) };
+            let Some(url) = url::requested(request) else {
+                return Target::unknown(url::NO_OWN_URL);
+            };
             // A folder's page is reached with and without its trailing slash.
-            let shallower =
-                request.from_url.and_then(|from| from.strip_suffix('/')).map(|from| url::follow(from, request.path));
+            let shallower = request
+                .from_url
+                .and_then(|from| from.strip_suffix('/'))
+                .map(|from| url::follow(from, request.path));
             self.url(&url, locale, lookup)
                 .or(|| shallower.map_or_else(Target::missing, |url| self.url(&url, locale, lookup)))
         };
         let as_file = || self.source(request, lookup);
         match request.kind {
-            LinkKind::Markdown if path::is_page(request.path) && request.from_url.is_none() => as_file(),
+            LinkKind::Markdown if path::is_page(request.path) && request.from_url.is_none() => {
+                as_file()
+            }
             LinkKind::Markdown if path::is_page(request.path) => as_file().or(as_url),
             LinkKind::Image if !request.path.starts_with('/') => as_file(),
             LinkKind::Markdown if path::extension(request.path).is_some() => as_file().or(as_url),
@@ -284,21 +371,35 @@ impl Generator for Docusaurus {
     }
 
     fn served(&self, files: &dyn Files) -> Served {
-        let mut served = Served::by_host(files, &self.statics.iter().map(String::as_str).collect::<Vec<_>>());
+        let mut served = Served::by_host(
+            files,
+            &self.statics.iter().map(String::as_str).collect::<Vec<_>>(),
+        );
         served.build_products("");
         served.unknown("search", "the theme may add this route");
         for (_, route) in &self.blogs {
-            served.unknown(&url::of(&[route, "*"]), "the blog plugin makes these routes");
+            served.unknown(
+                &url::of(&[route, "*"]),
+                "the blog plugin makes these routes",
+            );
         }
         for docs in &self.docs {
             let is_category = |file: &&String| path::stem(file) == "_category_";
-            let categories = files.under(&docs.folder).iter().filter(is_category).map(|file| read_data(files, file));
+            let categories = files
+                .under(&docs.folder)
+                .iter()
+                .filter(is_category)
+                .map(|file| read_data(files, file));
             docs.add_generated_routes(categories.chain(sidebars::read(docs, files)), &mut served);
         }
-        for (name, options) in entries(&self.config, "plugins").chain(entries(&self.config, "themes")) {
+        for (name, options) in
+            entries(&self.config, "plugins").chain(entries(&self.config, "themes"))
+        {
             if name.contains("client-redirects") {
                 served.redirects(options.get("redirects").items(), "from");
-                if options.get("redirects").has_computed_part() || !options.get("createRedirects").is_null() {
+                if options.get("redirects").has_computed_part()
+                    || !options.get("createRedirects").is_null()
+                {
                     served.plugin("a computed redirect");
                 }
             } else if !PLAIN_PLUGINS.iter().any(|plain| name.contains(plain)) {

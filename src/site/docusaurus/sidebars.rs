@@ -6,7 +6,10 @@ use crate::site::{Files, Lookup, Navigation, NavigationEntry, Target};
 use crate::text::path;
 
 pub fn read(docs: &Docs, files: &dyn Files) -> Option<Node> {
-    let file = docs.sidebars.as_deref().filter(|file| files.is_file(file))?;
+    let file = docs
+        .sidebars
+        .as_deref()
+        .filter(|file| files.is_file(file))?;
     if is_data(file) {
         return data::parse_file(file, &files.read(file)?).ok();
     }
@@ -20,7 +23,12 @@ fn is_data(file: &str) -> bool {
 /// Collects the ids below an item. False if some of its docs are not named there.
 fn collect<'a>(item: &'a Node, ids: &mut Vec<&'a Node>) -> bool {
     let mut all = |items: Vec<&'a Node>| {
-        items.into_iter().map(|item| collect(item, ids)).filter(|is_complete| !is_complete).count() == 0
+        items
+            .into_iter()
+            .map(|item| collect(item, ids))
+            .filter(|is_complete| !is_complete)
+            .count()
+            == 0
     };
     match item.get("type").text() {
         _ if item.is_computed() => false,
@@ -53,23 +61,44 @@ pub fn navigation(all_docs: &[Docs], lookup: &Lookup) -> Navigation {
                 .filter(|_| name.starts_with("version-"));
             let id = id.unwrap_or(name);
             let target = match lookup.route(&docs.id_key(id)) {
-                Target::Missing(_) if !is_data(file) => Target::unknown("the sidebar is code, and no doc has this id"),
-                Target::Missing(_) => match lookup.file([format!("{}.md", path::child(&docs.folder, id))]) {
-                    Target::File(_) => Target::missing(),
-                    missing => missing,
-                },
+                Target::Missing(_) if !is_data(file) => {
+                    Target::unknown("the sidebar is code, and no doc has this id")
+                }
+                Target::Missing(_) => {
+                    match lookup.file([format!("{}.md", path::child(&docs.folder, id))]) {
+                        Target::File(_) => Target::missing(),
+                        missing => missing,
+                    }
+                }
                 found => found,
             };
-            let span = if is_data(file) { node.span.clone() } else { quoted_span(lookup.files, file, name, &target) };
-            entries.push(NavigationEntry { file: file.clone(), span, name: name.to_owned(), target });
+            let span = if is_data(file) {
+                node.span.clone()
+            } else {
+                quoted_span(lookup.files, file, name, &target)
+            };
+            entries.push(NavigationEntry {
+                file: file.clone(),
+                span,
+                name: name.to_owned(),
+                target,
+            });
         }
     }
-    Navigation::Listed { entries, is_complete }
+    Navigation::Listed {
+        entries,
+        is_complete,
+    }
 }
 
 /// A value in code may come from an imported file, so its own span cannot be trusted.
 fn quoted_span(files: &dyn Files, file: &str, name: &str, target: &Target) -> crate::text::Span {
-    let source = matches!(target, Target::Unknown(_)).then(|| files.read(file)).flatten().unwrap_or_default();
+    let source = matches!(target, Target::Unknown(_))
+        .then(|| files.read(file))
+        .flatten()
+        .unwrap_or_default();
     let mut starts = source.match_indices(name).map(|(start, _)| start);
-    starts.find(|start| source[..*start].ends_with(['"', '\''])).map_or(0..0, |start| start..start + name.len())
+    starts
+        .find(|start| source[..*start].ends_with(['"', '\'']))
+        .map_or(0..0, |start| start..start + name.len())
 }

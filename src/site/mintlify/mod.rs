@@ -8,7 +8,10 @@ use std::borrow::Cow;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use super::detect::{Kind, Setup};
-use super::{Description, Files, Generator, Lookup, Navigation, NavigationEntry, Request, Served, Target, github, url};
+use super::{
+    Description, Files, Generator, Lookup, Navigation, NavigationEntry, Request, Served, Target,
+    github, url,
+};
 use crate::page::heading::Heading;
 use crate::page::{Dialect, LinkKind, Page, Syntax};
 use crate::text::{path, without_bom};
@@ -25,14 +28,22 @@ pub const KIND: Kind = Kind {
 /// Other tools also write a `docs.json`.
 fn confirm<'a>(marker: &'a str, files: &dyn Files) -> Option<&'a str> {
     let source = files.read(marker)?;
-    let is_ours =
-        marker.ends_with("mint.json") || source.contains("\"navigation\"") || source.contains("mintlify.com/");
+    let is_ours = marker.ends_with("mint.json")
+        || source.contains("\"navigation\"")
+        || source.contains("mintlify.com/");
     is_ours.then(|| path::parent(marker))
 }
 
 fn open(setup: &mut Setup) -> Box<dyn Generator> {
     let mut ignored = GitignoreBuilder::new("");
-    for line in without_bom(&setup.files.read(&setup.path(".mintignore")).unwrap_or_default()).lines() {
+    for line in without_bom(
+        &setup
+            .files
+            .read(&setup.path(".mintignore"))
+            .unwrap_or_default(),
+    )
+    .lines()
+    {
         // Git, too, skips a pattern that it cannot read.
         let _ = ignored.add_line(None, line);
     }
@@ -54,7 +65,11 @@ const UNPUBLISHED: [&str; 4] = ["README.md", "CHANGELOG.md", "CONTRIBUTING.md", 
 
 impl Mintlify {
     fn is_ignored(&self, inside: &str) -> bool {
-        !self.ignored.is_empty() && self.ignored.matched_path_or_any_parents(inside, false).is_ignore()
+        !self.ignored.is_empty()
+            && self
+                .ignored
+                .matched_path_or_any_parents(inside, false)
+                .is_ignore()
     }
 
     fn find(&self, url: &str, lookup: &Lookup) -> Target {
@@ -72,7 +87,13 @@ impl Mintlify {
             })
             // Every page is also served as Markdown.
             .or(|| lookup.file(path::is_page(url).then(|| format!("{page}.mdx"))))
-            .or(|| if lookup.files.is_folder(&file) { Target::Exists } else { Target::missing() })
+            .or(|| {
+                if lookup.files.is_folder(&file) {
+                    Target::Exists
+                } else {
+                    Target::missing()
+                }
+            })
     }
 
     fn locate(&self, module: &str) -> Option<String> {
@@ -85,13 +106,23 @@ impl Generator for Mintlify {
         let inside = path::within(&self.root, page)?;
         let is_for_agents = matches!(inside, "AGENTS.md" | "CLAUDE.md");
         let is_for_github = !github::is_mdx(page)
-            && (UNPUBLISHED.contains(&path::file_name(page)) || is_for_agents || self.is_ignored(inside));
+            && (UNPUBLISHED.contains(&path::file_name(page))
+                || is_for_agents
+                || self.is_ignored(inside));
         (!is_for_github).then_some(&self.root)
     }
 
     fn dialect(&self, page: &str) -> Dialect {
-        let syntax = if github::is_mdx(page) { Syntax::Mdx } else { Syntax::MdxInMarkdown };
-        Dialect { syntax, attributes: true, ..Dialect::default() }
+        let syntax = if github::is_mdx(page) {
+            Syntax::Mdx
+        } else {
+            Syntax::MdxInMarkdown
+        };
+        Dialect {
+            syntax,
+            attributes: true,
+            ..Dialect::default()
+        }
     }
 
     fn heading_ids(&self, headings: &[Heading]) -> Vec<String> {
@@ -111,14 +142,24 @@ impl Generator for Mintlify {
         }
         let frontmatter = &page.frontmatter;
         description.is_partial = path::first_segment(inside) == "snippets";
-        description.needs_no_link = own == "index" || frontmatter.get("hidden").is(true) || self.is_ignored(inside);
+        description.needs_no_link =
+            own == "index" || frontmatter.get("hidden").is(true) || self.is_ignored(inside);
         description.include_imports(path, page, |module| self.locate(module));
-        for file in page.tags.iter().filter(|tag| tag.name == "Snippet").filter_map(|tag| tag.text("file")) {
-            description
-                .includes
-                .push(vec![url::of(&[&self.root, "snippets", &file]), url::of(&[&self.root, "_snippets", &file])]);
+        for file in page
+            .tags
+            .iter()
+            .filter(|tag| tag.name == "Snippet")
+            .filter_map(|tag| tag.text("file"))
+        {
+            description.includes.push(vec![
+                url::of(&[&self.root, "snippets", &file]),
+                url::of(&[&self.root, "_snippets", &file]),
+            ]);
         }
-        if ["openapi", "openapi-schema", "asyncapi", "graphql"].iter().any(|key| !frontmatter.get(key).is_null()) {
+        if ["openapi", "openapi-schema", "asyncapi", "graphql"]
+            .iter()
+            .any(|key| !frontmatter.get(key).is_null())
+        {
             description.doubt_all("an API description generates that page's sections");
         }
         anchors::of_components(page, description);
@@ -130,16 +171,26 @@ impl Generator for Mintlify {
         }
         let url = url::requested(request).unwrap_or_default();
         let is_bare = !request.path.starts_with(['/', '.']);
-        let target = self
-            .find(&url, lookup)
-            .or(|| if is_bare { self.find(&url::of(&[request.path]), lookup) } else { Target::missing() });
+        let target = self.find(&url, lookup).or(|| {
+            if is_bare {
+                self.find(&url::of(&[request.path]), lookup)
+            } else {
+                Target::missing()
+            }
+        });
         let has_base_path = || {
             let (base, rest) = url.split_once('/').unwrap_or((&url, ""));
-            let is_foreign = request.path.starts_with('/') && !lookup.files.is_folder(&path::child(&self.root, base));
-            is_foreign && (base == "docs" || !rest.is_empty()) && !self.find(rest, lookup).is_missing()
+            let is_foreign = request.path.starts_with('/')
+                && !lookup.files.is_folder(&path::child(&self.root, base));
+            is_foreign
+                && (base == "docs" || !rest.is_empty())
+                && !self.find(rest, lookup).is_missing()
         };
         let doubtful = target.is_missing() && has_base_path();
-        target.or_unknown(doubtful, "it works only if the site is served under that base path")
+        target.or_unknown(
+            doubtful,
+            "it works only if the site is served under that base path",
+        )
     }
 
     fn served(&self, files: &dyn Files) -> Served {
@@ -147,16 +198,33 @@ impl Generator for Mintlify {
     }
 
     fn navigation(&self, lookup: &Lookup) -> Navigation {
-        let Some((listed, is_complete)) = self.settings.pages(lookup.files) else { return Navigation::Generated };
+        let Some((listed, is_complete)) = self.settings.pages(lookup.files) else {
+            return Navigation::Generated;
+        };
         let entries = listed.into_iter().filter_map(|(file, node)| {
             let name = node.text()?;
-            let is_endpoint =
-                name.contains(" /") || name.to_ascii_lowercase().split(' ').rev().skip(1).any(|word| word == "webhook");
+            let is_endpoint = name.contains(" /")
+                || name
+                    .to_ascii_lowercase()
+                    .split(' ')
+                    .rev()
+                    .skip(1)
+                    .any(|word| word == "webhook");
             let url = url::of(&[url::Destination::parse(name).filter(|_| !is_endpoint)?.path]);
             let page = path::child(&self.root, &url);
-            let target = lookup.route(&url).or(|| lookup.file([format!("{page}.mdx"), format!("{page}.md"), page]));
-            Some(NavigationEntry { file: file.to_owned(), span: node.span.clone(), name: name.to_owned(), target })
+            let target = lookup
+                .route(&url)
+                .or(|| lookup.file([format!("{page}.mdx"), format!("{page}.md"), page]));
+            Some(NavigationEntry {
+                file: file.to_owned(),
+                span: node.span.clone(),
+                name: name.to_owned(),
+                target,
+            })
         });
-        Navigation::Listed { entries: entries.collect(), is_complete }
+        Navigation::Listed {
+            entries: entries.collect(),
+            is_complete,
+        }
     }
 }

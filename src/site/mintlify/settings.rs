@@ -25,28 +25,45 @@ const GENERATORS: [&str; 4] = ["openapi", "asyncapi", "graphql", "sdk"];
 fn walk<'a>(key: &'a str, node: &'a Node, visit: &mut impl FnMut(&'a str, &'a Node)) {
     visit(key, node);
     node.items().iter().for_each(|item| walk(key, item, visit));
-    node.entries().iter().for_each(|entry| walk(&entry.key, &entry.node, visit));
+    node.entries()
+        .iter()
+        .for_each(|entry| walk(&entry.key, &entry.node, visit));
 }
 
 impl Settings {
     pub fn new(file: Option<String>) -> Self {
-        Self { file, parts: OnceLock::new() }
+        Self {
+            file,
+            parts: OnceLock::new(),
+        }
     }
 
     fn parts(&self, files: &dyn Files) -> &[Part] {
         self.parts.get_or_init(|| {
-            let mut pending: Vec<(String, String)> =
-                self.file.iter().map(|file| (file.clone(), String::new())).collect();
+            let mut pending: Vec<(String, String)> = self
+                .file
+                .iter()
+                .map(|file| (file.clone(), String::new()))
+                .collect();
             let mut parts: Vec<Part> = Vec::new();
             while let Some((file, key)) = pending.pop() {
                 if parts.iter().any(|part| part.file == file) {
                     continue;
                 }
-                let root = files.read(&file).and_then(|source| data::parse_file(&file, &source).ok());
-                walk(&key, root.as_ref().unwrap_or(&data::NULL), &mut |key, node| {
-                    let referred = node.get("$ref").text().and_then(|name| path::join(path::parent(&file), name));
-                    pending.extend(referred.map(|file| (file, key.to_owned())));
-                });
+                let root = files
+                    .read(&file)
+                    .and_then(|source| data::parse_file(&file, &source).ok());
+                walk(
+                    &key,
+                    root.as_ref().unwrap_or(&data::NULL),
+                    &mut |key, node| {
+                        let referred = node
+                            .get("$ref")
+                            .text()
+                            .and_then(|name| path::join(path::parent(&file), name));
+                        pending.extend(referred.map(|file| (file, key.to_owned())));
+                    },
+                );
                 parts.push(Part { file, key, root });
             }
             parts
@@ -55,7 +72,11 @@ impl Settings {
 
     fn each<'a>(&'a self, files: &dyn Files, mut visit: impl FnMut(&'a str, &'a str, &'a Node)) {
         for part in self.parts(files) {
-            walk(&part.key, part.root.as_ref().unwrap_or(&data::NULL), &mut |key, node| visit(&part.file, key, node));
+            walk(
+                &part.key,
+                part.root.as_ref().unwrap_or(&data::NULL),
+                &mut |key, node| visit(&part.file, key, node),
+            );
         }
     }
 
@@ -67,28 +88,50 @@ impl Settings {
                 pages.push((file, node));
             }
         });
-        (!pages.is_empty()).then(|| (pages, self.parts(files).iter().all(|part| part.root.is_some())))
+        (!pages.is_empty()).then(|| {
+            (
+                pages,
+                self.parts(files).iter().all(|part| part.root.is_some()),
+            )
+        })
     }
 
     pub fn served(&self, root: &str, files: &dyn Files) -> Served {
         let mut served = Served::default();
         served.build_products("");
-        for name in ["skill.md", "mcp", ".well-known/*", ":page/rss.xml", ":folder/:page/rss.xml", "login", "logout"] {
+        for name in [
+            "skill.md",
+            "mcp",
+            ".well-known/*",
+            ":page/rss.xml",
+            ":folder/:page/rss.xml",
+            "login",
+            "logout",
+        ] {
             served.unknown(name, "Mintlify generates it");
         }
         for part in self.parts(files).iter().filter(|part| part.root.is_none()) {
             served.unknown("*", format!("{} could not be read", part.file));
         }
         let is_description = |file: &&String| {
-            path::file_name(file).contains("api") && path::has_extension(file, &["json", "yaml", "yml"])
+            path::file_name(file).contains("api")
+                && path::has_extension(file, &["json", "yaml", "yml"])
         };
-        let mut descriptions: Vec<String> = files.under(root).iter().filter(is_description).cloned().collect();
+        let mut descriptions: Vec<String> = files
+            .under(root)
+            .iter()
+            .filter(is_description)
+            .cloned()
+            .collect();
         self.each(files, |_, key, node| match key {
             "redirects" => served.redirects([node], "source"),
             "sourceRef" => served.plugin("another repository"),
             _ if GENERATORS.contains(&key) && node.items().is_empty() => {
                 let directory = node.get("directory").text().unwrap_or("api-reference");
-                served.unknown(&url::of(&[directory, "*"]), format!("pages there are generated from `{key}`"));
+                served.unknown(
+                    &url::of(&[directory, "*"]),
+                    format!("pages there are generated from `{key}`"),
+                );
                 let sources = node.texts().chain(node.get("source").texts());
                 descriptions.extend(sources.filter_map(|source| path::join(root, source)));
             }
@@ -96,7 +139,10 @@ impl Settings {
         });
         descriptions.sort_unstable();
         descriptions.dedup();
-        for source in descriptions.iter().filter_map(|file| files.read(file)).filter(|source| source.contains("x-mint"))
+        for source in descriptions
+            .iter()
+            .filter_map(|file| files.read(file))
+            .filter(|source| source.contains("x-mint"))
         {
             explicit_hrefs(&source).for_each(|href| served.redirect(href));
         }
@@ -107,8 +153,11 @@ impl Settings {
 /// The `href` values of an API description. Such files run to megabytes, so they are scanned and not parsed.
 fn explicit_hrefs(source: &str) -> impl Iterator<Item = &str> {
     source.split("href").skip(1).filter_map(|rest| {
-        let value =
-            rest.trim_start_matches(['"', '\'']).strip_prefix(':')?.trim_start().trim_start_matches(['"', '\'']);
+        let value = rest
+            .trim_start_matches(['"', '\''])
+            .strip_prefix(':')?
+            .trim_start()
+            .trim_start_matches(['"', '\'']);
         value.split(['"', '\'', '\r', '\n', ',', '}', ' ']).next()
     })
 }

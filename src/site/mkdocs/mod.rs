@@ -5,7 +5,8 @@ mod settings;
 
 use super::detect::{Kind, Setup, by_name};
 use super::{
-    Description, Files, Generator, Lookup, Navigation, NavigationEntry, Request, Served, Target, find_note, url,
+    Description, Files, Generator, Lookup, Navigation, NavigationEntry, Request, Served, Target,
+    find_note, url,
 };
 use crate::data::Node;
 use crate::page::heading::Heading;
@@ -69,17 +70,34 @@ struct MkDocs {
 fn open(setup: &mut Setup) -> Box<dyn Generator> {
     let settings = Settings::read(setup);
     let config = &settings.config;
-    let named = config.get("docs_dir").text().map(|folder| setup.path(folder));
+    let named = config
+        .get("docs_dir")
+        .text()
+        .map(|folder| setup.path(folder));
     // Some projects copy `docs/` into the named folder as they build.
-    let root = named.filter(|folder| setup.files.is_folder(folder)).unwrap_or_else(|| setup.content("docs"));
-    let overrides = config.at(&["theme", "custom_dir"]).text().map(|folder| setup.path(folder));
-    let inherited =
-        settings.ancestors.iter().filter(|_| !config.get("hooks").is_null()).map(|folder| path::child(folder, "docs"));
-    let originals: Vec<String> = inherited.filter(|folder| *folder != root && setup.files.is_folder(folder)).collect();
+    let root = named
+        .filter(|folder| setup.files.is_folder(folder))
+        .unwrap_or_else(|| setup.content("docs"));
+    let overrides = config
+        .at(&["theme", "custom_dir"])
+        .text()
+        .map(|folder| setup.path(folder));
+    let inherited = settings
+        .ancestors
+        .iter()
+        .filter(|_| !config.get("hooks").is_null())
+        .map(|folder| path::child(folder, "docs"));
+    let originals: Vec<String> = inherited
+        .filter(|folder| *folder != root && setup.files.is_folder(folder))
+        .collect();
     Box::new(MkDocs {
         folder: setup.folder.to_owned(),
         base: url::path_of(config.get("site_url").text().unwrap_or_default()),
-        statics: [root.clone()].into_iter().chain(overrides).chain(originals.clone()).collect(),
+        statics: [root.clone()]
+            .into_iter()
+            .chain(overrides)
+            .chain(originals.clone())
+            .collect(),
         originals,
         anchors: Anchors::new(&settings),
         root,
@@ -91,7 +109,10 @@ impl MkDocs {
     /// A page's URL, with its trailing slash.
     fn url_of(&self, inside: &str) -> String {
         let (folder, stem) = (path::parent(inside), path::stem(inside));
-        match (stem, self.settings.config.get("use_directory_urls").is(false)) {
+        match (
+            stem,
+            self.settings.config.get("use_directory_urls").is(false),
+        ) {
             ("index" | "README", _) => url::of(&[folder]) + "/",
             (_, true) => url::of(&[folder, stem]),
             (_, false) => url::of(&[folder, stem]) + "/",
@@ -100,8 +121,9 @@ impl MkDocs {
 
     /// Takes each quoted name in Python source for a page that it may write. `{…}` in one stands for anything.
     fn add_pages_named_in(&self, source: &str, maker: &str, served: &mut Served) {
-        for name in
-            source.split(['"', '\'']).filter(|text| !text.is_empty() && !text.contains([' ', '\n', '*', ':', '(', '[']))
+        for name in source
+            .split(['"', '\''])
+            .filter(|text| !text.is_empty() && !text.contains([' ', '\n', '*', ':', '(', '[']))
         {
             let pattern = match name.split_once('{') {
                 Some((start, _)) if start.len() < 2 || !path::is_page(name) => continue,
@@ -113,17 +135,27 @@ impl MkDocs {
     }
 
     fn blog(&self) -> Option<&str> {
-        self.settings.plugin("blog").map(|options| options.get("blog_dir").text().unwrap_or("blog"))
+        self.settings
+            .plugin("blog")
+            .map(|options| options.get("blog_dir").text().unwrap_or("blog"))
     }
 
     fn locales(&self) -> Vec<&str> {
-        let languages = self.settings.plugin("i18n").map(|options| options.get("languages"));
+        let languages = self
+            .settings
+            .plugin("i18n")
+            .map(|options| options.get("languages"));
         let listed = languages
             .iter()
             .flat_map(|languages| languages.items())
             .filter_map(|language| language.get("locale").text());
         listed
-            .chain(languages.iter().flat_map(|languages| languages.entries()).map(|entry| entry.key.as_str()))
+            .chain(
+                languages
+                    .iter()
+                    .flat_map(|languages| languages.entries())
+                    .map(|entry| entry.key.as_str()),
+            )
             .collect()
     }
 
@@ -131,38 +163,73 @@ impl MkDocs {
     fn source(&self, file: &str, lookup: &Lookup) -> Target {
         let inside = path::within(&self.root, file).unwrap_or(file);
         let (own, locales) = (lookup.file([file.to_owned()]), self.locales());
-        let (stem, extension) = (path::without_extension(file), path::extension(file).unwrap_or_default());
-        let mut forms: Vec<String> = locales.iter().map(|locale| format!("{stem}.{locale}.{extension}")).collect();
+        let (stem, extension) = (
+            path::without_extension(file),
+            path::extension(file).unwrap_or_default(),
+        );
+        let mut forms: Vec<String> = locales
+            .iter()
+            .map(|locale| format!("{stem}.{locale}.{extension}"))
+            .collect();
         if own.is_missing() {
-            let unprefixed = locales.iter().find_map(|locale| path::within(locale, inside)).unwrap_or(inside);
-            forms.extend(locales.iter().map(|locale| url::of(&[&self.root, locale, unprefixed])));
-            forms.extend(self.originals.iter().map(|folder| path::child(folder, inside)));
+            let unprefixed = locales
+                .iter()
+                .find_map(|locale| path::within(locale, inside))
+                .unwrap_or(inside);
+            forms.extend(
+                locales
+                    .iter()
+                    .map(|locale| url::of(&[&self.root, locale, unprefixed])),
+            );
+            forms.extend(
+                self.originals
+                    .iter()
+                    .map(|folder| path::child(folder, inside)),
+            );
         }
         forms.retain(|form| lookup.files.is_file(form));
         forms.extend((!forms.is_empty() && !own.is_missing()).then(|| file.to_owned()));
-        let target = if forms.is_empty() { own } else { Target::OneOf(forms) };
-        let url = if path::is_page(inside) { self.url_of(inside) } else { inside.to_owned() };
+        let target = if forms.is_empty() {
+            own
+        } else {
+            Target::OneOf(forms)
+        };
+        let url = if path::is_page(inside) {
+            self.url_of(inside)
+        } else {
+            inside.to_owned()
+        };
         target.at_url(url.trim_end_matches('/'))
     }
 
     fn find(&self, url: &str, lookup: &Lookup) -> Target {
         let route = url::without_html(url);
-        let notebooks = || ["ipynb", "py"].map(|extension| format!("{}.{extension}", path::child(&self.root, route)));
-        let has_notebooks = || self.settings.has_plugin_like("jupyter") || self.settings.has_plugin_like("notebook");
+        let notebooks = || {
+            ["ipynb", "py"]
+                .map(|extension| format!("{}.{extension}", path::child(&self.root, route)))
+        };
+        let has_notebooks = || {
+            self.settings.has_plugin_like("jupyter") || self.settings.has_plugin_like("notebook")
+        };
         let as_notebook = || lookup.file(has_notebooks().then(notebooks).into_iter().flatten());
-        lookup.route(route).or(|| lookup.asset(&self.statics, url)).or(as_notebook).or(|| {
-            match self.source(&format!("{}.md", path::child(&self.root, route)), lookup) {
-                Target::File(_) => Target::missing(),
-                target => target,
-            }
-        })
+        lookup
+            .route(route)
+            .or(|| lookup.asset(&self.statics, url))
+            .or(as_notebook)
+            .or(
+                || match self.source(&format!("{}.md", path::child(&self.root, route)), lookup) {
+                    Target::File(_) => Target::missing(),
+                    target => target,
+                },
+            )
     }
 
     fn leaves<'a>(node: &'a Node, leaves: &mut Vec<&'a Node>) {
         if node.text().is_some() {
             leaves.push(node);
         } else if !node.is_computed() {
-            node.children().for_each(|child| Self::leaves(child, leaves));
+            node.children()
+                .for_each(|child| Self::leaves(child, leaves));
         }
     }
 }
@@ -199,55 +266,108 @@ impl Generator for MkDocs {
         }
         description.needs_no_link =
             in_blog.is_some() || path::stem(inside) == "index" || self.settings.is_unlisted(inside);
-        let bases = self.settings.extension("snippets").map(|options| options.get("base_path"));
-        for name in page.snippets.iter().filter_map(|name| name.split(':').next()) {
-            let folders =
-                bases.iter().flat_map(|bases| bases.texts()).filter_map(|base| path::join(&self.folder, base));
+        let bases = self
+            .settings
+            .extension("snippets")
+            .map(|options| options.get("base_path"));
+        for name in page
+            .snippets
+            .iter()
+            .filter_map(|name| name.split(':').next())
+        {
+            let folders = bases
+                .iter()
+                .flat_map(|bases| bases.texts())
+                .filter_map(|base| path::join(&self.folder, base));
             let folders = folders.chain([self.folder.clone(), self.root.clone()]);
-            description.includes.push(folders.filter_map(|folder| path::join(&folder, name)).collect());
+            description.includes.push(
+                folders
+                    .filter_map(|folder| path::join(&folder, name))
+                    .collect(),
+            );
         }
         self.anchors.describe(page, description);
     }
 
     fn resolve(&self, request: Request, lookup: &Lookup) -> Target {
         let as_url = || {
-            let Some(url) = url::requested(request) else { return Target::unknown(url::NO_OWN_URL) };
-            let unbased = url::without_base(&self.base, &url).filter(|_| request.path.starts_with('/')).unwrap_or(&url);
-            self.find(unbased, lookup).or(|| self.find(&url, lookup)).at_url(unbased)
+            let Some(url) = url::requested(request) else {
+                return Target::unknown(url::NO_OWN_URL);
+            };
+            let unbased = url::without_base(&self.base, &url)
+                .filter(|_| request.path.starts_with('/'))
+                .unwrap_or(&url);
+            self.find(unbased, lookup)
+                .or(|| self.find(&url, lookup))
+                .at_url(unbased)
         };
         let is_rooted = request.path.starts_with('/');
-        let file = path::join(if is_rooted { &self.root } else { path::parent(request.from) }, request.path);
-        let is_inside = file.as_deref().is_some_and(|file| path::within(&self.root, file).is_some());
-        let as_source = || file.as_deref().map_or_else(Target::missing, |file| self.source(file, lookup));
+        let file = path::join(
+            if is_rooted {
+                &self.root
+            } else {
+                path::parent(request.from)
+            },
+            request.path,
+        );
+        let is_inside = file
+            .as_deref()
+            .is_some_and(|file| path::within(&self.root, file).is_some());
+        let as_source = || {
+            file.as_deref()
+                .map_or_else(Target::missing, |file| self.source(file, lookup))
+        };
         let is_rewritten = matches!(request.kind, LinkKind::Markdown | LinkKind::Image);
         let target = if !is_rewritten {
             as_url()
-        } else if path::is_page(request.path) || request.from_url.is_none() && request.kind == LinkKind::Image {
+        } else if path::is_page(request.path)
+            || request.from_url.is_none() && request.kind == LinkKind::Image
+        {
             as_source()
         } else {
             match as_source() {
-                Target::Missing(missing) => Target::Missing(super::Missing { url: None, ..missing }).or(as_url),
+                Target::Missing(missing) => Target::Missing(super::Missing {
+                    url: None,
+                    ..missing
+                })
+                .or(as_url),
                 found => found,
             }
         };
-        let by_name = NAME_PLUGINS.iter().any(|name| self.settings.has_plugin_like(name));
-        let target = target.or(|| match by_name.then(|| find_note(&self.root, request, lookup)) {
-            Some(found @ (Target::File(_) | Target::OneOf(_))) => found,
-            _ => Target::missing(),
-        });
-        let is_beside_site =
-            is_rooted && !self.base.is_empty() && path::within(&self.base, &url::of(&[request.path])).is_none();
-        target.or_unknown(!is_inside && !path::is_page(request.path), "it leaves the docs folder").or_unknown(
-            is_beside_site && !path::is_page(request.path),
-            "it is outside `site_url`, where the host may serve other sites",
-        )
+        let by_name = NAME_PLUGINS
+            .iter()
+            .any(|name| self.settings.has_plugin_like(name));
+        let target = target.or(
+            || match by_name.then(|| find_note(&self.root, request, lookup)) {
+                Some(found @ (Target::File(_) | Target::OneOf(_))) => found,
+                _ => Target::missing(),
+            },
+        );
+        let is_beside_site = is_rooted
+            && !self.base.is_empty()
+            && path::within(&self.base, &url::of(&[request.path])).is_none();
+        target
+            .or_unknown(
+                !is_inside && !path::is_page(request.path),
+                "it leaves the docs folder",
+            )
+            .or_unknown(
+                is_beside_site && !path::is_page(request.path),
+                "it is outside `site_url`, where the host may serve other sites",
+            )
     }
 
     fn served(&self, files: &dyn Files) -> Served {
         let mut served = Served::by_host(files, &[&self.root]);
         served.build_products("");
-        let moved = self.settings.plugin("redirects").map(|options| options.get("redirect_maps").entries());
-        moved.unwrap_or_default().iter().for_each(|entry| served.redirect(&self.url_of(&entry.key)));
+        let moved = self
+            .settings
+            .plugin("redirects")
+            .map(|options| options.get("redirect_maps").entries());
+        moved
+            .unwrap_or_default()
+            .iter()
+            .for_each(|entry| served.redirect(&self.url_of(&entry.key)));
         if let Some(blog) = self.blog() {
             for route in ["", ":page", ":folder/*"].map(|route| url::of(&[blog, route])) {
                 served.unknown_unless_source(&route, "the blog plugin makes these routes");
@@ -255,21 +375,38 @@ impl Generator for MkDocs {
             served.redirect(blog);
         }
         for locale in self.locales() {
-            served.unknown_unless_source(&url::of(&[locale, "*"]), "the i18n plugin makes these routes");
+            served.unknown_unless_source(
+                &url::of(&[locale, "*"]),
+                "the i18n plugin makes these routes",
+            );
         }
         served.unknown("assets/images/favicon.png", "the theme may supply it");
-        let script = |file: &str| files.read(&path::join(&self.folder, file).filter(|_| file.ends_with(".py"))?);
+        let script = |file: &str| {
+            files.read(&path::join(&self.folder, file).filter(|_| file.ends_with(".py"))?)
+        };
         let is_plain = |name: &str| PLAIN_PLUGINS.iter().any(|plain| name.contains(plain));
         for (name, options) in self.settings.plugins().filter(|(name, _)| !is_plain(name)) {
             let maker = format!("the {name} plugin");
             served.plugin(&maker);
             // A plugin's page is named after it, by one of its options, or in a script that it runs.
-            for text in options.descendants().into_iter().filter_map(Node::text).chain([name]) {
-                let source = script(text).unwrap_or_else(|| format!("{}.md", text.trim_end_matches(".md")));
+            for text in options
+                .descendants()
+                .into_iter()
+                .filter_map(Node::text)
+                .chain([name])
+            {
+                let source =
+                    script(text).unwrap_or_else(|| format!("{}.md", text.trim_end_matches(".md")));
                 self.add_pages_named_in(&source, &maker, &mut served);
             }
         }
-        for (hook, source) in self.settings.config.get("hooks").texts().filter_map(|hook| Some((hook, script(hook)?))) {
+        for (hook, source) in self
+            .settings
+            .config
+            .get("hooks")
+            .texts()
+            .filter_map(|hook| Some((hook, script(hook)?)))
+        {
             if source.contains("def on_files") || source.contains("def on_post_build") {
                 served.plugin(hook);
                 self.add_pages_named_in(&source, hook, &mut served);
@@ -279,11 +416,14 @@ impl Generator for MkDocs {
     }
 
     fn navigation(&self, lookup: &Lookup) -> Navigation {
-        let Some((file, nav)) = &self.settings.nav else { return Navigation::Generated };
+        let Some((file, nav)) = &self.settings.nav else {
+            return Navigation::Generated;
+        };
         let mut leaves = Vec::new();
         Self::leaves(nav, &mut leaves);
-        let is_generated =
-            ["awesome", "literate-nav", "i18n", "monorepo"].iter().any(|name| self.settings.has_plugin_like(name));
+        let is_generated = ["awesome", "literate-nav", "i18n", "monorepo"]
+            .iter()
+            .any(|name| self.settings.has_plugin_like(name));
         let mut is_complete = !nav.has_computed_part() && !is_generated;
         let entries = leaves.into_iter().filter_map(|node| {
             let name = node.text()?;
@@ -293,8 +433,16 @@ impl Generator for MkDocs {
                 return None;
             }
             let target = self.source(&path::join(&self.root, destination.path)?, lookup);
-            Some(NavigationEntry { file: file.clone(), span: node.span.clone(), name: name.to_owned(), target })
+            Some(NavigationEntry {
+                file: file.clone(),
+                span: node.span.clone(),
+                name: name.to_owned(),
+                target,
+            })
         });
-        Navigation::Listed { entries: entries.collect(), is_complete }
+        Navigation::Listed {
+            entries: entries.collect(),
+            is_complete,
+        }
     }
 }

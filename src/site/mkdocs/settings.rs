@@ -21,7 +21,11 @@ pub struct Settings {
 fn named(list: &Node) -> impl Iterator<Item = (&str, &Node)> {
     list.one_or_many().iter().flat_map(|item| {
         let bare = item.text().map(|name| (name, &data::NULL));
-        bare.into_iter().chain(item.entries().iter().map(|entry| (entry.key.as_str(), &entry.node)))
+        bare.into_iter().chain(
+            item.entries()
+                .iter()
+                .map(|entry| (entry.key.as_str(), &entry.node)),
+        )
     })
 }
 
@@ -33,7 +37,10 @@ impl Settings {
         for depth in 0..LONGEST_CHAIN {
             let Some(file) = next.take() else { break };
             let mut parent = setup.data(Some(&file));
-            next = parent.get("INHERIT").text().and_then(|name| path::join(path::parent(&file), name));
+            next = parent
+                .get("INHERIT")
+                .text()
+                .and_then(|name| path::join(path::parent(&file), name));
             ancestors.extend(next.as_deref().map(|file| path::parent(file).to_owned()));
             nav = nav.or_else(|| parent.entry("nav").map(|entry| (file, entry.node.clone())));
             if depth > 0 {
@@ -57,10 +64,14 @@ impl Settings {
             shares_definitions: false,
             unlisted: unlisted.build().unwrap_or_else(|_| Gitignore::empty()),
         };
-        let appends = settings.extension("snippets").is_some_and(|options| !options.get("auto_append").is_null());
+        let appends = settings
+            .extension("snippets")
+            .is_some_and(|options| !options.get("auto_append").is_null());
         Self {
             shares_definitions: appends
-                || ["autorefs", "mkdocstrings", "bibtex"].iter().any(|name| settings.has_plugin_like(name)),
+                || ["autorefs", "mkdocstrings", "bibtex"]
+                    .iter()
+                    .any(|name| settings.has_plugin_like(name)),
             ..settings
         }
     }
@@ -70,7 +81,9 @@ impl Settings {
     }
 
     pub fn plugin(&self, name: &str) -> Option<&Node> {
-        self.plugins().find(|(plugin, _)| path::file_name(plugin) == name).map(|(_, options)| options)
+        self.plugins()
+            .find(|(plugin, _)| path::file_name(plugin) == name)
+            .map(|(_, options)| options)
     }
 
     pub fn has_plugin_like(&self, part: &str) -> bool {
@@ -79,11 +92,15 @@ impl Settings {
 
     pub fn extension(&self, name: &str) -> Option<&Node> {
         let mut extensions = named(self.config.get("markdown_extensions"));
-        extensions.find(|(extension, _)| extension.rsplit('.').next() == Some(name)).map(|(_, options)| options)
+        extensions
+            .find(|(extension, _)| extension.rsplit('.').next() == Some(name))
+            .map(|(_, options)| options)
     }
 
     /// Whether the page is left out of the navigation on purpose.
     pub fn is_unlisted(&self, inside: &str) -> bool {
-        self.unlisted.matched_path_or_any_parents(inside, false).is_ignore()
+        self.unlisted
+            .matched_path_or_any_parents(inside, false)
+            .is_ignore()
     }
 }
