@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Punctuation;
 
 /// The settings of a knowledge base, read from `kbcheck.toml` in its root. Globs and paths start at that root.
-#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[derive(Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-#[schemars(title = "kbcheck.toml")]
+#[cfg_attr(test, schemars(title = "kbcheck.toml"))]
 pub struct ConfigFile {
     /// Pages that are neither checked nor formatted. Links to them still resolve.
     pub exclude: OneOrMany,
@@ -26,7 +26,8 @@ pub struct ConfigFile {
     pub guard: Guard,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Level {
     #[serde(alias = "CRITICAL", alias = "Critical")]
@@ -41,7 +42,8 @@ pub enum Level {
     Off,
 }
 
-#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(untagged, expecting = "expected a string or a list of strings")]
 pub enum OneOrMany {
     One(String),
@@ -63,7 +65,8 @@ impl OneOrMany {
     }
 }
 
-#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[derive(Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Links {
     /// Destinations that exist only when the site is deployed, as globs such as `/api/**`.
@@ -72,7 +75,8 @@ pub struct Links {
     pub trust_render_hook: bool,
 }
 
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct CollectionTable {
     /// The pages of the collection.
@@ -101,7 +105,8 @@ pub struct CollectionTable {
 }
 
 /// Languages, named as in their folders (`ja/a.md`) or suffixes (`a.ja.md`).
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct TranslationsTable {
     /// The language that pages are written in first. Its pages need no folder or suffix.
@@ -110,7 +115,8 @@ pub struct TranslationsTable {
     pub locales: Vec<String>,
 }
 
-#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[derive(Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Guard {
     /// Paths that `kbcheck hook guard` does not let an agent write.

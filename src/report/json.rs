@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::engine::Report;
@@ -11,21 +10,23 @@ use crate::finding::Severity;
 use crate::text::is_unprintable;
 
 /// The output of `kbcheck --format json` and `kbcheck audit --format json`.
-#[derive(Serialize, JsonSchema)]
-#[schemars(title = "kbcheck report")]
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, schemars(title = "kbcheck report"))]
 pub struct JsonReport<'a> {
     /// The version of this format.
-    #[schemars(extend("const" = 1))]
+    #[cfg_attr(test, schemars(extend("const" = 1)))]
     version: u32,
     /// In order of path, then position.
     findings: Vec<Finding<'a>>,
     summary: Summary<'a>,
 }
 
-#[derive(Serialize, JsonSchema)]
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 struct Finding<'a> {
     rule: &'a str,
-    #[schemars(extend("enum" = ["CRITICAL", "HIGH", "MEDIUM", "LOW"]))]
+    #[cfg_attr(test, schemars(extend("enum" = ["CRITICAL", "HIGH", "MEDIUM", "LOW"])))]
     severity: String,
     /// Relative to the working directory, with `/`.
     path: &'a str,
@@ -39,7 +40,8 @@ struct Finding<'a> {
     help: &'a str,
 }
 
-#[derive(Serialize, JsonSchema)]
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 struct Summary<'a> {
     /// The pages that were checked, or the files that were audited.
     pages: usize,
@@ -54,7 +56,8 @@ struct Summary<'a> {
     sites: Vec<Site<'a>>,
 }
 
-#[derive(Serialize, JsonSchema)]
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 struct Site<'a> {
     generator: &'a str,
     /// Relative to the working directory.
