@@ -88,7 +88,7 @@ impl Index<'_> {
             .flat_map(|part| &part.doubts)
             .find(|doubt| doubt.covers(&fragment))
         {
-            doubt.reason
+            &doubt.reason
         } else if !is_complete {
             "that page includes a file that could not be read"
         } else if parts().len() > 1 && unsuffixed.is_some_and(has) {

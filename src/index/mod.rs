@@ -20,7 +20,7 @@ pub struct Index<'a> {
     files: &'a dyn Files,
     by_path: FxHashMap<&'a str, usize>,
     /// For each site.
-    routes: Vec<Routes<'a>>,
+    routes: Vec<Routes>,
     names: Names,
     /// For each page that includes others, those pages. `None` stands for one that was not found.
     includes: FxHashMap<usize, Vec<Option<usize>>>,
@@ -105,7 +105,6 @@ impl<'a> Index<'a> {
     fn lookup(&self, site: usize) -> Lookup<'_> {
         Lookup {
             files: self.files,
-            pages: &self.by_path,
             routes: &self.routes[site],
             names: &self.names,
         }

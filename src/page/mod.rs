@@ -20,6 +20,8 @@ mod oracle_tests;
 use std::borrow::Cow;
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use crate::limits;
 use crate::text::lines::{line_start, lines_from};
 use crate::text::{Span, covers};
@@ -121,7 +123,7 @@ pub struct Link<'a> {
     pub doubtful: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum LinkKind {
     Markdown,
     Image,

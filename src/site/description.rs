@@ -1,5 +1,9 @@
 //! What other pages need to know of a page: its URLs, its anchors, and which anchors cannot be known.
 
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+
 use crate::page::Page;
 use crate::text::path;
 
@@ -20,16 +24,16 @@ pub struct Description {
 }
 
 /// Anchors that the page may have once it is built.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Doubt {
-    pub reason: &'static str,
+    pub reason: Cow<'static, str>,
     scope: Scope,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(super) enum Scope {
     Ascii,
-    Prefix(&'static str),
+    Prefix(Cow<'static, str>),
     Exactly(String),
     Containing(String),
 }
@@ -37,15 +41,15 @@ pub(super) enum Scope {
 impl Doubt {
     pub fn total(reason: &'static str) -> Self {
         Self {
-            reason,
-            scope: Scope::Prefix(""),
+            reason: reason.into(),
+            scope: Scope::Prefix("".into()),
         }
     }
 
     pub fn covers(&self, fragment: &str) -> bool {
         match &self.scope {
             Scope::Ascii => fragment.is_ascii(),
-            Scope::Prefix(prefix) => fragment.starts_with(prefix),
+            Scope::Prefix(prefix) => fragment.starts_with(prefix.as_ref()),
             Scope::Exactly(anchor) => fragment == anchor,
             Scope::Containing(part) => fragment.contains(part),
         }
@@ -79,7 +83,7 @@ impl Description {
         if !page.footnotes.is_empty() {
             for prefix in ["fn", "footnote-", "user-content-fn"] {
                 description.doubt(
-                    Scope::Prefix(prefix),
+                    Scope::Prefix(prefix.into()),
                     "the ids of footnotes depend on the renderer",
                 );
             }
@@ -88,7 +92,10 @@ impl Description {
     }
 
     pub(super) fn doubt(&mut self, scope: Scope, reason: &'static str) {
-        self.doubts.push(Doubt { reason, scope });
+        self.doubts.push(Doubt {
+            reason: reason.into(),
+            scope,
+        });
     }
 
     pub(super) fn doubt_all(&mut self, reason: &'static str) {

@@ -175,6 +175,20 @@ impl Setup<'_> {
     }
 }
 
+/// One of a repository's sites.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize,
+)]
+pub struct SiteId(u32);
+
+impl std::ops::Index<SiteId> for Sites {
+    type Output = Site;
+
+    fn index(&self, id: SiteId) -> &Site {
+        &self.0[id.0 as usize]
+    }
+}
+
 /// The sites of a repository. The last is GitHub, which takes every page that no other claims.
 pub struct Sites(Vec<Site>);
 
@@ -248,6 +262,15 @@ impl Sites {
             .rev()
             .max_by_key(|(_, depth)| *depth)
             .map_or(self.0.len() - 1, |(index, _)| index)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (SiteId, &Site)> {
+        (0..).map(SiteId).zip(&self.0)
+    }
+
+    /// The site whose content folder is nearest to the page.
+    pub fn id_of(&self, page: &str) -> SiteId {
+        SiteId(self.position(page) as u32)
     }
 
     pub fn of(&self, page: &str) -> &Site {

@@ -23,22 +23,24 @@ pub trait Files: Sync {
 
 /// The pages of one site, by URL.
 #[derive(Default)]
-pub struct Routes<'a> {
-    pages: FxHashMap<&'a str, Vec<&'a str>>,
-    folders: FxHashSet<&'a str>,
+pub struct Routes {
+    pages: FxHashMap<Box<str>, Vec<String>>,
+    folders: FxHashSet<Box<str>>,
 }
 
-impl<'a> Routes<'a> {
-    pub fn add(&mut self, url: &'a str, page: &'a str) {
+impl Routes {
+    pub fn add(&mut self, url: &str, page: &str) {
         let url = url.trim_end_matches('/');
         self.pages
-            .entry(url)
+            .entry(url.into())
             .or_insert_with(|| Vec::with_capacity(1))
-            .push(page);
-        self.folders.insert(path::parent(url));
+            .push(page.to_owned());
+        if !self.has_folder(path::parent(url)) {
+            self.folders.insert(path::parent(url).into());
+        }
     }
 
-    pub(super) fn pages_at(&self, url: &str) -> &[&'a str] {
+    pub(super) fn pages_at(&self, url: &str) -> &[String] {
         self.pages.get(url).map_or(&[], Vec::as_slice)
     }
 
@@ -61,9 +63,7 @@ fn backwards(path: &str) -> String {
 
 pub struct Lookup<'a> {
     pub files: &'a dyn Files,
-    /// The pages that were read. Asking here first spares a large KB one cache miss for each link.
-    pub pages: &'a FxHashMap<&'a str, usize>,
-    pub routes: &'a Routes<'a>,
+    pub routes: &'a Routes,
     pub names: &'a Names,
 }
 
@@ -104,9 +104,7 @@ impl<'a> Lookup<'a> {
     pub(super) fn file(&self, candidates: impl IntoIterator<Item = String>) -> Target {
         let mut tried = Vec::new();
         for candidate in candidates {
-            if path::is_page(&candidate) && self.pages.contains_key(candidate.as_str())
-                || self.files.is_file(&candidate)
-            {
+            if self.files.is_file(&candidate) {
                 return Target::File(candidate);
             }
             tried.push(candidate);
@@ -144,8 +142,8 @@ impl<'a> Lookup<'a> {
     pub(super) fn route(&self, url: &str) -> Target {
         match self.routes.pages_at(url) {
             [] => Target::missing().at_url(url),
-            [page] => Target::File((*page).to_owned()),
-            pages => Target::OneOf(pages.iter().map(|page| (*page).to_owned()).collect()),
+            [page] => Target::File(page.clone()),
+            pages => Target::OneOf(pages.to_vec()),
         }
     }
 

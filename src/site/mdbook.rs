@@ -222,7 +222,7 @@ impl Generator for MdBook {
         description.needs_no_link = path == self.summary;
         description.anchors.extend(page.footnotes.iter().cloned());
         description.doubt(
-            Scope::Prefix("admonition-"),
+            Scope::Prefix("admonition-".into()),
             "a preprocessor names admonitions",
         );
         for template in &page.templates {

@@ -28,7 +28,9 @@ use crate::page::heading::Heading;
 use crate::page::{Dialect, LinkKind, Page};
 use crate::text::{Span, path};
 pub use description::{Description, Doubt};
-pub use detect::{HIDDEN_MARKERS, Options, Sites, generator_names, is_marker_name, marker_names};
+pub use detect::{
+    HIDDEN_MARKERS, Options, SiteId, Sites, generator_names, is_marker_name, marker_names,
+};
 pub use lookup::{Files, Lookup, Names, Routes};
 pub use obsidian::find_note;
 use served::Served;

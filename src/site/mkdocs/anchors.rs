@@ -155,8 +155,14 @@ impl Anchors {
     }
 
     pub fn describe(&self, page: &Page, description: &mut Description) {
-        description.doubt(Scope::Prefix("__"), "extensions number tabs and code lines");
-        description.doubt(Scope::Prefix("tag:"), "the tags plugin makes these anchors");
+        description.doubt(
+            Scope::Prefix("__".into()),
+            "extensions number tabs and code lines",
+        );
+        description.doubt(
+            Scope::Prefix("tag:".into()),
+            "the tags plugin makes these anchors",
+        );
         if let Some(slugify) = self.tabs {
             let ids: Vec<(usize, String)> = {
                 let starts = slug::in_markdown(&page.headings).map(|heading| heading.span.start);
