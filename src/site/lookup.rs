@@ -4,22 +4,10 @@ use std::sync::OnceLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Missing, Request, Target};
+use super::files::Files;
+use super::target::{Missing, Request, Target};
 use crate::text::nearest::neighbours;
 use crate::text::{nfc, path};
-
-/// The files of a repository. `workspace` supplies it, so that sites do no I/O of their own.
-pub trait Files: Sync {
-    fn read(&self, path: &str) -> Option<String>;
-    fn is_file(&self, path: &str) -> bool;
-    fn is_folder(&self, path: &str) -> bool;
-    /// The names directly inside a folder, sorted.
-    fn list(&self, folder: &str) -> Vec<String>;
-    /// The files at any depth inside a folder, sorted. Empty where nothing has been walked.
-    fn under(&self, folder: &str) -> &[String];
-    /// Why an absent file may be there when the site is built.
-    fn excuse(&self, path: &str) -> Option<String>;
-}
 
 /// The pages of one site, by URL.
 #[derive(Default)]
@@ -51,7 +39,14 @@ impl Routes {
 
 /// Every file, sorted by its path read backwards and without case, so that paths with one ending are adjacent.
 #[derive(Default)]
-pub struct Names(OnceLock<Vec<(String, usize)>>);
+pub struct Names(OnceLock<Vec<Name>>);
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Name {
+    backwards: String,
+    /// In the listing of all files.
+    position: usize,
+}
 
 fn backwards(path: &str) -> String {
     nfc(path)
@@ -68,14 +63,14 @@ pub struct Lookup<'a> {
 }
 
 impl<'a> Lookup<'a> {
-    fn sorted_names(&self) -> &'a [(String, usize)] {
+    fn sorted_names(&self) -> &'a [Name] {
         self.names.0.get_or_init(|| {
-            let mut names: Vec<_> = self
-                .files
-                .under("")
-                .iter()
-                .map(|file| backwards(file))
-                .zip(0..)
+            let files = self.files.under("").iter().enumerate();
+            let mut names: Vec<Name> = files
+                .map(|(position, file)| Name {
+                    backwards: backwards(file),
+                    position,
+                })
                 .collect();
             names.sort_unstable();
             names
@@ -84,20 +79,22 @@ impl<'a> Lookup<'a> {
 
     /// The files whose path ends with these whole segments, in any letter case.
     pub fn ending_with(&self, ending: &str) -> impl Iterator<Item = &'a str> + use<'a> {
-        let (names, files, key) = (self.sorted_names(), self.files.under(""), backwards(ending));
-        let first = names.partition_point(|(name, _)| *name < key);
+        let names = self.sorted_names();
+        let files = self.files.under("");
+        let key = backwards(ending);
+        let first = names.partition_point(|name| name.backwards < key);
         names[first..]
             .iter()
-            .take_while(move |(name, _)| name.starts_with(&key))
-            .map(|(_, file)| files[*file].as_str())
+            .take_while(move |name| name.backwards.starts_with(&key))
+            .map(|name| files[name.position].as_str())
     }
 
     /// A few files whose names, and then folders, sort next to this path's, as positions in the whole listing.
     pub fn named_like(&self, path: &str) -> impl Iterator<Item = usize> + use<'a> {
-        let (names, key) = (self.sorted_names(), backwards(path));
-        neighbours(names, names.partition_point(|(name, _)| *name < key))
-            .iter()
-            .map(|(_, file)| *file)
+        let names = self.sorted_names();
+        let key = backwards(path);
+        let place = names.partition_point(|name| name.backwards < key);
+        neighbours(names, place).iter().map(|name| name.position)
     }
 
     /// The first of these files that exists.
@@ -115,28 +112,31 @@ impl<'a> Lookup<'a> {
         })
     }
 
+    /// Always missing, for a URL that no page has. An absent source file counts as tried, since a build
+    /// may make it. One that exists is served elsewhere.
+    pub(super) fn unwritten(&self, sources: impl IntoIterator<Item = String>) -> Target {
+        match self.file(sources) {
+            Target::File(_) => Target::missing(),
+            missing => missing,
+        }
+    }
+
     /// The file that a path names from the linking page's folder.
     pub(super) fn beside(&self, request: Request) -> Target {
-        self.file(
-            path::join(path::parent(request.from), request.path)
-                .filter(|_| !request.path.starts_with('/')),
-        )
+        if request.is_rooted() {
+            return Target::missing();
+        }
+        self.file(path::join(path::parent(request.from), request.path))
     }
 
     /// The file that a web server would send for `url` from one of these folders.
     pub(super) fn asset(&self, folders: &[String], url: &str) -> Target {
-        let forms = |file: String| {
-            [
-                [&file, ".html"].concat(),
-                path::child(&file, "index.html"),
-                file,
-            ]
-        };
-        self.file(
-            folders
-                .iter()
-                .flat_map(|folder| forms(path::child(folder, url)).into_iter().rev()),
-        )
+        self.file(folders.iter().flat_map(|folder| {
+            let file = path::child(folder, url);
+            let index = path::child(&file, "index.html");
+            let html = [&file, ".html"].concat();
+            [file, index, html]
+        }))
     }
 
     pub(super) fn route(&self, url: &str) -> Target {
@@ -156,8 +156,7 @@ impl<'a> Lookup<'a> {
         const ENDINGS: [&str; 9] = [
             ".js", ".jsx", ".ts", ".tsx", ".mjs", ".cjs", ".json", ".mdx", ".md",
         ];
-        let is_relative = request.path.starts_with("./") || request.path.starts_with("../");
-        let file = if is_relative {
+        let file = if request.is_dotted() {
             path::join(path::parent(request.from), request.path)
         } else {
             locate(request.path)

@@ -2,94 +2,113 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Files, Routes, Target, url};
+use super::files::Files;
+use super::lookup::Routes;
+use super::target::Target;
+use super::url;
 use crate::data::{self, Node};
-use crate::text::path;
+use crate::text::{BOM, path};
+
+/// What a link names.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Named {
+    /// A Markdown file.
+    Source,
+    Url,
+}
+
+struct Route {
+    pattern: String,
+    answer: Target,
+}
+
+impl Route {
+    fn unknown(pattern: &str, reason: impl Into<String>) -> Self {
+        Self {
+            pattern: url::of(&[pattern]),
+            answer: Target::unknown(reason),
+        }
+    }
+}
 
 #[derive(Default)]
 pub struct Served {
     exact: FxHashSet<String>,
-    patterns: Vec<(String, Target)>,
+    patterns: Vec<Route>,
     /// Routes that a link to a Markdown file never means.
-    url_patterns: Vec<(String, Target)>,
+    url_patterns: Vec<Route>,
     /// Something may add routes. It is not believed to add them to folders that hold pages.
     plugin: Option<String>,
 }
 
 impl Served {
     /// Starts with the redirects that a host would read from these folders.
-    pub fn by_host(files: &dyn Files, folders: &[&str]) -> Self {
-        let mut served = Self::default();
+    pub fn by_host(files: &dyn Files, folders: &[impl AsRef<str>]) -> Self {
         let mut folders: Vec<&str> = folders
             .iter()
-            .flat_map(|folder| path::ancestors(folder).chain([*folder]))
+            .map(AsRef::as_ref)
+            .flat_map(|folder| path::ancestors(folder).chain([folder]))
             .collect();
         folders.sort_unstable();
         folders.dedup();
+        let mut served = Self::default();
         for folder in folders {
-            for line in files
-                .read(&path::child(folder, "_redirects"))
-                .unwrap_or_default()
-                .lines()
-            {
-                let words: Vec<&str> = line
-                    .trim_start_matches(crate::text::BOM)
-                    .split_whitespace()
-                    .collect();
-                if words.len() > 1
-                    && words[0].starts_with('/')
-                    && !words[1..].iter().any(|word| is_gone(word))
-                {
-                    served.redirect(words[0]);
-                }
+            if let Some(list) = files.read(&path::child(folder, "_redirects")) {
+                served.redirect_list(&list);
             }
             let netlify = read_data(files, &path::child(folder, "netlify.toml"));
-            let rules = netlify.get("redirects").items().iter();
-            served.redirects(
-                rules.filter(|rule| !rule.get("status").text().is_some_and(is_gone)),
-                "from",
-            );
+            for rule in netlify.get("redirects").items() {
+                if !rule.get("status").text().is_some_and(is_gone) {
+                    served.redirects([rule], "from");
+                }
+            }
             let vercel = read_data(files, &path::child(folder, "vercel.json"));
-            served.redirects(
-                vercel
-                    .get("redirects")
-                    .items()
-                    .iter()
-                    .chain(vercel.get("rewrites").items()),
-                "source",
-            );
+            served.redirects(vercel.get("redirects").items(), "source");
+            served.redirects(vercel.get("rewrites").items(), "source");
         }
         served
     }
 
+    /// Each line holds a source, a destination and perhaps a status.
+    fn redirect_list(&mut self, list: &str) {
+        for line in list.lines() {
+            let words: Vec<&str> = line.trim_start_matches(BOM).split_whitespace().collect();
+            let [source, rest @ ..] = words.as_slice() else {
+                continue;
+            };
+            if source.starts_with('/') && !rest.is_empty() && !rest.iter().copied().any(is_gone) {
+                self.redirect(source);
+            }
+        }
+    }
+
+    /// Redirects from the URLs that each rule has under `key`.
     pub fn redirects<'a>(&mut self, rules: impl IntoIterator<Item = &'a Node>, key: &str) {
-        for rule in rules {
-            rule.get(key)
-                .texts()
-                .for_each(|source| self.redirect(source));
+        for source in rules.into_iter().flat_map(|rule| rule.get(key).texts()) {
+            self.redirect(source);
         }
     }
 
     pub fn redirect(&mut self, source: &str) {
-        let source = url::of(&[&url::decoded(
-            source.split(['#', '?']).next().unwrap_or_default(),
-        )]);
+        let path = source.split(['#', '?']).next().unwrap_or_default();
+        let source = url::of(&[&url::decoded(path)]);
         if !source.split('/').any(is_wild) {
             self.exact.insert(source);
         } else if source.split('/').any(|segment| !is_wild(segment)) {
             // A rule for every URL is a fallback, and would hide every broken link.
-            self.patterns.push((source, Target::Exists));
+            self.patterns.push(Route {
+                pattern: source,
+                answer: Target::Exists,
+            });
         }
     }
 
     pub fn unknown(&mut self, pattern: &str, reason: impl Into<String>) {
-        self.patterns
-            .push((url::of(&[pattern]), Target::unknown(reason)));
+        self.patterns.push(Route::unknown(pattern, reason));
     }
 
     pub fn unknown_unless_source(&mut self, pattern: &str, reason: &str) {
-        self.url_patterns
-            .push((url::of(&[pattern]), Target::unknown(reason)));
+        self.url_patterns.push(Route::unknown(pattern, reason));
     }
 
     /// Files that generators and their usual plugins write beside the pages.
@@ -116,38 +135,39 @@ impl Served {
 
     /// The routes at which a plugin's options mount it, even among pages.
     pub fn mounts(&mut self, options: &Node) {
-        let entries = options.descendants().into_iter().flat_map(Node::entries);
-        let named = entries.filter(|entry| {
-            ["base", "prefix", "output", "route", "routeBasePath"].contains(&entry.key.as_str())
-        });
-        for route in named
-            .filter_map(|entry| entry.node.text())
-            .filter(|route| route.contains(char::is_alphanumeric))
-        {
-            self.unknown_unless_source(&format!("{route}/*"), "a plugin makes the routes there");
+        const KEYS: [&str; 5] = ["base", "prefix", "output", "route", "routeBasePath"];
+        for entry in options.descendants().into_iter().flat_map(Node::entries) {
+            let Some(route) = entry.node.text() else {
+                continue;
+            };
+            if KEYS.contains(&entry.key.as_str()) && route.contains(char::is_alphanumeric) {
+                self.unknown_unless_source(
+                    &format!("{route}/*"),
+                    "a plugin makes the routes there",
+                );
+            }
         }
     }
 
-    pub fn answer(&self, url: &str, names_source: bool, routes: &Routes) -> Option<Target> {
+    pub fn answer(&self, url: &str, named: Named, routes: &Routes) -> Option<Target> {
         if self.exact.contains(url) || self.exact.contains(url::without_html(url)) {
             return Some(Target::Exists);
         }
-        let folder = path::parent(url);
-        let is_among_pages = routes.has_folder(folder) && (names_source || !folder.is_empty());
-        let matching = self
-            .patterns
-            .iter()
-            .chain(self.url_patterns.iter().filter(|_| !names_source))
-            .find(|(pattern, _)| matches(pattern, url));
-        let by_plugin = || {
-            self.plugin
-                .clone()
-                .filter(|_| !is_among_pages)
-                .map(Target::Unknown)
+        let url_patterns = match named {
+            Named::Source => &[],
+            Named::Url => self.url_patterns.as_slice(),
         };
-        matching
-            .map(|(_, answer)| answer.clone())
-            .or_else(by_plugin)
+        let mut patterns = self.patterns.iter().chain(url_patterns);
+        if let Some(route) = patterns.find(|route| matches(&route.pattern, url)) {
+            return Some(route.answer.clone());
+        }
+        let folder = path::parent(url);
+        let is_among_pages =
+            routes.has_folder(folder) && (named == Named::Source || !folder.is_empty());
+        if is_among_pages {
+            return None;
+        }
+        self.plugin.clone().map(Target::Unknown)
     }
 }
 
@@ -216,6 +236,9 @@ mod tests {
     fn a_redirect_of_everything_proves_nothing() {
         let mut served = Served::default();
         served.redirect("/*");
-        assert_eq!(served.answer("gone", true, &Routes::default()), None);
+        assert_eq!(
+            served.answer("gone", Named::Source, &Routes::default()),
+            None
+        );
     }
 }

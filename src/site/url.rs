@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use percent_encoding::percent_decode_str;
 
-use super::Request;
+use super::target::Request;
 use crate::text::{nfc, path};
 
 /// A destination inside the site, taken apart.

@@ -4,26 +4,34 @@ mod settings;
 
 use std::sync::OnceLock;
 
-use super::detect::{Kind, Setup};
-use super::{Description, Files, Generator, Lookup, Request, Served, Target, slug, url};
 use crate::data::Node;
 use crate::page::heading::{self, Heading};
 use crate::page::{BlockKind, Dialect, LinkKind, Page};
+use crate::site::description::Description;
+use crate::site::files::Files;
+use crate::site::generator::{Generator, SuggestedSetting};
+use crate::site::kind::{Kind, Marker};
+use crate::site::lookup::Lookup;
+use crate::site::served::Served;
+use crate::site::setup::Setup;
+use crate::site::target::{Request, Target};
+use crate::site::{slug, url};
 use crate::text::{path, script};
 use settings::{Content, Settings, at};
 
-pub const KIND: Kind = Kind {
+pub(super) const KIND: Kind = Kind {
     name: "hugo",
     link_style: "URLs from the site's root, as in `/guide/setup/#install`, or `ref` shortcodes",
     markers: &[
-        "hugo.toml",
-        "hugo.yaml",
-        "hugo.yml",
-        "hugo.json",
-        "config.toml",
-        "config.yaml",
-        "config.yml",
-        "config.json",
+        Marker::File("hugo.toml"),
+        Marker::File("hugo.yaml"),
+        Marker::File("hugo.yml"),
+        Marker::File("hugo.json"),
+        Marker::File("config.toml"),
+        Marker::File("config.yaml"),
+        Marker::File("config.yml"),
+        Marker::File("config.json"),
+        Marker::SettingsFolder("config/_default"),
     ],
     confirm,
     open,
@@ -61,7 +69,6 @@ fn confirm<'a>(marker: &'a str, files: &dyn Files) -> Option<&'a str> {
 
 fn open(setup: &mut Setup) -> Box<dyn Generator> {
     let settings = Settings::read(setup);
-    setup.has_render_hook = settings.has_link_hook;
     Box::new(Hugo {
         trusts_hook: setup.options.trust_render_hook,
         settings,
@@ -235,7 +242,7 @@ impl Hugo {
                 .routes
                 .pages_at(folder)
                 .iter()
-                .map(move |page| (folder, *page))
+                .map(move |page| (folder, page))
         });
         let bundles = owners.filter(|(_, page)| {
             path::file_name(page)
@@ -452,7 +459,7 @@ impl Generator for Hugo {
             _ => false,
         };
         let is_plain_path = request.path.starts_with('/') || path::is_page(request.path);
-        target.or_unknown(
+        target.or_unknown_if(
             is_hooked && !(self.trusts_hook && is_plain_path),
             "the site's render hook may rewrite it",
         )
@@ -460,6 +467,16 @@ impl Generator for Hugo {
 
     fn served(&self, files: &dyn Files) -> Served {
         self.settings.served(files)
+    }
+
+    fn suggested_settings(&self) -> &[SuggestedSetting] {
+        if !self.settings.has_link_hook {
+            return &[];
+        }
+        &[SuggestedSetting {
+            table: "links",
+            line: "trust-render-hook = true   # false if the site's render hook sends paths elsewhere than to their pages",
+        }]
     }
 
     fn base(&self) -> &str {

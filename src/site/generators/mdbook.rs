@@ -4,21 +4,25 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashSet;
 
-use super::description::Scope;
-use super::detect::{Kind, Setup, by_name};
-use super::{
-    Description, Files, Generator, Lookup, Missing, Navigation, NavigationEntry, Request, Served,
-    Target, github, slug, url,
-};
 use crate::data::Node;
 use crate::page::heading::Heading;
 use crate::page::{Dialect, LinkKind, Page};
+use crate::site::description::{Description, Scope};
+use crate::site::files::Files;
+use crate::site::generator::Generator;
+use crate::site::kind::{Kind, Marker, by_name};
+use crate::site::lookup::Lookup;
+use crate::site::navigation::{Navigation, NavigationEntry};
+use crate::site::served::Served;
+use crate::site::setup::Setup;
+use crate::site::target::{Missing, Request, Target};
+use crate::site::{plain, slug, url};
 use crate::text::{Span, nfc, path};
 
-pub const KIND: Kind = Kind {
+pub(super) const KIND: Kind = Kind {
     name: "mdbook",
     link_style: "relative paths to source files, as in `../guide/setup.md#install`",
-    markers: &["book.toml"],
+    markers: &[Marker::File("book.toml")],
     confirm: by_name,
     open,
 };
@@ -148,7 +152,7 @@ impl MdBook {
                 if path::is_page(&found) && !self.is_built(&found, lookup.files) =>
             {
                 refused("mdBook builds only the chapters in SUMMARY.md, so list the page there")
-                    .or_unknown(
+                    .or_unknown_if(
                         self.preprocessor.is_some(),
                         "it is not in SUMMARY.md, but a preprocessor may add it",
                     )
@@ -171,7 +175,7 @@ impl MdBook {
                     Target::missing()
                 }
             })
-            .or_unknown(
+            .or_unknown_if(
                 lacks_extension,
                 "only some hosts serve a page without `.html`",
             )
@@ -187,7 +191,7 @@ impl Generator for MdBook {
     fn dialect(&self, page: &str) -> Dialect {
         Dialect {
             attributes: true,
-            ..github::dialect(page)
+            ..plain::dialect(page)
         }
     }
 
@@ -259,7 +263,7 @@ impl Generator for MdBook {
             if self.is_built(request.from, lookup.files) {
                 Target::missing()
             } else {
-                github::resolve(request, lookup)
+                plain::resolve(request, lookup)
             }
         };
         let is_theme_file = || {
@@ -272,7 +276,7 @@ impl Generator for MdBook {
         self.find(&url, lookup)
             .or(on_github)
             .or(is_theme_file)
-            .or_unknown(is_rooted, "it depends on where the book is published")
+            .or_unknown_if(is_rooted, "it depends on where the book is published")
     }
 
     fn served(&self, files: &dyn Files) -> Served {

@@ -3,7 +3,9 @@
 use std::sync::OnceLock;
 
 use crate::data::{self, Node};
-use crate::site::{Files, Served, url};
+use crate::site::files::Files;
+use crate::site::served::Served;
+use crate::site::url;
 use crate::text::path;
 
 pub struct Settings {

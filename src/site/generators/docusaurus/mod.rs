@@ -3,21 +3,26 @@
 mod docs;
 mod sidebars;
 
-use super::detect::{Kind, Setup, by_name};
-use super::served::read_data;
-use super::{
-    Description, Files, Generator, Lookup, Navigation, Request, Served, Target, github, slug, url,
-};
 use crate::data::{Node, Value};
 use crate::page::heading::Heading;
 use crate::page::{Dialect, LinkKind, Page, Syntax};
+use crate::site::description::Description;
+use crate::site::files::Files;
+use crate::site::generator::Generator;
+use crate::site::kind::{Kind, Marker, by_name};
+use crate::site::lookup::Lookup;
+use crate::site::navigation::Navigation;
+use crate::site::served::{Served, read_data};
+use crate::site::setup::Setup;
+use crate::site::target::{Request, Target};
+use crate::site::{plain, slug, url};
 use crate::text::path;
 use docs::Docs;
 
-pub const KIND: Kind = Kind {
+pub(super) const KIND: Kind = Kind {
     name: "docusaurus",
     link_style: "relative paths to source files, as in `../guide/setup.md#install`",
-    markers: &["docusaurus.config."],
+    markers: &[Marker::Script("docusaurus.config")],
     confirm: by_name,
     open,
 };
@@ -211,11 +216,11 @@ impl Docusaurus {
             .at(&["markdown", "hooks", "onBrokenMarkdownLinks"])
             .is_computed();
         target
-            .or_unknown(
+            .or_unknown_if(
                 is_other_translation,
                 "the untranslated file may stand in for it",
             )
-            .or_unknown(has_hook, "`onBrokenMarkdownLinks` may replace it")
+            .or_unknown_if(has_hook, "`onBrokenMarkdownLinks` may replace it")
     }
 
     fn find(&self, url: &str, lookup: &Lookup) -> Target {
@@ -286,7 +291,7 @@ impl Generator for Docusaurus {
 
     fn dialect(&self, page: &str) -> Dialect {
         let syntax = match self.config.at(&["markdown", "format"]).text() {
-            _ if github::is_mdx(page) => Syntax::Mdx,
+            _ if plain::is_mdx(page) => Syntax::Mdx,
             Some("md" | "detect") => Syntax::CommonMark,
             _ => Syntax::MdxInMarkdown,
         };

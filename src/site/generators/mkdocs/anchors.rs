@@ -7,8 +7,8 @@ use super::settings::Settings;
 use crate::data::{Node, Value};
 use crate::page::heading::Heading;
 use crate::page::{Page, html};
-use crate::site::description::Scope;
-use crate::site::{Description, slug};
+use crate::site::description::{Description, Scope};
+use crate::site::slug;
 use crate::text::{nfc, script};
 
 #[derive(Clone, Copy, PartialEq)]

@@ -2,16 +2,22 @@
 
 use std::borrow::Cow;
 
-use super::detect::{Kind, by_name};
-use super::{Description, Generator, Lookup, Missing, Navigation, Request, Target, github};
 use crate::page::heading::Heading;
 use crate::page::{Dialect, LinkKind, Page};
+use crate::site::description::Description;
+use crate::site::generator::Generator;
+use crate::site::kind::{Kind, Marker, by_name};
+use crate::site::lookup::Lookup;
+use crate::site::navigation::Navigation;
+use crate::site::plain;
+use crate::site::target::{Request, Target};
+use crate::site::wikilink::find_note;
 use crate::text::path;
 
-pub const KIND: Kind = Kind {
+pub(super) const KIND: Kind = Kind {
     name: "obsidian",
     link_style: "wikilinks, as in `[[Setup#Install]]`",
-    markers: &[".obsidian"],
+    markers: &[Marker::HiddenFolder(".obsidian")],
     confirm: by_name,
     open: |setup| {
         Box::new(Vault {
@@ -24,50 +30,6 @@ struct Vault {
     root: String,
 }
 
-const ATTACHMENTS: [&str; 24] = [
-    "png", "jpg", "jpeg", "gif", "svg", "webp", "avif", "bmp", "pdf", "mp3", "wav", "m4a", "ogg",
-    "flac", "3gp", "mp4", "webm", "ogv", "mov", "mkv", "canvas", "base", "zip", "csv",
-];
-
-/// Resolves a name as Obsidian does: a path from the vault or from the note, else any path with that ending.
-pub fn find_note(vault: &str, request: Request, lookup: &Lookup) -> Target {
-    const MOST_NAMESAKES: usize = 32;
-    let name = request.path.trim();
-    let forms = [format!("{name}.md"), name.to_owned(), format!("{name}.mdx")];
-    let starts = [path::parent(request.from), vault];
-    let paths: Vec<String> = forms
-        .iter()
-        .flat_map(|form| {
-            starts
-                .iter()
-                .filter_map(move |start| path::join(start, form))
-        })
-        .collect();
-    let endings = forms
-        .iter()
-        .map(|form| form.trim_start_matches('/'))
-        .chain(paths.iter().map(String::as_str));
-    let anywhere = || {
-        let in_vault = endings
-            .flat_map(|ending| lookup.ending_with(ending))
-            .filter(|file| path::within(vault, file).is_some());
-        let found: Vec<String> = in_vault.take(MOST_NAMESAKES).map(str::to_owned).collect();
-        if found.is_empty() {
-            Target::missing()
-        } else {
-            Target::OneOf(found)
-        }
-    };
-    match lookup.file(paths.iter().cloned()).or(anywhere) {
-        Target::Missing(missing) => {
-            let is_note =
-                request.kind != LinkKind::Image && !path::has_extension(name, &ATTACHMENTS);
-            Target::Missing(Missing { is_note, ..missing })
-        }
-        found => found,
-    }
-}
-
 impl Generator for Vault {
     fn claim(&self, page: &str) -> Option<&str> {
         path::within(&self.root, page).map(|_| self.root.as_str())
@@ -76,7 +38,7 @@ impl Generator for Vault {
     fn dialect(&self, page: &str) -> Dialect {
         Dialect {
             vault: true,
-            ..github::dialect(page)
+            ..plain::dialect(page)
         }
     }
 
@@ -118,12 +80,12 @@ impl Generator for Vault {
     }
 
     fn resolve(&self, request: Request, lookup: &Lookup) -> Target {
-        let as_path = || match github::resolve(request, lookup) {
+        let as_path = || match plain::resolve(request, lookup) {
             Target::Unknown(_) if request.kind == LinkKind::Wiki => Target::missing(),
             target => target,
         };
         let target = find_note(&self.root, request, lookup).or(as_path);
-        target.or_unknown(
+        target.or_unknown_if(
             matches!(request.kind, LinkKind::Href | LinkKind::Source),
             "Obsidian leaves HTML links to the browser",
         )

@@ -3,16 +3,23 @@
 use globset::{Glob, GlobSet};
 use unicode_normalization::UnicodeNormalization;
 
-use super::detect::{Kind, Setup, by_name};
-use super::{Description, Files, Generator, Lookup, Request, Served, Target, slug, url};
 use crate::page::heading::Heading;
 use crate::page::{Dialect, LinkKind, Page};
+use crate::site::description::Description;
+use crate::site::files::Files;
+use crate::site::generator::Generator;
+use crate::site::kind::{Kind, Marker, by_name};
+use crate::site::lookup::Lookup;
+use crate::site::served::Served;
+use crate::site::setup::Setup;
+use crate::site::target::{Request, Target};
+use crate::site::{plain, slug, url};
 use crate::text::path;
 
-pub const KIND: Kind = Kind {
+pub(super) const KIND: Kind = Kind {
     name: "vitepress",
     link_style: "relative or root paths to pages, as in `../guide/setup#install`",
-    markers: &[".vitepress"],
+    markers: &[Marker::HiddenFolder(".vitepress")],
     confirm: by_name,
     open,
 };
@@ -149,7 +156,7 @@ impl VitePress {
             .or(source)
             .at_url(url);
         let lacks_slash = bare == url && target.is_missing() && !lookup.route(&index).is_missing();
-        target.or_unknown(
+        target.or_unknown_if(
             lacks_slash,
             "a folder's page needs a trailing slash, unless the host adds one",
         )
@@ -165,7 +172,7 @@ impl Generator for VitePress {
     fn dialect(&self, page: &str) -> Dialect {
         Dialect {
             attributes: true,
-            ..super::github::dialect(page)
+            ..plain::dialect(page)
         }
     }
 
@@ -241,13 +248,13 @@ impl Generator for VitePress {
             // A README is built with the rest, but written to be read on GitHub.
             .or(|| {
                 if path::is_repository_page(request.from) {
-                    super::github::resolve(request, lookup)
+                    plain::resolve(request, lookup)
                 } else {
                     Target::missing()
                 }
             })
-            .or_unknown(is_alias, "Vite may resolve this alias")
-            .or_unknown(
+            .or_unknown_if(is_alias, "Vite may resolve this alias")
+            .or_unknown_if(
                 self.has_computed_rewrites && request.kind != LinkKind::Image,
                 "the site's `rewrites` are computed",
             )

@@ -6,9 +6,8 @@ use unicode_properties::UnicodeEmoji;
 
 use crate::page::Page;
 use crate::page::heading::Heading;
-use crate::site::Description;
-use crate::site::description::Scope;
-use crate::site::slug::{self, Numbering};
+use crate::site::description::{Description, Scope};
+use crate::site::slug;
 use crate::text::{path, script};
 
 const DEEPEST_LINKED_LEVEL: u8 = 4;
@@ -77,7 +76,7 @@ pub fn cleaned(anchor: &str) -> String {
     )
 }
 
-fn heading_id(heading: &Heading, numbering: &mut Numbering) -> String {
+fn heading_id(heading: &Heading, numbering: &mut slug::Numbering) -> String {
     heading
         .id
         .clone()
@@ -85,7 +84,7 @@ fn heading_id(heading: &Heading, numbering: &mut Numbering) -> String {
 }
 
 pub fn of_headings(headings: &[Heading]) -> Vec<String> {
-    let mut numbering = Numbering::new('-', 2);
+    let mut numbering = slug::Numbering::new('-', 2);
     // Deeper headings count here too, so that the formatter leaves them alone if a later release links them.
     let linked = headings
         .iter()
@@ -127,9 +126,9 @@ fn ascii_slug(title: &str, split_case: bool) -> String {
 
 pub fn of_components(page: &Page, description: &mut Description) {
     let (mut titles, mut panels, mut fields) = (
-        Numbering::new('-', 2),
-        Numbering::new('-', 1),
-        Numbering::new('-', 1),
+        slug::Numbering::new('-', 2),
+        slug::Numbering::new('-', 1),
+        slug::Numbering::new('-', 1),
     );
     let mut steps_are_headings = false;
     let (known, mut title_slugs) = (description.anchors.len(), FxHashSet::default());

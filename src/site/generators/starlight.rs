@@ -1,16 +1,23 @@
 //! Starlight: links are URLs, made of slugged paths, and a missing translation is served in the default language.
 
-use super::detect::{Kind, Setup};
-use super::{Description, Files, Generator, Lookup, Request, Served, Target, github, slug, url};
 use crate::data::{self, Node, Value};
 use crate::page::heading::Heading;
 use crate::page::{Dialect, LinkKind, Page};
+use crate::site::description::Description;
+use crate::site::files::Files;
+use crate::site::generator::Generator;
+use crate::site::kind::{Kind, Marker};
+use crate::site::lookup::Lookup;
+use crate::site::served::Served;
+use crate::site::setup::Setup;
+use crate::site::target::{Missing, Request, Target};
+use crate::site::{plain, slug, url};
 use crate::text::path;
 
-pub const KIND: Kind = Kind {
+pub(super) const KIND: Kind = Kind {
     name: "starlight",
     link_style: "URLs from the site's root, as in `/guide/setup/#install`",
-    markers: &["astro.config."],
+    markers: &[Marker::Script("astro.config")],
     confirm,
     open,
 };
@@ -172,7 +179,7 @@ impl Generator for Starlight {
                 .config
                 .at(&["markdown", "remarkPlugins"])
                 .has_computed_part(),
-            ..github::dialect(page)
+            ..plain::dialect(page)
         }
     }
 
@@ -253,13 +260,13 @@ impl Generator for Starlight {
                 self.base
             ));
             let is_ours = !self.find(&url, lookup).is_missing();
-            let missing = Target::Missing(super::Missing {
+            let missing = Target::Missing(Missing {
                 help,
-                ..super::Missing::default()
+                ..Missing::default()
             });
             return missing
-                .or_unknown(has_plugins, "it lacks `base`, which a plugin may add")
-                .or_unknown(!is_ours, "it is outside `base`");
+                .or_unknown_if(has_plugins, "it lacks `base`, which a plugin may add")
+                .or_unknown_if(!is_ours, "it is outside `base`");
         };
         let target = self
             .find(url, lookup)
@@ -281,7 +288,7 @@ impl Generator for Starlight {
         };
         let is_doubtful =
             target.is_missing() && self.config.get("base").is_computed() && under_base();
-        target.or_unknown(is_doubtful, "the site's configuration computes `base`")
+        target.or_unknown_if(is_doubtful, "the site's configuration computes `base`")
     }
 
     fn served(&self, files: &dyn Files) -> Served {

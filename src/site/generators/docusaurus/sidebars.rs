@@ -2,7 +2,10 @@
 
 use super::docs::Docs;
 use crate::data::{self, Node, javascript};
-use crate::site::{Files, Lookup, Navigation, NavigationEntry, Target};
+use crate::site::files::Files;
+use crate::site::lookup::Lookup;
+use crate::site::navigation::{Navigation, NavigationEntry};
+use crate::site::target::Target;
 use crate::text::path;
 
 pub fn read(docs: &Docs, files: &dyn Files) -> Option<Node> {

@@ -1,8 +1,10 @@
 //! Hugo's configuration: where content and static files are, its languages, and the routes that it adds.
 
 use crate::data::{self, Node};
-use crate::site::detect::Setup;
-use crate::site::{Files, Served, url};
+use crate::site::files::Files;
+use crate::site::served::Served;
+use crate::site::setup::Setup;
+use crate::site::url;
 use crate::text::path;
 
 const FORMATS: [&str; 4] = ["toml", "yaml", "yml", "json"];

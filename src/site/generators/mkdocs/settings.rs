@@ -3,7 +3,7 @@
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use crate::data::{self, Node};
-use crate::site::detect::Setup;
+use crate::site::setup::Setup;
 use crate::text::path;
 
 pub struct Settings {

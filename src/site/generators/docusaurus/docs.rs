@@ -2,9 +2,10 @@
 
 use crate::data::{Node, Value};
 use crate::page::Page;
-use crate::site::detect::Setup;
-use crate::site::served::read_data;
-use crate::site::{Description, Served, url};
+use crate::site::description::Description;
+use crate::site::served::{Served, read_data};
+use crate::site::setup::Setup;
+use crate::site::url;
 use crate::text::path;
 
 #[derive(Clone)]

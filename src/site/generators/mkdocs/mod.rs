@@ -3,22 +3,28 @@
 mod anchors;
 mod settings;
 
-use super::detect::{Kind, Setup, by_name};
-use super::{
-    Description, Files, Generator, Lookup, Navigation, NavigationEntry, Request, Served, Target,
-    find_note, url,
-};
 use crate::data::Node;
 use crate::page::heading::Heading;
 use crate::page::{Dialect, LinkKind, Page, Syntax};
+use crate::site::description::Description;
+use crate::site::files::Files;
+use crate::site::generator::Generator;
+use crate::site::kind::{Kind, Marker, by_name};
+use crate::site::lookup::Lookup;
+use crate::site::navigation::{Navigation, NavigationEntry};
+use crate::site::served::Served;
+use crate::site::setup::Setup;
+use crate::site::target::{Missing, Request, Target};
+use crate::site::url;
+use crate::site::wikilink::find_note;
 use crate::text::path;
 use anchors::Anchors;
 use settings::Settings;
 
-pub const KIND: Kind = Kind {
+pub(super) const KIND: Kind = Kind {
     name: "mkdocs",
     link_style: "relative paths to source files, as in `../guide/setup.md#install`",
-    markers: &["mkdocs.yml", "mkdocs.yaml"],
+    markers: &[Marker::File("mkdocs.yml"), Marker::File("mkdocs.yaml")],
     confirm: by_name,
     open,
 };
@@ -250,6 +256,11 @@ impl Generator for MkDocs {
         }
     }
 
+    /// Pages beside the docs are often included in them, and so are written with admonitions.
+    fn syntax_of_neighbours(&self) -> Option<Syntax> {
+        Some(Syntax::PythonMarkdown)
+    }
+
     fn heading_ids(&self, headings: &[Heading]) -> Vec<String> {
         self.anchors.of_headings(headings)
     }
@@ -326,7 +337,7 @@ impl Generator for MkDocs {
             as_source()
         } else {
             match as_source() {
-                Target::Missing(missing) => Target::Missing(super::Missing {
+                Target::Missing(missing) => Target::Missing(Missing {
                     url: None,
                     ..missing
                 })
@@ -347,11 +358,11 @@ impl Generator for MkDocs {
             && !self.base.is_empty()
             && path::within(&self.base, &url::of(&[request.path])).is_none();
         target
-            .or_unknown(
+            .or_unknown_if(
                 !is_inside && !path::is_page(request.path),
                 "it leaves the docs folder",
             )
-            .or_unknown(
+            .or_unknown_if(
                 is_beside_site && !path::is_page(request.path),
                 "it is outside `site_url`, where the host may serve other sites",
             )

@@ -7,20 +7,25 @@ use std::borrow::Cow;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-use super::detect::{Kind, Setup};
-use super::{
-    Description, Files, Generator, Lookup, Navigation, NavigationEntry, Request, Served, Target,
-    github, url,
-};
 use crate::page::heading::Heading;
 use crate::page::{Dialect, LinkKind, Page, Syntax};
+use crate::site::description::Description;
+use crate::site::files::Files;
+use crate::site::generator::Generator;
+use crate::site::kind::{Kind, Marker};
+use crate::site::lookup::Lookup;
+use crate::site::navigation::{Navigation, NavigationEntry};
+use crate::site::served::Served;
+use crate::site::setup::Setup;
+use crate::site::target::{Request, Target};
+use crate::site::{plain, url};
 use crate::text::{path, without_bom};
 use settings::Settings;
 
-pub const KIND: Kind = Kind {
+pub(super) const KIND: Kind = Kind {
     name: "mintlify",
     link_style: "URLs from the site's root with no extension, as in `/guide/setup#install`",
-    markers: &["docs.json", "mint.json"],
+    markers: &[Marker::File("docs.json"), Marker::File("mint.json")],
     confirm,
     open,
 };
@@ -105,7 +110,7 @@ impl Generator for Mintlify {
     fn claim(&self, page: &str) -> Option<&str> {
         let inside = path::within(&self.root, page)?;
         let is_for_agents = matches!(inside, "AGENTS.md" | "CLAUDE.md");
-        let is_for_github = !github::is_mdx(page)
+        let is_for_github = !plain::is_mdx(page)
             && (UNPUBLISHED.contains(&path::file_name(page))
                 || is_for_agents
                 || self.is_ignored(inside));
@@ -113,7 +118,7 @@ impl Generator for Mintlify {
     }
 
     fn dialect(&self, page: &str) -> Dialect {
-        let syntax = if github::is_mdx(page) {
+        let syntax = if plain::is_mdx(page) {
             Syntax::Mdx
         } else {
             Syntax::MdxInMarkdown
@@ -187,7 +192,7 @@ impl Generator for Mintlify {
                 && !self.find(rest, lookup).is_missing()
         };
         let doubtful = target.is_missing() && has_base_path();
-        target.or_unknown(
+        target.or_unknown_if(
             doubtful,
             "it works only if the site is served under that base path",
         )

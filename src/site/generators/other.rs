@@ -1,47 +1,52 @@
 //! A site whose generator we recognize but do not model. Only links to Markdown files can be certainly broken.
 
-use super::detect::Kind;
-use super::{Description, Files, Generator, Lookup, Request, Target, github, slug};
 use crate::page::heading::Heading;
 use crate::page::{Dialect, Page};
+use crate::site::description::Description;
+use crate::site::files::Files;
+use crate::site::generator::Generator;
+use crate::site::kind::{Kind, Marker};
+use crate::site::lookup::Lookup;
+use crate::site::target::{Request, Target};
+use crate::site::{plain, slug};
 use crate::text::path;
 
 /// This many markers, from the first, are those of frameworks for whole applications.
 const APPLICATIONS: usize = 7;
 
-pub const KIND: Kind = Kind {
+pub(super) const KIND: Kind = Kind {
     name: "other",
     link_style: "written as in the neighbouring pages",
     markers: &[
-        "next.config.",
-        "nuxt.config.",
-        "astro.config.",
-        "gatsby-config.",
-        "svelte.config.",
-        "eleventy.config.",
-        "contentlayer.config.",
-        ".dumirc.",
-        ".eleventy.js",
-        ".gitbook",
-        ".gitbook.yaml",
-        ".vuepress",
-        "Home.md",
-        "_config.yml",
-        "_quarto.yml",
-        "_sidebar.md",
-        "_Sidebar.md",
-        "conf.py",
-        "config.toml",
-        "docfx.json",
-        "fern.config.json",
-        "myst.yml",
-        "quartz.config.",
-        "retype.yml",
-        "rspress.config.",
-        "siteConfig.js",
-        "vocs.config.",
-        "writerside.cfg",
-        "zensical.toml",
+        Marker::Script("next.config"),
+        Marker::Script("nuxt.config"),
+        Marker::Script("astro.config"),
+        Marker::Script("gatsby-config"),
+        Marker::Script("svelte.config"),
+        Marker::Script("eleventy.config"),
+        Marker::Script("contentlayer.config"),
+        Marker::Script(".dumirc"),
+        Marker::File(".eleventy.js"),
+        Marker::HiddenFolder(".gitbook"),
+        Marker::File(".gitbook.yaml"),
+        Marker::HiddenFolder(".vuepress"),
+        Marker::File("Home.md"),
+        Marker::File("_config.yml"),
+        Marker::File("_quarto.yml"),
+        Marker::File("_sidebar.md"),
+        Marker::File("_Sidebar.md"),
+        Marker::File("conf.py"),
+        Marker::File("config.toml"),
+        Marker::File("docfx.json"),
+        Marker::File("fern.config.json"),
+        Marker::File("myst.yml"),
+        Marker::Script("quartz.config"),
+        Marker::File("retype.yml"),
+        Marker::Script("rspress.config"),
+        Marker::File("siteConfig.js"),
+        Marker::Script("vocs.config"),
+        Marker::File("writerside.cfg"),
+        Marker::File("zensical.toml"),
     ],
     confirm,
     open: |setup| {
@@ -49,7 +54,7 @@ pub const KIND: Kind = Kind {
         let is_application = names.iter().any(|name| {
             KIND.markers[..APPLICATIONS]
                 .iter()
-                .any(|marker| name.starts_with(marker))
+                .any(|marker| marker.matches(name))
         });
         Box::new(Other {
             folder: setup.folder.to_owned(),
@@ -97,14 +102,14 @@ impl Generator for Other {
         let is_for_github = path::is_repository_page(inside)
             && !inside.contains('/')
             && (self.is_application || self.folder.is_empty());
-        (!is_for_github && (!self.is_application || is_content || github::is_mdx(page)))
+        (!is_for_github && (!self.is_application || is_content || plain::is_mdx(page)))
             .then_some(&self.folder)
     }
 
     fn dialect(&self, page: &str) -> Dialect {
         Dialect {
             attributes: true,
-            ..github::dialect(page)
+            ..plain::dialect(page)
         }
     }
 
@@ -142,10 +147,10 @@ impl Generator for Other {
             ".qmd",
         ];
         let starts = path::ancestors(request.from).filter_map(|folder| path::join(folder, stem));
-        let target = github::resolve(request, lookup).or(|| {
+        let target = plain::resolve(request, lookup).or(|| {
             lookup.file(starts.flat_map(|start| forms.map(|form| format!("{start}{form}"))))
         });
-        target.or_unknown(
+        target.or_unknown_if(
             !path::is_page(request.path) || request.path.starts_with(['/', '@', '~']),
             REASON,
         )

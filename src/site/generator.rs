@@ -1,0 +1,67 @@
+//! What every generator answers, once it has read a site's settings.
+
+use std::borrow::Cow;
+
+use super::description::Description;
+use super::files::Files;
+use super::lookup::Lookup;
+use super::navigation::Navigation;
+use super::served::Served;
+use super::target::{Request, Target};
+use crate::page::heading::Heading;
+use crate::page::{Dialect, Page, Syntax};
+
+/// A line of `kbcheck.toml` that `init` writes for a site.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct SuggestedSetting {
+    pub table: &'static str,
+    pub line: &'static str,
+}
+
+pub(super) trait Generator: Send + Sync {
+    /// The content folder that holds `page`, if this site builds it.
+    fn claim(&self, page: &str) -> Option<&str>;
+
+    fn dialect(&self, page: &str) -> Dialect;
+
+    /// Every id that these headings get. Where versions of a generator differ, the ids of all of them.
+    fn heading_ids(&self, headings: &[Heading]) -> Vec<String>;
+
+    /// Whether a heading may change as long as `heading_ids` stays the same.
+    fn knows_its_slugs(&self) -> bool {
+        true
+    }
+
+    /// The form in which fragments and ids are compared, when they are not equal as written.
+    fn anchor_key<'a>(&self, anchor: &'a str) -> Cow<'a, str> {
+        anchor.into()
+    }
+
+    /// Adds what the page's headings and explicit ids do not say.
+    fn describe(&self, path: &str, page: &Page, description: &mut Description);
+
+    fn resolve(&self, request: Request, lookup: &Lookup) -> Target;
+
+    /// What the site serves besides its pages. Asked for once, when a link first misses.
+    fn served(&self, _files: &dyn Files) -> Served {
+        Served::default()
+    }
+
+    fn navigation(&self, _lookup: &Lookup) -> Navigation {
+        Navigation::Generated
+    }
+
+    /// The prefix that authors put before a page's URL.
+    fn base(&self) -> &str {
+        ""
+    }
+
+    /// The syntax of the pages in the site's folder that it does not build, if it often includes them.
+    fn syntax_of_neighbours(&self) -> Option<Syntax> {
+        None
+    }
+
+    fn suggested_settings(&self) -> &[SuggestedSetting] {
+        &[]
+    }
+}

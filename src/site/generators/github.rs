@@ -1,0 +1,111 @@
+//! Plain Markdown, as GitHub shows it: links are file paths.
+
+use std::borrow::Cow;
+
+use crate::page::heading::Heading;
+use crate::page::{Dialect, LinkKind, Page};
+use crate::site::description::{Description, Scope};
+use crate::site::generator::Generator;
+use crate::site::kind::{Kind, by_name};
+use crate::site::lookup::Lookup;
+use crate::site::navigation::Navigation;
+use crate::site::setup::{Neighbourhood, Setup};
+use crate::site::target::{Request, Target};
+use crate::site::{plain, slug};
+use crate::text::path;
+
+pub(super) const KIND: Kind = Kind {
+    name: "github",
+    link_style: "relative paths to files, as in `../guide/setup.md#install`",
+    markers: &[],
+    confirm: by_name,
+    open,
+};
+
+struct GitHub {
+    root: String,
+    neighbourhoods: Vec<Neighbourhood>,
+}
+
+fn open(setup: &mut Setup) -> Box<dyn Generator> {
+    Box::new(GitHub {
+        root: setup.options.root.to_owned(),
+        neighbourhoods: setup.neighbourhoods.to_vec(),
+    })
+}
+
+impl Generator for GitHub {
+    fn claim(&self, _: &str) -> Option<&str> {
+        Some("")
+    }
+
+    fn dialect(&self, page: &str) -> Dialect {
+        let mut dialect = plain::dialect(page);
+        let mut neighbourhoods = self.neighbourhoods.iter();
+        let Some(around) =
+            neighbourhoods.find(|around| path::within(&around.folder, page).is_some())
+        else {
+            return dialect;
+        };
+        if !plain::is_mdx(page) && !path::is_repository_page(page) {
+            dialect.syntax = around.syntax;
+        }
+        dialect
+    }
+
+    fn heading_ids(&self, headings: &[Heading]) -> Vec<String> {
+        slug::ids_of_readings(headings.iter(), slug::github)
+    }
+
+    fn anchor_key<'a>(&self, anchor: &'a str) -> Cow<'a, str> {
+        anchor
+            .strip_prefix("user-content-")
+            .unwrap_or(anchor)
+            .to_lowercase()
+            .into()
+    }
+
+    fn describe(&self, path: &str, page: &Page, description: &mut Description) {
+        description.needs_no_link = path::stem(path).eq_ignore_ascii_case("index");
+        if path::stem(path).eq_ignore_ascii_case("readme") {
+            description.anchors.push("readme".to_owned());
+        }
+        for heading in page.headings.iter().filter(|heading| {
+            heading
+                .runs
+                .last()
+                .is_some_and(|(_, text)| text.ends_with('}'))
+        }) {
+            if let Some((_, id)) = heading.text().rsplit_once("{#") {
+                let id = id.trim_end_matches(['}', ' ']).to_owned();
+                description.doubt(
+                    Scope::Exactly(id),
+                    "GitHub ignores `{#id}`, though other renderers honour it",
+                );
+            }
+        }
+        if plain::is_mdx(path) {
+            description.include_imports(path, page, |_| None);
+            description.doubt_components(page, &[]);
+        }
+    }
+
+    fn resolve(&self, request: Request, lookup: &Lookup) -> Target {
+        let is_rooted = request.path.starts_with('/');
+        let is_route = plain::is_mdx(request.from)
+            && request.kind != LinkKind::Import
+            && (is_rooted || path::extension(request.path).is_none());
+        let from_kb_root =
+            || lookup.file(path::join(&self.root, request.path).filter(|_| is_rooted));
+        plain::resolve(request, lookup)
+            .or(from_kb_root)
+            .or_unknown_if(
+                is_route,
+                "MDX is built into a site, and no generator was detected",
+            )
+    }
+
+    fn navigation(&self, _: &Lookup) -> Navigation {
+        Navigation::Absent
+    }
+}

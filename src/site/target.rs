@@ -1,0 +1,124 @@
+//! The question that a link asks of its site, and the answer.
+
+use crate::page::LinkKind;
+
+/// A link to resolve.
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub from: &'a str,
+    /// Where `from` is served. It ends in `/` if relative links start below it.
+    pub from_url: Option<&'a str>,
+    pub kind: LinkKind,
+    /// Percent-decoded, without query or fragment, and not empty.
+    pub path: &'a str,
+}
+
+impl Request<'_> {
+    pub(super) fn is_rooted(&self) -> bool {
+        self.path.starts_with('/')
+    }
+
+    /// Whether the path starts with `./` or `../`.
+    pub(super) fn is_dotted(&self) -> bool {
+        self.path.starts_with("./") || self.path.starts_with("../")
+    }
+
+    /// Written in Markdown's own syntax, which generators rewrite. Raw HTML is left to the browser.
+    pub(super) fn is_markdown(&self) -> bool {
+        matches!(self.kind, LinkKind::Markdown | LinkKind::Image)
+    }
+
+    pub(super) fn is_html(&self) -> bool {
+        matches!(self.kind, LinkKind::Href | LinkKind::Source)
+    }
+}
+
+/// Where a link leads.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Target {
+    File(String),
+    /// The source does not say which of these pages is served.
+    OneOf(Vec<String>),
+    /// Something with no anchors that we know: a folder, a redirect, a page made of code.
+    Exists,
+    Missing(Missing),
+    /// With the reason.
+    Unknown(String),
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Missing {
+    /// The URL that a browser would ask for, which a redirect or a plugin may still serve.
+    pub url: Option<String>,
+    /// The files that would have satisfied the link.
+    pub tried: Vec<String>,
+    /// The repair, where the generator knows a better one than a similar name.
+    pub help: Option<String>,
+    /// A placeholder for a note that is yet to be written.
+    pub is_note: bool,
+}
+
+impl Target {
+    pub(super) fn unknown(reason: impl Into<String>) -> Self {
+        Self::Unknown(reason.into())
+    }
+
+    pub(super) fn missing() -> Self {
+        Self::Missing(Missing::default())
+    }
+
+    pub(super) fn missing_with_help(help: impl Into<String>) -> Self {
+        Self::Missing(Missing {
+            help: Some(help.into()),
+            ..Missing::default()
+        })
+    }
+
+    pub fn is_missing(&self) -> bool {
+        matches!(self, Self::Missing(_))
+    }
+
+    /// The files that it may be.
+    pub fn files(&self) -> &[String] {
+        match self {
+            Self::File(file) => std::slice::from_ref(file),
+            Self::OneOf(files) => files,
+            _ => &[],
+        }
+    }
+
+    /// Falls back on `next`, and remembers what both have tried.
+    pub(super) fn or(self, next: impl FnOnce() -> Self) -> Self {
+        let Self::Missing(mut first) = self else {
+            return self;
+        };
+        match next() {
+            Self::Missing(second) => {
+                first.tried.extend(second.tried);
+                Self::Missing(Missing {
+                    url: first.url.or(second.url),
+                    help: first.help.or(second.help),
+                    ..first
+                })
+            }
+            found => found,
+        }
+    }
+
+    /// Notes the URL that a missing target would have had.
+    pub(super) fn at_url(mut self, url: &str) -> Self {
+        if let Self::Missing(missing) = &mut self {
+            missing.url = Some(url.to_owned());
+        }
+        self
+    }
+
+    /// Turns a missing target into an unknown one, if the reason applies.
+    pub(super) fn or_unknown_if(self, applies: bool, reason: &str) -> Self {
+        if applies && self.is_missing() {
+            Self::unknown(reason)
+        } else {
+            self
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! Finds a note by its name, as wikilinks do.
+
+use super::lookup::Lookup;
+use super::target::{Request, Target};
+use crate::page::LinkKind;
+use crate::text::path;
+
+const MOST_NAMESAKES: usize = 32;
+
+const ATTACHMENTS: [&str; 24] = [
+    "png", "jpg", "jpeg", "gif", "svg", "webp", "avif", "bmp", "pdf", "mp3", "wav", "m4a", "ogg",
+    "flac", "3gp", "mp4", "webm", "ogv", "mov", "mkv", "canvas", "base", "zip", "csv",
+];
+
+/// A path from the note or from `root`, else any path in `root` with that ending, in any letter case.
+pub fn find_note(root: &str, request: Request, lookup: &Lookup) -> Target {
+    let name = request.path.trim();
+    let forms = [format!("{name}.md"), name.to_owned(), format!("{name}.mdx")];
+    let mut paths = Vec::new();
+    for form in &forms {
+        paths.extend(path::join(path::parent(request.from), form));
+        paths.extend(path::join(root, form));
+    }
+    let mut missing = match lookup.file(paths.iter().cloned()) {
+        Target::Missing(missing) => missing,
+        found => return found,
+    };
+
+    let endings = forms
+        .iter()
+        .map(|form| form.trim_start_matches('/'))
+        .chain(paths.iter().map(String::as_str));
+    let namesakes: Vec<String> = endings
+        .flat_map(|ending| lookup.ending_with(ending))
+        .filter(|file| path::within(root, file).is_some())
+        .take(MOST_NAMESAKES)
+        .map(str::to_owned)
+        .collect();
+    if !namesakes.is_empty() {
+        return Target::OneOf(namesakes);
+    }
+    missing.is_note = request.kind != LinkKind::Image && !path::has_extension(name, &ATTACHMENTS);
+    Target::Missing(missing)
+}
