@@ -3,6 +3,7 @@
 use crate::data::{self, Node, SyntaxError, Value, simple_yaml, yaml};
 use crate::limits;
 use crate::text::lines::{line_start, lines_from};
+use crate::text::template::has_placeholder;
 use crate::text::{Span, without_bom};
 
 #[derive(Debug, Default)]
@@ -111,7 +112,7 @@ pub fn split(source: &str, json_allowed: bool) -> Result<Frontmatter, String> {
         Ok(Node {
             value: Value::Text(_),
             ..
-        }) if is_templated(&source[text.clone()]) => {
+        }) if has_placeholder(&source[text.clone()]) => {
             return Ok(Frontmatter { end, ..absent });
         }
         Ok(_) => Problem::NotAMap,
@@ -160,13 +161,7 @@ fn is_field(line: &str) -> bool {
             .all(|c| c.is_alphanumeric() || "_-.".contains(c))
 }
 
-fn is_templated(text: &str) -> bool {
-    ["{{", "<%", "{%", "${"]
-        .iter()
-        .any(|opener| text.contains(opener))
-}
-
 fn is_tolerated(source: &str, text: Span, at: usize) -> bool {
     source[line_start(source.as_bytes(), at)..].starts_with("argument-hint:")
-        || is_templated(&source[text])
+        || has_placeholder(&source[text])
 }

@@ -2,12 +2,15 @@
 
 use super::html::{decoded, without_tags};
 use super::{Block, BlockKind, Page, PieceKind};
-use crate::text::Span;
+use crate::text::{Span, span_of};
 
 #[derive(Debug, Clone)]
 pub struct Heading {
     pub level: u8,
     pub span: Span,
+    /// The part of `span` that rewording replaces: no explicit id, comment or empty element.
+    #[allow(dead_code)]
+    pub title: Span,
     pub runs: Vec<(Run, String)>,
     /// Set by `{#id}`.
     pub id: Option<String>,
@@ -32,6 +35,7 @@ impl Heading {
         Self {
             level: 2,
             span: 0..0,
+            title: 0..0,
             runs: vec![(Run::Prose, text.to_owned())],
             id: None,
             is_html: false,
@@ -89,6 +93,7 @@ pub(super) fn read(page: &mut Page) {
         headings.push(Heading {
             level: digit - b'0',
             span,
+            title: title_in(page, tag.span.end..closer.span.start),
             is_html: true,
             ..Heading::plain(decoded(&text).trim())
         });
@@ -109,6 +114,7 @@ pub fn of_block(page: &Page, block: &Block, level: u8) -> Heading {
     let mut heading = Heading {
         level,
         span: block.span.clone(),
+        title: title_in(page, block.span.start..end),
         runs: Vec::new(),
         id: attributes
             .and_then(|at| attribute_id(&written[at..]))
@@ -150,6 +156,52 @@ pub fn of_block(page: &Page, block: &Block, level: u8) -> Heading {
         }
     }
     heading
+}
+
+/// `written`, less the spaces, comments and empty elements at its ends.
+fn title_in(page: &Page, written: Span) -> Span {
+    let text = page.source.get(written.clone()).unwrap_or_default();
+    if !text.contains(['<', '{']) {
+        return span_of(page.source, text.trim()).unwrap_or(written);
+    }
+    let wordless = wordless_parts(page, &written);
+    let mut title = span_of(page.source, text.trim()).unwrap_or(written);
+    for part in &wordless {
+        if part.start == title.start && part.end <= title.end {
+            title.start = title.end - page.source[part.end..title.end].trim_start().len();
+        }
+    }
+    for part in wordless.iter().rev() {
+        if part.end == title.end && part.start >= title.start {
+            title.end = title.start + page.source[title.start..part.start].trim_end().len();
+        }
+    }
+    title
+}
+
+/// The comments and empty elements that start in `within`, in order.
+fn wordless_parts(page: &Page, within: &Span) -> Vec<Span> {
+    let first = page
+        .comments
+        .partition_point(|(span, _)| span.start < within.start);
+    let comments = page.comments[first..].iter().map(|(span, _)| span.clone());
+    let mut parts: Vec<Span> = comments
+        .take_while(|span| span.start < within.end)
+        .collect();
+    let tags = page.tags_in(within);
+    for (index, tag) in tags.iter().enumerate() {
+        if tag.self_closing {
+            parts.push(tag.span.clone());
+        } else if let Some(next) = tags.get(index + 1)
+            && !tag.closing
+            && next.closing
+            && next.span.start == tag.span.end
+        {
+            parts.push(tag.span.start..next.span.end);
+        }
+    }
+    parts.sort_by_key(|span| span.start);
+    parts
 }
 
 fn code_text(written: &str) -> &str {

@@ -11,7 +11,7 @@ use super::html::decoded;
 use super::markdown::Leftovers;
 use super::{Link, LinkKind, Page, PieceKind, merged};
 use crate::text::lines::{line_end, lines_from};
-use crate::text::{Span, covers};
+use crate::text::{Span, covers, span_of};
 
 /// Template tags whose bodies are code or are not shown, with the tag that ends each.
 const VERBATIM_TAGS: [(&str, &str); 7] = [
@@ -351,6 +351,7 @@ impl Scan<'_, '_> {
             self.page.links.push(Link {
                 kind: LinkKind::Wiki,
                 span: start..end + 2,
+                destination: span_of(source, target.trim()),
                 target: target.trim().into(),
                 doubtful: false,
             });
@@ -398,6 +399,7 @@ fn read_attributes(page: &mut Page, inert: &[Span]) {
                 page.links.push(Link {
                     kind,
                     span: attribute.span.clone(),
+                    destination: span_of(page.source, value.trim()),
                     target: decoded(value.trim()),
                     // A Vue component, or the plugin behind it, finds its source in its own way.
                     doubtful: is("src")

@@ -10,6 +10,7 @@ use pulldown_cmark::{
 };
 use rustc_hash::FxHashMap;
 
+use super::destination;
 use super::html::Tag;
 use super::jsx::{self, Scanner};
 use super::prepass::{self, Hidden, Mask};
@@ -46,6 +47,10 @@ struct Reader<'p, 'a> {
     used: FxHashMap<String, bool>,
     /// In a code block: whether it is fenced, and where its text has ended so far.
     code: Option<(bool, usize)>,
+    /// For each open link or image, its place in `Page::links` if it is written inline.
+    open_links: Vec<Option<usize>>,
+    /// Where the last event's text ended.
+    read_to: usize,
 }
 
 pub fn read(page: &mut Page) -> Leftovers {
@@ -97,6 +102,8 @@ pub fn read(page: &mut Page) -> Leftovers {
         lists: Vec::new(),
         used: FxHashMap::default(),
         code: None,
+        open_links: Vec::new(),
+        read_to: 0,
     };
     for (event, span) in events.by_ref() {
         let is_verbatim = matches!(&event, Event::Text(shown) if text.get(span.clone()).is_some_and(|written| std::ptr::eq(written, &**shown) || *written == **shown));
@@ -189,6 +196,7 @@ fn record_imports(page: &mut Page, code: Span, as_links: bool) {
         let span = code.start + at..code.start + at + module.len();
         page.links.extend(as_links.then(|| Link {
             kind: LinkKind::Import,
+            destination: Some(span.clone()),
             span,
             target: module.into(),
             doubtful: false,
@@ -210,6 +218,17 @@ fn record_comment(page: &mut Page, span: Span) {
 
 impl Reader<'_, '_> {
     fn event(&mut self, event: Event, span: Span, is_verbatim: bool) {
+        if matches!(event, Event::End(End::Link | End::Image))
+            && let Some(Some(index)) = self.open_links.pop()
+        {
+            let link = &mut self.page.links[index];
+            link.destination =
+                destination::of_inline_link(self.page.source, self.read_to..span.end, &link.target);
+        }
+        self.read_to = match event {
+            Event::Start(_) => span.start,
+            _ => span.end,
+        };
         match event {
             Event::Text(_) if self.code.is_some() => {
                 self.code = self.code.map(|(fenced, _)| (fenced, span.end))
@@ -426,6 +445,8 @@ impl Reader<'_, '_> {
         label: &str,
         span: Span,
     ) {
+        self.open_links
+            .push((link_type == LinkType::Inline).then_some(self.page.links.len()));
         match link_type {
             LinkType::Inline => {
                 let written = &self.page.source[span.clone()];
@@ -439,6 +460,7 @@ impl Reader<'_, '_> {
                 self.page.links.push(Link {
                     kind,
                     span,
+                    destination: None,
                     target,
                     doubtful: false,
                 });
@@ -460,6 +482,7 @@ impl Reader<'_, '_> {
             self.page.links.push(Link {
                 kind,
                 span: span.clone(),
+                destination: destination::of_definition(self.page.source, span.clone(), target),
                 target: target.to_owned().into(),
                 doubtful: used.is_none(),
             });

@@ -6,6 +6,7 @@
 mod brackets;
 mod conflict;
 mod depth;
+mod destination;
 pub mod frontmatter;
 pub mod heading;
 pub mod html;
@@ -117,7 +118,13 @@ pub enum Inline {
 #[derive(Debug, Clone)]
 pub struct Link<'a> {
     pub kind: LinkKind,
+    /// What a finding points at.
     pub span: Span,
+    /// The bytes that spell `target`, without brackets, quotes, title or alias. For a reference
+    /// link they are in its definition. `None` where they cannot be rewritten.
+    #[allow(dead_code)]
+    pub destination: Option<Span>,
+    /// The path, query and fragment, with Markdown's escapes and entities resolved.
     pub target: Cow<'a, str>,
     /// It may never be shown: an unused definition, or a link in a shortcode's body.
     pub doubtful: bool,
@@ -271,6 +278,13 @@ impl<'a> Page<'a> {
             ..lines_from(self.source, comment.end)
                 .nth(MOST_LINES)
                 .map_or(self.source.len(), |(at, _)| at)
+    }
+
+    /// The tags that start in `span`.
+    pub fn tags_in(&self, span: &Span) -> &[Tag<'a>] {
+        let first = self.tags.partition_point(|tag| tag.span.start < span.start);
+        let rest = &self.tags[first..];
+        &rest[..rest.partition_point(|tag| tag.span.start < span.end)]
     }
 
     pub fn is_code(&self, at: usize) -> bool {

@@ -1,10 +1,13 @@
 //! Unit numbers such as `04-6`, and telling them in prose from dates, ranges and serial numbers.
 
+use serde::{Deserialize, Serialize};
+
 use crate::page::Page;
 use crate::text::Span;
 use crate::text::script::is_cjk;
 
 /// Something in prose that is shaped like a unit number.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Mention {
     pub span: Span,
     pub id: Box<str>,

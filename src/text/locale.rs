@@ -24,6 +24,16 @@ pub fn is_tag(name: &str) -> bool {
     parts.next().is_some_and(is_language) && parts.all(is_variant)
 }
 
+/// The language that ends a file's stem, as in `a-zh-TW.md` and `a_ja.md`, though not `user-id.md`.
+#[allow(dead_code)]
+pub fn ending_stem(file: &str, is_locale: impl Fn(&str) -> bool) -> Option<&str> {
+    const ALSO_WORDS: [&str; 6] = ["id", "it", "no", "hi", "he", "ms"];
+    let stem = path::stem(file);
+    stem.match_indices(['-', '_'])
+        .map(|(at, _)| &stem[at + 1..])
+        .find(|ending| is_locale(ending) && !ALSO_WORDS.contains(ending))
+}
+
 /// A path with its language taken out.
 #[derive(Debug, PartialEq)]
 pub struct Localized<'a> {
@@ -87,6 +97,13 @@ impl<'a> Localized<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_stem_may_end_in_a_language_but_not_in_a_word() {
+        assert_eq!(ending_stem("docs/a-b-zh-TW.md", is_tag), Some("zh-TW"));
+        assert_eq!(ending_stem("a_ja.md", is_tag), Some("ja"));
+        assert_eq!(ending_stem("user-id.md", is_tag), None);
+    }
 
     #[test]
     fn folders_and_suffixes_give_the_same_neutral_path() {

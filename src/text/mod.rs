@@ -10,9 +10,11 @@ pub mod path;
 pub mod script;
 pub mod secret;
 pub mod strings;
+pub mod template;
 
 use std::borrow::Cow;
 
+use serde::{Deserialize, Serialize};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 /// Byte offsets into a file as it is on disk, BOM included.
@@ -20,7 +22,7 @@ pub type Span = std::ops::Range<usize>;
 
 pub const BOM: char = '\u{feff}';
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Edit {
     pub span: Span,
     pub text: String,
@@ -36,6 +38,13 @@ pub fn apply<'a>(source: &str, edits: impl IntoIterator<Item = &'a Edit>) -> Str
         copied = edit.span.end;
     }
     result + &source[copied..]
+}
+
+/// Where `part` lies in `whole`, if it is a slice of it.
+pub fn span_of(whole: &str, part: &str) -> Option<Span> {
+    let start = part.as_ptr().addr().checked_sub(whole.as_ptr().addr())?;
+    let end = start + part.len();
+    (end <= whole.len()).then_some(start..end)
 }
 
 pub fn without_bom(text: &str) -> &str {

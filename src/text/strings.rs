@@ -1,6 +1,8 @@
 //! Many short strings in one allocation, so that a summary of 100,000 pages stays small.
 
-#[derive(Debug, Default)]
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Strings {
     text: Box<str>,
     ends: Box<[u32]>,
