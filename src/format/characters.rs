@@ -2,7 +2,7 @@
 
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
-use super::cells::{Cell, Cells};
+use super::cells::{Cell, Cells, NO_CHAR};
 use crate::config::Punctuation;
 use crate::text::script;
 
@@ -18,24 +18,16 @@ pub fn normalize(cells: &mut Cells, options: &Punctuation) {
     if options.width {
         fold_width(cells);
     }
-    if options.nfc
-        && is_nfc_quick(
-            cells
-                .all()
-                .iter()
-                .map(|cell| cell.c)
-                .filter(|&c| !script::is_han(c)),
-        ) != IsNormalized::Yes
-    {
+    if options.nfc && may_compose(cells) {
         compose(cells);
     }
 }
 
 fn fold_width(cells: &mut Cells) {
     let is_wide_digit = |c: char| matches!(c, '０'..='９');
-    let mut previous = '\0';
+    let mut previous = NO_CHAR;
     for index in 0..cells.len() {
-        let c = cells[index].text().unwrap_or_default();
+        let c = cells[index].text().unwrap_or(NO_CHAR);
         let is_in_number = matches!(c, '．' | '：')
             && is_wide_digit(previous)
             && is_wide_digit(cells.char_at(index + 1));
@@ -46,27 +38,35 @@ fn fold_width(cells: &mut Cells) {
     }
 }
 
-fn compose(cells: &mut Cells) {
-    // NFC would replace these with unified ideographs, and so respell people's names.
-    let is_compatibility_ideograph =
-        |c: char| matches!(c, '\u{F900}'..='\u{FAFF}' | '\u{2F800}'..='\u{2FA1F}');
-    let joins_previous = |cell: &Cell| {
-        cell.text().is_some_and(|c| {
-            script::is_mark(c) || is_nfc_quick([c].into_iter()) == IsNormalized::Maybe
-        })
+/// Han is the bulk of a page, is slow to look up, and is never composed.
+fn may_compose(cells: &Cells) -> bool {
+    let characters = cells.all().iter().map(|cell| cell.c);
+    is_nfc_quick(characters.filter(|&c| !script::is_han(c))) != IsNormalized::Yes
+}
+
+/// NFC would replace these with unified ideographs, and so respell people's names.
+fn is_compatibility_ideograph(c: char) -> bool {
+    matches!(c, '\u{F900}'..='\u{FAFF}' | '\u{2F800}'..='\u{2FA1F}')
+}
+
+fn joins_previous(cell: &Cell) -> bool {
+    let Some(c) = cell.text() else {
+        return false;
     };
+    script::is_mark(c) || is_nfc_quick([c].into_iter()) == IsNormalized::Maybe
+}
+
+fn compose(cells: &mut Cells) {
     let mut start = 0;
     while start < cells.len() {
         let end = cells.skip(start + 1, joins_previous);
-        if cells[start]
-            .text()
-            .is_some_and(|c| !is_compatibility_ideograph(c))
+        if let Some(base) = cells[start].text()
+            && !is_compatibility_ideograph(base)
         {
             let written: String = cells.all()[start..end].iter().map(|cell| cell.c).collect();
             let composed: String = written.nfc().collect();
-            if let Some(first) = composed.chars().next().filter(|_| composed != written) {
-                cells.replace(start, first);
-                cells.append(start, &composed[first.len_utf8()..]);
+            if composed != written {
+                cells.replace_with_text(start, &composed);
                 cells.delete(start + 1..end);
             }
         }

@@ -1,108 +1,102 @@
-//! Re-parses an edited page, and keeps only the edits that leave everything but punctuation as it was.
+//! Judges an edited page: all but its punctuation must be as it was.
 
+use std::collections::BTreeSet;
 use std::hash::{Hash, Hasher};
 
 use rustc_hash::FxHasher;
 
-use crate::page::{Block, BlockKind, Page, PieceKind, heading};
+use super::proposal::Proposal;
+use crate::page::{Block, BlockKind, Link, Page, PieceKind, heading};
 use crate::site::Site;
-use crate::text::{Edit, apply};
 
-/// After this many re-parses the page is left alone.
-const MOST_ATTEMPTS: usize = 12;
+/// What a page was like before any edit.
+pub struct Guard<'a> {
+    site: &'a Site,
+    blocks: Vec<Signature>,
+    outline: u64,
+}
 
-/// Applies the safe ones of each block's edits, and calls `then` with the result. `None` if no edit is safe.
-pub fn with_safe_edits<T>(
-    page: &Page,
-    site: &Site,
-    mut edits: Vec<Vec<Edit>>,
-    then: impl FnOnce(&str, &Page) -> T,
-) -> Option<T> {
-    let mut expected = None;
-    for _ in 0..MOST_ATTEMPTS {
-        if edits.iter().all(Vec::is_empty) {
-            return None;
-        }
-        let expected = expected.get_or_insert_with(|| signatures(page, site));
-        let all: Vec<Edit> = edits.iter().flatten().cloned().collect();
-        let text = apply(page.source, &all);
-        let edited = Page::parse(&text, page.dialect).ok()?;
-        let found = signatures(&edited, site);
-        if found == *expected {
-            return (outline(page) == outline(&edited)).then(|| then(&text, &edited));
-        }
-        let differs = |index: usize| found.get(index) != expected.get(index);
-        // A block that becomes a list or a quote also changes what closes before the next.
-        let is_bystander = |index: usize| {
-            let is_intact = found
-                .get(index)
-                .is_some_and(|own| own.content == expected[index].content);
-            is_intact && index > 0 && differs(index - 1) && !edits[index - 1].is_empty()
-        };
-        let differing = (0..expected.len()).filter(|&index| differs(index) && !is_bystander(index));
-        // Once blocks split or merge, those after the first difference no longer line up.
-        let suspects: Vec<usize> = if found.len() == expected.len() {
-            differing.collect()
-        } else {
-            differing.take(1).collect()
-        };
-        if suspects.iter().all(|&index| edits[index].is_empty()) {
-            let first = suspects.first().map_or(edits.len(), |index| index + 1);
-            let culprit = (0..first)
-                .rev()
-                .chain(first..edits.len())
-                .find(|&index| !edits[index].is_empty())?;
-            edits[culprit].clear();
-        }
-        suspects.into_iter().for_each(|index| edits[index].clear());
-    }
-    None
+pub enum Verdict {
+    Safe,
+    /// The page may be safe without the edits of these blocks.
+    Suspects(Vec<usize>),
+    /// Something changed, and no block can be blamed.
+    Unsafe,
 }
 
 /// Hashes of all that is not a block's prose.
 #[derive(PartialEq)]
 struct Signature {
+    /// What opens and closes before the block.
     nesting: u64,
     content: u64,
 }
 
+impl<'a> Guard<'a> {
+    pub fn of(page: &Page, site: &'a Site) -> Self {
+        Self {
+            site,
+            blocks: signatures(page, site),
+            outline: outline(page),
+        }
+    }
+
+    pub fn judge(&self, edited: &Page, proposal: &Proposal) -> Verdict {
+        let found = signatures(edited, self.site);
+        if found != self.blocks {
+            self.blame(&found, proposal)
+        } else if outline(edited) == self.outline {
+            Verdict::Safe
+        } else {
+            Verdict::Unsafe
+        }
+    }
+
+    fn blame(&self, found: &[Signature], proposal: &Proposal) -> Verdict {
+        let count = self.blocks.len();
+        let mut suspects: Vec<usize> = (0..count)
+            .filter(|&block| self.differs(found, block))
+            .filter(|&block| !self.is_bystander(found, block, proposal))
+            .collect();
+        // Once blocks split or merge, those after the first difference no longer line up.
+        if found.len() != count {
+            suspects.truncate(1);
+        }
+        if suspects.iter().any(|&block| proposal.changes(block)) {
+            return Verdict::Suspects(suspects);
+        }
+        // An edit elsewhere did it: most likely the nearest one above.
+        let below = suspects.first().map_or(count, |block| block + 1);
+        let mut nearest_first = (0..below).rev().chain(below..count);
+        match nearest_first.find(|&block| proposal.changes(block)) {
+            Some(block) => Verdict::Suspects(vec![block]),
+            None => Verdict::Unsafe,
+        }
+    }
+
+    fn differs(&self, found: &[Signature], block: usize) -> bool {
+        found.get(block) != self.blocks.get(block)
+    }
+
+    /// A block that becomes a list or a quote also changes what closes before the next.
+    fn is_bystander(&self, found: &[Signature], block: usize, proposal: &Proposal) -> bool {
+        let (Some(own), Some(above)) = (found.get(block), block.checked_sub(1)) else {
+            return false;
+        };
+        own.content == self.blocks[block].content
+            && self.differs(found, above)
+            && proposal.changes(above)
+    }
+}
+
 fn signatures(page: &Page, site: &Site) -> Vec<Signature> {
-    let mut links: Vec<_> = page.links.iter().collect();
+    let mut links: Vec<&Link> = page.links.iter().collect();
     links.sort_by_key(|link| link.span.start);
     let signature = |block: &Block| {
         let mut hasher = FxHasher::default();
-        block.kind.hash(&mut hasher);
-        for piece in page
-            .pieces_of(block)
-            .iter()
-            .filter(|piece| piece.kind != PieceKind::Text)
-        {
-            piece.kind.hash(&mut hasher);
-            if !matches!(piece.kind, PieceKind::Open(_) | PieceKind::Close(_)) {
-                page.source[piece.span.clone()].hash(&mut hasher);
-            }
-        }
-        let holes = &page.protected[page
-            .protected
-            .partition_point(|hole| hole.end <= block.span.start)..];
-        holes
-            .iter()
-            .take_while(|hole| hole.start < block.span.end)
-            .for_each(|hole| page.source[hole.clone()].hash(&mut hasher));
-        let own_links = &links[links.partition_point(|link| link.span.start < block.span.start)..];
-        own_links
-            .iter()
-            .take_while(|link| link.span.start < block.span.end)
-            .for_each(|link| link.target.hash(&mut hasher));
-        if let BlockKind::Heading(_) | BlockKind::Term = block.kind {
-            match site.stable_ids(&heading::of_block(page, block, 2)) {
-                Some(ids) => ids
-                    .into_iter()
-                    .collect::<std::collections::BTreeSet<_>>()
-                    .hash(&mut hasher),
-                None => page.source[block.span.clone()].hash(&mut hasher),
-            }
-        }
+        hash_syntax(page, block, &mut hasher);
+        hash_targets(&links, block, &mut hasher);
+        hash_anchors(page, block, site, &mut hasher);
         Signature {
             nesting: block.nesting,
             content: hasher.finish(),
@@ -111,16 +105,53 @@ fn signatures(page: &Page, site: &Site) -> Vec<Signature> {
     page.blocks.iter().map(signature).collect()
 }
 
+fn hash_syntax(page: &Page, block: &Block, hasher: &mut FxHasher) {
+    block.kind.hash(hasher);
+    for piece in page.pieces_of(block) {
+        match piece.kind {
+            PieceKind::Text => {}
+            // Their spans take in the prose between them.
+            PieceKind::Open(_) | PieceKind::Close(_) => piece.kind.hash(hasher),
+            _ => (piece.kind, &page.source[piece.span.clone()]).hash(hasher),
+        }
+    }
+    let protected = &page.protected;
+    let first = protected.partition_point(|span| span.end <= block.span.start);
+    let end = protected.partition_point(|span| span.start < block.span.end);
+    for span in &protected[first..end.max(first)] {
+        page.source[span.clone()].hash(hasher);
+    }
+}
+
+fn hash_targets(sorted_links: &[&Link], block: &Block, hasher: &mut FxHasher) {
+    let first = sorted_links.partition_point(|link| link.span.start < block.span.start);
+    let end = sorted_links.partition_point(|link| link.span.start < block.span.end);
+    for link in &sorted_links[first..end.max(first)] {
+        link.target.hash(hasher);
+    }
+}
+
+fn hash_anchors(page: &Page, block: &Block, site: &Site, hasher: &mut FxHasher) {
+    if !matches!(block.kind, BlockKind::Heading(_) | BlockKind::Term) {
+        return;
+    }
+    match site.stable_ids(&heading::of_block(page, block, 2)) {
+        Some(ids) => BTreeSet::from_iter(ids).hash(hasher),
+        // We cannot tell which edits would keep the anchor, so none may be made.
+        None => page.source[block.span.clone()].hash(hasher),
+    }
+}
+
 /// A hash of what lies outside blocks.
 fn outline(page: &Page) -> u64 {
     let mut hasher = FxHasher::default();
     page.source[..page.frontmatter.end].hash(&mut hasher);
-    page.code_blocks
-        .iter()
-        .for_each(|code| page.source[code.clone()].hash(&mut hasher));
-    page.links
-        .iter()
-        .for_each(|link| link.target.hash(&mut hasher));
+    for code in &page.code_blocks {
+        page.source[code.clone()].hash(&mut hasher);
+    }
+    for link in &page.links {
+        link.target.hash(&mut hasher);
+    }
     (&page.ids, &page.footnotes, page.tags.len(), page.garbled).hash(&mut hasher);
     hasher.finish()
 }

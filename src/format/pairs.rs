@@ -1,12 +1,12 @@
 //! The brackets, quotes, bold text and links of a block that open and close.
 
-use super::cells::{Cells, Role};
+use super::cells::{Cells, NO_CHAR, Role};
 use crate::page::Inline;
-use crate::text::script;
 
 const OPENERS: [char; 13] = [
     '(', '[', '（', '「', '『', '【', '《', '〈', '〔', '［', '“', '‘', '"',
 ];
+/// In the order of `OPENERS`.
 const CLOSERS: [char; 13] = [
     ')', ']', '）', '」', '』', '】', '》', '〉', '〕', '］', '”', '’', '"',
 ];
@@ -18,24 +18,9 @@ pub fn is_closer(c: char) -> bool {
     CLOSERS.contains(&c) || c == '\''
 }
 
+/// A straight quote is left out, since only its place tells whether it opens.
 pub fn is_opener(c: char) -> bool {
     c != '"' && OPENERS.contains(&c)
-}
-
-/// Whether a parenthesis of the other width is the only closer that an opener gets. In `（1) 甲 2) 乙）` it is not.
-fn completes_mixed_pair(cells: &Cells, opener: usize, closer: usize) -> bool {
-    const REACH: usize = 300;
-    let own_closer = match (cells[opener].c, cells[closer].c) {
-        ('（', ')') => '）',
-        ('(', '）') => ')',
-        _ => return false,
-    };
-    let next = cells.all()[closer + 1..]
-        .iter()
-        .take(REACH)
-        .find(|cell| cell.c == own_closer || cell.c == cells[opener].c);
-    next.is_none_or(|cell| cell.c != own_closer)
-        && !matches!(cells.char_at(closer - 1), ':' | ';' | '-')
 }
 
 pub struct Pairs {
@@ -45,76 +30,46 @@ pub struct Pairs {
     is_enclosed: Vec<bool>,
     /// Whether each cell is inside any pair that holds no CJK.
     is_in_foreign: Vec<bool>,
+    /// How many CJK characters come before each cell.
     cjk_before: Vec<usize>,
 }
 
 impl Pairs {
     pub fn of(cells: &Cells) -> Self {
-        let mut partners = vec![None; cells.len()];
-        let (mut marks, mut styles): (Vec<(usize, usize)>, Vec<usize>) = (Vec::new(), Vec::new());
-        for (index, cell) in cells.all().iter().enumerate() {
-            let opener = match cell.role {
-                Role::Open(Inline::Strong | Inline::Link) => {
-                    styles.push(index);
-                    None
-                }
-                Role::Close(Inline::Strong | Inline::Link) => styles.pop(),
-                _ if cell.c.is_ascii_alphanumeric() || script::is_cjk(cell.c) => None,
-                _ if cell.c == '’' && cells.char_at(index + 1).is_ascii_alphabetic() => None,
-                _ => {
-                    let kind = CLOSERS.iter().position(|closer| *closer == cell.c);
-                    let waiting = marks
-                        .iter()
-                        .rev()
-                        .take(DEEPEST_SEARCH)
-                        .position(|(_, open)| Some(*open) == kind);
-                    let waiting = waiting.or_else(|| {
-                        marks
-                            .last()
-                            .filter(|(start, _)| completes_mixed_pair(cells, *start, index))
-                            .map(|_| 0)
-                    });
-                    if waiting.is_none() {
-                        marks.extend(
-                            OPENERS
-                                .iter()
-                                .position(|opener| *opener == cell.c)
-                                .map(|kind| (index, kind)),
-                        );
-                    }
-                    waiting
-                        .and_then(|depth| marks.drain(marks.len() - depth - 1..).next())
-                        .map(|(start, _)| start)
-                }
-            };
-            if let Some(start) = opener {
-                (partners[start], partners[index]) = (Some(index), Some(start));
-            }
+        let mut cjk_before = Vec::with_capacity(cells.len());
+        let mut count = 0;
+        for cell in cells.all() {
+            cjk_before.push(count);
+            count += usize::from(cell.is_cjk());
         }
-        let running = cells.all().iter().scan(0, |count, cell| {
-            *count += usize::from(script::is_cjk(cell.c));
-            Some(*count)
-        });
         let mut pairs = Self {
-            partners,
+            partners: partners(cells),
             is_enclosed: Vec::new(),
             is_in_foreign: Vec::new(),
-            cjk_before: [0].into_iter().chain(running).collect(),
+            cjk_before,
         };
-        pairs.is_enclosed = pairs.covered(|start| cells[start].c != '\0');
-        pairs.is_in_foreign = pairs.covered(|start| !pairs.holds_cjk(start));
+        pairs.is_enclosed = pairs.covered(|opener| cells[opener].c != NO_CHAR);
+        pairs.is_in_foreign = pairs.covered(|opener| !pairs.holds_cjk(opener));
         pairs
     }
 
     /// Whether each cell lies strictly inside a pair whose opener passes the test.
     fn covered(&self, test: impl Fn(usize) -> bool) -> Vec<bool> {
-        let mut reach = 0;
-        let is_covered = |index: usize| {
-            let is_inside = index < reach;
-            reach = reach.max(self.closer_of(index).filter(|_| test(index)).unwrap_or(0));
-            is_inside
-        };
-        (0..self.partners.len()).map(is_covered).collect()
+        let mut covered = Vec::with_capacity(self.partners.len());
+        let mut last_closer = 0;
+        for index in 0..self.partners.len() {
+            covered.push(index < last_closer);
+            if let Some(closer) = self.closer_of(index)
+                && test(index)
+            {
+                last_closer = last_closer.max(closer);
+            }
+        }
+        covered
+    }
+
+    pub fn partner_of(&self, index: usize) -> Option<usize> {
+        self.partners[index]
     }
 
     pub fn closer_of(&self, opener: usize) -> Option<usize> {
@@ -133,4 +88,76 @@ impl Pairs {
     pub fn is_in_foreign(&self, index: usize) -> bool {
         self.is_in_foreign[index]
     }
+}
+
+fn partners(cells: &Cells) -> Vec<Option<usize>> {
+    let mut partners = vec![None; cells.len()];
+    let mut open_styles = Vec::new();
+    let mut open_marks = OpenMarks::default();
+    for (index, cell) in cells.all().iter().enumerate() {
+        let is_apostrophe = cell.c == '’' && cells.char_at(index + 1).is_ascii_alphabetic();
+        let opener = match cell.role {
+            Role::Open(Inline::Strong | Inline::Link) => {
+                open_styles.push(index);
+                None
+            }
+            Role::Close(Inline::Strong | Inline::Link) => open_styles.pop(),
+            _ if cell.c.is_ascii_alphanumeric() || cell.is_cjk() || is_apostrophe => None,
+            _ => open_marks.meet(cells, index),
+        };
+        if let Some(opener) = opener {
+            partners[opener] = Some(index);
+            partners[index] = Some(opener);
+        }
+    }
+    partners
+}
+
+/// The brackets and quotes that wait for their closers, innermost last.
+#[derive(Default)]
+struct OpenMarks(Vec<OpenMark>);
+
+struct OpenMark {
+    index: usize,
+    closer: char,
+}
+
+impl OpenMarks {
+    /// Returns the opener that the cell closes. Otherwise notes the cell, if it opens.
+    fn meet(&mut self, cells: &Cells, index: usize) -> Option<usize> {
+        if let Some(level) = self.level_closed_by(cells, index) {
+            let opener = self.0[level].index;
+            self.0.truncate(level);
+            return Some(opener);
+        }
+        if let Some(kind) = OPENERS.iter().position(|&c| c == cells[index].c) {
+            let closer = CLOSERS[kind];
+            self.0.push(OpenMark { index, closer });
+        }
+        None
+    }
+
+    fn level_closed_by(&self, cells: &Cells, index: usize) -> Option<usize> {
+        let mut levels = (0..self.0.len()).rev().take(DEEPEST_SEARCH);
+        if let Some(level) = levels.find(|&level| self.0[level].closer == cells[index].c) {
+            return Some(level);
+        }
+        let innermost = self.0.len().checked_sub(1)?;
+        completes_mixed_pair(cells, self.0[innermost].index, index).then_some(innermost)
+    }
+}
+
+/// Whether a parenthesis of the other width is the only closer that an opener gets.
+/// In `（1) 甲 2) 乙）` it is not, nor where it ends an emoticon.
+fn completes_mixed_pair(cells: &Cells, opener: usize, closer: usize) -> bool {
+    const FURTHEST: usize = 300;
+    let own_closer = match (cells[opener].c, cells[closer].c) {
+        ('（', ')') => '）',
+        ('(', '）') => ')',
+        _ => return false,
+    };
+    let mut later = cells.all()[closer + 1..].iter().take(FURTHEST);
+    let next = later.find(|cell| cell.c == own_closer || cell.c == cells[opener].c);
+    next.is_none_or(|cell| cell.c != own_closer)
+        && !matches!(cells.char_before(closer), ':' | ';' | '-')
 }

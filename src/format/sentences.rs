@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::cells::{Cell, Cells};
+use super::cells::{Cell, Cells, NO_CHAR};
+use super::context::Context;
 use super::pairs::Pairs;
 use crate::text::script;
 
@@ -23,85 +24,98 @@ pub struct Sentence {
     pub language: Language,
 }
 
+/// Sentences in no language that we format are left out.
+pub fn split(cells: &Cells, pairs: &Pairs, context: &Context) -> Vec<Sentence> {
+    let mut sentences = Vec::new();
+    let mut start = 0;
+    for index in 0..cells.len() {
+        let is_last = index + 1 == cells.len();
+        if is_last || !pairs.is_enclosed(index) && ends_sentence(cells, index) {
+            let range = start..index + 1;
+            if let Some(language) = language(&voting_text(cells, pairs, range.clone()), context) {
+                sentences.push(Sentence {
+                    cells: range,
+                    language,
+                });
+            }
+            start = index + 1;
+        }
+    }
+    sentences
+}
+
 /// Whether the dot at `index` ends a single letter or a known abbreviation.
 pub fn ends_abbreviation(cells: &Cells, index: usize) -> bool {
-    let word = &cells.all()[cells.skip_back(index, |cell| cell.c.is_ascii_alphanumeric())..index];
-    matches!(word, [only] if only.c.is_ascii_alphabetic())
-        || ABBREVIATIONS
-            .iter()
-            .any(|known| word.iter().map(|cell| cell.c).eq(known.chars()))
+    let start = cells.skip_back(index, |cell| cell.c.is_ascii_alphanumeric());
+    let word = &cells.all()[start..index];
+    let is_spelled = |known: &&str| word.iter().map(|cell| cell.c).eq(known.chars());
+    matches!(word, [only] if only.c.is_ascii_alphabetic()) || ABBREVIATIONS.iter().any(is_spelled)
 }
 
 fn ends_sentence(cells: &Cells, index: usize) -> bool {
+    let precedes_gap = || cells.after(index).next().is_none_or(Cell::is_gap);
     match cells[index].c {
         '。' | '！' | '？' => true,
-        c @ ('.' | '?' | '!') => {
-            cells.after(index).next().is_none_or(Cell::is_gap)
-                && !(c == '.' && ends_abbreviation(cells, index))
-        }
+        '?' | '!' => precedes_gap(),
+        '.' => precedes_gap() && !ends_abbreviation(cells, index),
         _ => false,
     }
 }
 
-pub fn split(cells: &Cells, pairs: &Pairs, page_is_japanese: bool) -> Vec<Sentence> {
-    let ends = (0..cells.len()).filter(|&index| {
-        index + 1 == cells.len() || !pairs.is_enclosed(index) && ends_sentence(cells, index)
-    });
-    let mut start = 0;
-    let sentences = ends.filter_map(|last| {
-        let range = std::mem::replace(&mut start, last + 1)..last + 1;
-        let text = |keep: &dyn Fn(usize) -> bool| -> String {
-            range
-                .clone()
-                .filter(|&index| cells[index].is_visible())
-                .map(|index| if keep(index) { cells[index].c } else { '\0' })
-                .collect()
-        };
-        let outside = text(&|index| !pairs.is_enclosed(index));
-        let text = if outside.chars().any(is_letter) {
-            outside
+/// What decides a sentence's language. Brackets and quotes count only if they hold all its letters.
+fn voting_text(cells: &Cells, pairs: &Pairs, sentence: Range<usize>) -> String {
+    let visible = sentence.filter(|&index| cells[index].is_visible());
+    let unenclosed = |index: usize| {
+        if pairs.is_enclosed(index) {
+            NO_CHAR
         } else {
-            text(&|_| true)
-        };
-        Some(Sentence {
-            language: language(&text, page_is_japanese)?,
-            cells: range,
-        })
-    });
-    sentences.collect()
+            cells[index].c
+        }
+    };
+    let outside: String = visible.clone().map(unenclosed).collect();
+    if outside.contains(is_letter) {
+        outside
+    } else {
+        visible.map(|index| cells[index].c).collect()
+    }
 }
 
 fn is_letter(c: char) -> bool {
     script::is_cjk(c) || c.is_alphabetic()
 }
 
-fn language(text: &str, page_is_japanese: bool) -> Option<Language> {
-    let first = text
-        .chars()
-        .find(|&c| is_letter(c))
-        .filter(|_| !text.chars().any(script::is_hangul))?;
-    let cjk = text.chars().filter(|&c| script::is_cjk(c)).count();
-    let reads_as_english = || {
-        let words = || {
-            text.split(|c: char| !script::is_latin(c))
-                .filter(|word| !word.is_empty())
-        };
-        !text.contains(['，', '。', '；', '：', '？', '！', '、'])
-            && (words().count() >= 2 * cjk
-                || words().any(|word| {
-                    ENGLISH_WORDS
-                        .iter()
-                        .any(|known| known.eq_ignore_ascii_case(word) && word != "A")
-                }))
-    };
-    if script::is_latin(first) && (cjk == 0 || reads_as_english()) {
+fn language(text: &str, context: &Context) -> Option<Language> {
+    if text.contains(script::is_hangul) {
+        return None;
+    }
+    let first = text.chars().find(|&c| is_letter(c))?;
+    let cjk = text.matches(script::is_cjk).count();
+    if script::is_latin(first) && (cjk == 0 || reads_as_english(text, cjk)) {
         return Some(Language::Latin);
     }
-    let kana = text.chars().filter(|&c| script::is_kana(c)).count();
-    let is_japanese = kana * 5 >= cjk || cjk < 10 && page_is_japanese;
-    (cjk > 0).then_some(if is_japanese {
-        Language::Japanese
+    let kana = text.matches(script::is_kana).count();
+    if cjk == 0 {
+        None
+    } else if kana * 5 >= cjk || cjk < 10 && context.is_japanese {
+        Some(Language::Japanese)
     } else {
-        Language::Chinese
-    })
+        Some(Language::Chinese)
+    }
+}
+
+/// Whether a sentence is English, though it holds this many CJK characters.
+fn reads_as_english(text: &str, cjk: usize) -> bool {
+    if text.contains(['，', '。', '；', '：', '？', '！', '、']) {
+        return false;
+    }
+    let mut words = text
+        .split(|c: char| !script::is_latin(c))
+        .filter(|word| !word.is_empty());
+    words.clone().count() >= 2 * cjk || words.any(is_english_word)
+}
+
+/// A capital `A` is more often a name.
+fn is_english_word(word: &str) -> bool {
+    let is_same = |known: &&str| known.eq_ignore_ascii_case(word);
+    word != "A" && ENGLISH_WORDS.iter().any(is_same)
 }
