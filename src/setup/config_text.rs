@@ -1,6 +1,12 @@
 //! The `kbcheck.toml` that `init` writes: short, and commented for its reader.
 
-use super::habits::{Collection, Learned};
+use super::habits::{Collection, KeptMarks, Languages, Learned};
+
+const OPENING: &str = r#"# Settings for kbcheck. `kbcheck rules` lists the rules.
+
+# Pages that are neither checked nor formatted, such as "drafts/**".
+exclude = []
+"#;
 
 const UNIT_SETTINGS: &str = r#"id-from = "title"      # "04-6 Hooks" is unit 04-6
 numbered-headings = true
@@ -13,59 +19,68 @@ sections = [           # each line: any one of these names
 ]
 "#;
 
-fn value(texts: &[String]) -> String {
-    match texts {
-        [one] => toml::Value::from(one.as_str()).to_string(),
-        many => toml::Value::from(many.to_vec()).to_string(),
-    }
-}
-
-fn collection(collection: &Collection) -> String {
-    let mut text = format!("\n[[collection]]\npages = {}\n", value(&collection.pages));
-    if !collection.except.is_empty() {
-        text += &format!("except = {}\n", value(&collection.except));
-    }
-    text += "except-repository-pages = true   # README, CLAUDE.md, AGENTS.md and their like\n";
-    text += &format!(
-        "schema = {}\n",
-        value(std::slice::from_ref(&collection.schema_file))
-    );
-    text + if collection.is_units {
-        UNIT_SETTINGS
-    } else {
-        ""
-    }
-}
-
 pub fn write(learned: &Learned) -> String {
-    let mut text = "# Settings for kbcheck. `kbcheck rules` lists the rules.\n\n# Pages that are neither checked nor formatted, such as \"drafts/**\".\nexclude = []\n".to_owned();
-    text += "\n[rules]   # NAME = \"critical\", \"high\", \"medium\", \"low\" or \"off\"; the first two block\n";
-    if learned.uses_wikilinks {
-        text += "note-missing = \"high\"   # notes here link to each other; \"medium\" allows links to notes not yet written\n";
-    }
-    if learned
-        .languages
-        .as_ref()
-        .is_some_and(|languages| !languages.is_complete)
-    {
-        text += "translation-missing = \"off\"   # many pages are not translated yet\n";
-    }
+    let mut text = OPENING.to_owned();
+    text += &rules(learned);
     if learned.has_render_hook {
         text += "\n[links]\ntrust-render-hook = true   # false if the site's render hook sends paths elsewhere than to their pages\n";
     }
     text.extend(learned.collections.iter().map(collection));
-    if let Some(languages) = &learned.languages {
-        text += &format!(
-            "\n[translations]\nsource = \"{}\"\nlocales = {}\n",
-            languages.source,
-            toml::Value::from(languages.locales.clone())
-        );
+    text.extend(learned.languages.iter().map(translations));
+    text + &punctuation(&learned.kept_marks)
+}
+
+fn rules(learned: &Learned) -> String {
+    let mut text = "\n[rules]   # NAME = \"critical\", \"high\", \"medium\", \"low\" or \"off\"; the first two block\n".to_owned();
+    if learned.uses_wikilinks {
+        text += "note-missing = \"high\"   # notes here link to each other; \"medium\" allows links to notes not yet written\n";
     }
-    for (table, keys) in &learned.kept_marks {
+    if let Some(languages) = &learned.languages
+        && !languages.is_complete
+    {
+        text += "translation-missing = \"off\"   # many pages are not translated yet\n";
+    }
+    text
+}
+
+fn collection(collection: &Collection) -> String {
+    let mut text = "\n[[collection]]\n".to_owned();
+    text += &setting("pages", one_or_many(&collection.pages));
+    if !collection.except.is_empty() {
+        text += &setting("except", one_or_many(&collection.except));
+    }
+    text += "except-repository-pages = true   # README, CLAUDE.md, AGENTS.md and their like\n";
+    text += &setting("schema", collection.schema_file.as_str());
+    if collection.is_units {
+        text += UNIT_SETTINGS;
+    }
+    text
+}
+
+fn translations(languages: &Languages) -> String {
+    let source = setting("source", languages.source.as_str());
+    let locales = setting("locales", languages.locales.clone());
+    format!("\n[translations]\n{source}{locales}")
+}
+
+fn punctuation(kept: &KeptMarks) -> String {
+    let mut text = String::new();
+    for (table, keys) in kept {
         text += &format!(
             "\n[{table}]   # marks that the pages mostly write another way are left alone\n"
         );
-        text.extend(keys.iter().map(|key| format!("{key} = false\n")));
+        text.extend(keys.iter().map(|key| setting(key, false)));
     }
     text
+}
+
+fn setting(key: &str, value: impl Into<toml::Value>) -> String {
+    format!("{key} = {}\n", value.into())
+}
+
+fn one_or_many(texts: &[String]) -> toml::Value {
+    match texts {
+        [one] => one.as_str().into(),
+        many => many.to_vec().into(),
+    }
 }

@@ -1,0 +1,80 @@
+//! Turns a survey of the pages into the settings that keep the KB as it is.
+
+mod collections;
+mod languages;
+mod marks;
+
+use super::Preset;
+use crate::engine::survey::{Habits, Survey};
+use crate::text::path;
+pub use collections::Collection;
+pub use languages::Languages;
+pub use marks::KeptMarks;
+
+/// Fewer pages than this show no habits.
+const FEWEST_PAGES: usize = 10;
+
+#[derive(Default)]
+pub struct Learned {
+    pub collections: Vec<Collection>,
+    pub languages: Option<Languages>,
+    pub uses_wikilinks: bool,
+    pub has_render_hook: bool,
+    pub kept_marks: KeptMarks,
+}
+
+pub fn learn(survey: &Survey, preset: Option<Preset>) -> Learned {
+    let is_content = |page: &&Habits| !page.is_partial && !path::is_repository_page(&page.path);
+    let pages: Vec<&Habits> = survey.pages.iter().filter(is_content).collect();
+    let is_large = pages.len() >= FEWEST_PAGES;
+    let mut learned = Learned {
+        collections: match preset {
+            Some(Preset::Units) => vec![collections::of_units(&pages)],
+            None if is_large => collections::learn(survey, &pages),
+            None => vec![collections::built_in(survey)],
+        },
+        has_render_hook: survey.active_sites().any(|(site, _)| site.has_render_hook),
+        ..Learned::default()
+    };
+    if is_large || preset.is_some() {
+        learned.languages = languages::learn(&pages);
+    }
+    if is_large {
+        let linked_notes = pages.iter().filter(|page| page.is_linked_note).count();
+        learned.uses_wikilinks = linked_notes * 5 >= pages.len();
+        learned.kept_marks = marks::learn(&survey.pages);
+    }
+    learned
+}
+
+impl Learned {
+    /// One line for each habit, as `init` reports it.
+    pub fn describe(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        for collection in &self.collections {
+            let pages = collection.pages.join("`, `");
+            let fields = collection.required.join(", ");
+            if collection.required.is_empty() {
+                lines.push(format!("no field to require in `{pages}`"));
+            } else {
+                lines.push(format!("fields to require in `{pages}`: {fields}"));
+            }
+        }
+        if let Some(languages) = &self.languages {
+            let (source, locales) = (&languages.source, languages.locales.join(", "));
+            lines.push(format!("translations from {source} into {locales}"));
+        }
+        for (table, keys) in &self.kept_marks {
+            lines.push(format!("a style to keep in [{table}]: {}", keys.join(", ")));
+        }
+        if self.uses_wikilinks {
+            lines.push("wikilinks between notes".to_owned());
+        }
+        lines
+    }
+}
+
+/// Nine in ten make a habit.
+fn is_habit(count: usize, of: usize) -> bool {
+    count * 10 >= of * 9
+}
