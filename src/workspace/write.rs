@@ -2,7 +2,7 @@
 
 use std::fs::{self, File, Metadata};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::text::fingerprint;
 
@@ -25,14 +25,22 @@ pub fn replace(file: &Path, old: &str, new: &str) -> io::Result<Replaced> {
     }
     // Renaming needs no right to the file itself, so ask for that right.
     File::options().append(true).open(file)?;
-    write_if(file, new, || Ok(super::read_bytes(file)? == old.as_bytes()))
+    let _turn = take_turn(folder_of(file));
+    let draft = Draft::write(file, new)?;
+    if super::read_bytes(file)? != old.as_bytes() {
+        return Ok(Replaced::ChangedMeanwhile);
+    }
+    fs::rename(&draft.file, file)?;
+    Ok(Replaced::Done)
 }
 
 /// Creates or overwrites a file, and the folders above it.
 pub fn write(file: &Path, text: &str) -> io::Result<()> {
     let file = super::absolute(file);
-    fs::create_dir_all(file.parent().unwrap_or(&file))?;
-    write_if(&file, text, || Ok(true)).map(drop)
+    fs::create_dir_all(folder_of(&file))?;
+    let _turn = take_turn(folder_of(&file));
+    let draft = Draft::write(&file, text)?;
+    fs::rename(&draft.file, &file)
 }
 
 /// For state that is cheap to lose: only the user can read it, and it is not synced.
@@ -52,41 +60,50 @@ pub fn private_options() -> fs::OpenOptions {
     options
 }
 
-fn write_if(
-    file: &Path,
-    text: &str,
-    is_unchanged: impl Fn() -> io::Result<bool>,
-) -> io::Result<Replaced> {
-    let folder = file.parent().unwrap_or(file);
-    // Writers take turns where the system can lock a folder. The lock ends with the process.
-    let _turn = File::open(folder).and_then(|handle| handle.lock().map(|()| handle));
-    // The draft's folder ignores itself, so git never sees what a killed process leaves. The next write clears it.
-    let scratch = folder.join(format!(
-        ".kbcheck-{:016x}",
-        fingerprint(&file.file_name().unwrap_or_default().to_string_lossy())
-    ));
-    let _ = fs::remove_dir_all(&scratch);
-    fs::create_dir(&scratch)?;
-    let draft = scratch.join(std::process::id().to_string());
-    let outcome = (|| {
-        fs::write(scratch.join(".gitignore"), "*")?;
-        let mut handle = File::create_new(&draft)?;
-        if let Ok(metadata) = fs::metadata(file) {
+/// Writers take turns where the system can lock a folder. The lock ends with the process.
+fn take_turn(folder: &Path) -> io::Result<File> {
+    let handle = File::open(folder)?;
+    handle.lock()?;
+    Ok(handle)
+}
+
+fn folder_of(file: &Path) -> &Path {
+    file.parent().unwrap_or(file)
+}
+
+/// A file's new text, complete on disk. Its folder ignores itself, so git never sees what a
+/// killed process leaves, and the next write of that file clears it.
+struct Draft {
+    folder: PathBuf,
+    file: PathBuf,
+}
+
+impl Draft {
+    fn write(target: &Path, text: &str) -> io::Result<Self> {
+        let name = target.file_name().unwrap_or_default().to_string_lossy();
+        let folder = folder_of(target).join(format!(".kbcheck-{:016x}", fingerprint(&name)));
+        let _ = fs::remove_dir_all(&folder);
+        fs::create_dir(&folder)?;
+        let file = folder.join(std::process::id().to_string());
+        let draft = Self { folder, file };
+        fs::write(draft.folder.join(".gitignore"), "*")?;
+        let mut handle = File::create_new(&draft.file)?;
+        if let Ok(metadata) = fs::metadata(target) {
             copy_owner(&metadata, &handle);
             handle.set_permissions(metadata.permissions())?;
         }
         handle.write_all(text.as_bytes())?;
         handle.sync_data()?;
-        drop(handle);
-        if is_unchanged()? {
-            fs::rename(&draft, file).map(|()| Replaced::Done)
-        } else {
-            Ok(Replaced::ChangedMeanwhile)
-        }
-    })();
-    let _ = fs::remove_file(&draft);
-    let _ = fs::remove_dir_all(&scratch);
-    outcome
+        Ok(draft)
+    }
+}
+
+impl Drop for Draft {
+    fn drop(&mut self) {
+        // The draft goes before the file that hides it from git.
+        let _ = fs::remove_file(&self.file);
+        let _ = fs::remove_dir_all(&self.folder);
+    }
 }
 
 #[cfg(unix)]
