@@ -104,24 +104,19 @@ impl Description {
 
     /// Any component may render ids, except those in `plain` and imported pages, whose ids we read.
     pub(super) fn doubt_components(&mut self, page: &Page, plain: &[&str]) {
-        let imports_page = |name: &str| {
-            let mut pages = page
-                .imports
-                .iter()
-                .filter(|(_, module)| path::is_page(module));
-            pages.any(|(names, _)| {
-                names
-                    .split(|c: char| !c.is_alphanumeric() && c != '_')
-                    .any(|word| word == name)
-            })
-        };
+        let is_unknown = |name: &str| !plain.contains(&name) && !imports_page_as(page, name);
         let mut components = page
             .tags
             .iter()
             .filter(|tag| tag.is_component() && !tag.closing);
-        if components.any(|tag| !plain.contains(&tag.name) && !imports_page(tag.name)) {
+        if components.any(|tag| is_unknown(tag.name)) {
             self.doubt_all("a component there may add anchors");
         }
+    }
+
+    /// Includes a file, which may be at any of these paths.
+    pub(super) fn include(&mut self, candidates: impl IntoIterator<Item = String>) {
+        self.includes.push(candidates.into_iter().collect());
     }
 
     /// Includes each imported page. `locate` places a module that is not relative.
@@ -131,17 +126,23 @@ impl Description {
         page: &Page,
         locate: impl Fn(&str) -> Option<String>,
     ) {
-        for (_, module) in page
-            .imports
-            .iter()
-            .filter(|(_, module)| path::is_page(module))
-        {
-            let file = if module.starts_with('.') {
-                path::join(path::parent(from), module)
+        for (_, module) in &page.imports {
+            if !path::is_page(module) {
+                continue;
+            }
+            if module.starts_with('.') {
+                self.include(path::join(path::parent(from), module));
             } else {
-                locate(module)
-            };
-            self.includes.push(file.into_iter().collect());
+                self.include(locate(module));
+            }
         }
     }
+}
+
+fn imports_page_as(page: &Page, name: &str) -> bool {
+    page.imports
+        .iter()
+        .filter(|(_, module)| path::is_page(module))
+        .flat_map(|(names, _)| names.split(|c: char| !c.is_alphanumeric() && c != '_'))
+        .any(|word| word == name)
 }

@@ -18,6 +18,8 @@ pub struct SuggestedSetting {
     pub line: &'static str,
 }
 
+/// `claim`, `dialect`, `heading_ids` and `describe` may use only what was read when the site was opened.
+/// Their answers are stored, and are kept for as long as those files stay the same.
 pub(super) trait Generator: Send + Sync {
     /// The content folder that holds `page`, if this site builds it.
     fn claim(&self, page: &str) -> Option<&str>;

@@ -112,6 +112,16 @@ impl<'a> Lookup<'a> {
         })
     }
 
+    /// `stem` or `stem/index`, with the first of these extensions that gives a file.
+    pub(super) fn file_or_index(&self, stem: &str, extensions: &[&str]) -> Target {
+        self.file(extensions.iter().flat_map(|extension| {
+            [
+                format!("{stem}.{extension}"),
+                format!("{stem}/index.{extension}"),
+            ]
+        }))
+    }
+
     /// Always missing, for a URL that no page has. An absent source file counts as tried, since a build
     /// may make it. One that exists is served elsewhere.
     pub(super) fn unwritten(&self, sources: impl IntoIterator<Item = String>) -> Target {

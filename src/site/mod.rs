@@ -13,6 +13,7 @@ mod kind;
 mod lookup;
 mod markers;
 mod navigation;
+mod patterns;
 mod plain;
 mod served;
 mod setup;

@@ -18,6 +18,7 @@ pub enum Navigation {
 pub struct NavigationEntry {
     /// The file that holds the entry.
     pub file: String,
+    /// Empty, at the start of the file, where code hides its place.
     pub span: Span,
     pub name: String,
     pub target: Target,

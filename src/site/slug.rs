@@ -101,15 +101,11 @@ pub fn ids<'a>(
     slug: impl Fn(&Heading) -> String,
 ) -> Vec<String> {
     let mut numbering = Numbering::new('-', 1);
-    headings
-        .into_iter()
-        .map(|heading| {
-            heading
-                .id
-                .clone()
-                .unwrap_or_else(|| numbering.unique(slug(heading)))
-        })
-        .collect()
+    let id_of = |heading: &Heading| match &heading.id {
+        Some(id) => id.clone(),
+        None => numbering.unique(slug(heading)),
+    };
+    headings.into_iter().map(id_of).collect()
 }
 
 pub fn in_markdown(headings: &[Heading]) -> impl Iterator<Item = &Heading> + Clone {
@@ -122,31 +118,49 @@ pub fn ids_of_readings<'a>(
     headings: impl Iterator<Item = &'a Heading> + Clone,
     slug: impl Fn(&str) -> String,
 ) -> Vec<String> {
-    let is_plain = |heading: &Heading| {
-        let padded = |text: Option<&(Run, String)>, end: fn(&str) -> &str| {
-            text.is_some_and(|(_, text)| end(text).len() < text.len())
-        };
-        !padded(heading.runs.first(), str::trim_start)
-            && !padded(heading.runs.last(), str::trim_end)
-            && heading.runs.iter().all(|(run, text)| {
-                *run == Run::Code || *run == Run::Prose && text.matches(':').nth(1).is_none()
-            })
-    };
     let mut all = ids(headings.clone(), |heading| slug(&heading.text()));
-    if !headings.clone().all(is_plain) {
-        let readings: [fn(&Heading) -> String; 4] = [
-            |heading| heading.text().trim().to_owned(),
-            |heading| heading.runs.iter().map(|(_, text)| text.as_str()).collect(),
-            |heading| heading.text_with(without_emoji_codes),
-            |heading| heading.text_with(without_emoji_codes).trim().to_owned(),
-        ];
-        all.extend(
-            readings
-                .iter()
-                .flat_map(|read| ids(headings.clone(), |heading| slug(&read(heading)))),
-        );
+    if headings.clone().all(has_one_reading) {
+        return all;
+    }
+    let readings: [fn(&Heading) -> String; 4] = [
+        |heading| heading.text().trim().to_owned(),
+        |heading| run_texts(heading).collect(),
+        |heading| heading.text_with(without_emoji_codes),
+        |heading| heading.text_with(without_emoji_codes).trim().to_owned(),
+    ];
+    for read in readings {
+        all.extend(ids(headings.clone(), |heading| slug(&read(heading))));
     }
     all
+}
+
+fn has_one_reading(heading: &Heading) -> bool {
+    let first = run_texts(heading).next().unwrap_or_default();
+    let last = run_texts(heading).next_back().unwrap_or_default();
+    if first.starts_with(char::is_whitespace) || last.ends_with(char::is_whitespace) {
+        return false;
+    }
+    heading.runs.iter().all(|(run, text)| match run {
+        Run::Code => true,
+        Run::Prose => !may_hold_emoji_code(text),
+        _ => false,
+    })
+}
+
+/// The text of each of a heading's runs, those that renderers may leave out included.
+pub fn run_texts(heading: &Heading) -> impl DoubleEndedIterator<Item = &str> {
+    heading.runs.iter().map(|(_, text)| text.as_str())
+}
+
+pub fn may_hold_emoji_code(text: &str) -> bool {
+    text.matches(':').nth(1).is_some()
+}
+
+pub fn has_double_hyphen(headings: &[Heading]) -> bool {
+    headings
+        .iter()
+        .flat_map(run_texts)
+        .any(|text| text.contains("--"))
 }
 
 /// Prose as typographers leave it for a slug: `--` and `---` have become dashes, which slugs drop.

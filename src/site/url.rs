@@ -25,12 +25,7 @@ impl<'a> Destination<'a> {
         if target.starts_with("//") || scheme > 0 && target[scheme..].starts_with(':') {
             return None;
         }
-        let (path, rest) = target.split_at(
-            target
-                .bytes()
-                .take_while(|byte| !b"?#".contains(byte))
-                .count(),
-        );
+        let (path, rest) = target.split_at(target.find(['?', '#']).unwrap_or(target.len()));
         Some(Self {
             path,
             fragment: rest.split_once('#').map_or("", |(_, fragment)| fragment),
@@ -64,10 +59,10 @@ pub fn follow(from: &str, link: &str) -> String {
 
 /// The URL that a request asks for, unless it is relative to a page whose own URL is unknown.
 pub fn requested(request: Request) -> Option<String> {
-    let from = request
-        .from_url
-        .or(request.path.starts_with('/').then_some(""))?;
-    Some(follow(from, request.path))
+    if request.is_rooted() {
+        return Some(follow("", request.path));
+    }
+    Some(follow(request.from_url?, request.path))
 }
 
 pub const NO_OWN_URL: &str = "it is relative to a page whose URL the build decides";

@@ -34,6 +34,16 @@ fn open(setup: &mut Setup) -> Box<dyn Generator> {
     })
 }
 
+/// The id in a trailing `{#id}`, which is plain text here.
+fn written_id(heading: &Heading) -> Option<String> {
+    if !slug::run_texts(heading).next_back()?.ends_with('}') {
+        return None;
+    }
+    let text = heading.text();
+    let (_, id) = text.rsplit_once("{#")?;
+    Some(id.trim_end_matches(['}', ' ']).to_owned())
+}
+
 impl Generator for GitHub {
     fn claim(&self, _: &str) -> Option<&str> {
         Some("")
@@ -70,19 +80,11 @@ impl Generator for GitHub {
         if path::stem(path).eq_ignore_ascii_case("readme") {
             description.anchors.push("readme".to_owned());
         }
-        for heading in page.headings.iter().filter(|heading| {
-            heading
-                .runs
-                .last()
-                .is_some_and(|(_, text)| text.ends_with('}'))
-        }) {
-            if let Some((_, id)) = heading.text().rsplit_once("{#") {
-                let id = id.trim_end_matches(['}', ' ']).to_owned();
-                description.doubt(
-                    Scope::Exactly(id),
-                    "GitHub ignores `{#id}`, though other renderers honour it",
-                );
-            }
+        for id in page.headings.iter().filter_map(written_id) {
+            description.doubt(
+                Scope::Exactly(id),
+                "GitHub ignores `{#id}`, though other renderers honour it",
+            );
         }
         if plain::is_mdx(path) {
             description.include_imports(path, page, |_| None);
@@ -91,18 +93,17 @@ impl Generator for GitHub {
     }
 
     fn resolve(&self, request: Request, lookup: &Lookup) -> Target {
-        let is_rooted = request.path.starts_with('/');
+        let mut target = plain::resolve(request, lookup);
+        if request.is_rooted() {
+            target = target.or(|| lookup.file(path::join(&self.root, request.path)));
+        }
         let is_route = plain::is_mdx(request.from)
             && request.kind != LinkKind::Import
-            && (is_rooted || path::extension(request.path).is_none());
-        let from_kb_root =
-            || lookup.file(path::join(&self.root, request.path).filter(|_| is_rooted));
-        plain::resolve(request, lookup)
-            .or(from_kb_root)
-            .or_unknown_if(
-                is_route,
-                "MDX is built into a site, and no generator was detected",
-            )
+            && (request.is_rooted() || path::extension(request.path).is_none());
+        target.or_unknown_if(
+            is_route,
+            "MDX is built into a site, and no generator was detected",
+        )
     }
 
     fn navigation(&self, _: &Lookup) -> Navigation {

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::data::Node;
 use crate::page::heading::Heading;
@@ -15,7 +15,7 @@ use crate::site::lookup::Lookup;
 use crate::site::navigation::{Navigation, NavigationEntry};
 use crate::site::served::Served;
 use crate::site::setup::Setup;
-use crate::site::target::{Missing, Request, Target};
+use crate::site::target::{Request, Target};
 use crate::site::{plain, slug, url};
 use crate::text::{Span, nfc, path};
 
@@ -38,7 +38,16 @@ struct MdBook {
     config: Node,
     /// One that may add chapters or anchors.
     preprocessor: Option<String>,
-    chapters: OnceLock<Option<FxHashSet<String>>>,
+    /// The files of the chapters, or `None` if the summary cannot be read.
+    built: OnceLock<Option<FxHashSet<String>>>,
+}
+
+struct Chapter {
+    /// Its link in the summary.
+    span: Span,
+    /// As written there.
+    name: String,
+    file: String,
 }
 
 fn open(setup: &mut Setup) -> Box<dyn Generator> {
@@ -55,19 +64,61 @@ fn open(setup: &mut Setup) -> Box<dyn Generator> {
         preprocessor: preprocessor.map(|entry| entry.key.clone()),
         root,
         config,
-        chapters: OnceLock::new(),
+        built: OnceLock::new(),
     })
 }
 
 fn slug(text: &str, lower: impl Fn(&str) -> String) -> String {
-    let kept = text.trim().chars().filter_map(|c| {
+    let mut kept = String::with_capacity(text.len());
+    for c in text.trim().chars() {
         if c.is_whitespace() {
-            Some('-')
-        } else {
-            (c.is_alphanumeric() || "_-".contains(c)).then_some(c)
+            kept.push('-');
+        } else if c.is_alphanumeric() || matches!(c, '_' | '-') {
+            kept.push(c);
         }
-    });
-    lower(&kept.collect::<String>())
+    }
+    lower(&kept)
+}
+
+/// Release 0.4 lower-cases only ASCII, and numbers repeats without looking at other ids.
+fn ids_in_old_release(headings: &[Heading]) -> Vec<String> {
+    let mut ids = Vec::new();
+    let mut seen = FxHashMap::<String, usize>::default();
+    for heading in headings.iter().filter(|heading| heading.id.is_none()) {
+        let id = slug(&heading.text(), str::to_ascii_lowercase);
+        let repeats = seen.entry(id.clone()).or_default();
+        ids.push(if *repeats == 0 {
+            id
+        } else {
+            format!("{id}-{repeats}")
+        });
+        *repeats += 1;
+    }
+    ids
+}
+
+/// The file in `{{#include file:lines}}`, if it may hold anchors.
+fn included_page(template: &str) -> Option<&str> {
+    let argument = template.trim().strip_prefix("#include")?.trim();
+    let name = argument.split(':').next()?;
+    if !path::is_page(name) && !path::has_extension(name, &["html"]) {
+        return None;
+    }
+    Some(name)
+}
+
+/// The files that may be served at a path, given its stem if it ends in `.md` or `.html`.
+fn candidates(file: &str, stem: Option<&str>) -> Vec<String> {
+    let mut candidates = Vec::new();
+    candidates.extend(stem.map(|stem| format!("{stem}.md")));
+    candidates.push(file.to_owned());
+    let folder = match stem {
+        None => file,
+        Some(stem) if path::file_name(stem) == "index" => path::parent(stem),
+        Some(_) => return candidates,
+    };
+    candidates.extend(["index.md", "README.md", "readme.md"].map(|name| path::child(folder, name)));
+    candidates
 }
 
 fn is_readme(file: &str) -> bool {
@@ -75,39 +126,35 @@ fn is_readme(file: &str) -> bool {
 }
 
 impl MdBook {
-    /// Each chapter's place in the summary, its name there, and its file.
-    fn listed(&self, files: &dyn Files) -> Option<Vec<(Span, String, String)>> {
+    fn chapters(&self, files: &dyn Files) -> Option<Vec<Chapter>> {
         let source = files.read(&self.summary)?;
         let page = Page::parse(&source, Dialect::default()).ok()?;
-        let chapters = page
+        let links = page
             .links
             .iter()
-            .filter(|link| link.kind == LinkKind::Markdown)
-            .filter_map(|link| {
-                let name = url::Destination::parse(&link.target)
-                    .map(|destination| destination.path)
-                    .filter(|name| !name.is_empty())?;
-                Some((
-                    link.span.clone(),
-                    name.to_owned(),
-                    path::join(&self.root, &nfc(&url::decoded(name)))?,
-                ))
-            });
+            .filter(|link| link.kind == LinkKind::Markdown);
+        let chapters = links.filter_map(|link| {
+            let name = url::Destination::parse(&link.target)?.path;
+            if name.is_empty() {
+                return None;
+            }
+            Some(Chapter {
+                span: link.span.clone(),
+                name: name.to_owned(),
+                file: path::join(&self.root, &nfc(&url::decoded(name)))?,
+            })
+        });
         Some(chapters.collect())
     }
 
     fn is_built(&self, file: &str, files: &dyn Files) -> bool {
-        let chapters = self.chapters.get_or_init(|| {
-            Some(
-                self.listed(files)?
-                    .into_iter()
-                    .map(|(_, _, file)| file)
-                    .collect(),
-            )
+        let built = self.built.get_or_init(|| {
+            let chapters = self.chapters(files)?;
+            Some(chapters.into_iter().map(|chapter| chapter.file).collect())
         });
-        chapters
+        built
             .as_ref()
-            .is_none_or(|chapters| chapters.contains(nfc(file).as_ref()))
+            .is_none_or(|built| built.contains(nfc(file).as_ref()))
     }
 
     fn find(&self, url: &str, lookup: &Lookup) -> Target {
@@ -115,71 +162,51 @@ impl MdBook {
         let stem = file
             .strip_suffix(".md")
             .or_else(|| file.strip_suffix(".html"));
-        let folder = stem.map_or(Some(file.as_str()), |stem| {
-            (path::file_name(stem) == "index").then(|| path::parent(stem))
-        });
-        let indexes = folder.into_iter().flat_map(|folder| {
-            ["index.md", "README.md", "readme.md"].map(|name| path::child(folder, name))
-        });
-        let refused = |help: &str| {
-            Target::Missing(Missing {
-                help: Some(help.to_owned()),
-                ..Missing::default()
-            })
-        };
-        let target = match lookup.file(
-            stem.map(|stem| format!("{stem}.md"))
-                .into_iter()
-                .chain([file.clone()])
-                .chain(indexes),
-        ) {
-            Target::File(found)
-                if is_readme(&found)
-                    && stem.is_some_and(|stem| is_readme(&format!("{stem}.md"))) =>
-            {
-                if self
-                    .config
-                    .at(&["build", "use-default-preprocessors"])
-                    .is(false)
-                {
-                    return Target::File(found);
-                }
-                refused(
-                    "mdBook builds README.md as index.html, so link to `index.md` in that folder",
-                )
-            }
+        let names_readme = stem.is_some_and(|stem| is_readme(&format!("{stem}.md")));
+        let target = match lookup.file(candidates(&file, stem)) {
+            Target::File(found) if names_readme && is_readme(&found) => self.readme(found),
             Target::File(found)
                 if path::is_page(&found) && !self.is_built(&found, lookup.files) =>
             {
-                refused("mdBook builds only the chapters in SUMMARY.md, so list the page there")
-                    .or_unknown_if(
-                        self.preprocessor.is_some(),
-                        "it is not in SUMMARY.md, but a preprocessor may add it",
-                    )
+                self.unlisted()
             }
             target => target,
         };
-        let is_generated = matches!(
+        if !target.is_missing() {
+            return target;
+        }
+        if matches!(
             url,
             "" | "index.html" | "index.md" | "print.html" | "toc.html"
-        );
-        let html = url
-            .strip_suffix(".md")
-            .map_or_else(|| url.to_owned(), |stem| format!("{stem}.html"));
-        let lacks_extension = stem.is_none() && lookup.files.is_file(&format!("{file}.md"));
-        target
-            .or(|| {
-                if is_generated {
-                    Target::Exists
-                } else {
-                    Target::missing()
-                }
-            })
-            .or_unknown_if(
-                lacks_extension,
-                "only some hosts serve a page without `.html`",
-            )
-            .at_url(&html)
+        ) {
+            return Target::Exists;
+        }
+        if stem.is_none() && lookup.files.is_file(&format!("{file}.md")) {
+            return Target::unknown("only some hosts serve a page without `.html`");
+        }
+        match url.strip_suffix(".md") {
+            Some(stem) => target.at_url(&format!("{stem}.html")),
+            None => target.at_url(url),
+        }
+    }
+
+    fn readme(&self, file: String) -> Target {
+        let preprocesses = self.config.at(&["build", "use-default-preprocessors"]);
+        if preprocesses.is(false) {
+            return Target::File(file);
+        }
+        Target::missing_with_help(
+            "mdBook builds README.md as index.html, so link to `index.md` in that folder",
+        )
+    }
+
+    fn unlisted(&self) -> Target {
+        if self.preprocessor.is_some() {
+            return Target::unknown("it is not in SUMMARY.md, but a preprocessor may add it");
+        }
+        Target::missing_with_help(
+            "mdBook builds only the chapters in SUMMARY.md, so list the page there",
+        )
     }
 }
 
@@ -199,48 +226,22 @@ impl Generator for MdBook {
         let mut ids = slug::ids(headings, |heading| {
             slug(&heading.text_with(slug::without_dashes), str::to_lowercase)
         });
-        // Release 0.4 lower-cases only ASCII, and numbers repeats without looking at other ids.
-        let mut seen = rustc_hash::FxHashMap::<String, usize>::default();
-        for heading in headings.iter().filter(|heading| heading.id.is_none()) {
-            let id = slug(&heading.text(), str::to_ascii_lowercase);
-            let repeats = *seen
-                .entry(id.clone())
-                .and_modify(|count| *count += 1)
-                .or_default();
-            ids.push(if repeats == 0 {
-                id
-            } else {
-                format!("{id}-{repeats}")
-            });
-        }
+        ids.extend(ids_in_old_release(headings));
         ids
     }
 
     fn describe(&self, path: &str, page: &Page, description: &mut Description) {
-        description.urls.push(format!(
-            "{}.html",
-            url::of(&[path::without_extension(
-                path::within(&self.root, path).unwrap_or(path)
-            )])
-        ));
+        let inside = path::within(&self.root, path).unwrap_or(path);
+        let own = url::of(&[path::without_extension(inside)]);
+        description.urls.push(own + ".html");
         description.needs_no_link = path == self.summary;
         description.anchors.extend(page.footnotes.iter().cloned());
         description.doubt(
             Scope::Prefix("admonition-".into()),
             "a preprocessor names admonitions",
         );
-        for template in &page.templates {
-            let included = template
-                .trim()
-                .strip_prefix("#include")
-                .and_then(|name| name.trim().split(':').next());
-            if let Some(name) =
-                included.filter(|name| path::is_page(name) || path::has_extension(name, &["html"]))
-            {
-                description
-                    .includes
-                    .push(path::join(path::parent(path), name).into_iter().collect());
-            }
+        for name in page.templates.iter().filter_map(|text| included_page(text)) {
+            description.include(path::join(path::parent(path), name));
         }
         if self.preprocessor.is_some() {
             description.doubt_all("a preprocessor may add anchors");
@@ -252,41 +253,31 @@ impl Generator for MdBook {
             // Its links are the navigation, and are reported as that.
             return Target::Exists;
         }
-        let is_rooted = request.path.starts_with('/');
+        let is_rooted = request.is_rooted();
         let here = path::parent(path::within(&self.root, request.from).unwrap_or_default());
         let Some(url) = path::join(if is_rooted { "" } else { here }, request.path) else {
             return Target::unknown(
                 "it leaves the book, so it depends on what is published beside it",
             );
         };
-        let on_github = || {
-            if self.is_built(request.from, lookup.files) {
-                Target::missing()
-            } else {
-                plain::resolve(request, lookup)
-            }
-        };
-        let is_theme_file = || {
-            lookup.file(
-                [path::child(&self.folder, &url)]
-                    .into_iter()
-                    .filter(|file| !path::is_page(file)),
-            )
-        };
-        self.find(&url, lookup)
-            .or(on_github)
-            .or(is_theme_file)
-            .or_unknown_if(is_rooted, "it depends on where the book is published")
+        let mut target = self.find(&url, lookup);
+        // A page that the book leaves out is read on GitHub.
+        if target.is_missing() && !self.is_built(request.from, lookup.files) {
+            target = target.or(|| plain::resolve(request, lookup));
+        }
+        // The theme's files are kept beside the sources.
+        if !path::is_page(&url) {
+            target = target.or(|| lookup.file([path::child(&self.folder, &url)]));
+        }
+        target.or_unknown_if(is_rooted, "it depends on where the book is published")
     }
 
     fn served(&self, files: &dyn Files) -> Served {
         let mut served = Served::by_host(files, &[&self.root]);
         served.build_products("");
-        self.config
-            .at(&["output", "html", "redirect"])
-            .entries()
-            .iter()
-            .for_each(|entry| served.redirect(&entry.key));
+        for entry in self.config.at(&["output", "html", "redirect"]).entries() {
+            served.redirect(&entry.key);
+        }
         if let Some(name) = &self.preprocessor {
             served.plugin(&format!("the {name} preprocessor"));
         }
@@ -294,18 +285,16 @@ impl Generator for MdBook {
     }
 
     fn navigation(&self, lookup: &Lookup) -> Navigation {
-        let Some(listed) = self.listed(lookup.files) else {
+        let Some(chapters) = self.chapters(lookup.files) else {
             return Navigation::Generated;
         };
         // mdBook may create an absent chapter, but empty. A chapter that is meant to be empty is `[Draft]()`.
-        let entries = listed
-            .into_iter()
-            .map(|(span, name, file)| NavigationEntry {
-                file: self.summary.clone(),
-                span,
-                name,
-                target: lookup.file([file]),
-            });
+        let entries = chapters.into_iter().map(|chapter| NavigationEntry {
+            file: self.summary.clone(),
+            span: chapter.span,
+            name: chapter.name,
+            target: lookup.file([chapter.file]),
+        });
         Navigation::Listed {
             entries: entries.collect(),
             is_complete: self.preprocessor.is_none(),

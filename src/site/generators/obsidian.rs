@@ -47,29 +47,23 @@ impl Generator for Vault {
     }
 
     fn anchor_key<'a>(&self, anchor: &'a str) -> Cow<'a, str> {
-        let block = anchor.starts_with('^').then_some('^');
-        block
-            .into_iter()
-            .chain(
-                anchor
-                    .chars()
-                    .filter(|c| c.is_alphanumeric())
-                    .flat_map(char::to_lowercase),
-            )
-            .collect()
+        let mut key = String::with_capacity(anchor.len());
+        if anchor.starts_with('^') {
+            key.push('^');
+        }
+        let letters = anchor.chars().filter(|c| c.is_alphanumeric());
+        key.extend(letters.flat_map(char::to_lowercase));
+        key.into()
     }
 
     fn describe(&self, path: &str, page: &Page, description: &mut Description) {
         // A link copies the heading's source, with the destinations and tags that its text leaves out.
-        let written = page
-            .headings
-            .iter()
-            .map(|heading| &page.source[heading.span.clone()]);
-        description.anchors.extend(
-            written
-                .filter(|source| source.contains(['[', '<', '&']))
-                .map(str::to_owned),
-        );
+        for heading in &page.headings {
+            let source = &page.source[heading.span.clone()];
+            if source.contains(['[', '<', '&']) {
+                description.anchors.push(source.to_owned());
+            }
+        }
         let is_template = path::parent(path)
             .split('/')
             .any(|folder| crate::text::loose(folder).ends_with("templates"));
@@ -86,7 +80,7 @@ impl Generator for Vault {
         };
         let target = find_note(&self.root, request, lookup).or(as_path);
         target.or_unknown_if(
-            matches!(request.kind, LinkKind::Href | LinkKind::Source),
+            request.is_html(),
             "Obsidian leaves HTML links to the browser",
         )
     }

@@ -7,6 +7,7 @@ use crate::site::files::Files;
 use crate::site::generator::Generator;
 use crate::site::kind::{Kind, Marker};
 use crate::site::lookup::Lookup;
+use crate::site::setup::Setup;
 use crate::site::target::{Request, Target};
 use crate::site::{plain, slug};
 use crate::text::path;
@@ -49,41 +50,50 @@ pub(super) const KIND: Kind = Kind {
         Marker::File("zensical.toml"),
     ],
     confirm,
-    open: |setup| {
-        let names = setup.files.list(setup.folder);
-        let is_application = names.iter().any(|name| {
-            KIND.markers[..APPLICATIONS]
-                .iter()
-                .any(|marker| marker.matches(name))
-        });
-        Box::new(Other {
-            folder: setup.folder.to_owned(),
-            is_application,
-        })
-    },
+    open,
 };
+
+/// Where an application keeps the Markdown that it builds.
+const CONTENT_FOLDERS: [&str; 7] = ["pages", "app", "content", "src", "posts", "_posts", "data"];
+
+/// What a link may leave out of the name of a source file.
+const ENDINGS: [&str; 9] = [
+    "",
+    ".md",
+    ".mdx",
+    "/index.md",
+    "/index.mdx",
+    "/README.md",
+    ".rst",
+    ".ipynb",
+    ".qmd",
+];
 
 fn confirm<'a>(marker: &'a str, files: &dyn Files) -> Option<&'a str> {
     let folder = path::parent(marker);
-    let says = |word: &str| {
-        files
-            .read(marker)
-            .is_some_and(|source| source.contains(word))
-    };
-    match path::file_name(marker) {
-        "conf.py" => (says("sphinx") || says("myst")).then_some(folder),
+    let says =
+        |file: &str, word: &str| files.read(file).is_some_and(|source| source.contains(word));
+    let is_site = match path::file_name(marker) {
+        "conf.py" => says(marker, "sphinx") || says(marker, "myst"),
         "config.toml" => {
-            (says("base_url") && files.is_folder(&path::child(folder, "content"))).then_some(folder)
+            says(marker, "base_url") && files.is_folder(&path::child(folder, "content"))
         }
         // A clone of a GitHub wiki, whose links need no extension.
-        "Home.md" => files
-            .read(&path::child(folder, ".git/config"))?
-            .contains(".wiki")
-            .then_some(folder),
+        "Home.md" => says(&path::child(folder, ".git/config"), ".wiki"),
         // Docusaurus 1 keeps its pages beside the folder of this file.
-        "siteConfig.js" => Some(path::parent(folder)),
-        _ => Some(folder),
-    }
+        "siteConfig.js" => return Some(path::parent(folder)),
+        _ => true,
+    };
+    if is_site { Some(folder) } else { None }
+}
+
+fn open(setup: &mut Setup) -> Box<dyn Generator> {
+    let frameworks = &KIND.markers[..APPLICATIONS];
+    let is_framework = |name: &String| frameworks.iter().any(|marker| marker.matches(name));
+    Box::new(Other {
+        folder: setup.folder.to_owned(),
+        is_application: setup.files.list(setup.folder).iter().any(is_framework),
+    })
 }
 
 struct Other {
@@ -97,13 +107,15 @@ const REASON: &str = "kbcheck does not model this site's generator";
 impl Generator for Other {
     fn claim(&self, page: &str) -> Option<&str> {
         let inside = path::within(&self.folder, page)?;
-        let is_content = ["pages", "app", "content", "src", "posts", "_posts", "data"]
-            .contains(&path::first_segment(inside));
-        let is_for_github = path::is_repository_page(inside)
-            && !inside.contains('/')
-            && (self.is_application || self.folder.is_empty());
-        (!is_for_github && (!self.is_application || is_content || plain::is_mdx(page)))
-            .then_some(&self.folder)
+        let is_at_top = !inside.contains('/') && (self.is_application || self.folder.is_empty());
+        if is_at_top && path::is_repository_page(inside) {
+            return None;
+        }
+        let is_content = CONTENT_FOLDERS.contains(&path::first_segment(inside));
+        if self.is_application && !is_content && !plain::is_mdx(page) {
+            return None;
+        }
+        Some(&self.folder)
     }
 
     fn dialect(&self, page: &str) -> Dialect {
@@ -135,24 +147,13 @@ impl Generator for Other {
             .strip_suffix(".html")
             .unwrap_or(stem)
             .trim_end_matches('/');
-        let forms = [
-            "",
-            ".md",
-            ".mdx",
-            "/index.md",
-            "/index.mdx",
-            "/README.md",
-            ".rst",
-            ".ipynb",
-            ".qmd",
-        ];
-        let starts = path::ancestors(request.from).filter_map(|folder| path::join(folder, stem));
-        let target = plain::resolve(request, lookup).or(|| {
-            lookup.file(starts.flat_map(|start| forms.map(|form| format!("{start}{form}"))))
-        });
-        target.or_unknown_if(
-            !path::is_page(request.path) || request.path.starts_with(['/', '@', '~']),
-            REASON,
-        )
+        let candidates = path::ancestors(request.from)
+            .filter_map(|folder| path::join(folder, stem))
+            .flat_map(|start| ENDINGS.map(|ending| format!("{start}{ending}")));
+        let is_relative_source =
+            path::is_page(request.path) && !request.path.starts_with(['/', '@', '~']);
+        plain::resolve(request, lookup)
+            .or(|| lookup.file(candidates))
+            .or_unknown_if(!is_relative_source, REASON)
     }
 }

@@ -1,10 +1,7 @@
 //! One folder of Docusaurus docs: a version of a plugin instance, in one language.
 
-use crate::data::{Node, Value};
 use crate::page::Page;
 use crate::site::description::Description;
-use crate::site::served::{Served, read_data};
-use crate::site::setup::Setup;
 use crate::site::url;
 use crate::text::path;
 
@@ -16,18 +13,11 @@ pub struct Docs {
     pub original: Option<String>,
     pub sidebars: Option<String>,
     /// The URLs that it is served under. There are several where code decides which version is the latest.
-    routes: Vec<String>,
-    keeps_numbers: bool,
-}
-
-/// The last literal of `./a.json`, `require.resolve('./a.json')` or `path.join(__dirname, 'a.json')`.
-fn file_setting(node: &Node) -> Option<&str> {
-    match &node.value {
-        Value::Call(_, arguments) if arguments.iter().filter_map(Node::text).count() == 1 => {
-            arguments.last()?.text()
-        }
-        _ => node.text(),
-    }
+    pub routes: Vec<String>,
+    /// Where a language keeps its translation of these docs, inside its own folder.
+    pub folder_in_locale: String,
+    pub keeps_numbers: bool,
+    pub has_trailing_slash: bool,
 }
 
 /// `01-intro` is `intro`, but a date or a version such as `04-6-intro` is left whole.
@@ -49,92 +39,14 @@ fn without_number(name: &str) -> &str {
 }
 
 impl Docs {
-    pub fn versions(
-        setup: &mut Setup,
-        options: &Node,
-        translations: &str,
-        locales: &[String],
-    ) -> Vec<Self> {
-        let id = options.get("id").text().filter(|id| *id != "default");
-        let (prefix, suffix) = id
-            .map(|id| (format!("{id}_"), format!("-{id}")))
-            .unwrap_or_default();
-        let route = setup.setting(options, "routeBasePath", "docs");
-        let working_copy = file_setting(options.get("path"))
-            .map_or_else(|| setup.setting(options, "path", "docs"), str::to_owned);
-        let listed = read_data(setup.files, &setup.path(&format!("{prefix}versions.json")));
-        let names: Vec<&str> = listed
-            .texts()
-            .filter(|_| !options.get("disableVersioning").is(true))
-            .collect();
-        let latest = options
-            .get("lastVersion")
-            .text()
-            .or(names.first().copied())
-            .unwrap_or("current");
-        let is_computed = ["lastVersion", "disableVersioning", "onlyIncludeVersions"]
-            .iter()
-            .any(|key| options.get(key).has_computed_part());
-        let mut all = Vec::new();
-        for name in names.iter().copied().chain(["current"]) {
-            let is_current = name == "current";
-            let usual = if is_current { "next" } else { name };
-            let configured = options.at(&["versions", name, "path"]);
-            let mut paths =
-                vec![
-                    configured
-                        .text()
-                        .unwrap_or(if name == latest { "" } else { usual }),
-                ];
-            if is_computed || configured.is_computed() {
-                paths.extend(["", usual]);
-            }
-            let version = if is_current {
-                name.to_owned()
-            } else {
-                format!("version-{name}")
-            };
-            let (folder, sidebars) = if is_current {
-                (
-                    setup.content(&working_copy),
-                    file_setting(options.get("sidebarPath")).map(|file| setup.path(file)),
-                )
-            } else {
-                let sidebars = setup.path(&format!(
-                    "{prefix}versioned_sidebars/{version}-sidebars.json"
-                ));
-                (
-                    setup.path(&format!("{prefix}versioned_docs/{version}")),
-                    Some(sidebars),
-                )
-            };
-            let routes = paths
-                .iter()
-                .map(|version| url::of(&[&route, version]))
-                .collect();
-            let docs = Self {
-                folder,
-                locale: None,
-                original: None,
-                sidebars,
-                routes,
-                keeps_numbers: options.get("numberPrefixParser").is(false),
-            };
-            all.extend(locales.iter().map(|locale| Self {
-                folder: url::of(&[
-                    translations,
-                    locale,
-                    &format!("docusaurus-plugin-content-docs{suffix}"),
-                    &version,
-                ]),
-                locale: Some(locale.clone()),
-                original: Some(docs.folder.clone()),
-                sidebars: None,
-                ..docs.clone()
-            }));
-            all.push(docs);
+    pub fn translated(&self, translations: &str, locale: &str) -> Self {
+        Self {
+            folder: url::of(&[translations, locale, &self.folder_in_locale]),
+            locale: Some(locale.to_owned()),
+            original: Some(self.folder.clone()),
+            sidebars: None,
+            ..self.clone()
         }
-        all
     }
 
     /// The key under which a doc's id is kept among the site's routes. No URL can start like it.
@@ -142,13 +54,7 @@ impl Docs {
         format!("?{}/{id}", self.folder)
     }
 
-    pub fn describe(
-        &self,
-        inside: &str,
-        page: &Page,
-        trailing_slash: bool,
-        description: &mut Description,
-    ) {
+    pub fn describe(&self, inside: &str, page: &Page, description: &mut Description) {
         let frontmatter = &page.frontmatter;
         let keeps_numbers =
             self.keeps_numbers || frontmatter.get("parse_number_prefixes").is(false);
@@ -173,7 +79,11 @@ impl Docs {
             None if is_index => (folder.clone(), true),
             None => (path::child(&folder, id), false),
         };
-        let slash = if is_folder || trailing_slash { "/" } else { "" };
+        let slash = if is_folder || self.has_trailing_slash {
+            "/"
+        } else {
+            ""
+        };
         let locale = self.locale.as_deref().unwrap_or_default();
         description.urls.extend(
             self.routes
@@ -192,35 +102,14 @@ impl Docs {
 
     /// The file that a generator would write to serve this URL, which may be git-ignored.
     pub fn file_for(&self, url: &str) -> Option<String> {
+        if self.locale.is_some() {
+            return None;
+        }
         let rest = self
             .routes
             .iter()
-            .find_map(|route| path::within(route, url))
-            .filter(|_| self.locale.is_none())?;
+            .find_map(|route| path::within(route, url))?;
         Some(format!("{}.md", path::child(&self.folder, rest)))
-    }
-
-    /// `settings` are the sidebars and `_category_` files, where a generated index may set its own slug.
-    pub fn add_generated_routes(&self, settings: impl Iterator<Item = Node>, served: &mut Served) {
-        for route in &self.routes {
-            for name in ["category/*", "tags/*"] {
-                served.unknown(
-                    &url::of(&[route, name]),
-                    "Docusaurus generates these index pages",
-                );
-            }
-        }
-        for settings in settings {
-            for slug in settings
-                .descendants()
-                .into_iter()
-                .filter_map(|node| node.get("slug").text())
-            {
-                self.routes
-                    .iter()
-                    .for_each(|route| served.redirect(&url::of(&[route, slug])));
-            }
-        }
     }
 }
 

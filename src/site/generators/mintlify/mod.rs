@@ -1,11 +1,10 @@
 //! Mintlify: `docs.json` marks the root, and a page's URL is its path without the extension.
 
 mod anchors;
+mod components;
 mod settings;
 
 use std::borrow::Cow;
-
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use crate::page::heading::Heading;
 use crate::page::{Dialect, LinkKind, Page, Syntax};
@@ -15,12 +14,13 @@ use crate::site::generator::Generator;
 use crate::site::kind::{Kind, Marker};
 use crate::site::lookup::Lookup;
 use crate::site::navigation::{Navigation, NavigationEntry};
+use crate::site::patterns::PathPatterns;
 use crate::site::served::Served;
 use crate::site::setup::Setup;
 use crate::site::target::{Request, Target};
 use crate::site::{plain, url};
 use crate::text::{path, without_bom};
-use settings::Settings;
+use settings::{Listed, Settings};
 
 pub(super) const KIND: Kind = Kind {
     name: "mintlify",
@@ -36,69 +36,93 @@ fn confirm<'a>(marker: &'a str, files: &dyn Files) -> Option<&'a str> {
     let is_ours = marker.ends_with("mint.json")
         || source.contains("\"navigation\"")
         || source.contains("mintlify.com/");
-    is_ours.then(|| path::parent(marker))
+    if !is_ours {
+        return None;
+    }
+    Some(path::parent(marker))
 }
 
 fn open(setup: &mut Setup) -> Box<dyn Generator> {
-    let mut ignored = GitignoreBuilder::new("");
-    for line in without_bom(
-        &setup
-            .files
-            .read(&setup.path(".mintignore"))
-            .unwrap_or_default(),
-    )
-    .lines()
-    {
-        // Git, too, skips a pattern that it cannot read.
-        let _ = ignored.add_line(None, line);
-    }
-    let ignored = ignored.build().unwrap_or_else(|_| Gitignore::empty());
+    let ignored = setup
+        .files
+        .read(&setup.path(".mintignore"))
+        .unwrap_or_default();
     Box::new(Mintlify {
         root: setup.folder.to_owned(),
         settings: Settings::new(setup.find(["docs.json", "mint.json"])),
-        ignored,
+        ignored: PathPatterns::of(without_bom(&ignored).lines()),
     })
 }
 
 struct Mintlify {
     root: String,
     settings: Settings,
-    ignored: Gitignore,
+    ignored: PathPatterns,
 }
 
 const UNPUBLISHED: [&str; 4] = ["README.md", "CHANGELOG.md", "CONTRIBUTING.md", "LICENSE.md"];
 
+/// Frontmatter keys that fill a page from an API description.
+const API_KEYS: [&str; 4] = ["openapi", "openapi-schema", "asyncapi", "graphql"];
+
+/// Navigation may name an operation, as `GET /users` or `webhook orderUpdated`.
+fn is_endpoint(name: &str) -> bool {
+    let Some((before_last_word, _)) = name.rsplit_once(' ') else {
+        return false;
+    };
+    name.contains(" /")
+        || before_last_word
+            .split(' ')
+            .any(|word| word.eq_ignore_ascii_case("webhook"))
+}
+
 impl Mintlify {
-    fn is_ignored(&self, inside: &str) -> bool {
-        !self.ignored.is_empty()
-            && self
-                .ignored
-                .matched_path_or_any_parents(inside, false)
-                .is_ignore()
+    fn find(&self, url: &str, lookup: &Lookup) -> Target {
+        lookup.route(url).or(|| self.find_file(url, lookup))
     }
 
-    fn find(&self, url: &str, lookup: &Lookup) -> Target {
+    fn find_file(&self, url: &str, lookup: &Lookup) -> Target {
         let file = path::child(&self.root, url);
-        let page = path::without_extension(&file);
-        lookup
-            .route(url)
-            .or(|| {
-                lookup.file([
-                    file.clone(),
-                    format!("{file}.mdx"),
-                    format!("{file}.md"),
-                    url::of(&[&self.root, "public", url]),
-                ])
-            })
-            // Every page is also served as Markdown.
-            .or(|| lookup.file(path::is_page(url).then(|| format!("{page}.mdx"))))
-            .or(|| {
-                if lookup.files.is_folder(&file) {
-                    Target::Exists
-                } else {
-                    Target::missing()
-                }
-            })
+        let mut candidates = vec![
+            file.clone(),
+            format!("{file}.mdx"),
+            format!("{file}.md"),
+            url::of(&[&self.root, "public", url]),
+        ];
+        // Every page is also served as Markdown.
+        if path::is_page(url) {
+            candidates.push(format!("{}.mdx", path::without_extension(&file)));
+        }
+        match lookup.file(candidates) {
+            Target::Missing(_) if lookup.files.is_folder(&file) => Target::Exists,
+            target => target,
+        }
+    }
+
+    /// Whether the URL would be found if its first segment were the path that the site is served under.
+    fn may_have_base_path(&self, url: &str, lookup: &Lookup) -> bool {
+        let (base, rest) = url.split_once('/').unwrap_or((url, ""));
+        !lookup.files.is_folder(&path::child(&self.root, base))
+            && (base == "docs" || !rest.is_empty())
+            && !self.find(rest, lookup).is_missing()
+    }
+
+    fn navigation_entry(&self, listed: &Listed, lookup: &Lookup) -> Option<NavigationEntry> {
+        let name = listed.node.text()?;
+        if is_endpoint(name) {
+            return None;
+        }
+        let url = url::of(&[url::Destination::parse(name)?.path]);
+        let page = path::child(&self.root, &url);
+        let target = lookup
+            .route(&url)
+            .or(|| lookup.file([format!("{page}.mdx"), format!("{page}.md"), page]));
+        Some(NavigationEntry {
+            file: listed.file.to_owned(),
+            span: listed.node.span.clone(),
+            name: name.to_owned(),
+            target,
+        })
     }
 
     fn locate(&self, module: &str) -> Option<String> {
@@ -113,8 +137,11 @@ impl Generator for Mintlify {
         let is_for_github = !plain::is_mdx(page)
             && (UNPUBLISHED.contains(&path::file_name(page))
                 || is_for_agents
-                || self.is_ignored(inside));
-        (!is_for_github).then_some(&self.root)
+                || self.ignored.covers(inside));
+        if is_for_github {
+            return None;
+        }
+        Some(&self.root)
     }
 
     fn dialect(&self, page: &str) -> Dialect {
@@ -148,26 +175,18 @@ impl Generator for Mintlify {
         let frontmatter = &page.frontmatter;
         description.is_partial = path::first_segment(inside) == "snippets";
         description.needs_no_link =
-            own == "index" || frontmatter.get("hidden").is(true) || self.is_ignored(inside);
+            own == "index" || frontmatter.get("hidden").is(true) || self.ignored.covers(inside);
         description.include_imports(path, page, |module| self.locate(module));
-        for file in page
-            .tags
-            .iter()
-            .filter(|tag| tag.name == "Snippet")
-            .filter_map(|tag| tag.text("file"))
-        {
-            description.includes.push(vec![
-                url::of(&[&self.root, "snippets", &file]),
-                url::of(&[&self.root, "_snippets", &file]),
-            ]);
+        let snippets = page.tags.iter().filter(|tag| tag.name == "Snippet");
+        for file in snippets.filter_map(|tag| tag.text("file")) {
+            description.include(
+                ["snippets", "_snippets"].map(|folder| url::of(&[&self.root, folder, &file])),
+            );
         }
-        if ["openapi", "openapi-schema", "asyncapi", "graphql"]
-            .iter()
-            .any(|key| !frontmatter.get(key).is_null())
-        {
+        if API_KEYS.iter().any(|key| !frontmatter.get(key).is_null()) {
             description.doubt_all("an API description generates that page's sections");
         }
-        anchors::of_components(page, description);
+        components::describe(page, description);
     }
 
     fn resolve(&self, request: Request, lookup: &Lookup) -> Target {
@@ -175,27 +194,15 @@ impl Generator for Mintlify {
             return lookup.module(request, |module| self.locate(module));
         }
         let url = url::requested(request).unwrap_or_default();
-        let is_bare = !request.path.starts_with(['/', '.']);
-        let target = self.find(&url, lookup).or(|| {
-            if is_bare {
-                self.find(&url::of(&[request.path]), lookup)
-            } else {
-                Target::missing()
-            }
-        });
-        let has_base_path = || {
-            let (base, rest) = url.split_once('/').unwrap_or((&url, ""));
-            let is_foreign = request.path.starts_with('/')
-                && !lookup.files.is_folder(&path::child(&self.root, base));
-            is_foreign
-                && (base == "docs" || !rest.is_empty())
-                && !self.find(rest, lookup).is_missing()
-        };
-        let doubtful = target.is_missing() && has_base_path();
-        target.or_unknown_if(
-            doubtful,
-            "it works only if the site is served under that base path",
-        )
+        let target = self.find(&url, lookup);
+        if !request.path.starts_with(['/', '.']) {
+            // Mintlify's checker follows a bare path from the root, and a browser from the page.
+            return target.or(|| self.find(&url::of(&[request.path]), lookup));
+        }
+        if target.is_missing() && request.is_rooted() && self.may_have_base_path(&url, lookup) {
+            return Target::unknown("it works only if the site is served under that base path");
+        }
+        target
     }
 
     fn served(&self, files: &dyn Files) -> Served {
@@ -203,33 +210,20 @@ impl Generator for Mintlify {
     }
 
     fn navigation(&self, lookup: &Lookup) -> Navigation {
-        let Some((listed, is_complete)) = self.settings.pages(lookup.files) else {
+        let pages = self.settings.pages(lookup.files);
+        if pages.is_empty() {
             return Navigation::Generated;
-        };
-        let entries = listed.into_iter().filter_map(|(file, node)| {
-            let name = node.text()?;
-            let is_endpoint = name.contains(" /")
-                || name
-                    .to_ascii_lowercase()
-                    .split(' ')
-                    .rev()
-                    .skip(1)
-                    .any(|word| word == "webhook");
-            let url = url::of(&[url::Destination::parse(name).filter(|_| !is_endpoint)?.path]);
-            let page = path::child(&self.root, &url);
-            let target = lookup
-                .route(&url)
-                .or(|| lookup.file([format!("{page}.mdx"), format!("{page}.md"), page]));
-            Some(NavigationEntry {
-                file: file.to_owned(),
-                span: node.span.clone(),
-                name: name.to_owned(),
-                target,
-            })
-        });
+        }
+        let entries = pages
+            .iter()
+            .filter_map(|listed| self.navigation_entry(listed, lookup));
         Navigation::Listed {
             entries: entries.collect(),
-            is_complete,
+            is_complete: self
+                .settings
+                .unreadable_files(lookup.files)
+                .next()
+                .is_none(),
         }
     }
 }

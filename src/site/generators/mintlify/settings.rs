@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use crate::data::{self, Node};
 use crate::site::files::Files;
+use crate::site::kind::by_name;
 use crate::site::served::Served;
 use crate::site::url;
 use crate::text::path;
@@ -21,15 +22,72 @@ struct Part {
     root: Option<Node>,
 }
 
-const GENERATORS: [&str; 4] = ["openapi", "asyncapi", "graphql", "sdk"];
+/// A page that the navigation names.
+pub struct Listed<'a> {
+    pub file: &'a str,
+    pub node: &'a Node,
+}
+
+/// Keys that make pages from an API description.
+const API_KEYS: [&str; 4] = ["openapi", "asyncapi", "graphql", "sdk"];
+
+const GENERATED_ROUTES: [&str; 7] = [
+    "skill.md",
+    "mcp",
+    ".well-known/*",
+    ":page/rss.xml",
+    ":folder/:page/rss.xml",
+    "login",
+    "logout",
+];
 
 /// Calls `visit` with each value below `node`, and the key that it or its list stands under.
 fn walk<'a>(key: &'a str, node: &'a Node, visit: &mut impl FnMut(&'a str, &'a Node)) {
     visit(key, node);
-    node.items().iter().for_each(|item| walk(key, item, visit));
-    node.entries()
-        .iter()
-        .for_each(|entry| walk(&entry.key, &entry.node, visit));
+    for item in node.items() {
+        walk(key, item, visit);
+    }
+    for entry in node.entries() {
+        walk(&entry.key, &entry.node, visit);
+    }
+}
+
+impl Part {
+    fn unread(file: String, key: &str) -> Self {
+        Self {
+            file,
+            key: key.to_owned(),
+            root: None,
+        }
+    }
+
+    fn walk<'a>(&'a self, mut visit: impl FnMut(&'a str, &'a Node)) {
+        walk(
+            &self.key,
+            self.root.as_ref().unwrap_or(&data::NULL),
+            &mut visit,
+        );
+    }
+}
+
+fn read_parts(main: &str, files: &dyn Files) -> Vec<Part> {
+    let mut pending = vec![Part::unread(main.to_owned(), "")];
+    let mut parts: Vec<Part> = Vec::new();
+    while let Some(mut part) = pending.pop() {
+        if parts.iter().any(|earlier| earlier.file == part.file) {
+            continue;
+        }
+        let source = files.read(&part.file);
+        part.root = source.and_then(|source| data::parse_file(&part.file, &source).ok());
+        part.walk(|key, node| {
+            let name = node.get("$ref").text();
+            if let Some(file) = name.and_then(|name| path::join(path::parent(&part.file), name)) {
+                pending.push(Part::unread(file, key));
+            }
+        });
+        parts.push(part);
+    }
+    parts
 }
 
 impl Settings {
@@ -41,115 +99,73 @@ impl Settings {
     }
 
     fn parts(&self, files: &dyn Files) -> &[Part] {
-        self.parts.get_or_init(|| {
-            let mut pending: Vec<(String, String)> = self
-                .file
-                .iter()
-                .map(|file| (file.clone(), String::new()))
-                .collect();
-            let mut parts: Vec<Part> = Vec::new();
-            while let Some((file, key)) = pending.pop() {
-                if parts.iter().any(|part| part.file == file) {
-                    continue;
-                }
-                let root = files
-                    .read(&file)
-                    .and_then(|source| data::parse_file(&file, &source).ok());
-                walk(
-                    &key,
-                    root.as_ref().unwrap_or(&data::NULL),
-                    &mut |key, node| {
-                        let referred = node
-                            .get("$ref")
-                            .text()
-                            .and_then(|name| path::join(path::parent(&file), name));
-                        pending.extend(referred.map(|file| (file, key.to_owned())));
-                    },
-                );
-                parts.push(Part { file, key, root });
-            }
-            parts
-        })
-    }
-
-    fn each<'a>(&'a self, files: &dyn Files, mut visit: impl FnMut(&'a str, &'a str, &'a Node)) {
-        for part in self.parts(files) {
-            walk(
-                &part.key,
-                part.root.as_ref().unwrap_or(&data::NULL),
-                &mut |key, node| visit(&part.file, key, node),
-            );
+        match &self.file {
+            Some(file) => self.parts.get_or_init(|| read_parts(file, files)),
+            None => &[],
         }
     }
 
-    /// The pages that the navigation names, each with its file, and whether those are all.
-    pub fn pages(&self, files: &dyn Files) -> Option<(Vec<(&str, &Node)>, bool)> {
+    pub fn unreadable_files(&self, files: &dyn Files) -> impl Iterator<Item = &str> {
+        let unreadable = self.parts(files).iter().filter(|part| part.root.is_none());
+        unreadable.map(|part| part.file.as_str())
+    }
+
+    pub fn pages(&self, files: &dyn Files) -> Vec<Listed<'_>> {
         let mut pages = Vec::new();
-        self.each(files, |file, key, node| {
-            if matches!(key, "pages" | "root") && node.text().is_some() {
-                pages.push((file, node));
-            }
-        });
-        (!pages.is_empty()).then(|| {
-            (
-                pages,
-                self.parts(files).iter().all(|part| part.root.is_some()),
-            )
-        })
+        for part in self.parts(files) {
+            part.walk(|key, node| {
+                if matches!(key, "pages" | "root") && node.text().is_some() {
+                    pages.push(Listed {
+                        file: &part.file,
+                        node,
+                    });
+                }
+            });
+        }
+        pages
     }
 
     pub fn served(&self, root: &str, files: &dyn Files) -> Served {
         let mut served = Served::default();
         served.build_products("");
-        for name in [
-            "skill.md",
-            "mcp",
-            ".well-known/*",
-            ":page/rss.xml",
-            ":folder/:page/rss.xml",
-            "login",
-            "logout",
-        ] {
-            served.unknown(name, "Mintlify generates it");
+        for route in GENERATED_ROUTES {
+            served.unknown(route, "Mintlify generates it");
         }
-        for part in self.parts(files).iter().filter(|part| part.root.is_none()) {
-            served.unknown("*", format!("{} could not be read", part.file));
+        for file in self.unreadable_files(files) {
+            served.unknown("*", format!("{file} could not be read"));
         }
-        let is_description = |file: &&String| {
-            path::file_name(file).contains("api")
-                && path::has_extension(file, &["json", "yaml", "yml"])
-        };
-        let mut descriptions: Vec<String> = files
-            .under(root)
-            .iter()
-            .filter(is_description)
-            .cloned()
-            .collect();
-        self.each(files, |_, key, node| match key {
-            "redirects" => served.redirects([node], "source"),
-            "sourceRef" => served.plugin("another repository"),
-            _ if GENERATORS.contains(&key) && node.items().is_empty() => {
-                let directory = node.get("directory").text().unwrap_or("api-reference");
-                served.unknown(
-                    &url::of(&[directory, "*"]),
-                    format!("pages there are generated from `{key}`"),
-                );
-                let sources = node.texts().chain(node.get("source").texts());
-                descriptions.extend(sources.filter_map(|source| path::join(root, source)));
+        let mut api_files = Vec::new();
+        for part in self.parts(files) {
+            part.walk(|key, node| match key {
+                "redirects" => served.redirects([node], "source"),
+                "sourceRef" => served.plugin("another repository"),
+                _ if API_KEYS.contains(&key) && node.items().is_empty() => {
+                    let directory = node.get("directory").text().unwrap_or("api-reference");
+                    served.unknown(
+                        &url::of(&[directory, "*"]),
+                        format!("pages there are generated from `{key}`"),
+                    );
+                    let sources = node.texts().chain(node.get("source").texts());
+                    api_files.extend(sources.filter_map(|source| path::join(root, source)));
+                }
+                _ => {}
+            });
+        }
+        let by_name = files.under(root).iter().filter(|file| looks_like_api(file));
+        api_files.extend(by_name.cloned());
+        api_files.sort_unstable();
+        api_files.dedup();
+        for source in api_files.iter().filter_map(|file| files.read(file)) {
+            if source.contains("x-mint") {
+                explicit_hrefs(&source).for_each(|href| served.redirect(href));
             }
-            _ => {}
-        });
-        descriptions.sort_unstable();
-        descriptions.dedup();
-        for source in descriptions
-            .iter()
-            .filter_map(|file| files.read(file))
-            .filter(|source| source.contains("x-mint"))
-        {
-            explicit_hrefs(&source).for_each(|href| served.redirect(href));
         }
         served
     }
+}
+
+fn looks_like_api(file: &str) -> bool {
+    path::file_name(file).contains("api") && path::has_extension(file, &["json", "yaml", "yml"])
 }
 
 /// The `href` values of an API description. Such files run to megabytes, so they are scanned and not parsed.

@@ -1,84 +1,15 @@
 //! The ids that Python-Markdown and its usual extensions make.
 
-use rustc_hash::FxHashSet;
-use unicode_normalization::UnicodeNormalization;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::settings::Settings;
-use crate::data::{Node, Value};
+use super::slugify::Slugify;
+use crate::data::Node;
+use crate::page::Page;
 use crate::page::heading::Heading;
-use crate::page::{Page, html};
 use crate::site::description::{Description, Scope};
 use crate::site::slug;
-use crate::text::{nfc, script};
-
-#[derive(Clone, Copy, PartialEq)]
-enum Slugify {
-    Ascii,
-    Unicode,
-    Pymdownx { lower: bool },
-    Custom,
-}
-
-impl Slugify {
-    fn named_by(setting: &Node) -> Self {
-        match &setting.value {
-            Value::Null => Self::Ascii,
-            Value::Call(name, _) if name.ends_with("toc.slugify") => Self::Ascii,
-            Value::Call(name, _) if name.ends_with("slugify_unicode") => Self::Unicode,
-            Value::Call(name, _) if name.ends_with("slugs.uslugify") => {
-                Self::Pymdownx { lower: true }
-            }
-            Value::Call(name, arguments) if name.ends_with("slugs.slugify") => {
-                let options = arguments
-                    .first()
-                    .map(|arguments| arguments.get("kwds").entries())
-                    .unwrap_or_default();
-                match options {
-                    [] => Self::Pymdownx { lower: false },
-                    [only] if only.key == "case" && only.node.text() == Some("lower") => {
-                        Self::Pymdownx { lower: true }
-                    }
-                    _ => Self::Custom,
-                }
-            }
-            _ => Self::Custom,
-        }
-    }
-
-    fn apply(self, text: &str) -> String {
-        let is_word =
-            |c: &char| c.is_alphanumeric() && !script::is_mark(*c) || matches!(c, '_' | '-');
-        if let Self::Pymdownx { lower } = self {
-            let text = slug::hyphenated(
-                &nfc(&html::without_tags(text)).replace('-', "\0"),
-                char::is_whitespace,
-            );
-            let text = if lower { text.to_lowercase() } else { text };
-            return text.replace('\0', "-").chars().filter(is_word).collect();
-        }
-        let text: String = if self == Self::Unicode {
-            text.to_owned()
-        } else {
-            text.nfkd().filter(char::is_ascii).collect()
-        };
-        let mut slug = String::with_capacity(text.len());
-        for c in text
-            .chars()
-            .filter(|c| is_word(c) || c.is_whitespace())
-            .collect::<String>()
-            .trim()
-            .to_lowercase()
-            .chars()
-        {
-            match c {
-                _ if c != '-' && !c.is_whitespace() => slug.push(c),
-                _ if !slug.ends_with('-') => slug.push('-'),
-                _ => {}
-            }
-        }
-        slug
-    }
-}
+use crate::text::lines::line_start;
 
 pub struct Anchors {
     headings: Slugify,
@@ -104,7 +35,7 @@ impl Anchors {
                 .to_owned(),
             tabs: option("tabbed", "slugify").map(Slugify::named_by),
             has_hooks: !settings.config.get("hooks").is_null(),
-            has_mkdocstrings: settings.has_plugin_like("mkdocstrings")
+            has_mkdocstrings: settings.has_plugin_like(&["mkdocstrings"])
                 || settings.extension("mkdocs-click").is_some(),
         }
     }
@@ -114,47 +45,79 @@ impl Anchors {
     }
 
     pub fn of_headings(&self, headings: &[Heading]) -> Vec<String> {
-        let readings: [fn(&Heading) -> String; 2] = [Heading::text, |heading| {
-            heading.text_with(slug::without_emoji_codes)
-        }];
-        let has_emoji = headings.iter().any(|heading| {
-            heading
-                .runs
-                .iter()
-                .any(|(_, text)| text.matches(':').nth(1).is_some())
-        });
-        readings[..1 + usize::from(has_emoji)]
+        let mut ids = self.numbered(headings, Heading::text);
+        if headings
             .iter()
-            .flat_map(|read| self.numbered(headings, *read))
-            .collect()
+            .flat_map(slug::run_texts)
+            .any(slug::may_hold_emoji_code)
+        {
+            ids.extend(self.numbered(headings, |heading| {
+                heading.text_with(slug::without_emoji_codes)
+            }));
+        }
+        ids
     }
 
-    /// An empty or used slug gets `_1`, or the next number after the one that it ends in.
     fn numbered(&self, headings: &[Heading], read: fn(&Heading) -> String) -> Vec<String> {
-        let mut used: FxHashSet<String> = headings
-            .iter()
-            .filter_map(|heading| heading.id.clone())
-            .collect();
-        let mut last_number = rustc_hash::FxHashMap::<String, u64>::default();
-        let id_of = |heading: &Heading| {
-            heading.id.clone().unwrap_or_else(|| {
-                let mut id = self.headings.apply(&read(heading));
-                let numbered = id.rsplit_once('_').and_then(|(stem, number)| {
-                    Some((stem.to_owned(), number.parse::<u32>().ok()?))
-                });
-                let (stem, start) = numbered.unwrap_or_else(|| (id.clone(), 0));
-                while id.is_empty() || !used.insert(id.clone()) {
-                    let number = last_number.entry(stem.clone()).or_default();
-                    *number = (*number).max(start.into()) + 1;
-                    id = format!("{stem}_{number}");
-                }
-                id
-            })
+        let explicit = headings.iter().filter_map(|heading| heading.id.clone());
+        let mut ids = UniqueIds {
+            used: explicit.collect(),
+            last_numbers: FxHashMap::default(),
+        };
+        let id_of = |heading: &Heading| match &heading.id {
+            Some(id) => id.clone(),
+            None => ids.unique(self.headings.apply(&read(heading))),
         };
         slug::in_markdown(headings).map(id_of).collect()
     }
 
     pub fn describe(&self, page: &Page, description: &mut Description) {
+        if let Some(slugify) = self.tabs {
+            description.anchors.extend(self.of_tabs(page, slugify));
+        }
+        description.anchors.extend(self.of_odd_headings(page));
+        self.add_doubts(page, description);
+    }
+
+    fn of_tabs(&self, page: &Page, slugify: Slugify) -> Vec<String> {
+        let headings: Vec<&Heading> = slug::in_markdown(&page.headings).collect();
+        let heading_ids = self.numbered(&page.headings, Heading::text);
+        let mut numbering = slug::Numbering::new('_', 1);
+        let mut ids = Vec::new();
+        for (start, title) in &page.tabs {
+            let own = slugify.apply(&slug::without_emoji_codes(title));
+            // With `combine_header_slug`, the id of the heading above comes first.
+            let above = headings.partition_point(|heading| heading.span.start < *start);
+            if let Some(heading_id) = heading_ids[..above].last() {
+                ids.push(numbering.unique(format!("{heading_id}-{own}")));
+            }
+            ids.push(numbering.unique(own));
+        }
+        ids
+    }
+
+    /// `#Title` is a heading here, and a code span may open with its language, as `#!py`.
+    fn of_odd_headings(&self, page: &Page) -> Vec<String> {
+        let mut ids = Vec::new();
+        for block in &page.blocks {
+            let after_mark = page.source[block.span.clone()].strip_prefix('#');
+            if let Some(title) = after_mark.and_then(|rest| rest.lines().next()) {
+                ids.push(self.headings.apply(title));
+            }
+        }
+        for text in page.headings.iter().map(Heading::text) {
+            if text.contains("#!") {
+                let words: Vec<&str> = text
+                    .split(' ')
+                    .filter(|word| !word.starts_with("#!"))
+                    .collect();
+                ids.push(self.headings.apply(&words.join(" ")));
+            }
+        }
+        ids
+    }
+
+    fn add_doubts(&self, page: &Page, description: &mut Description) {
         description.doubt(
             Scope::Prefix("__".into()),
             "extensions number tabs and code lines",
@@ -162,48 +125,6 @@ impl Anchors {
         description.doubt(
             Scope::Prefix("tag:".into()),
             "the tags plugin makes these anchors",
-        );
-        if let Some(slugify) = self.tabs {
-            let ids: Vec<(usize, String)> = {
-                let starts = slug::in_markdown(&page.headings).map(|heading| heading.span.start);
-                starts
-                    .zip(self.numbered(&page.headings, Heading::text))
-                    .collect()
-            };
-            let mut numbering = slug::Numbering::new('_', 1);
-            for (at, title) in &page.tabs {
-                let own = slugify.apply(&slug::without_emoji_codes(title));
-                // With `combine_header_slug`, the id of the heading above comes first.
-                let heading = ids[..ids.partition_point(|(start, _)| start < at)].last();
-                description
-                    .anchors
-                    .extend(heading.map(|(_, id)| numbering.unique(format!("{id}-{own}"))));
-                description.anchors.push(numbering.unique(own));
-            }
-        }
-        // `#Title` is a heading here, and a code span may open with its language, as `#!py`.
-        let tight = page.blocks.iter().filter_map(|block| {
-            page.source[block.span.clone()]
-                .strip_prefix('#')?
-                .lines()
-                .next()
-        });
-        let highlighted = page
-            .headings
-            .iter()
-            .map(Heading::text)
-            .filter(|text| text.contains("#!"))
-            .map(|text| {
-                text.split(' ')
-                    .filter(|word| !word.starts_with("#!"))
-                    .collect::<Vec<_>>()
-                    .join(" ")
-            });
-        description.anchors.extend(
-            tight
-                .map(str::to_owned)
-                .chain(highlighted)
-                .map(|text| self.headings.apply(&text)),
         );
         if page.source.contains("/// ")
             && (page.source.contains("| #") || page.source.contains("attrs:"))
@@ -213,27 +134,8 @@ impl Anchors {
         if !self.are_known() {
             description.doubt_all("the site's configuration has its own slug function");
         }
-        let line_of = |at: usize| {
-            &page.source[crate::text::lines::line_start(page.source.as_bytes(), at)..at]
-        };
-        if self.has_hooks
-            && page
-                .comments
-                .iter()
-                .any(|(span, _)| line_of(span.start).trim_start().starts_with('#'))
-        {
-            description.doubt_all("a hook may turn the comments in its headings into anchors");
-        }
-        let arguments = page
-            .comments
-            .iter()
-            .filter(|_| self.has_hooks)
-            .filter_map(|(_, text)| text.split_whitespace().next_back());
-        for argument in arguments.filter(|argument| argument.len() > 2) {
-            description.doubt(
-                Scope::Containing(argument.to_owned()),
-                "a hook may turn a comment there into that anchor",
-            );
+        if self.has_hooks {
+            doubt_comments(page, description);
         }
         if self.has_mkdocstrings
             && (page.source.contains("\n:::") || page.source.starts_with(":::"))
@@ -245,6 +147,57 @@ impl Anchors {
         }
         if page.frontmatter.get("template").text().is_some() {
             description.doubt_all("that page has its own template");
+        }
+    }
+}
+
+/// Hooks often take their instructions from comments.
+fn doubt_comments(page: &Page, description: &mut Description) {
+    let is_in_heading = |at: usize| {
+        let line = &page.source[line_start(page.source.as_bytes(), at)..at];
+        line.trim_start().starts_with('#')
+    };
+    if page
+        .comments
+        .iter()
+        .any(|(span, _)| is_in_heading(span.start))
+    {
+        description.doubt_all("a hook may turn the comments in its headings into anchors");
+    }
+    for (_, text) in &page.comments {
+        let argument = text.split_whitespace().next_back().unwrap_or_default();
+        if argument.len() > 2 {
+            description.doubt(
+                Scope::Containing(argument.to_owned()),
+                "a hook may turn a comment there into that anchor",
+            );
+        }
+    }
+}
+
+struct UniqueIds {
+    used: FxHashSet<String>,
+    /// By stem, so that many namesakes do not each count up from 1.
+    last_numbers: FxHashMap<String, u64>,
+}
+
+impl UniqueIds {
+    /// An empty or used slug gets `_1`, or the next number after the one that it ends in.
+    fn unique(&mut self, slug: String) -> String {
+        if !slug.is_empty() && self.used.insert(slug.clone()) {
+            return slug;
+        }
+        let numbered = slug
+            .rsplit_once('_')
+            .and_then(|(stem, number)| Some((stem, number.parse::<u32>().ok()?)));
+        let (stem, start) = numbered.unwrap_or((&slug, 0));
+        let number = self.last_numbers.entry(stem.to_owned()).or_default();
+        loop {
+            *number = (*number).max(start.into()) + 1;
+            let id = format!("{stem}_{number}");
+            if self.used.insert(id.clone()) {
+                return id;
+            }
         }
     }
 }

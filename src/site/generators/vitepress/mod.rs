@@ -1,5 +1,7 @@
 //! VitePress: `a`, `a.md` and `a.html` are one page, and `rewrites` moves pages before links are followed.
 
+mod rewrites;
+
 use globset::{Glob, GlobSet};
 use unicode_normalization::UnicodeNormalization;
 
@@ -15,6 +17,7 @@ use crate::site::setup::Setup;
 use crate::site::target::{Request, Target};
 use crate::site::{plain, slug, url};
 use crate::text::path;
+use rewrites::Rewrites;
 
 pub(super) const KIND: Kind = Kind {
     name: "vitepress",
@@ -37,8 +40,7 @@ struct VitePress {
     public: String,
     base: String,
     excluded: GlobSet,
-    rewrites: Vec<(String, String)>,
-    has_computed_rewrites: bool,
+    rewrites: Rewrites,
     has_own_slugs: bool,
 }
 
@@ -46,68 +48,20 @@ fn open(setup: &mut Setup) -> Box<dyn Generator> {
     let config = setup.script(&[".vitepress/config", ".vitepress/config/index"]);
     let source_folder = setup.setting(&config, "srcDir", ".");
     let root = setup.path(&source_folder);
-    let rules = config.get("rewrites");
-    let rewrites: Vec<(String, String)> = rules
-        .entries()
-        .iter()
-        .filter_map(|rule| Some((rule.key.clone(), rule.node.text()?.to_owned())))
-        .collect();
+    let public = config.at(&["vite", "publicDir"]).text().unwrap_or("public");
+    let excluded = config
+        .get("srcExclude")
+        .texts()
+        .filter_map(|glob| Glob::new(glob).ok());
+    let anchor_options = config.at(&["markdown", "anchor"]);
     Box::new(VitePress {
-        public: path::join(
-            &root,
-            config.at(&["vite", "publicDir"]).text().unwrap_or("public"),
-        )
-        .unwrap_or_default(),
+        public: path::join(&root, public).unwrap_or_default(),
         base: url::of(&[config.get("base").text().unwrap_or_default()]),
-        excluded: GlobSet::new(
-            config
-                .get("srcExclude")
-                .texts()
-                .filter_map(|glob| Glob::new(glob).ok()),
-        )
-        .unwrap_or_default(),
-        has_computed_rewrites: rules.has_computed_part()
-            || rewrites
-                .iter()
-                .any(|(from, _)| from.replace("(.*)", "").contains(['(', '{'])),
-        has_own_slugs: config
-            .at(&["markdown", "anchor"])
-            .entry("slugify")
-            .is_some(),
+        excluded: GlobSet::new(excluded).unwrap_or_default(),
+        rewrites: Rewrites::of(config.get("rewrites")),
+        has_own_slugs: anchor_options.entry("slugify").is_some(),
         root,
-        rewrites,
     })
-}
-
-/// Applies one rule, in which `:name` is a segment, and `:name*` or `(.*)` is the rest.
-fn rewritten(page: &str, from: &str, to: &str) -> Option<String> {
-    let (mut rest, mut result) = (page, to.to_owned());
-    for part in from.split('/') {
-        let takes_rest = part.ends_with(['*', '+', ')']);
-        let (value, after) = rest
-            .split_once('/')
-            .filter(|_| !takes_rest)
-            .unwrap_or((rest, ""));
-        if part.starts_with([':', '(']) {
-            let (name, suffix) = part.split_at(part.find(".md").unwrap_or(part.len()));
-            let bare = name.trim_end_matches("(.*)").trim_end_matches(['*', '+']);
-            let value = value
-                .strip_suffix(suffix)
-                .filter(|value| !value.is_empty())?;
-            let spelling = [name, &format!("{bare}*"), bare]
-                .into_iter()
-                .find(|spelling| result.contains(spelling))
-                .map(str::to_owned);
-            result = spelling.map_or_else(
-                || result.clone(),
-                |spelling| result.replacen(&spelling, value, 1),
-            );
-        } else if part != value {
-            return None;
-        }
-        rest = after;
-    }
-    rest.is_empty().then_some(result)
 }
 
 fn slug(text: &str) -> String {
@@ -128,13 +82,28 @@ fn slug(text: &str) -> String {
 
 impl VitePress {
     fn locate(&self, from: &str, name: &str) -> Option<String> {
-        name.strip_prefix('@').map_or_else(
-            || path::join(path::parent(from), name),
-            |rest| path::join(&self.root, rest),
-        )
+        match name.strip_prefix('@') {
+            Some(rest) => path::join(&self.root, rest),
+            None => path::join(path::parent(from), name),
+        }
     }
 
-    fn find(&self, url: &str, is_folder: bool, lookup: &Lookup) -> Target {
+    /// A file that Vite bundles, from the page's folder or from the root.
+    fn bundled(&self, request: Request, lookup: &Lookup) -> Target {
+        if request.is_rooted() {
+            return lookup.file(path::join(&self.root, request.path));
+        }
+        lookup.beside(request)
+    }
+
+    fn by_url(&self, request: Request, lookup: &Lookup) -> Target {
+        let requested = url::requested(request).unwrap_or_default();
+        let url = match url::without_base(&self.base, &requested) {
+            // Raw HTML gets no base, so authors write it there.
+            Some(unbased) if request.is_html() => unbased,
+            _ => &requested,
+        };
+        let is_folder = matches!(path::file_name(request.path), "" | "." | "..");
         let bare = url
             .strip_suffix(".md")
             .or_else(|| url.strip_suffix(".html"))
@@ -147,7 +116,7 @@ impl VitePress {
         };
         let source = || match lookup.file([format!("{}.md", path::child(&self.root, route))]) {
             // The file is there, but a rewrite or `srcExclude` takes it from this URL.
-            Target::File(_) if !self.has_computed_rewrites => Target::missing(),
+            Target::File(_) if !self.rewrites.are_computed => Target::missing(),
             target => target,
         };
         let target = lookup
@@ -166,7 +135,10 @@ impl VitePress {
 impl Generator for VitePress {
     fn claim(&self, page: &str) -> Option<&str> {
         let inside = path::within(&self.root, page)?;
-        (!self.excluded.is_match(inside)).then_some(&self.root)
+        if self.excluded.is_match(inside) {
+            return None;
+        }
+        Some(&self.root)
     }
 
     fn dialect(&self, page: &str) -> Dialect {
@@ -186,22 +158,15 @@ impl Generator for VitePress {
 
     fn describe(&self, path: &str, page: &Page, description: &mut Description) {
         let inside = path::within(&self.root, path).unwrap_or(path);
-        let moved = self
-            .rewrites
-            .iter()
-            .find_map(|(from, to)| rewritten(inside, from, to));
-        description.urls.push(url::of(&[path::without_extension(
-            moved.as_deref().unwrap_or(inside),
-        )]));
-        for name in page
-            .comments
-            .iter()
-            .filter_map(|(_, text)| text.strip_prefix("@include:"))
-        {
-            let name = name.trim().split(['{', '#']).next().unwrap_or_default();
-            description
-                .includes
-                .push(self.locate(path, name).into_iter().collect());
+        let moved = self.rewrites.apply(inside);
+        let own = path::without_extension(moved.as_deref().unwrap_or(inside));
+        description.urls.push(url::of(&[own]));
+        for (_, comment) in &page.comments {
+            if let Some(included) = comment.strip_prefix("@include:") {
+                // A range of lines or a region may follow the name.
+                let name = included.trim().split(['{', '#']).next().unwrap_or_default();
+                description.include(self.locate(path, name));
+            }
         }
         if path::is_repository_page(path) {
             description
@@ -225,39 +190,20 @@ impl Generator for VitePress {
         if request.kind == LinkKind::Import {
             return lookup.module(request, |_| None);
         }
-        let url = url::requested(request).unwrap_or_default();
-        let is_folder = matches!(path::file_name(request.path), "" | "." | "..");
-        // Raw HTML gets no base, so authors write it there.
-        let unbased = url::without_base(&self.base, &url)
-            .filter(|_| matches!(request.kind, LinkKind::Href | LinkKind::Source));
+        let mut target = self.by_url(request, lookup);
         let is_asset = !path::is_page(request.path) && path::extension(request.path).is_some();
-        let from_root = || {
-            lookup.file(
-                path::join(&self.root, request.path).filter(|_| request.path.starts_with('/')),
-            )
-        };
+        if is_asset {
+            target = target.or(|| self.bundled(request, lookup));
+        }
+        // A README is built with the rest, but written to be read on GitHub.
+        if path::is_repository_page(request.from) {
+            target = target.or(|| plain::resolve(request, lookup));
+        }
         let is_alias = request.path.starts_with(['@', '~']);
-        self.find(unbased.unwrap_or(&url), is_folder, lookup)
-            .or(|| {
-                if is_asset {
-                    lookup.beside(request).or(from_root)
-                } else {
-                    Target::missing()
-                }
-            })
-            // A README is built with the rest, but written to be read on GitHub.
-            .or(|| {
-                if path::is_repository_page(request.from) {
-                    plain::resolve(request, lookup)
-                } else {
-                    Target::missing()
-                }
-            })
+        let may_be_moved = self.rewrites.are_computed && request.kind != LinkKind::Image;
+        target
             .or_unknown_if(is_alias, "Vite may resolve this alias")
-            .or_unknown_if(
-                self.has_computed_rewrites && request.kind != LinkKind::Image,
-                "the site's `rewrites` are computed",
-            )
+            .or_unknown_if(may_be_moved, "the site's `rewrites` are computed")
     }
 
     fn served(&self, files: &dyn Files) -> Served {
@@ -273,27 +219,5 @@ impl Generator for VitePress {
             served.unknown(route, format!("{template} makes these routes"));
         }
         served
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::rewritten;
-
-    #[test]
-    fn rewrites_fill_in_their_parameters() {
-        assert_eq!(
-            rewritten("en/a/b.md", "en/:rest*", ":rest*").as_deref(),
-            Some("a/b.md")
-        );
-        assert_eq!(
-            rewritten("pkg/x/src/a/b.md", "pkg/:name/src/(.*)", ":name/(.*)").as_deref(),
-            Some("x/a/b.md")
-        );
-        assert_eq!(
-            rewritten("pkg/x.md", "pkg/:name.md", ":name/index.md").as_deref(),
-            Some("x/index.md")
-        );
-        assert_eq!(rewritten("zh/a.md", "en/:rest*", ":rest*"), None);
     }
 }

@@ -1,0 +1,74 @@
+//! The slug functions that `mkdocs.yml` may name.
+
+use unicode_normalization::UnicodeNormalization;
+
+use crate::data::{Node, Value};
+use crate::page::html;
+use crate::site::slug;
+use crate::text::{nfc, script};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Slugify {
+    Ascii,
+    Unicode,
+    Pymdownx,
+    PymdownxLowerCase,
+    Custom,
+}
+
+impl Slugify {
+    pub fn named_by(setting: &Node) -> Self {
+        match &setting.value {
+            Value::Null => Self::Ascii,
+            Value::Call(name, _) if name.ends_with("toc.slugify") => Self::Ascii,
+            Value::Call(name, _) if name.ends_with("slugify_unicode") => Self::Unicode,
+            Value::Call(name, _) if name.ends_with("slugs.uslugify") => Self::PymdownxLowerCase,
+            Value::Call(name, arguments) if name.ends_with("slugs.slugify") => {
+                let options = arguments.first().map(|first| first.get("kwds").entries());
+                match options.unwrap_or_default() {
+                    [] => Self::Pymdownx,
+                    [only] if only.key == "case" && only.node.text() == Some("lower") => {
+                        Self::PymdownxLowerCase
+                    }
+                    _ => Self::Custom,
+                }
+            }
+            _ => Self::Custom,
+        }
+    }
+
+    pub fn apply(self, text: &str) -> String {
+        match self {
+            Self::Ascii | Self::Custom => {
+                toc_slug(&text.nfkd().filter(char::is_ascii).collect::<String>())
+            }
+            Self::Unicode => toc_slug(text),
+            Self::Pymdownx => pymdownx_slug(text, str::to_owned),
+            Self::PymdownxLowerCase => pymdownx_slug(text, str::to_lowercase),
+        }
+    }
+}
+
+fn is_word(c: char) -> bool {
+    c.is_alphanumeric() && !script::is_mark(c) || matches!(c, '_' | '-')
+}
+
+/// Each run of spaces and hyphens becomes one hyphen.
+fn toc_slug(text: &str) -> String {
+    let kept = text.replace(|c: char| !is_word(c) && !c.is_whitespace(), "");
+    let mut slug = String::with_capacity(kept.len());
+    for c in kept.trim().to_lowercase().chars() {
+        if c != '-' && !c.is_whitespace() {
+            slug.push(c);
+        } else if !slug.ends_with('-') {
+            slug.push('-');
+        }
+    }
+    slug
+}
+
+/// Hyphens do not collapse here.
+fn pymdownx_slug(text: &str, recase: fn(&str) -> String) -> String {
+    let joined = slug::hyphenated(&nfc(&html::without_tags(text)), char::is_whitespace);
+    recase(&joined).replace(|c| !is_word(c), "")
+}
