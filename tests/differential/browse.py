@@ -25,8 +25,9 @@ class State(Enum):
 class Visit:
     state: State
     href: str | None
-    # The marker of the page that was reached.
+    # The page that was reached, and the anchor's place among that page's own ids.
     marker: str | None = None
+    place: int | None = None
 
 
 def url_of(path: str, base: str) -> str:
@@ -74,7 +75,10 @@ def visit(built: Built, base: str, address: str, href: str | None, redirects_lef
     if html.redirect and redirects_left:
         address = f"https://{HOST}{quote(url_of(found, base))}"
         onward = visit(built, base, address, f"{html.redirect}#{url.fragment}", redirects_left - 1)
-        return Visit(onward.state, href, onward.marker)
-    if url.fragment.lower() in ("", "top") or url.fragment in html.ids or unquote(url.fragment) in html.ids:
+        return Visit(onward.state, href, onward.marker, onward.place)
+    anchor = url.fragment if url.fragment in html.ids else unquote(url.fragment)
+    if anchor in html.own_ids:
+        return Visit(State.LIVE, href, html.marker, html.own_ids.index(anchor))
+    if anchor in html.ids or anchor.lower() in ("", "top"):
         return Visit(State.LIVE, href, html.marker)
     return Visit(State.NO_ANCHOR, href)

@@ -73,10 +73,13 @@ def pages(random: Random, content: str, indexes: list[str], endings: list[str], 
     return made
 
 
+def is_leaf(path: str) -> bool:
+    """Whether the page does not stand for its folder."""
+    return "index." not in path and "README." not in path
+
+
 def leaves(random: Random, among: list[Page], count: int) -> list[Page]:
-    """Pages that do not stand for a folder."""
-    plain = [page for page in among if "index." not in page.path and "README." not in page.path]
-    return random.sample(plain, count)
+    return random.sample([page for page in among if is_leaf(page.path)], count)
 
 
 def assets(random: Random, *folders: str) -> dict[str, str]:

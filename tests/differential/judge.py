@@ -16,6 +16,7 @@ from tools import ToolError
 class Tally:
     counts: Counter[str] = field(default_factory=Counter)
     failures: list[str] = field(default_factory=list)
+    refusals: list[str] = field(default_factory=list)
     # Dead links that did not block, by the way they were written.
     misses: dict[str, list[str]] = field(default_factory=dict)
 

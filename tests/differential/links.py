@@ -53,7 +53,7 @@ class Author:
         self.random = random
         self.plan = plan
         self.built = built
-        self.site = Site(dict(plan.files), plan.base)
+        self.site = Site(dict(plan.files), plan.base, plan.content)
 
     def write_site(self) -> Site:
         for page in self.plan.pages:
@@ -115,7 +115,7 @@ class Author:
 
     def source_link(self, page: Page, target: Page) -> Link:
         nearby = relative(target.path, dirname(page.path))
-        rooted = relpath(target.path, self.plan.content)
+        rooted = target.path.removeprefix(self.plan.content + "/")
         starts = [
             Link("relative", nearby),
             Link("relative", nearby if nearby.startswith(".") else "./" + nearby),

@@ -56,6 +56,7 @@ class Generator:
 class Site:
     files: dict[str, str]
     base: str
+    content: str = "."
     # How each label's link was written, for the report.
     forms: dict[str, str] = field(default_factory=dict)
 

@@ -12,6 +12,7 @@ from generators import GENERATORS
 from judge import Tally, judge
 from links import make_site
 from model import Generator
+from moves import judge_moves
 from tools import CACHE, ToolError, install
 
 
@@ -21,6 +22,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--kbcheck", type=Path, default=Path("target/debug/kbcheck"), help="default: %(default)s")
     parser.add_argument("--seed", type=int, default=1, help="the first site's seed; the next ones count up")
     parser.add_argument("--sites", type=int, default=3, help="sites per generator; default: %(default)s")
+    parser.add_argument("--moves", action="store_true", help="judge `mv` and `rename-heading` instead of `check`")
     parser.add_argument("--misses", type=int, default=1, help="examples to list of each kind of missed dead link")
     parser.add_argument("--keep", type=Path, default=CACHE / "sites", help="where sites stay; default: %(default)s")
     arguments = parser.parse_args()
@@ -39,8 +41,11 @@ def try_generator(generator: Generator, arguments: argparse.Namespace) -> Tally:
         print(name, file=sys.stderr)
         try:
             site = make_site(generator, Random(name))
-            visits = visit_all(build(generator, site), site.base)
-            judge(arguments.kbcheck.resolve(), site, visits, arguments.keep / name, tally)
+            kbcheck = arguments.kbcheck.resolve()
+            if arguments.moves:
+                judge_moves(kbcheck, generator, site, arguments.keep / f"{name}-moved", tally)
+            else:
+                judge(kbcheck, site, visit_all(build(generator, site), site.base), arguments.keep / name, tally)
         except ToolError as error:
             tally.failures.append(f"{name}: {error}")
     return tally
@@ -56,6 +61,8 @@ def main() -> int:
         for kind, examples in sorted(tally.misses.items(), key=lambda entry: -len(entry[1])):
             for example in examples[: arguments.misses]:
                 print(f"MISSED ({len(examples)} of {kind}) {example}")
+        for refusal in tally.refusals:
+            print(f"REFUSED {refusal}")
         for failure in tally.failures:
             print(f"FAILED {failure}")
             failed = True

@@ -33,7 +33,7 @@ def plan(random: Random) -> Plan:
 
     docs = {"path": root} | some(random, {"routeBasePath": ["/", "learn/v1"], "numberPrefixParser": [False]})
     has_blog = chance(random, 0.5)
-    for number, path in enumerate(["src/pages/About us.md", *(POSTS if has_blog else [])], 100):
+    for number, path in enumerate(["src/pages/About.md", *(POSTS if has_blog else [])], 100):
         # Without the cut, the list of posts would repeat their links at another URL.
         headings = ["{/* truncate */}", *content.headings(random, ["{#$}"])]
         pages.append(Page(path, f"Pg{number}", headings, {"title": f"Title {number}", "description": "Text."}))

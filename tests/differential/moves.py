@@ -1,0 +1,98 @@
+"""Lets kbcheck reword headings and move files, builds again, and finds the links that this broke."""
+
+import shlex
+import subprocess
+from dataclasses import replace
+from pathlib import Path
+from posixpath import basename, dirname, join, normpath, relpath, splitext
+from random import Random
+
+from browse import State, visit_all
+from built import Built, build
+from content import heading_text, is_leaf
+from judge import Tally, places, write_afresh
+from model import BEGINS, Generator, Site
+
+
+def published_pages(site: Site, built: Built) -> dict[str, list[str]]:
+    """The ids of each ordinary page, by its path. Posts and collections have naming rules of their own."""
+    ids = {html.marker: html.own_ids for html in built.pages.values()}
+    pages = {}
+    for path, text in site.files.items():
+        begins = BEGINS.search(text)
+        inside = relpath(path, site.content)
+        if begins and begins[1] in ids and not inside.startswith(("..", "_")) and "/_" not in dirname(inside):
+            pages[normpath(path)] = ids[begins[1]]
+    return pages
+
+
+def choose_commands(random: Random, site: Site, built: Built) -> list[list[str]]:
+    pages = published_pages(site, built)
+    commands = []
+    for path in random.sample(sorted(pages), 4):
+        # Headings come before the other blocks that have ids.
+        anchor = random.choice(pages[path][:6])
+        commands.append(["rename-heading", "--", f"{path}#{anchor}", random.choice(["Step", heading_text(random)])])
+
+    root = normpath(site.content)
+    folders = sorted({dirname(path) for path in pages if normpath(dirname(path)) != root})
+    renamed, deeper, across = random.sample([path for path in sorted(pages) if is_leaf(path)], 3)
+    new_name = random.choice(["renamed", "New Name", "新名", "07-next", "v3.1"]) + splitext(renamed)[1]
+    commands.append(["mv", renamed, join(dirname(renamed), new_name)])
+    commands.append(["mv", deeper, join(root, "archive/2024", basename(deeper))])
+    commands.append(["mv", across, random.choice([folder for folder in [root, *folders] if folder != dirname(across)])])
+
+    image = random.choice([path for path in site.files if path.endswith(".svg")])
+    commands.append(["mv", image, join(dirname(image), "art/New Image.svg")])
+    if folders:
+        commands.append(["mv", random.choice(folders), join(root, random.choice(["topics", "More Topics", "主题"]))])
+    return commands
+
+
+def read_files(folder: Path) -> dict[str, str]:
+    paths = [path for path in sorted(folder.rglob("*")) if path.is_file() and folder / ".git" not in path.parents]
+    return {str(path.relative_to(folder)): path.read_text(encoding="utf-8") for path in paths}
+
+
+def apply(kbcheck: Path, command: list[str], folder: Path, tally: Tally) -> str:
+    """Runs one command, and gives its transcript."""
+    files = read_files(folder)
+    done = subprocess.run([kbcheck, *command], cwd=folder, capture_output=True, encoding="utf-8")
+    transcript = f"kbcheck {shlex.join(command)}\n{done.stdout}{done.stderr}"
+    if done.returncode == 0:
+        tally.counts["changes made"] += 1
+    elif done.returncode in (1, 2) and read_files(folder) == files:
+        tally.counts["changes refused"] += 1
+        tally.refusals.append(f"{folder.name}: {transcript.strip()}")
+    else:
+        tally.failures.append(f"{folder.name}: exit code {done.returncode} from {transcript.strip()}")
+    return transcript
+
+
+def judge_moves(kbcheck: Path, generator: Generator, site: Site, folder: Path, tally: Tally) -> None:
+    built = build(generator, site)
+    write_afresh(site, folder)
+    commands = choose_commands(Random(folder.name), site, built)
+    transcripts = [apply(kbcheck, command, folder, tally) for command in commands]
+    folder.with_suffix(".log").write_text("\n".join(transcripts), encoding="utf-8")
+
+    moved = replace(site, files=read_files(folder))
+    if moved.files == {normpath(path): text for path, text in site.files.items()}:
+        tally.failures.append(f"{folder.name}: kbcheck changed nothing")
+    after = visit_all(build(generator, moved), site.base)
+    old_places, new_places = places(site), places(moved)
+    for label, old in visit_all(built, site.base).items():
+        if old.state is not State.LIVE:
+            continue
+        tally.counts["live before"] += 1
+        new = after.get(label)
+        if new is None:
+            fault = "it is no longer published"
+        elif new.state.dead:
+            fault = f"built as {new.href}: {new.state.value}"
+        elif new.state is State.LIVE and (new.marker, new.place) != (old.marker, old.place):
+            fault = f"built as {new.href}: it reaches another page or heading"
+        else:
+            continue
+        tally.counts["broken"] += 1
+        tally.failures.append(f"{folder.name}/{new_places.get(label)}\n    {fault}; was {old_places[label]}")
