@@ -22,9 +22,7 @@ sections = [           # each line: any one of these names
 pub fn write(learned: &Learned) -> String {
     let mut text = OPENING.to_owned();
     text += &rules(learned);
-    if learned.has_render_hook {
-        text += "\n[links]\ntrust-render-hook = true   # false if the site's render hook sends paths elsewhere than to their pages\n";
-    }
+    text += &site_settings(learned);
     text.extend(learned.collections.iter().map(collection));
     text.extend(learned.languages.iter().map(translations));
     text + &punctuation(&learned.kept_marks)
@@ -39,6 +37,19 @@ fn rules(learned: &Learned) -> String {
         && !languages.is_complete
     {
         text += "translation-missing = \"off\"   # many pages are not translated yet\n";
+    }
+    text
+}
+
+fn site_settings(learned: &Learned) -> String {
+    let mut text = String::new();
+    let mut table = None;
+    for setting in &learned.site_settings {
+        if table != Some(setting.table) {
+            table = Some(setting.table);
+            text += &format!("\n[{}]\n", setting.table);
+        }
+        text += &format!("{}\n", setting.line);
     }
     text
 }

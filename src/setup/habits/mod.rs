@@ -4,8 +4,11 @@ mod collections;
 mod languages;
 mod marks;
 
+use std::collections::BTreeSet;
+
 use super::Preset;
 use crate::engine::survey::{Habits, Survey};
+use crate::site::SuggestedSetting;
 use crate::text::path;
 pub use collections::Collection;
 pub use languages::Languages;
@@ -19,7 +22,7 @@ pub struct Learned {
     pub collections: Vec<Collection>,
     pub languages: Option<Languages>,
     pub uses_wikilinks: bool,
-    pub has_render_hook: bool,
+    pub site_settings: BTreeSet<SuggestedSetting>,
     pub kept_marks: KeptMarks,
 }
 
@@ -33,9 +36,11 @@ pub fn learn(survey: &Survey, preset: Option<Preset>) -> Learned {
             None if is_large => collections::learn(survey, &pages),
             None => vec![collections::built_in(survey)],
         },
-        has_render_hook: survey.active_sites().any(|(site, _)| site.has_render_hook),
         ..Learned::default()
     };
+    for (site, _) in survey.active_sites() {
+        learned.site_settings.extend(site.suggested_settings());
+    }
     if is_large || preset.is_some() {
         learned.languages = languages::learn(&pages);
     }
