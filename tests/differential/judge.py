@@ -48,13 +48,15 @@ def judge(kbcheck: Path, site: Site, visits: dict[str, Visit], folder: Path, tal
     warnings: dict[str, str] = {}
     for finding in json.loads(done.stdout)["findings"]:
         line = site.files[finding["path"]].split("\n")[finding["line"] - 1]
-        label = LABEL.search(line)
+        labelled = LABEL.search(line)
         blocking = finding["severity"] in ("CRITICAL", "HIGH")
-        if label:
-            (blocks if blocking else warnings)[label[0]] = finding["message"]
+        if labelled:
+            (blocks if blocking else warnings)[labelled[0]] = finding["message"]
         elif blocking:
             tally.counts["false blocks"] += 1
-            tally.failures.append(f"{folder.name}/{finding['path']}:{finding['line']}: {line}\n    {finding['message']}")
+            tally.failures.append(
+                f"{folder.name}/{finding['path']}:{finding['line']}: {line}\n    {finding['message']}"
+            )
 
     for label, place in places(site).items():
         visit = visits.get(label, Visit(State.UNDECIDED, None))

@@ -38,7 +38,9 @@ def plan(random: Random) -> Plan:
     settings |= some(random, {"exclude": [["guide/deep", "faq.md"]], "include": [["_hidden.md"]]}, 0.2)
     files = {"_config.yml": yaml(settings)} | content.assets(random, "", "assets")
     forms = ["{{ site.baseurl }}/$url$fragment", "{{ '/$url' | relative_url }}$fragment"]
-    return Plan(".", pages, files, base, own_forms=forms, strict_forms=["{{ site.baseurl }}{% link $rooted %}$fragment"])
+    return Plan(
+        ".", pages, files, base, own_forms=forms, strict_forms=["{{ site.baseurl }}{% link $rooted %}$fragment"]
+    )
 
 
 PACKAGES = {"jekyll": "4.3.1", "ruby-jekyll-redirect-from": "0.16.0", "ruby-jekyll-relative-links": "0.6.1"}
