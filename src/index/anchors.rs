@@ -5,7 +5,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Index, Verdict};
 use crate::page::LinkKind;
 use crate::site::decoded;
-use crate::text::nearest::within_distance;
 
 /// Past this many pages, an include graph is not followed further.
 const MOST_RELATIVES: usize = 200;
@@ -38,18 +37,6 @@ fn is_line_range(fragment: &str) -> bool {
         && fragment
             .chars()
             .all(|c| c.is_ascii_digit() || "LC-".contains(c))
-}
-
-/// Stylesheets match these exactly, so with a slip the image shows in both themes.
-pub(super) fn misspelled_theme_marker(fragment: &str) -> Option<&'static str> {
-    const MARKERS: [&str; 2] = ["gh-light-mode-only", "gh-dark-mode-only"];
-    let is_other =
-        !fragment.starts_with("gh") || MARKERS.iter().any(|marker| fragment.ends_with(marker));
-    if is_other {
-        None
-    } else {
-        within_distance(fragment, MARKERS, 2)
-    }
 }
 
 impl Index<'_> {

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::anchors::{misspelled_theme_marker, reach};
+use super::anchors::reach;
 use super::{Index, StoredLink};
 use crate::config::Globs;
 use crate::page::LinkKind;
@@ -19,8 +19,6 @@ pub enum Verdict {
         page: usize,
         fragment: String,
     },
-    /// An image's fragment is one slip away from the marker that limits it to a light or dark theme.
-    MisspelledMarker(&'static str),
     /// With the reason.
     Unknown(String),
 }
@@ -231,11 +229,6 @@ impl<'a> Resolver<'_, 'a> {
             Target::Missing(missing) => return Verdict::Missing(missing),
             Target::Unknown(reason) => return Verdict::Unknown(reason),
         };
-        if let Some(marker) = misspelled_theme_marker(fragment)
-            .filter(|_| matches!(link.kind, LinkKind::Image | LinkKind::Source))
-        {
-            return Verdict::MisspelledMarker(marker);
-        }
         let shows_source = link.target.contains("plain=1");
         let mut best = None;
         for file in files {

@@ -9,25 +9,13 @@ pub const RULE: Rule = Rule {
     summary: "A link names an anchor that its page does not have",
     explanation: "Anchors are the ids that the site's own generator gives to headings, and those from HTML, components and included files. \
         Where the build may add more, the link is `link-unverified` instead. \
-        Fragments of other files pass, except a misspelled `#gh-light-mode-only` or `#gh-dark-mode-only` on an image.",
+        Fragments of other files pass.",
     example: &[("a.md", "See [setup](#setup).\n\n## Set up\n")],
 };
 
 pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
     kb.failures(|failure| {
         let link = &failure.link;
-        if let Verdict::MisspelledMarker(marker) = failure.verdict {
-            let message = format!(
-                "{} is no theme marker, so the image shows in both themes",
-                quoted(&format!("#{}", link.destination().fragment))
-            );
-            return Some(Fault::new(
-                link.span.clone(),
-                link.target,
-                message,
-                format!("did you mean `#{marker}`?"),
-            ));
-        }
         let Verdict::NoAnchor { page, fragment } = &failure.verdict else {
             return None;
         };

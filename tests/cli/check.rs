@@ -320,3 +320,12 @@ fn the_reference_commands_answer() {
             .contains("--no-baseline")
     );
 }
+
+#[test]
+fn a_fragment_on_an_image_is_a_styling_hint() {
+    let project = Project::with(&[
+        ("a.md", "![Chart](c.png#gh-dark-mode-onl)\n"),
+        ("c.png", ""),
+    ]);
+    assert_eq!(project.findings(), [""; 0]);
+}
