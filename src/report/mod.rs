@@ -4,6 +4,7 @@ pub mod diff;
 mod github;
 pub mod json;
 pub mod reference;
+mod repeats;
 mod sarif;
 pub mod terminal;
 
@@ -42,11 +43,12 @@ pub fn write(report: &Report, style: &Style, out: &mut dyn Write) -> io::Result<
         Format::Json => return json::write(report, out),
         Format::Sarif => return sarif::write(report, style.rules, out),
         _ if style.statistics => terminal::write_statistics(report, out)?,
-        Format::Full => terminal::write_full(report, style.colour, out)?,
-        Format::Concise => report
-            .findings
-            .iter()
-            .try_for_each(|finding| writeln!(out, "{}", terminal::concise(finding)))?,
+        Format::Full => terminal::write_full(&repeats::merged(report), style.colour, out)?,
+        Format::Concise => {
+            for finding in repeats::merged(report) {
+                writeln!(out, "{}", terminal::concise(&finding))?;
+            }
+        }
         Format::Github => github::write(report, out)?,
     }
     writeln!(out, "{}", summary(report, style.noun))

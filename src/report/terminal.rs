@@ -1,5 +1,6 @@
 //! The formats that people read.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
@@ -60,14 +61,14 @@ fn full(finding: &Finding, renderer: &Renderer) -> String {
     lines.map(|(_, line)| line).collect::<Vec<_>>().join("\n")
 }
 
-pub fn write_full(report: &Report, colour: bool, out: &mut dyn Write) -> io::Result<()> {
+pub fn write_full(findings: &[Cow<Finding>], colour: bool, out: &mut dyn Write) -> io::Result<()> {
     const BATCH: usize = 1024;
     let renderer = if colour {
         Renderer::styled()
     } else {
         Renderer::plain()
     };
-    for batch in report.findings.chunks(BATCH) {
+    for batch in findings.chunks(BATCH) {
         let drawn: Vec<String> = batch
             .par_iter()
             .map(|finding| full(finding, &renderer))

@@ -22,7 +22,7 @@ mod heading_skip;
 pub mod hidden_unicode;
 mod id_duplicate;
 mod link_broken;
-mod link_unverified;
+pub mod link_unverified;
 mod merge_conflict;
 mod nav_broken;
 mod note_missing;

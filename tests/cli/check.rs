@@ -329,3 +329,20 @@ fn a_fragment_on_an_image_is_a_styling_hint() {
     ]);
     assert_eq!(project.findings(), [""; 0]);
 }
+
+#[test]
+fn a_shared_unverified_link_is_merged_only_for_people() {
+    let project = Project::with(&[(".gitignore", "build/\n")]);
+    for page in 1..=6 {
+        project.write(&format!("p{page}.md"), "[Report](build/report.html)\n");
+    }
+    assert_eq!(project.findings().len(), 6);
+    let last = project.kbcheck(&["p6.md", "--format", "concise"]).stdout;
+    assert!(
+        last.starts_with("p6.md:1:10: LOW [link-unverified]"),
+        "{last}"
+    );
+    let all = project.kbcheck(&["--format", "concise"]).stdout;
+    assert_eq!(all.matches("link-unverified").count(), 1);
+    assert!(all.contains("(6 pages have this link)"), "{all}");
+}
