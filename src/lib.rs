@@ -18,6 +18,7 @@ mod text;
 
 mod data;
 mod error;
+mod files;
 mod finding;
 mod shell;
 
@@ -30,11 +31,16 @@ mod config;
 mod index;
 
 mod format;
+mod policy;
 mod rules;
 
 mod workspace;
 
-mod engine;
+mod edit;
+
+mod analysis;
+
+#[rustfmt::skip] pub(crate) mod engine { pub(crate) use crate::analysis::Report; pub(crate) use crate::setup::survey; }
 
 mod report;
 
@@ -47,6 +53,6 @@ pub mod cli;
 #[cfg(any(test, fuzzing))]
 pub mod invariants;
 
-pub use engine::{Kb, Report};
+pub use analysis::{Kb, Report};
 pub use error::Error;
 pub use finding::{Finding, Severity};

@@ -1,78 +1,36 @@
 //! `kbcheck check` and `kbcheck audit`.
 
-use std::path::{Path, PathBuf};
-
 use super::arguments::{Audit, Check, Output};
+use super::selection::{self, working_directory};
 use super::{Exit, all_rules, output};
-use crate::engine::{self, Options, Report};
+use crate::analysis::{Analysis, Report, Wanted};
 use crate::error::{Error, Result};
+use crate::finding::Severity;
 use crate::report::{self, Style};
-use crate::workspace::{self, Disk, Root};
-
-pub fn working_directory() -> Result<PathBuf> {
-    workspace::canonical(Path::new("."))
-}
-
-/// Each KB that the paths lie in, with those paths. With none given, the whole KB around the working directory.
-pub fn roots(paths: &[PathBuf], config: Option<&Path>) -> Result<Vec<(Root, Vec<PathBuf>)>> {
-    if paths.is_empty() {
-        return Ok(vec![(
-            Root::find(&working_directory()?, None, config)?,
-            Vec::new(),
-        )]);
-    }
-    let mut roots: Vec<(Root, Vec<PathBuf>)> = Vec::new();
-    for path in paths {
-        let path = workspace::canonical(path)?;
-        let root = Root::locate(&path, None);
-        match roots
-            .iter_mut()
-            .find(|(known, _)| known.path() == root.path())
-        {
-            Some((_, scope)) => scope.push(path),
-            None => roots.push((root.configured(config)?, vec![path])),
-        }
-    }
-    Ok(roots)
-}
-
-/// Says so when a path that was named holds nothing that we read.
-pub fn warn_of_non_pages(root: &Root, scope: &[PathBuf], cwd: &Path) {
-    let disk = Disk::unwalked(root);
-    for path in scope.iter().filter(|path| **path != root.path()) {
-        let probe = if path.is_dir() {
-            path.join("index.md")
-        } else {
-            path.clone()
-        };
-        if engine::formatting::page_named(&disk, &probe).is_none() {
-            output::warn(&format!(
-                "warning: {} is left out: it is excluded, git-ignored, hidden or not Markdown",
-                workspace::shown(path, cwd)
-            ));
-        }
-    }
-}
+use crate::workspace::{self, Root};
 
 pub fn check(arguments: &Check) -> Result<Exit> {
-    let (cwd, mut report) = (working_directory()?, Report::default());
-    for (root, scope) in roots(&arguments.paths, arguments.config.as_deref())? {
-        warn_of_non_pages(&root, &scope, &cwd);
-        let options = Options {
-            scope: &scope,
-            uses_baseline: !arguments.no_baseline,
-            ..Options::default()
-        };
-        let checked = output::with_progress(|progress| {
-            engine::run(
-                &root,
-                Options {
-                    progress: Some(progress),
-                    ..options
-                },
-            )
+    let cwd = working_directory()?;
+    let mut report = Report::default();
+    for selected in selection::kbs(&arguments.paths, arguments.config.as_deref())? {
+        selected.warn_of_non_pages(&cwd);
+        let analyses = output::with_progress(|progress| {
+            let wanted = Wanted {
+                scope: selected.scope,
+                least: Severity::Low,
+                progress: Some(progress),
+            };
+            Analysis::open_with_nested(&selected.root, wanted)
         })?;
-        report.absorb(checked, &root.path(), &cwd);
+        for analysis in analyses {
+            let own = if arguments.no_baseline {
+                analysis.report(analysis.findings()?)?
+            } else {
+                analysis.report_past_baseline()?
+            };
+            report.absorb(own, &analysis.root().path(), &cwd);
+            analysis.discard();
+        }
     }
     finish(&report, &arguments.output, "page")
 }
@@ -85,14 +43,10 @@ pub fn audit(arguments: &Audit) -> Result<Exit> {
         .map(|path| workspace::canonical(path))
         .collect::<Result<Vec<_>>>()?;
     if paths.is_empty() {
-        let (root, home) = (
-            Root::locate(&cwd, None),
-            std::env::home_dir().map(|home| workspace::absolute(&home)),
-        );
-        paths = [root.path(), root.base, cwd.clone()]
-            .into_iter()
-            .filter(|folder| Some(folder) != home.as_ref())
-            .collect();
+        let root = Root::locate(&cwd, None);
+        let home = std::env::home_dir().map(|home| workspace::absolute(&home));
+        paths = vec![root.path(), root.base, cwd.clone()];
+        paths.retain(|folder| Some(folder) != home.as_ref());
     }
     if paths.is_empty() {
         return Err(Error::new(

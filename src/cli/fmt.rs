@@ -1,21 +1,21 @@
-//! `kbcheck fmt`.
+//! `kbcheck fmt` on files.
 
-use std::io::{IsTerminal, Read};
+use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
 use super::arguments::Fmt;
-use super::check::{roots, warn_of_non_pages, working_directory};
+use super::selection::{self, SelectedKb, working_directory};
 use super::{Exit, output};
-use crate::engine::formatting::{format_page, format_text, page_named};
+use crate::analysis::formatting;
+use crate::edit::FileChange;
 use crate::error::{Error, Result};
-use crate::limits;
 use crate::report::diff;
-use crate::site::Sites;
-use crate::text::{counted, encoding, path, printable};
-use crate::workspace::{self, Disk, Root};
+use crate::text::{counted, path, printable};
+use crate::workspace::{self, Replaced, Root, Tree, Workspace};
 
 enum Outcome {
     Unchanged,
@@ -29,73 +29,71 @@ enum Outcome {
 struct Run<'a> {
     arguments: &'a Fmt,
     cwd: &'a Path,
-    progress: &'a AtomicUsize,
+    progress: Arc<AtomicUsize>,
 }
 
 impl Fmt {
-    fn writes(&self) -> bool {
+    pub(super) fn writes(&self) -> bool {
         !self.check && !self.diff
     }
 
-    fn describe(&self, name: &str, old: &str, new: &str) -> String {
-        match self.diff {
-            true => diff::unified(name, old, new, std::io::stdout().is_terminal()),
-            false => format!(
-                "{} {}\n",
-                if self.check {
-                    "Would format"
-                } else {
-                    "Formatted"
-                },
-                printable(name)
-            ),
+    pub(super) fn describe(&self, name: &str, change: &FileChange) -> String {
+        if self.diff {
+            let is_terminal = std::io::stdout().is_terminal();
+            return diff::unified(name, change.old_text(), &change.new_text(), is_terminal);
         }
+        let verb = if self.check {
+            "Would format"
+        } else {
+            "Formatted"
+        };
+        format!("{verb} {}\n", printable(name))
     }
 }
 
 pub fn run(arguments: &Fmt) -> Result<Exit> {
     let cwd = working_directory()?;
-    match arguments.paths.as_slice() {
-        [only] if only == Path::new("-") => return filter(arguments, &cwd),
-        [] if arguments.stdin_filename.is_some() => return filter(arguments, &cwd),
-        paths if arguments.stdin_filename.is_some() || paths.contains(&"-".into()) => {
-            return Err(Error::new("stdin cannot be formatted together with paths"));
-        }
-        _ => {}
-    }
-    let (mut outcomes, here) = (Vec::new(), Root::locate(&cwd, None));
-    let (outside, paths): (Vec<_>, Vec<_>) = arguments
-        .paths
-        .iter()
-        .cloned()
-        .partition(|path| here.is_left_by(&cwd.join(path)));
-    for path in &outside {
-        output::warn(&format!(
-            "warning: {} is left out: a symlink takes it out of this project",
-            path.display()
-        ));
-    }
-    let kbs = if paths.is_empty() && !outside.is_empty() {
-        Vec::new()
-    } else {
-        roots(&paths, arguments.config.as_deref())?
-    };
-    for (root, scope) in kbs {
-        warn_of_non_pages(&root, &scope, &cwd);
+    let mut outcomes = Vec::new();
+    for selected in selected_kbs(arguments, &cwd)? {
+        selected.warn_of_non_pages(&cwd);
         outcomes.extend(output::with_progress(|progress| {
             Run {
                 arguments,
                 cwd: &cwd,
                 progress,
             }
-            .kb(&root, &scope)
+            .kb(&selected.root, &selected.scope)
         })?);
     }
-    let (mut exit, mut printed, mut changed) = (Exit::Success, String::new(), 0);
-    for outcome in &outcomes {
+    print_outcomes(arguments, &outcomes)
+}
+
+fn selected_kbs(arguments: &Fmt, cwd: &Path) -> Result<Vec<SelectedKb>> {
+    let here = Root::locate(cwd, None);
+    let mut paths = Vec::new();
+    for path in &arguments.paths {
+        if here.is_left_by(&cwd.join(path)) {
+            output::warn(&format!(
+                "warning: {} is left out: a symlink takes it out of this project",
+                path.display()
+            ));
+        } else {
+            paths.push(path.clone());
+        }
+    }
+    if paths.is_empty() && !arguments.paths.is_empty() {
+        return Ok(Vec::new());
+    }
+    selection::kbs(&paths, arguments.config.as_deref())
+}
+
+fn print_outcomes(arguments: &Fmt, outcomes: &[Outcome]) -> Result<Exit> {
+    let mut exit = Exit::Success;
+    let mut changes = Vec::new();
+    for outcome in outcomes {
         match outcome {
             Outcome::Unchanged => {}
-            Outcome::Changed(text) => (printed, changed) = (printed + text, changed + 1),
+            Outcome::Changed(text) => changes.push(text.as_str()),
             Outcome::Left(reason) => output::warn(&format!("warning: {reason}")),
             Outcome::Failed(error) => {
                 output::warn(&format!("error: {error}"));
@@ -103,21 +101,21 @@ pub fn run(arguments: &Fmt) -> Result<Exit> {
             }
         }
     }
-    output::print(&printed)?;
-    output::warn(&format!(
-        "{changed} of {} {}.",
-        counted(outcomes.len(), "page"),
-        if arguments.writes() {
-            "changed"
-        } else {
-            "would change"
-        }
-    ));
-    Ok(exit.max(if changed > 0 && !arguments.writes() {
-        Exit::Failure
+    output::print(&changes.concat())?;
+    let verb = if arguments.writes() {
+        "changed"
     } else {
-        Exit::Success
-    }))
+        "would change"
+    };
+    output::warn(&format!(
+        "{} of {} {verb}.",
+        changes.len(),
+        counted(outcomes.len(), "page")
+    ));
+    if !changes.is_empty() && !arguments.writes() {
+        exit = exit.max(Exit::Failure);
+    }
+    Ok(exit)
 }
 
 impl Run<'_> {
@@ -125,104 +123,52 @@ impl Run<'_> {
         if let [file] = scope
             && !file.is_dir()
         {
-            let disk = Disk::unwalked(root);
-            return Ok(page_named(&disk, file)
-                .map(|page| self.page(root, &disk.sites_around(&page), &page, file))
-                .into_iter()
-                .collect());
+            let Some(page) = Tree::unwalked(root).page_at(file) else {
+                return Ok(Vec::new());
+            };
+            return Ok(vec![self.page(
+                &Workspace::around(root, &page),
+                &page,
+                file,
+            )]);
         }
-        let (disk, sites) = Disk::walk(root)?;
+        let workspace = Workspace::open(root)?;
+        let tree = &workspace.tree;
         let names: Vec<String> = scope.iter().filter_map(|path| root.name_of(path)).collect();
         let is_wanted = |file: &&str| {
             scope.is_empty() || names.iter().any(|name| path::within(name, file).is_some())
         };
-        let pages: Vec<&str> = disk.pages().filter(is_wanted).collect();
+        let pages: Vec<&str> = tree.pages().filter(is_wanted).collect();
         let mut outcomes: Vec<Outcome> = pages
             .par_iter()
-            .map(|page| self.page(root, &sites, page, &disk.path(page)))
+            .map(|page| self.page(&workspace, page, &tree.path(page)))
             .collect();
-        for folder in disk.nested.iter().map(String::as_str).filter(is_wanted) {
-            outcomes.extend(self.kb(&Root::find(&disk.path(folder), None, None)?, &[])?);
+        for folder in tree.nested.iter().map(String::as_str).filter(is_wanted) {
+            outcomes.extend(self.kb(&root.nested(&tree.path(folder))?, &[])?);
         }
         Ok(outcomes)
     }
 
-    fn page(&self, root: &Root, sites: &Sites, page: &str, file: &Path) -> Outcome {
+    fn page(&self, workspace: &Workspace, page: &str, file: &Path) -> Outcome {
         self.progress.fetch_add(1, Relaxed);
         let name = workspace::shown(file, self.cwd);
         let left = |cause: &dyn std::fmt::Display| {
             Error::new(format!("{name} was left as it is: {cause}"))
         };
-        match format_page(root, sites, page, file) {
-            Err(reason) => Outcome::Left(left(&reason)),
-            Ok(None) => Outcome::Unchanged,
-            Ok(Some(change)) => match if self.arguments.writes() {
-                change.write()
-            } else {
-                Ok(true)
-            } {
-                Ok(true) => {
-                    Outcome::Changed(self.arguments.describe(&name, &change.old, &change.new))
+        let change = match formatting::change(workspace, page, file) {
+            Ok(Some(change)) => change,
+            Ok(None) => return Outcome::Unchanged,
+            Err(reason) => return Outcome::Left(left(&reason)),
+        };
+        if self.arguments.writes() {
+            match change.write() {
+                Ok(Replaced::Done) => {}
+                Ok(Replaced::ChangedMeanwhile) => {
+                    return Outcome::Left(left(&"it changed while it was being formatted"));
                 }
-                Ok(false) => Outcome::Left(left(&"it changed while it was being formatted")),
-                Err(error) => Outcome::Failed(left(&error)),
-            },
+                Err(error) => return Outcome::Failed(left(&error)),
+            }
         }
-    }
-}
-
-/// An editor replaces its buffer with our output, so text that we cannot format is passed through whole.
-fn filter(arguments: &Fmt, cwd: &Path) -> Result<Exit> {
-    let file = workspace::absolute(
-        arguments
-            .stdin_filename
-            .as_deref()
-            .unwrap_or(Path::new("stdin.md")),
-    );
-    let name = workspace::shown(&file, cwd);
-    let root = Root::find(
-        file.ancestors().find(|place| place.exists()).unwrap_or(cwd),
-        None,
-        arguments.config.as_deref(),
-    )?;
-    let disk = Disk::unwalked(&root);
-    let page = if arguments.stdin_filename.is_some() {
-        page_named(&disk, &file)
-    } else {
-        root.name_of(&file)
-    };
-
-    let mut bytes = Vec::new();
-    std::io::stdin()
-        .take(limits::FILE_BYTES as u64 + 1)
-        .read_to_end(&mut bytes)
-        .map_err(|error| Error::at("stdin", error))?;
-    let formatted = |page: &str| {
-        if bytes.len() > limits::FILE_BYTES {
-            return Err(Error::new(format!(
-                "it is larger than {} bytes",
-                limits::FILE_BYTES
-            )));
-        }
-        let old = encoding::decode(&bytes).map_err(|fault| Error::new(fault.cause))?;
-        Ok(format_text(&root, &disk.sites_around(page), page, old)?.map(|new| (old, new)))
-    };
-    let change = page.and_then(|page| {
-        formatted(&page)
-            .inspect_err(|reason| {
-                output::warn(&format!("warning: {name} was left as it is: {reason}"))
-            })
-            .ok()?
-    });
-    match change {
-        Some((_, new)) if arguments.writes() => output::print(&new),
-        Some((old, new)) => {
-            output::print(&arguments.describe(&name, old, &new)).map(|_| Exit::Failure)
-        }
-        None if arguments.writes() => output::to_stdout(|out| {
-            std::io::copy(&mut bytes.chain(std::io::stdin()), out).map(drop)
-        })
-        .map(|()| Exit::Success),
-        None => Ok(Exit::Success),
+        Outcome::Changed(self.arguments.describe(&name, &change))
     }
 }

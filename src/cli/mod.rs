@@ -4,10 +4,13 @@
 //! to block, so the hook executables and `kbcheck hook` turn it into 1.
 
 mod arguments;
+mod baseline;
 mod check;
+mod filter;
 mod fmt;
 mod init;
 mod output;
+mod selection;
 
 #[cfg(test)]
 mod reference_tests;
@@ -24,7 +27,7 @@ use crate::report::{json, reference};
 use crate::text::nearest::nearest;
 use crate::text::quoted;
 use crate::{audit, limits, rules};
-use arguments::{Command, Hook, Kbcheck, NormalizePunctuation, ValidateKb};
+use arguments::{Command, Fmt, Hook, Kbcheck, NormalizePunctuation, ValidateKb};
 use output::print;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -43,9 +46,9 @@ pub fn kbcheck() -> ExitCode {
         parsed(|arguments: Kbcheck| {
             match arguments.command.unwrap_or(Command::Check(arguments.check)) {
                 Command::Check(arguments) => check::check(&arguments),
-                Command::Fmt(arguments) => fmt::run(&arguments),
-                Command::Init(arguments) => init::init(&arguments),
-                Command::Baseline(arguments) => init::baseline(&arguments),
+                Command::Fmt(arguments) => format(&arguments),
+                Command::Init(arguments) => init::run(&arguments),
+                Command::Baseline(arguments) => baseline::run(&arguments),
                 Command::Audit(arguments) => check::audit(&arguments),
                 Command::Rules => print(&format!(
                     "{}\nRules of `kbcheck audit`:\n{}",
@@ -74,7 +77,7 @@ pub fn kbcheck() -> ExitCode {
 pub fn normalize_punctuation() -> ExitCode {
     run(Exit::Failure, || match std::env::args_os().len() {
         1 => respond(hook::answer(normalize::CONSEQUENCE, normalize::run)),
-        _ => parsed(|arguments: NormalizePunctuation| fmt::run(&arguments.fmt)),
+        _ => parsed(|arguments: NormalizePunctuation| format(&arguments.fmt)),
     })
 }
 
@@ -97,6 +100,17 @@ pub fn validate_kb() -> ExitCode {
     })
 }
 
+fn format(arguments: &Fmt) -> Result<Exit> {
+    let names_stdin = arguments.paths.iter().any(|path| path.as_os_str() == "-");
+    if !names_stdin && arguments.stdin_filename.is_none() {
+        fmt::run(arguments)
+    } else if arguments.paths.len() == usize::from(names_stdin) {
+        filter::run(arguments)
+    } else {
+        Err(Error::new("stdin cannot be formatted together with paths"))
+    }
+}
+
 fn run(worst: Exit, work: impl FnOnce() -> Result<Exit>) -> ExitCode {
     // The usual message would quote the text at fault, which may hold a secret.
     std::panic::set_hook(Box::new(|panic| {
@@ -116,17 +130,17 @@ fn run(worst: Exit, work: impl FnOnce() -> Result<Exit>) -> ExitCode {
 }
 
 fn parsed<A: Parser>(work: impl FnOnce(A) -> Result<Exit>) -> Result<Exit> {
-    A::try_parse().map_or_else(
-        |usage| {
+    match A::try_parse() {
+        Ok(arguments) => work(arguments),
+        Err(usage) => {
             let _ = usage.print();
             Ok(if usage.use_stderr() {
                 Exit::Error
             } else {
                 Exit::Success
             })
-        },
-        work,
-    )
+        }
+    }
 }
 
 fn respond(answer: Answer) -> Result<Exit> {

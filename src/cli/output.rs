@@ -1,6 +1,7 @@
 //! Standard output and error. A reader that closes the pipe early is no error.
 
 use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
@@ -33,26 +34,25 @@ pub fn wants_colour() -> bool {
 }
 
 /// On a terminal, shows the pages that `work` has counted once it has run for a second.
-pub fn with_progress<T>(work: impl FnOnce(&AtomicUsize) -> T) -> T {
-    let count = &AtomicUsize::new(0);
+pub fn with_progress<T>(work: impl FnOnce(Arc<AtomicUsize>) -> T) -> T {
+    let count = &Arc::new(AtomicUsize::new(0));
     if !io::stderr().is_terminal() {
-        return work(count);
+        return work(count.clone());
     }
     std::thread::scope(|scope| {
         let (_running, finished) = mpsc::channel::<()>();
         scope.spawn(move || {
-            let (mut wait, mut line) = (Duration::from_secs(1), String::new());
+            let mut wait = Duration::from_secs(1);
+            let mut line = String::new();
             while finished.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
-                (wait, line) = (
-                    Duration::from_millis(100),
-                    format!("{} pages read", count.load(Relaxed)),
-                );
+                wait = Duration::from_millis(100);
+                line = format!("{} pages read", count.load(Relaxed));
                 let _ = write!(io::stderr(), "\r{line}");
             }
             if !line.is_empty() {
                 let _ = write!(io::stderr(), "\r{}\r", " ".repeat(line.len()));
             }
         });
-        work(count)
+        work(count.clone())
     })
 }

@@ -61,6 +61,13 @@ pub struct Translations {
     pub locales: Vec<String>,
 }
 
+impl Translations {
+    /// The source's too.
+    pub fn all_locales(&self) -> impl Iterator<Item = &String> {
+        self.locales.iter().chain([&self.source])
+    }
+}
+
 impl Level {
     fn severity(self) -> Option<Severity> {
         match self {
@@ -74,13 +81,13 @@ impl Level {
 }
 
 /// Turns faults into errors that name their line.
-struct Reader<'a> {
+struct ConfigSource<'a> {
     name: &'a str,
     source: &'a str,
     rule_names: &'a [&'a str],
 }
 
-impl Reader<'_> {
+impl ConfigSource<'_> {
     fn error(&self, span: Span, cause: impl std::fmt::Display) -> Error {
         Error::at(
             format!(
@@ -173,41 +180,41 @@ fn unknown(what: &str, name: &str, known: &[&str]) -> String {
 impl Config {
     /// `name` is how errors refer to the file.
     pub fn parse(name: &str, source: &str, rule_names: &[&str]) -> Result<Self> {
-        let reader = Reader {
+        let text = ConfigSource {
             name,
             source: without_bom(source),
             rule_names,
         };
         let file: ConfigFile =
-            toml::from_str(reader.source).map_err(|error| reader.syntax_error(&error))?;
+            toml::from_str(text.source).map_err(|error| text.syntax_error(&error))?;
         let generator = file
             .site
             .map(|name| name.to_lowercase())
             .filter(|name| name != "auto");
         if let Some(name) = &generator {
-            reader.known(
+            text.known(
                 "site",
                 name,
                 &site::generator_names().chain(["auto"]).collect::<Vec<_>>(),
             )?;
         }
         Ok(Self {
-            exclude: reader.globs(&file.exclude)?,
+            exclude: text.globs(&file.exclude)?,
             generator,
-            ignored_links: reader.globs(&file.links.ignore)?,
+            ignored_links: text.globs(&file.links.ignore)?,
             trust_render_hook: file.links.trust_render_hook,
             collections: file
                 .collection
                 .into_iter()
-                .map(|table| reader.collection(table))
+                .map(|table| text.collection(table))
                 .collect::<Result<_>>()?,
             translations: file.translations.map(|table| Translations {
                 source: table.source,
                 locales: table.locales,
             }),
             punctuation: file.punctuation,
-            protected: reader.globs(&file.guard.protect)?,
-            rules: reader.rules(file.rules)?,
+            protected: text.globs(&file.guard.protect)?,
+            rules: text.rules(file.rules)?,
         })
     }
 

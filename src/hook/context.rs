@@ -2,71 +2,74 @@
 
 use std::io::Write;
 
-use super::{Answer, Payload, added_context};
+use super::answer::{Answer, added_context};
+use super::payload::Payload;
+use crate::analysis::{Analysis, Wanted};
 use crate::config::{Collection, Latin, Marks, Punctuation};
-use crate::engine::survey::Survey;
 use crate::error::{Error, Result};
-use crate::rules::{Schemas, UPDATED};
+use crate::finding::Severity;
+use crate::rules::{self, Schemas, UPDATED};
 use crate::text::{printable, secret, shorten};
 use crate::workspace::Root;
 
 pub const CONSEQUENCE: &str = "the agent was not told this knowledge base's rules";
 
 const MOST_CHARACTERS: usize = 4000;
+const OPENING: &str = "kbcheck checks this knowledge base when the turn ends. Broken links, anchors, \
+    code fences and frontmatter block the stop; `kbcheck` lists them at any time.";
 
 pub fn run(payload: &Payload, variables: &[(String, String)]) -> Result<Answer> {
     let root = payload.root()?;
     export(&root, variables)?;
     let root = root.configured(None)?;
-    let (config, survey) = (&root.config, Survey::of(&root)?);
-    let schemas = Schemas::compile(config.schemas(), &|file| root.read(file))?;
+    let analysis = Analysis::open(&root, Wanted::at_least(Severity::Critical))?;
 
-    let mut lines = vec!["kbcheck checks this knowledge base when the turn ends. Broken links, anchors, code fences and frontmatter block the stop; `kbcheck` lists them at any time.".to_owned()];
-    let with_fields = || survey.pages.iter().filter(|page| !page.fields.is_empty());
-    let dated = with_fields()
-        .filter(|page| page.fields.iter().any(|field| field == UPDATED))
-        .count();
-    if config.schemas().next().is_none() && dated > 0 && dated * 2 >= with_fields().count() {
+    let mut lines = vec![OPENING.to_owned()];
+    if rules::requires_updated(&analysis.view()) {
         lines.push(format!(
             "Every page with frontmatter needs `{UPDATED}: YYYY-MM-DD`."
         ));
     }
-    lines.extend(
-        config
-            .collections
-            .iter()
-            .filter_map(|collection| requirements(collection, &schemas)),
-    );
-    lines.extend(config.translations.iter().map(|languages| {
-        format!(
-            "Pages are written in {} and translated into {}.",
-            languages.source,
-            languages.locales.join(", ")
-        )
-    }));
-    let is_single = survey.active_sites().count() == 1;
-    lines.extend(survey.active_sites().take(4).map(|(site, _)| {
-        match (is_single, root.local(&site.folder)) {
-            (true, _) => format!("Links are {}.", site.link_style),
-            (_, folder) if folder.is_empty() => {
-                format!("In {} pages, links are {}.", site.name, site.link_style)
-            }
-            (_, folder) => format!(
-                "In {} pages ({folder}), links are {}.",
-                site.name, site.link_style
-            ),
-        }
-    }));
-    lines.push(punctuation(&config.punctuation));
-    let text = lines
-        .iter()
-        .map(|line| printable(line))
-        .collect::<Vec<_>>()
-        .join("\n");
+    for collection in &root.config.collections {
+        lines.extend(requirements(collection, analysis.schemas()));
+    }
+    if let Some(languages) = &root.config.translations {
+        let locales = languages.locales.join(", ");
+        lines.push(format!(
+            "Pages are written in {} and translated into {locales}.",
+            languages.source
+        ));
+    }
+    lines.extend(link_styles(&analysis));
+    lines.push(punctuation(&root.config.punctuation));
+    let lines: Vec<_> = lines.iter().map(|line| printable(line)).collect();
+    let text = lines.join("\n");
     Ok(Some(added_context(
         "SessionStart",
         &shorten(&secret::mask(&text), MOST_CHARACTERS),
     )))
+}
+
+fn link_styles(analysis: &Analysis) -> Vec<String> {
+    const MOST_SITES: usize = 4;
+    let sites = analysis.active_sites();
+    if let [only] = sites.as_slice() {
+        return vec![format!("Links are {}.", only.site.link_style)];
+    }
+    let mut lines = Vec::new();
+    for site in sites.iter().take(MOST_SITES).map(|active| active.site) {
+        let folder = analysis.root().local(&site.folder);
+        let place = if folder.is_empty() {
+            folder
+        } else {
+            format!(" ({folder})")
+        };
+        lines.push(format!(
+            "In {} pages{place}, links are {}.",
+            site.name, site.link_style
+        ));
+    }
+    lines
 }
 
 fn export(root: &Root, variables: &[(String, String)]) -> Result<()> {
@@ -93,52 +96,54 @@ fn export(root: &Root, variables: &[(String, String)]) -> Result<()> {
 
 fn requirements(collection: &Collection, schemas: &Schemas) -> Option<String> {
     let mut needs = Vec::new();
-    if let Some((file, schema)) = collection
-        .schema
-        .as_ref()
-        .and_then(|file| Some((file, schemas.get(file)?)))
+    if let Some(file) = &collection.schema
+        && let Some(schema) = schemas.get(file)
     {
         let describe = |field: &str| format!("`{field}`{}", schema.aside(field));
         let fields: Vec<String> = schema.required().map(describe).collect();
-        needs.extend(
-            (!fields.is_empty())
-                .then(|| format!("frontmatter with {}, as {file} defines", fields.join(", "))),
-        );
+        if !fields.is_empty() {
+            needs.push(format!(
+                "frontmatter with {}, as {file} defines",
+                fields.join(", ")
+            ));
+        }
     }
-    let sections: Vec<String> = collection
-        .sections
-        .iter()
-        .map(|names| names.join(" / "))
-        .collect();
-    needs.extend((!sections.is_empty()).then(|| format!("the sections {}", sections.join("; "))));
-    needs.extend(
-        collection.id_from.as_ref().map(|source| {
-            format!("an id of their own in `{source}`, by which other pages name them")
-        }),
-    );
-    needs.extend(
-        collection
-            .numbered_headings
-            .then(|| "heading numbers in sequence (`3.`, `3.1`)".to_owned()),
-    );
+    if !collection.sections.is_empty() {
+        let sections: Vec<String> = collection
+            .sections
+            .iter()
+            .map(|names| names.join(" / "))
+            .collect();
+        needs.push(format!("the sections {}", sections.join("; ")));
+    }
+    if let Some(source) = &collection.id_from {
+        needs.push(format!(
+            "an id of their own in `{source}`, by which other pages name them"
+        ));
+    }
+    if collection.numbered_headings {
+        needs.push("heading numbers in sequence (`3.`, `3.1`)".to_owned());
+    }
+    if needs.is_empty() {
+        return None;
+    }
+    let pages = collection.pages.patterns.join("`, `");
+    Some(format!(
+        "Pages in `{pages}`{} need {}.",
+        exceptions(collection),
+        needs.join("; and ")
+    ))
+}
+
+fn exceptions(collection: &Collection) -> String {
     let mut except = collection.except.patterns.clone();
-    except.extend(
-        collection
-            .except_repository_pages
-            .then(|| "README and its like".to_owned()),
-    );
-    let except = if except.is_empty() {
-        String::new()
-    } else {
-        format!(" (except {})", shorten(&except.join(", "), 120))
-    };
-    (!needs.is_empty()).then(|| {
-        format!(
-            "Pages in `{}`{except} need {}.",
-            collection.pages.patterns.join("`, `"),
-            needs.join("; and ")
-        )
-    })
+    if collection.except_repository_pages {
+        except.push("README and its like".to_owned());
+    }
+    if except.is_empty() {
+        return String::new();
+    }
+    format!(" (except {})", shorten(&except.join(", "), 120))
 }
 
 fn punctuation(options: &Punctuation) -> String {

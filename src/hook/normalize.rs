@@ -4,44 +4,63 @@
 
 use std::path::Path;
 
-use super::payload::project;
-use super::{Answer, Payload, added_context, notice};
-use crate::engine::formatting::{Change, format_page};
+use super::answer::{Answer, added_context, notice};
+use super::payload::{Payload, project};
+use super::wording::units;
+use crate::analysis::formatting;
+use crate::edit::FileChange;
 use crate::error::{Error, Result};
 use crate::text::{path, printable, secret, without_bom};
-use crate::workspace::{self, Disk, Root};
+use crate::workspace::{self, Replaced, Root, Workspace};
 
 pub const CONSEQUENCE: &str = "punctuation was not normalized";
 
 /// Claude Code replaces more than 10,000 UTF-16 units with a preview. The rest is for the closing sentence.
 const MOST_UNITS: usize = 9_600;
 
+struct Formatted {
+    /// From the agent's working directory.
+    name: String,
+    change: FileChange,
+}
+
 pub fn run(payload: &Payload) -> Result<Answer> {
-    let (mut changes, mut problems) = (Vec::new(), Vec::new());
-    for named in payload
-        .named_files()
-        .iter()
-        .filter(|file| path::is_page(&file.to_string_lossy()))
-    {
-        let Some(file) = workspace::canonical(named)
+    let mut formatted = Vec::new();
+    let mut problems = Vec::new();
+    for named in payload.named_files() {
+        if !path::is_page(&named.to_string_lossy()) {
+            continue;
+        }
+        let Some(file) = workspace::canonical(&named)
             .ok()
             .filter(|file| file.is_file())
         else {
             continue;
         };
-        let name = printable(&workspace::shown(
-            &file,
-            &workspace::absolute(payload.cwd()),
-        ))
-        .into_owned();
+        let name = || {
+            printable(&workspace::shown(
+                &file,
+                &workspace::absolute(payload.cwd()),
+            ))
+            .into_owned()
+        };
         match format_file(payload, &file) {
-            Ok(change) => changes.extend(change.map(|change| (name, change))),
-            Err(error) => problems.push(format!("{name} was left as it is: {error}")),
+            Ok(None) => {}
+            Ok(Some(change)) => formatted.push(Formatted {
+                name: name(),
+                change,
+            }),
+            Err(error) => problems.push(format!("{} was left as it is: {error}", name())),
         }
     }
-    let mut answer =
-        (!changes.is_empty()).then(|| added_context("PostToolUse", &describe(&changes)));
-    if let Some(notice) = notice(&problems.join("; ")).filter(|_| !problems.is_empty()) {
+
+    let mut answer = None;
+    if !formatted.is_empty() {
+        answer = Some(added_context("PostToolUse", &describe(&formatted)));
+    }
+    if !problems.is_empty()
+        && let Some(notice) = notice(&problems.join("; "))
+    {
         answer.get_or_insert_default()["systemMessage"] = notice["systemMessage"].clone();
     }
     Ok(answer)
@@ -49,19 +68,27 @@ pub fn run(payload: &Payload) -> Result<Answer> {
 
 /// The KB of a file, if the file belongs to the session's project and that project does not exclude it.
 fn root_of(payload: &Payload, file: &Path) -> Result<Option<Root>> {
-    let (session, project) = (payload.root()?, project());
-    let root = Root::locate(file, Some(&session.path()));
-    let in_project = file.starts_with(&session.base)
-        && (session.is_repository() || file.starts_with(session.path()))
-        || project.is_some_and(|project| file.starts_with(project));
-    let is_submodule = session.is_repository()
-        && root.base.starts_with(&session.base)
-        && root.base != session.base
-        && !root.is_linked_worktree();
-    if !in_project || is_submodule && !root.has_config() {
+    let session = payload.root()?;
+    let session_folder = if session.is_repository() {
+        session.base.clone()
+    } else {
+        session.path()
+    };
+    if !file.starts_with(session_folder)
+        && !project().is_some_and(|project| file.starts_with(project))
+    {
         return Ok(None);
     }
-    if root.base == session.base && root.folder != session.folder {
+    let root = Root::locate(file, Some(&session.path()));
+    let is_submodule = root.base != session.base
+        && root.base.starts_with(&session.base)
+        && session.is_repository()
+        && !root.is_linked_worktree();
+    if is_submodule && !root.has_config() {
+        return Ok(None);
+    }
+    let is_nested = root.base == session.base && root.folder != session.folder;
+    if is_nested {
         let outer = session.configured(None)?;
         if outer
             .name_of(file)
@@ -73,54 +100,75 @@ fn root_of(payload: &Payload, file: &Path) -> Result<Option<Root>> {
     root.configured(None).map(Some)
 }
 
-fn format_file(payload: &Payload, file: &Path) -> Result<Option<Change>> {
+/// `None` if nothing was written.
+fn format_file(payload: &Payload, file: &Path) -> Result<Option<FileChange>> {
     let Some(root) = root_of(payload, file)? else {
         return Ok(None);
     };
-    let disk = Disk::unwalked(&root);
     let Some(page) = root.name_of(file).filter(|page| root.is_page(page)) else {
         return Ok(None);
     };
-    // Reading git's settings takes as long as formatting, and most edits leave nothing to format.
-    let outcome = format_page(&root, &disk.sites_around(&page), &page, file).transpose();
-    let Some(change) = outcome.filter(|_| !disk.is_ignored(&page)).transpose()? else {
+    let workspace = Workspace::around(&root, &page);
+    let Some(outcome) = formatting::change(&workspace, &page, file).transpose() else {
         return Ok(None);
     };
-    Ok(change
-        .write()
-        .map_err(|error| Error::new(error.to_string()))?
-        .then_some(change))
+    // Asked last: reading git's settings takes as long as formatting, and most edits leave nothing to format.
+    if workspace.tree.is_ignored(&page) {
+        return Ok(None);
+    }
+    let change = outcome?;
+    match change.write() {
+        Ok(Replaced::Done) => Ok(Some(change)),
+        Ok(Replaced::ChangedMeanwhile) => Ok(None),
+        Err(error) => Err(Error::new(error.to_string())),
+    }
 }
 
-fn describe(changes: &[(String, Change)]) -> String {
-    let units = |text: &str| text.encode_utf16().count();
-    let (mut text, mut room, mut left_out) = (String::new(), MOST_UNITS, 0);
-    let mut add = |line: String| {
-        room.checked_sub(units(&line))
-            .map(|rest| (room = rest, text.push_str(&line)))
-            .is_some()
-    };
-    for (name, change) in changes {
-        let is_named = add(format!(
-            "Punctuation in {name} was normalized after the edit. These lines now read:\n"
-        ));
-        let shown = secret::mask(without_bom(&change.new));
+/// A message that takes whole lines while they fit.
+#[derive(Default)]
+struct Message {
+    text: String,
+    units: usize,
+}
+
+impl Message {
+    fn try_add(&mut self, line: &str) -> bool {
+        let fits = self.units + units(line) <= MOST_UNITS;
+        if fits {
+            self.units += units(line);
+            self.text += line;
+        }
+        fits
+    }
+}
+
+fn describe(formatted: &[Formatted]) -> String {
+    let mut message = Message::default();
+    let mut left_out = 0;
+    for Formatted { name, change } in formatted {
+        let opening =
+            format!("Punctuation in {name} was normalized after the edit. These lines now read:\n");
+        let is_named = message.try_add(&opening);
+        let new = change.new_text();
+        let masked = secret::mask(without_bom(&new));
         // The formatter never adds or removes a line.
-        let lines = (1..).zip(
-            change
-                .old
-                .lines()
-                .zip(change.new.lines())
-                .zip(shown.lines()),
-        );
-        for (number, (_, line)) in lines.filter(|(_, ((old, new), _))| old != new) {
-            left_out += usize::from(!(is_named && add(format!("{number}: {}\n", printable(line)))));
+        let is_changed = change
+            .old_text()
+            .lines()
+            .zip(new.lines())
+            .map(|(old, new)| old != new);
+        for ((number, line), is_changed) in (1..).zip(masked.lines()).zip(is_changed) {
+            if is_changed
+                && !(is_named && message.try_add(&format!("{number}: {}\n", printable(line))))
+            {
+                left_out += 1;
+            }
         }
     }
     if left_out > 0 {
-        text += &format!(
+        message.text += &format!(
             "Changed lines that are not shown here: {left_out}. The file on disk has the current text.\n"
         );
     }
-    text
+    message.text
 }

@@ -1,13 +1,13 @@
 //! What the Stop hook remembers of a session, in a folder that only the user can read.
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::time::Duration;
 use std::{env, fs, io};
 
-use super::Payload;
+use super::payload::Payload;
+use crate::finding::Tally;
 use crate::text::fingerprint;
-use crate::workspace;
+use crate::workspace::{self, Root};
 
 const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 
@@ -20,7 +20,7 @@ pub struct State {
 
 impl State {
     /// `None` if the payload names no session, or the user has no home.
-    pub fn of(payload: &Payload) -> Option<Self> {
+    pub fn of(payload: &Payload, root: &Root) -> Option<Self> {
         let variable = |name: &str| {
             env::var_os(name)
                 .map(PathBuf::from)
@@ -38,9 +38,10 @@ impl State {
         // Hashed, so that no id can name a path.
         let session = fingerprint(payload.session_id.as_deref().filter(|id| !id.is_empty())?);
         let agent = fingerprint(payload.agent_id.as_deref().unwrap_or_default());
+        let kb = fingerprint(&root.path().to_string_lossy());
         Some(Self {
             blocks: folder.join(format!("{session:016x}-{agent:016x}.blocks")),
-            released: folder.join(format!("{session:016x}.released")),
+            released: folder.join(format!("{session:016x}-{kb:016x}.released")),
             folder,
         })
     }
@@ -68,22 +69,18 @@ impl State {
     }
 
     /// The findings on which this session is no longer blocked.
-    pub fn released(&self) -> BTreeSet<u64> {
-        workspace::read_text(&self.released)
-            .unwrap_or_default()
-            .lines()
-            .filter_map(|line| line.parse().ok())
-            .collect()
+    pub fn released(&self) -> Tally {
+        let text = workspace::read_text(&self.released).unwrap_or_default();
+        serde_json::from_str(&text).unwrap_or_default()
     }
 
     /// If this cannot be saved, the count stays at its limit, which also lets the agent go.
-    pub fn release(&self, keys: impl Iterator<Item = u64>) {
-        if workspace::write_private(
-            &self.released,
-            &keys.map(|key| format!("{key}\n")).collect::<String>(),
-        )
-        .is_ok()
-        {
+    pub fn release(&self, mut keys: Tally) {
+        for (key, count) in self.released().iter() {
+            keys.raise(key.clone(), count);
+        }
+        let text = serde_json::to_string(&keys).unwrap_or_default();
+        if workspace::write_private(&self.released, &text).is_ok() {
             self.forget_blocks();
         }
     }

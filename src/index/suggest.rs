@@ -1,9 +1,11 @@
-//! Repairs for broken links. Each costs the same in a KB of any size, and each is resolved before it is offered.
+//! Repairs for broken links. Each costs the same in a KB of any size, and is resolved before it is offered.
 
-use super::anchors::reach;
-use super::{Index, StoredLink};
+use std::cmp::Reverse;
+
+use super::record::{PageId, StoredLink};
+use super::resolver::Resolver;
 use crate::page::LinkKind;
-use crate::site::{Missing, decoded};
+use crate::site::{Missing, SiteId, decoded};
 use crate::text::nearest::{neighbours, within_distance};
 use crate::text::{loose, nfc, path};
 
@@ -15,205 +17,188 @@ fn name_of(file: &str) -> &str {
     } else {
         path::file_name(file)
     };
-    if path::names_front_page(stem)
-        && !matches!(path::file_name(path::parent(file)), "" | "." | "..")
-    {
-        path::file_name(path::parent(file))
+    let folder = path::file_name(path::parent(file));
+    if path::names_front_page(stem) && !matches!(folder, "" | "." | "..") {
+        folder
     } else {
         stem
     }
 }
 
-fn shared_segments<'a>(
-    one: impl Iterator<Item = &'a str>,
-    other: impl Iterator<Item = &'a str>,
-) -> usize {
-    one.zip(other)
-        .take_while(|(one, other)| one.eq_ignore_ascii_case(other))
-        .count()
+/// How many folders two paths share at their start, and just above their names.
+fn shared_folders(one: &str, other: &str) -> usize {
+    let is_same = |(one, other): &(&str, &str)| one.eq_ignore_ascii_case(other);
+    let from_start = one.split('/').zip(other.split('/'));
+    let from_end = path::parent(one)
+        .rsplit('/')
+        .zip(path::parent(other).rsplit('/'));
+    from_start.take_while(is_same).count() + from_end.take_while(is_same).count()
 }
 
-impl<'a> Index<'a> {
+/// Keeps the files that have the name in `written`, or else those whose name is nearest to it.
+fn keep_namesakes(files: &mut Vec<&str>, written: &str) {
+    let name = name_of(written);
+    let has_name = |file: &&str| {
+        name_of(file).eq_ignore_ascii_case(name)
+            || path::file_name(file) == path::file_name(written)
+    };
+    if files.iter().any(has_name) {
+        files.retain(has_name);
+        return;
+    }
+    // Another number is another page, not a slip.
+    let has_same_digits = |other: &&str| {
+        other
+            .matches(char::is_numeric)
+            .eq(name.matches(char::is_numeric))
+    };
+    let names = files
+        .iter()
+        .map(|file| name_of(file))
+        .filter(has_same_digits);
+    let nearest = within_distance(name, names, path::stem(name).chars().count().div_ceil(4));
+    files.retain(|file| Some(name_of(file)) == nearest);
+}
+
+/// Whether one anchor is most of the other's start or end.
+fn overlap(one: &str, other: &str) -> bool {
+    let (short, long) = if one.len() < other.len() {
+        (one, other)
+    } else {
+        (other, one)
+    };
+    short.len() * 2 >= long.len()
+        && short.len() >= 4
+        && (long.starts_with(short) || long.ends_with(short))
+}
+
+impl<'a> Resolver<'a> {
     /// The destination that the author most likely meant, written as they wrote theirs.
     pub fn suggest_destination(
         &self,
-        from: usize,
+        from: PageId,
         link: &StoredLink,
         missing: &Missing,
     ) -> Option<String> {
+        const MOST_TRIES: usize = 3;
         let destination = link.destination();
         let written = nfc(&decoded(destination.path)).into_owned();
-        let page = &self.pages[from].path;
-        let beside = path::join(path::parent(page), &written).filter(|_| !written.starts_with('/'));
+        let page = &self.index[from];
+        let beside = if written.starts_with('/') {
+            None
+        } else {
+            path::join(path::parent(&page.path), &written)
+        };
         let wanted = beside
             .as_ref()
             .or(missing.tried.first())
             .unwrap_or(&written);
-        let candidates =
-            self.similar_files(&written, wanted, path::extension(page).unwrap_or("md"));
-        let spelled = candidates
+        let extension = path::extension(&page.path).unwrap_or("md");
+        let mut suggestion = self
+            .similar_files(page.site, &written, wanted, extension)
             .into_iter()
-            .filter(|file| file != page)
-            .take(3)
+            .filter(|file| *file != page.path)
+            .take(MOST_TRIES)
             .find_map(|file| self.spell(from, link.kind, &written, file))?;
-        let spelled = if link.kind == LinkKind::Wiki {
-            spelled
-        } else {
-            spelled.replace(' ', "%20")
-        };
-        Some(if destination.fragment.is_empty() {
-            spelled
-        } else {
-            format!("{spelled}#{}", destination.fragment)
-        })
+        if link.kind != LinkKind::Wiki {
+            suggestion = suggestion.replace(' ', "%20");
+        }
+        if !destination.fragment.is_empty() {
+            suggestion.extend(["#", destination.fragment]);
+        }
+        Some(suggestion)
     }
 
     /// Files whose name is, or nearly is, the one in `written`. Those nearest to the `wanted` path come first.
-    pub fn similar_files(&self, written: &str, wanted: &str, extension: &str) -> Vec<&'a str> {
+    pub fn similar_files(
+        &self,
+        site: SiteId,
+        written: &str,
+        wanted: &str,
+        extension: &str,
+    ) -> Vec<&'a str> {
         let wanted = wanted.trim_matches('/');
-        let bare = wanted.trim_end_matches(".html");
-        let probes = [
-            wanted.to_owned(),
-            format!("{bare}.{extension}"),
-            format!("{bare}/index.{extension}"),
-        ];
-        let all = self.files.under("");
-        let siblings = neighbours(all, all.partition_point(|file| file.as_str() < wanted))
-            .iter()
-            .map(String::as_str);
-        let lookup = self.lookup(0);
-        let named = probes
-            .iter()
-            .take(if path::is_page(wanted) { 1 } else { 3 })
-            .flat_map(|probe| lookup.named_like(probe));
-        let mut files: Vec<&'a str> = named
-            .map(|position| all[position].as_str())
-            .chain(siblings)
-            .collect();
-
-        let name = name_of(written);
-        let same_name = |file: &&str| {
-            name_of(file).eq_ignore_ascii_case(name)
-                || path::file_name(file) == path::file_name(written)
-        };
-        if files.iter().any(same_name) {
-            files.retain(same_name);
-        } else {
-            // Another number is another page, not a slip.
-            let has_same_digits = |other: &&str| {
-                other
-                    .matches(char::is_numeric)
-                    .eq(name.matches(char::is_numeric))
-            };
-            let near = within_distance(
-                name,
-                files
-                    .iter()
-                    .map(|file| name_of(file))
-                    .filter(has_same_digits),
-                path::stem(name).chars().count().div_ceil(4),
-            );
-            files.retain(|file| Some(name_of(file)) == near);
+        let mut probes = vec![wanted.to_owned()];
+        if !path::is_page(wanted) {
+            let bare = wanted.trim_end_matches(".html");
+            probes.push(format!("{bare}.{extension}"));
+            probes.push(format!("{bare}/index.{extension}"));
         }
-        files.sort_by_key(|file| {
-            let ending = shared_segments(
-                path::parent(file).rsplit('/'),
-                path::parent(wanted).rsplit('/'),
-            );
-            (
-                std::cmp::Reverse(ending + shared_segments(file.split('/'), wanted.split('/'))),
-                file.len(),
-                *file,
-            )
-        });
+        let all = self.files.under("");
+        let lookup = self.lookup(site);
+        let named_alike = probes.iter().flat_map(|probe| lookup.named_like(probe));
+        let mut files: Vec<&str> = named_alike.map(|position| all[position].as_str()).collect();
+        let siblings = neighbours(all, all.partition_point(|file| file.as_str() < wanted));
+        files.extend(siblings.iter().map(String::as_str));
+
+        keep_namesakes(&mut files, written);
+        files.sort_by_key(|file| (Reverse(shared_folders(file, wanted)), file.len(), *file));
         files.dedup();
         files
     }
 
-    fn spell(&self, from: usize, kind: LinkKind, written: &str, file: &str) -> Option<String> {
-        let page = &self.pages[from];
-        let relative = path::relative(path::parent(&page.path), file);
-        let relative = if written.starts_with('.') && !relative.starts_with("../") {
-            format!("./{relative}")
-        } else {
-            relative
-        };
-        let mut forms: Vec<String> = path::ancestors(file)
-            .filter_map(|folder| Some(format!("/{}", path::within(folder, file)?)))
-            .collect();
+    /// A way to name `file` that works from the page, as near to the style of `written` as can be.
+    fn spell(&self, from: PageId, kind: LinkKind, written: &str, file: &str) -> Option<String> {
+        let mut relative = path::relative(path::parent(&self.index[from].path), file);
+        if written.starts_with('.') && !relative.starts_with("../") {
+            relative.insert_str(0, "./");
+        }
+        let rooted = path::ancestors(file).filter_map(|folder| path::within(folder, file));
+        let mut forms: Vec<String> = rooted.map(|inside| format!("/{inside}")).collect();
         forms.push(relative);
         if path::is_page(file) {
-            forms.extend(
-                forms
-                    .iter()
-                    .map(|form| path::without_extension(form).to_owned())
-                    .collect::<Vec<_>>(),
-            );
-            let url = self
-                .position(file)
-                .and_then(|other| self.pages[other].urls().next());
-            forms.splice(0..0, url.map(|url| self.site_of(page).link_to(url)));
+            let bare: Vec<String> = forms
+                .iter()
+                .map(|form| path::without_extension(form).to_owned())
+                .collect();
+            forms.extend(bare);
+            if let Some(page) = self.index.page_at(file)
+                && let Some(url) = self.index[page].urls().next()
+            {
+                forms.insert(0, self.site_of(from).link_to(url));
+            }
         }
-        let style = |form: &str| (form.starts_with('/'), path::is_page(form));
         forms.sort_by_key(|form| {
-            (
-                style(form).0 != style(written).0,
-                style(form).1 != style(written).1,
-            )
+            let starts_otherwise = form.starts_with('/') != written.starts_with('/');
+            let ends_otherwise = path::is_page(form) != path::is_page(written);
+            (starts_otherwise, ends_otherwise)
         });
-        forms.splice(
-            0..0,
-            (kind == LinkKind::Wiki)
-                .then(|| path::file_name(file).trim_end_matches(".md").to_owned()),
-        );
-        forms.into_iter().find(|form| {
+        if kind == LinkKind::Wiki {
+            forms.insert(0, path::file_name(file).trim_end_matches(".md").to_owned());
+        }
+        let works = |form: &String| {
             self.target(from, kind, form)
                 .files()
                 .iter()
                 .any(|found| found == file)
-        })
+        };
+        forms.into_iter().find(works)
     }
 
     /// The anchor of a page that a fragment most likely means.
-    pub fn suggest_anchor(&self, page: usize, fragment: &str) -> Option<&'a str> {
+    pub fn suggest_anchor(&self, page: PageId, fragment: &str) -> Option<&'a str> {
+        const MOST_PARTS: usize = 8;
         const REACH: usize = 100;
         let lower = fragment.to_lowercase();
-        let near = reach(&self.includes, page)
-            .0
+        let mut near = Vec::new();
+        for part in self
+            .index
+            .includes
+            .with_parts(page)
+            .pages
             .into_iter()
-            .take(8)
-            .flat_map(|part| {
-                let anchors = &self.pages[part].anchors;
-                let position = anchors.position(&lower);
-                (position.saturating_sub(REACH)..anchors.len().min(position + REACH))
-                    .map(|index| anchors.get(index))
-            });
-        let near: Vec<(&str, String)> = near.map(|anchor| (anchor, loose(anchor))).collect();
+            .take(MOST_PARTS)
+        {
+            let anchors = &self.index[part].anchors;
+            let position = anchors.position(&lower);
+            let around = position.saturating_sub(REACH)..anchors.len().min(position + REACH);
+            near.extend(around.map(|number| anchors.get(number)));
+        }
         let key = loose(fragment);
-        let overlaps = |other: &str| {
-            let (short, long) = if other.len() < key.len() {
-                (other, key.as_str())
-            } else {
-                (key.as_str(), other)
-            };
-            short.len() * 2 >= long.len()
-                && short.len() >= 4
-                && (long.starts_with(short) || long.ends_with(short))
-        };
-        let with = |test: &dyn Fn(&str) -> bool| {
-            near.iter()
-                .find(|(_, other)| test(other))
-                .map(|(anchor, _)| *anchor)
-        };
-        let misspelled = || {
-            within_distance(
-                fragment,
-                near.iter().map(|(anchor, _)| *anchor),
-                fragment.chars().count().div_ceil(4),
-            )
-        };
-        with(&|other| other == key)
-            .or_else(misspelled)
-            .or_else(|| with(&overlaps))
+        let near = || near.iter().copied();
+        near()
+            .find(|anchor| loose(anchor) == key)
+            .or_else(|| within_distance(fragment, near(), fragment.chars().count().div_ceil(4)))
+            .or_else(|| near().find(|anchor| overlap(&loose(anchor), &key)))
     }
 }

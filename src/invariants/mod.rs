@@ -8,7 +8,8 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::config::{Config, Punctuation};
 use crate::data::{self, javascript};
-use crate::index::{Index, Role, Summary};
+use crate::files::FileList;
+use crate::index::{Index, LinkGraph, PageRecord, Resolver, Role};
 use crate::page::{Page, Syntax, frontmatter};
 use crate::rules::{self, CHECKS, Facts, PageInput, Schemas};
 use crate::site::{Files, Options, Sites};
@@ -139,25 +140,24 @@ impl<'a> Repository<'a> {
             schemas: &schemas,
             today,
         };
-        let (summaries, facts) = (
-            [Summary::new(
-                path,
-                &page,
-                (sites.position(path), site),
-                Role::Member,
-            )],
-            [Facts::of(&input)],
-        );
-        let index = Index::new(&summaries, &sites, self);
-        let resolution = &index.resolve_all(&config.ignored_links);
+        let record = PageRecord::new(path, &page, &sites, sites.id_of(path), Role::Member);
+        let listed = FileList::new(self.under("").to_vec());
+        let index = Index::new(vec![record], listed.into(), &sites, self);
+        let resolver = Resolver {
+            index: &index,
+            sites: &sites,
+            files: self,
+            ignored: &config.ignored_links,
+        };
         let kb = rules::KbInput {
             index: &index,
-            facts: &facts,
-            resolution,
+            facts: &[Facts::of(&input)],
+            graph: &LinkGraph::new(&resolver),
+            resolver,
             config: &config,
             root: "",
         };
-        for check in &CHECKS {
+        for check in CHECKS {
             let own = check
                 .kb
                 .into_iter()
@@ -176,6 +176,9 @@ impl<'a> Repository<'a> {
                 .collect();
             findings.sort_by(finding::Finding::order);
             finding::place(&mut findings, source);
+            for finding in &findings {
+                rules::advice(&kb, path, finding);
+            }
         }
     }
 }
@@ -271,7 +274,7 @@ fn structure(text: &str) -> Vec<Event<'static>> {
 /// Every reader of settings takes any text, and so does each generator that is opened with it.
 pub fn settings(choice: u8, source: &str) {
     let _ = Config::parse("kbcheck.toml", source, &rules::names());
-    let _ = crate::engine::baseline::Baseline::parse(source);
+    let _ = crate::policy::Baseline::parse(source);
     for name in ["a.json", "a.yml", "a.toml"] {
         let _ = data::parse_file(name, source).map(|node| node.to_json());
     }

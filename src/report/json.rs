@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use crate::engine::Report;
+use crate::analysis::Report;
 use crate::finding::Severity;
 use crate::text::is_unprintable;
 
@@ -34,6 +34,10 @@ struct Finding<'a> {
     line: usize,
     /// In characters, counted from 1.
     column: usize,
+    /// The line of the finding's end. A finding about a whole file ends where it starts.
+    end_line: usize,
+    /// The column just past its last character.
+    end_column: usize,
     /// What is wrong.
     message: &'a str,
     /// How to repair it.
@@ -72,6 +76,8 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         path: &finding.path,
         line: finding.line,
         column: finding.column,
+        end_line: finding.end_line,
+        end_column: finding.end_column,
         message: finding.message(),
         help: finding.help(),
     });

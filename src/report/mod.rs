@@ -10,7 +10,7 @@ pub mod terminal;
 
 use std::io::{self, Write};
 
-use crate::engine::Report;
+use crate::analysis::Report;
 use crate::finding::Severity;
 use crate::text::{counted, printable};
 

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::engine::Report;
+use crate::analysis::Report;
 use crate::finding::Finding;
 use crate::rules::link_unverified;
 

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 use rayon::prelude::*;
 
-use crate::engine::Report;
+use crate::analysis::Report;
 use crate::finding::Finding;
 use crate::text::printable;
 

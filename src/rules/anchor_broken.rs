@@ -1,7 +1,7 @@
 use super::{KbFaults, KbInput};
 use crate::finding::{Fault, Rule, Severity};
 use crate::index::Verdict;
-use crate::text::{path, quoted};
+use crate::text::quoted;
 
 pub const RULE: Rule = Rule {
     name: "anchor-broken",
@@ -14,21 +14,28 @@ pub const RULE: Rule = Rule {
 };
 
 pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
-    kb.failures(|failure| {
-        let link = &failure.link;
-        let Verdict::NoAnchor { page, fragment } = &failure.verdict else {
+    kb.link_faults(|failed| {
+        let Verdict::NoAnchor { page, fragment } = failed.verdict else {
             return None;
         };
-        let place = if *page == failure.page {
+        let place = if *page == failed.page {
             "this page".to_owned()
         } else {
-            path::relative(kb.root, &kb.index.pages[*page].path)
+            kb.local(&kb.index[*page].path)
         };
-        let help = match kb.index.suggest_anchor(*page, fragment) {
-            Some(anchor) => format!("did you mean {}?", quoted(&format!("#{anchor}"))),
-            None => "link to a heading that the page has, or drop the `#` part".to_owned(),
-        };
-        let message = format!("{place} has no anchor {}", quoted(&format!("#{fragment}")));
-        Some(Fault::new(link.span.clone(), link.target, message, help))
+        Some(Fault::new(
+            failed.link.span.clone(),
+            failed.link.target,
+            format!("{place} has no anchor {}", quoted(&format!("#{fragment}"))),
+            "link to a heading that the page has, or drop the `#` part",
+        ))
     })
+}
+
+pub fn advise(kb: &KbInput, file: &str, number: usize) -> Option<String> {
+    let Verdict::NoAnchor { page, fragment } = kb.failed_link(file, number)?.verdict else {
+        return None;
+    };
+    let anchor = kb.resolver.suggest_anchor(*page, fragment)?;
+    Some(format!("did you mean {}?", quoted(&format!("#{anchor}"))))
 }

@@ -1,10 +1,12 @@
 //! What the rules that compare pages need to know of each one.
 
 use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
 
-use super::{PageInput, units};
+use super::input::PageInput;
+use super::units;
 use crate::config::Collection;
-use crate::data::Value;
+use crate::data::Node;
 use crate::page::Page;
 use crate::text::{Span, date, loose, path};
 
@@ -12,17 +14,17 @@ pub const UPDATED: &str = "updated";
 /// The value of `id-from` that names no field.
 const FILE_NAME: &str = "file-name";
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Facts {
     pub(super) updated_field: UpdatedField,
-    pub(super) updated: Option<(Date, Span)>,
+    pub(super) updated: Option<Box<Dated>>,
     pub(super) id: Option<Box<Id>>,
     pub(super) mentions: Box<[units::Mention]>,
     /// The page or its frontmatter could not be read, so its id is not known.
     pub(super) is_unread: bool,
 }
 
-#[derive(Default, PartialEq)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) enum UpdatedField {
     #[default]
     NoFrontmatter,
@@ -32,9 +34,18 @@ pub(super) enum UpdatedField {
     Present,
 }
 
+#[derive(Serialize, Deserialize)]
+pub(super) struct Dated {
+    /// As `YYYY-MM-DD`, which sorts by date.
+    pub day: String,
+    pub span: Span,
+}
+
+#[derive(Serialize, Deserialize)]
 pub(super) struct Id {
     pub text: String,
-    pub span: Span,
+    /// `None` for one in the file's name.
+    pub span: Option<Span>,
     /// False for a title with no unit number, which other pages may share.
     pub must_be_unique: bool,
 }
@@ -50,92 +61,91 @@ impl Facts {
     }
 
     pub fn of(input: &PageInput) -> Self {
-        let frontmatter = &input.page.frontmatter;
-        let is_misspelled =
-            |key: &str| key != UPDATED && key.contains(['u', 'U']) && loose(key) == UPDATED;
-        let misspelled = || {
-            frontmatter
-                .fields()
-                .entries()
-                .iter()
-                .find(|entry| is_misspelled(&entry.key))
-        };
-        let updated_field = match frontmatter.get(UPDATED) {
-            _ if frontmatter.fields().entries().is_empty() => UpdatedField::NoFrontmatter,
-            value if !value.is_null() => UpdatedField::Present,
-            _ => misspelled().map_or(UpdatedField::Absent, |entry| {
-                UpdatedField::Misspelled(entry.key.as_str().into())
+        let page = input.page;
+        let mut facts = Self {
+            updated_field: UpdatedField::of(page.frontmatter.fields()),
+            updated: updated(page).map(|(day, span)| {
+                Box::new(Dated {
+                    day: day.to_string(),
+                    span,
+                })
             }),
+            ..Self::default()
         };
-        let id_from = input
-            .collections
-            .iter()
-            .rev()
-            .find_map(|collection| collection.id_from.as_deref());
-        Self {
-            updated_field,
-            updated: updated(input.page),
-            is_unread: id_from.is_some_and(|field| field != FILE_NAME)
-                && frontmatter.problem.is_some(),
-            id: id_from.and_then(|field| id(input, field)).map(Box::new),
-            mentions: id_from
-                .map(|_| units::mentions(input.page).into())
-                .unwrap_or_default(),
+        let mut collections = input.collections.iter().rev();
+        if let Some(field) = collections.find_map(|collection| collection.id_from.as_deref()) {
+            let id = match field {
+                FILE_NAME => Id::in_file_name(input.path),
+                _ => Id::in_field(page.frontmatter.fields(), field),
+            };
+            facts.id = id.map(Box::new);
+            facts.is_unread = field != FILE_NAME && page.frontmatter.problem.is_some();
+            facts.mentions = units::mentions(page).into();
+        }
+        facts
+    }
+}
+
+impl UpdatedField {
+    fn of(fields: &Node) -> Self {
+        if fields.entries().is_empty() {
+            return Self::NoFrontmatter;
+        } else if !fields.get(UPDATED).is_null() {
+            return Self::Present;
+        }
+        let is_misspelled =
+            |key: &&str| *key != UPDATED && key.contains(['u', 'U']) && loose(key) == UPDATED;
+        let mut keys = fields.entries().iter().map(|entry| entry.key.as_str());
+        match keys.find(is_misspelled) {
+            Some(key) => Self::Misspelled(key.into()),
+            None => Self::Absent,
         }
     }
 }
 
-/// The day in `updated`, in any spelling that can mean only one day.
-pub(super) fn updated(page: &Page) -> Option<(Date, Span)> {
-    let entry = page
-        .frontmatter
-        .fields()
-        .entries()
-        .iter()
-        .find(|entry| entry.key.eq_ignore_ascii_case(UPDATED))?;
-    Some((
-        date::read(scalar(&entry.node.value)?)?,
-        entry.key_span.clone(),
-    ))
-}
-
-fn scalar(value: &Value) -> Option<&str> {
-    match value {
-        Value::Text(text) | Value::Number(text) => {
-            Some(text.trim()).filter(|text| !text.is_empty())
-        }
-        _ => None,
-    }
-}
-
-fn id(input: &PageInput, field: &str) -> Option<Id> {
-    let (text, span) = if field == FILE_NAME {
-        let is_front_page = path::stem(input.path)
-            .split('.')
-            .any(path::names_front_page);
-        let name = if is_front_page {
-            path::file_name(path::parent(input.path))
+impl Id {
+    fn in_file_name(file: &str) -> Option<Self> {
+        let stem = path::stem(file);
+        let text = if stem.split('.').any(path::names_front_page) {
+            units::leading_id(path::file_name(path::parent(file)))?
         } else {
-            path::stem(input.path)
+            units::leading_id(stem).unwrap_or(stem)
         };
-        (
-            Some(name).filter(|name| !is_front_page || units::leading_id(name).is_some())?,
-            0..0,
-        )
-    } else {
-        let fields = input.page.frontmatter.fields();
-        let entry = fields.entry(field).or_else(|| {
+        Some(Self {
+            text: text.to_owned(),
+            span: None,
+            must_be_unique: true,
+        })
+    }
+
+    fn in_field(fields: &Node, field: &str) -> Option<Self> {
+        let respelled = || {
             fields
                 .entries()
                 .iter()
                 .find(|entry| loose(&entry.key) == loose(field))
-        })?;
-        (scalar(&entry.node.value)?, entry.key_span.clone())
-    };
-    let number = units::leading_id(text);
-    Some(Id {
-        text: number.unwrap_or(text).to_owned(),
-        span,
-        must_be_unique: number.is_some() || field != "title",
-    })
+        };
+        let entry = fields.entry(field).or_else(respelled)?;
+        let text = filled_text(&entry.node)?;
+        let number = units::leading_id(text);
+        Some(Self {
+            text: number.unwrap_or(text).to_owned(),
+            span: Some(entry.key_span.clone()),
+            must_be_unique: number.is_some() || field != "title",
+        })
+    }
+}
+
+/// The day in `updated`, in any spelling that can mean only one day, and the span of its key.
+pub(super) fn updated(page: &Page) -> Option<(Date, Span)> {
+    let mut entries = page.frontmatter.fields().entries().iter();
+    let entry = entries.find(|entry| entry.key.eq_ignore_ascii_case(UPDATED))?;
+    Some((
+        date::read(filled_text(&entry.node)?)?,
+        entry.key_span.clone(),
+    ))
+}
+
+fn filled_text(node: &Node) -> Option<&str> {
+    Some(node.text()?.trim()).filter(|text| !text.is_empty())
 }

@@ -1,8 +1,9 @@
 use std::collections::BTreeMap;
 
+use super::facts::Id;
 use super::{KbFaults, KbInput};
 use crate::finding::{Fault, Rule, Severity};
-use crate::text::locale::{Localized, is_tag};
+use crate::text::locale::{self, Localized};
 use crate::text::{path, quoted};
 
 pub const RULE: Rule = Rule {
@@ -20,57 +21,75 @@ pub const RULE: Rule = Rule {
     ],
 };
 
+/// Pages with the same `Claim` compete for an id.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Claim<'a> {
+    collection: Option<usize>,
+    locale: Option<&'a str>,
+    id: &'a str,
+}
+
+struct Claimant<'a> {
+    path: &'a str,
+    id: &'a Id,
+}
+
+impl<'a> Claim<'a> {
+    fn of(kb: &KbInput, claimant: &Claimant<'a>) -> Self {
+        let is_configured = |name: &str| {
+            let mut locales = kb
+                .config
+                .translations
+                .iter()
+                .flat_map(|settings| settings.all_locales());
+            locales.any(|locale| locale.eq_ignore_ascii_case(name))
+        };
+        let is_locale = |name: &str| locale::is_tag(name) || is_configured(name);
+        let local = path::within(kb.root, claimant.path).unwrap_or_default();
+        let mut collections = kb.config.collections.iter();
+        Self {
+            collection: collections
+                .rposition(|collection| collection.id_from.is_some() && collection.holds(local)),
+            locale: match Localized::of(local, is_locale) {
+                Some(localized) => Some(localized.locale),
+                None => locale::ending_stem(local, is_locale),
+            },
+            id: &claimant.id.text,
+        }
+    }
+}
+
 pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
-    let configured = kb
-        .config
-        .translations
-        .iter()
-        .flat_map(|settings| settings.locales.iter().chain([&settings.source]));
-    let is_locale = |name: &str| {
-        is_tag(name)
-            || configured
-                .clone()
-                .any(|locale| locale.eq_ignore_ascii_case(name))
-    };
-    let mut groups = BTreeMap::<_, Vec<_>>::new();
-    for (page, id) in kb
-        .members()
-        .filter_map(|(page, facts)| Some((page, facts.id.as_ref()?)))
-    {
-        let local = path::within(kb.root, &page.path).unwrap_or_default();
-        let collection = kb
-            .config
-            .collections
-            .iter()
-            .rposition(|collection| collection.id_from.is_some() && collection.holds(local));
-        let locale = Localized::of(local, is_locale)
-            .map(|localized| localized.locale)
-            .or_else(|| {
-                // `a-zh-TW.md` and `a_ja.md`, though not `user-id.md`.
-                let stem = path::stem(local);
-                let mut endings = stem
-                    .match_indices(['-', '_'])
-                    .map(|(at, _)| &stem[at + 1..]);
-                endings.find(|ending| {
-                    is_locale(ending) && !["id", "it", "no", "hi", "he", "ms"].contains(ending)
-                })
-            });
-        groups
-            .entry((collection, locale, &id.text))
-            .or_default()
-            .push((page, id));
+    let mut claims = BTreeMap::<Claim, Vec<Claimant>>::new();
+    for member in kb.members() {
+        if let Some(id) = &member.facts.id {
+            let claimant = Claimant {
+                path: member.path,
+                id,
+            };
+            claims
+                .entry(Claim::of(kb, &claimant))
+                .or_default()
+                .push(claimant);
+        }
     }
     let mut faults = Vec::new();
-    for group in groups.values().filter(|group| group.len() > 1) {
-        for (position, (page, id)) in group.iter().enumerate() {
-            let other = path::relative(kb.root, &group[usize::from(position == 0)].0.path);
+    for rivals in claims.values() {
+        for Claimant { path, id } in rivals {
+            let Some(other) = rivals.iter().find(|other| other.path != *path) else {
+                continue;
+            };
             let fault = Fault::new(
                 id.span.clone(),
                 &id.text,
-                format!("{other} also has the id {}", quoted(&id.text)),
+                format!(
+                    "{} also has the id {}",
+                    kb.local(other.path),
+                    quoted(&id.text)
+                ),
                 "give the newer page an id of its own",
             );
-            faults.push((page.path.as_str(), fault.certain_if(id.must_be_unique)));
+            faults.push((*path, fault.certain_if(id.must_be_unique)));
         }
     }
     faults

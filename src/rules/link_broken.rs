@@ -17,9 +17,9 @@ pub const RULE: Rule = Rule {
 };
 
 pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
-    kb.failures(|failure| {
-        let link = &failure.link;
-        let Verdict::Missing(missing) = &failure.verdict else {
+    kb.link_faults(|failed| {
+        let link = &failed.link;
+        let Verdict::Missing(missing) = failed.verdict else {
             return None;
         };
         if missing.is_note {
@@ -31,64 +31,63 @@ pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
             LinkKind::Source | LinkKind::Wiki => "file",
             LinkKind::Markdown | LinkKind::Href => "link target",
         };
-        let suggestion = || {
-            kb.index
-                .suggest_destination(failure.page, link, missing)
-                .or_else(|| with_scheme(link.target))
-        };
-        let help = missing
-            .help
-            .clone()
-            .or_else(|| Some(format!("did you mean {}?", quoted(&suggestion()?))));
-        let help = help.unwrap_or_else(|| {
-            "point it at something that exists, create the target, or remove the link".to_owned()
-        });
         Some(Fault::new(
             link.span.clone(),
             link.target,
             format!("the {noun} {} does not exist", quoted(link.target)),
-            help,
+            "point it at something that exists, create the target, or remove the link",
         ))
     })
+}
+
+pub fn advise(kb: &KbInput, file: &str, number: usize) -> Option<String> {
+    let failed = kb.failed_link(file, number)?;
+    let Verdict::Missing(missing) = failed.verdict else {
+        return None;
+    };
+    if missing.help.is_some() {
+        return missing.help.clone();
+    }
+    let similar = kb
+        .resolver
+        .suggest_destination(failed.page, &failed.link, missing);
+    let suggestion = similar.or_else(|| with_scheme(failed.link.target))?;
+    Some(format!("did you mean {}?", quoted(&suggestion)))
 }
 
 /// An address that lacks its scheme is read as a relative path.
 fn with_scheme(target: &str) -> Option<String> {
     let host = path::first_segment(target);
-    let is_host =
-        host.starts_with("www.") || path::has_extension(host, &["com", "org", "net", "io", "dev"]);
-    is_host.then(|| {
-        format!(
-            "{}{target}",
-            if host.contains('@') {
-                "mailto:"
-            } else {
-                "https://"
-            }
-        )
-    })
+    if !host.starts_with("www.") && !path::has_extension(host, &["com", "org", "net", "io", "dev"])
+    {
+        return None;
+    }
+    let scheme = if host.contains('@') {
+        "mailto:"
+    } else {
+        "https://"
+    };
+    Some(format!("{scheme}{target}"))
 }
 
 pub fn check_labels(input: &PageInput) -> Vec<Fault> {
-    let fault = |reference: &Undefined| {
-        let help = match &reference.nearest {
-            Some(label) => format!("did you mean {}?", quoted(&format!("[{label}]"))),
-            None => format!(
-                "add a line {}",
-                quoted(&format!("[{}]: URL", reference.label))
-            ),
-        };
-        let message = format!(
-            "the link label {} has no definition",
-            quoted(reference.label)
-        );
-        Fault::new(
-            reference.span.clone(),
-            format!("[{}]", reference.label),
-            message,
-            help,
-        )
-        .certain_if(reference.certain)
+    input
+        .page
+        .undefined_references
+        .iter()
+        .map(undefined_label)
+        .collect()
+}
+
+fn undefined_label(reference: &Undefined) -> Fault {
+    let written = format!("[{}]", reference.label);
+    let help = match &reference.nearest {
+        Some(label) => format!("did you mean {}?", quoted(&format!("[{label}]"))),
+        None => format!("add a line {}", quoted(&format!("{written}: URL"))),
     };
-    input.page.undefined_references.iter().map(fault).collect()
+    let message = format!(
+        "the link label {} has no definition",
+        quoted(reference.label)
+    );
+    Fault::new(reference.span.clone(), written, message, help).certain_if(reference.certain)
 }

@@ -17,33 +17,26 @@ pub const RULE: Rule = Rule {
 };
 
 pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
-    let faults = kb.failures(|failure| {
-        let Verdict::Unknown(reason) = &failure.verdict else {
-            return None;
-        };
-        let target = failure.link.target;
-        let message = format!("{} was not found, but may work: {reason}", quoted(target));
-        let help = "try the link on the built site";
-        Some(Fault::new(failure.link.span.clone(), target, message, help).certain_if(false))
-    });
-    let entries = kb.navigation_entries().filter_map(|entry| {
-        let Target::Unknown(reason) = &entry.target else {
+    let mut faults = kb.link_faults(|failed| {
+        let link = &failed.link;
+        let Verdict::Unknown(reason) = failed.verdict else {
             return None;
         };
         let message = format!(
-            "the navigation entry {} was not found, but may work: {reason}",
-            quoted(&entry.name)
+            "{} was not found, but may work: {reason}",
+            quoted(link.target)
         );
-        Some((
-            entry.file.as_str(),
-            Fault::new(
-                entry.span.clone(),
-                &entry.name,
-                message,
-                "try the entry on the built site",
-            )
-            .certain_if(false),
-        ))
+        let help = "try the link on the built site";
+        Some(Fault::new(link.span.clone(), link.target, message, help).certain_if(false))
     });
-    faults.into_iter().chain(entries).collect()
+    faults.extend(kb.navigation_faults(|entry| {
+        let Target::Unknown(reason) = &entry.target else {
+            return None;
+        };
+        let name = quoted(&entry.name);
+        let message = format!("the navigation entry {name} was not found, but may work: {reason}");
+        let help = "try the entry on the built site";
+        Some(Fault::new(entry.span.clone(), &entry.name, message, help).certain_if(false))
+    }));
+    faults
 }

@@ -4,7 +4,9 @@
 //! builds a page, and marks a fault uncertain when the page may be right after all.
 
 mod facts;
+mod input;
 mod schema;
+mod schema_errors;
 mod translations;
 mod units;
 
@@ -38,18 +40,16 @@ mod translation_outdated;
 mod unit_undefined;
 pub mod zero_width;
 
-use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
 
-use crate::config::{Collection, Config};
-use crate::finding::{Fault, Rule};
-use crate::index::{Failure, Index, Resolution, Role, Summary};
-use crate::page::Page;
-use crate::site::{Navigation, NavigationEntry};
+use crate::finding::{Fault, Finding, Rule};
 pub use facts::{Facts, UPDATED};
+pub use frontmatter_schema::requires_updated;
+pub use input::{KbFaults, KbInput, PageInput};
 pub use schema::Schemas;
 pub use units::leading_id;
 
-pub static CHECKS: [Check; 29] = [
+pub static CHECKS: &[Check] = &[
     Check::of(&frontmatter_syntax::RULE).on_page(frontmatter_syntax::check),
     Check::of(&merge_conflict::RULE).on_page(merge_conflict::check),
     Check::of(&hidden_unicode::RULE).on_page(|input| hidden_unicode::faults(input.page.source)),
@@ -60,16 +60,23 @@ pub static CHECKS: [Check; 29] = [
         .on_kb(frontmatter_schema::check_habit),
     Check::of(&link_broken::RULE)
         .on_page(link_broken::check_labels)
-        .on_kb(link_broken::check),
-    Check::of(&anchor_broken::RULE).on_kb(anchor_broken::check),
-    Check::of(&nav_broken::RULE).on_kb(nav_broken::check),
+        .on_kb(link_broken::check)
+        .advised_by(link_broken::advise),
+    Check::of(&anchor_broken::RULE)
+        .on_kb(anchor_broken::check)
+        .advised_by(anchor_broken::advise),
+    Check::of(&nav_broken::RULE)
+        .on_kb(nav_broken::check)
+        .advised_by(nav_broken::advise),
     Check::of(&fence_unclosed::RULE).on_page(fence_unclosed::check),
     Check::of(&footnote_undefined::RULE).on_page(footnote_undefined::check),
     Check::of(&citation_undefined::RULE).on_page(citation_undefined::check),
     Check::of(&section_missing::RULE).on_page(section_missing::check),
     Check::of(&id_duplicate::RULE).on_kb(id_duplicate::check),
     Check::of(&unit_undefined::RULE).on_kb(unit_undefined::check),
-    Check::of(&note_missing::RULE).on_kb(note_missing::check),
+    Check::of(&note_missing::RULE)
+        .on_kb(note_missing::check)
+        .advised_by(note_missing::advise),
     Check::of(&orphan::RULE).on_kb(orphan::check),
     Check::of(&stale::RULE).on_page(stale::check),
     Check::of(&date_future::RULE).on_page(date_future::check),
@@ -85,14 +92,15 @@ pub static CHECKS: [Check; 29] = [
     Check::of(&suppression_unused::RULE),
 ];
 
-/// Faults, each with the file that it is in.
-pub type KbFaults<'a> = Vec<(&'a str, Fault)>;
+/// Better help for the fault in this file that has this number.
+type Advise = fn(&KbInput, &str, usize) -> Option<String>;
 
-/// A rule and when it runs. One with neither function is raised by the engine.
+/// A rule and when it runs. One with neither `page` nor `kb` is raised by the analysis itself.
 pub struct Check {
     pub rule: &'static Rule,
     pub page: Option<fn(&PageInput) -> Vec<Fault>>,
     pub kb: Option<for<'a> fn(&KbInput<'a>) -> KbFaults<'a>>,
+    advise: Option<Advise>,
 }
 
 impl Check {
@@ -101,6 +109,7 @@ impl Check {
             rule,
             page: None,
             kb: None,
+            advise: None,
         }
     }
 
@@ -117,66 +126,43 @@ impl Check {
             ..self
         }
     }
+
+    const fn advised_by(self, advise: Advise) -> Self {
+        Self {
+            advise: Some(advise),
+            ..self
+        }
+    }
+}
+
+/// A position in `CHECKS`, by which a stored fault names its rule.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct RuleId(usize);
+
+impl RuleId {
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..CHECKS.len()).map(Self)
+    }
+
+    pub fn of(rule: &Rule) -> Self {
+        let found = Self::all().find(|id| id.rule().name == rule.name);
+        found.expect("each rule is in the table")
+    }
+
+    pub fn rule(self) -> &'static Rule {
+        CHECKS[self.0].rule
+    }
 }
 
 pub fn names() -> Vec<&'static str> {
     CHECKS.iter().map(|check| check.rule.name).collect()
 }
 
-pub struct PageInput<'a> {
-    pub path: &'a str,
-    pub page: &'a Page<'a>,
-    pub collections: &'a [&'a Collection],
-    pub schemas: &'a Schemas,
-    pub today: Date,
-}
-
-pub struct KbInput<'a> {
-    pub index: &'a Index<'a>,
-    /// For each page of the index.
-    pub facts: &'a [Facts],
-    pub resolution: &'a Resolution<'a>,
-    pub config: &'a Config,
-    /// The KB's folder, at which the config's globs start.
-    pub root: &'a str,
-}
-
-impl<'a> KbInput<'a> {
-    fn members(&self) -> impl Iterator<Item = (&'a Summary, &'a Facts)> + Clone + use<'a> {
-        self.index
-            .pages
-            .iter()
-            .zip(self.facts)
-            .filter(|(page, _)| page.role == Role::Member)
-    }
-
-    fn navigation_entries(&self) -> impl Iterator<Item = &'a NavigationEntry> + use<'a> {
-        let ignored = &self.config.ignored_links;
-        let entries = self
-            .resolution
-            .navigations
-            .iter()
-            .flat_map(|navigation| match navigation {
-                Navigation::Listed { entries, .. } => entries.as_slice(),
-                _ => &[],
-            });
-        entries.filter(|entry| !ignored.matches(&entry.name))
-    }
-
-    /// The faults that `judge` makes of the links that were not found.
-    fn failures(&self, judge: impl Fn(&Failure<'a>) -> Option<Fault> + Sync) -> KbFaults<'a> {
-        use rayon::prelude::*;
-        let pages = self.index.pages;
-        let fault = |failure: &Failure<'a>| {
-            let fault = judge(failure)?;
-            let certain = fault.certain && failure.certain;
-            Some((pages[failure.page].path.as_str(), fault.certain_if(certain)))
-        };
-        self.resolution
-            .failures
-            .par_iter()
-            .with_max_len(8)
-            .filter_map(fault)
-            .collect()
-    }
+/// Help that takes a search, for a finding in `file` that is about to be shown.
+pub fn advice(kb: &KbInput, file: &str, finding: &Finding) -> Option<String> {
+    let number = finding.fault.to_advise?;
+    let check = CHECKS
+        .iter()
+        .find(|check| check.rule.name == finding.rule)?;
+    check.advise?(kb, file, number)
 }

@@ -18,31 +18,33 @@ pub const RULE: Rule = Rule {
 };
 
 pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
-    let faults = kb.navigation_entries().filter_map(|entry| {
-        let Target::Missing(missing) = &entry.target else {
+    kb.navigation_faults(|entry| {
+        if !entry.target.is_missing() {
             return None;
-        };
-        let wanted = missing.tried.first().unwrap_or(&entry.name);
-        let help = match kb
-            .index
-            .similar_files(&entry.name, wanted, "md")
-            .into_iter()
-            .find(|file| path::is_page(file))
-        {
-            Some(file) => format!(
-                "did you mean the page {}?",
-                quoted(&path::relative(kb.root, file))
+        }
+        Some(Fault::new(
+            entry.span.clone(),
+            &entry.name,
+            format!(
+                "the navigation lists {}, which is no page",
+                quoted(&entry.name)
             ),
-            None => "create the page, or remove the entry".to_owned(),
-        };
-        let message = format!(
-            "the navigation lists {}, which is no page",
-            quoted(&entry.name)
-        );
-        Some((
-            entry.file.as_str(),
-            Fault::new(entry.span.clone(), &entry.name, message, help),
+            "create the page, or remove the entry",
         ))
-    });
-    faults.collect()
+    })
+}
+
+pub fn advise(kb: &KbInput, file: &str, number: usize) -> Option<String> {
+    let entry = kb.graph.navigation_entries().nth(number)?;
+    let Target::Missing(missing) = &entry.target else {
+        return None;
+    };
+    let wanted = missing.tried.first().unwrap_or(&entry.name);
+    let site = kb.resolver.sites.id_of(file);
+    let similar = kb.resolver.similar_files(site, &entry.name, wanted, "md");
+    let page = similar.into_iter().find(|file| path::is_page(file))?;
+    Some(format!(
+        "did you mean the page {}?",
+        quoted(&kb.local(page))
+    ))
 }

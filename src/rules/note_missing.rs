@@ -13,22 +13,27 @@ pub const RULE: Rule = Rule {
 };
 
 pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
-    kb.failures(|failure| {
-        let link = &failure.link;
-        let Verdict::Missing(missing) = &failure.verdict else {
+    kb.link_faults(|failed| {
+        let link = &failed.link;
+        if !matches!(failed.verdict, Verdict::Missing(missing) if missing.is_note) {
             return None;
-        };
-        missing.is_note.then(|| {
-            let help = match kb.index.suggest_destination(failure.page, link, missing) {
-                Some(note) => format!("did you mean {}?", quoted(&note)),
-                None => "write the note, or remove the link".to_owned(),
-            };
-            Fault::new(
-                link.span.clone(),
-                link.target,
-                format!("there is no note {}", quoted(link.destination().path)),
-                help,
-            )
-        })
+        }
+        Some(Fault::new(
+            link.span.clone(),
+            link.target,
+            format!("there is no note {}", quoted(link.destination().path)),
+            "write the note, or remove the link",
+        ))
     })
+}
+
+pub fn advise(kb: &KbInput, file: &str, number: usize) -> Option<String> {
+    let failed = kb.failed_link(file, number)?;
+    let Verdict::Missing(missing) = failed.verdict else {
+        return None;
+    };
+    let note = kb
+        .resolver
+        .suggest_destination(failed.page, &failed.link, missing)?;
+    Some(format!("did you mean {}?", quoted(&note)))
 }

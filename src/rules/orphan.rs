@@ -1,6 +1,6 @@
 use super::{KbFaults, KbInput};
 use crate::finding::{Fault, Rule, Severity};
-use crate::index::{Role, Summary};
+use crate::index::{PageId, PageRecord};
 use crate::site::Navigation;
 use crate::text::path;
 
@@ -17,47 +17,42 @@ pub const RULE: Rule = Rule {
     ],
 };
 
-fn needs_link(page: &Summary) -> bool {
-    page.role == Role::Member
-        && !page.needs_no_link
-        && !page.is_partial
-        && !path::is_repository_page(&page.path)
+fn needs_link(page: &PageRecord) -> bool {
+    !page.needs_no_link && !page.is_partial && !path::is_repository_page(&page.path)
 }
 
 pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
-    let pages = kb.index.pages;
-    let mut reached = kb.resolution.linked.clone();
+    let mut is_reached = kb.graph.linked_pages(kb.index);
     let mut faults = Vec::new();
-    for (site, navigation) in kb.resolution.navigations.iter().enumerate() {
-        let candidates = || {
-            (0..pages.len()).filter(|&page| pages[page].site == site && needs_link(&pages[page]))
-        };
-        let help = match navigation {
+    for own in &kb.graph.navigations {
+        let help = match &own.navigation {
             Navigation::Listed {
                 entries,
                 is_complete: true,
             } => {
                 let files = entries.iter().flat_map(|entry| entry.target.files());
-                files
-                    .filter_map(|file| kb.index.position(file))
-                    .for_each(|page| reached[page] = true);
+                for page in files.filter_map(|file| kb.index.page_at(file)) {
+                    is_reached[page.position()] = true;
+                }
                 "add it to the navigation, or link to it from another page"
             }
-            Navigation::Absent
-                if candidates().filter(|&page| reached[page]).count() * 2
-                    >= candidates().count() =>
-            {
-                "link to it from another page"
-            }
-            _ => continue,
+            Navigation::Absent => "link to it from another page",
+            Navigation::Listed { .. } | Navigation::Generated => continue,
         };
-        let orphans = candidates().filter(|&page| !reached[page]);
-        faults.extend(orphans.map(|page| {
-            (
-                pages[page].path.as_str(),
-                Fault::new(0..0, "", "nothing leads to this page", help),
-            )
-        }));
+        let (reached, orphans): (Vec<PageId>, Vec<PageId>) = kb
+            .index
+            .members()
+            .filter(|(_, page)| page.site == own.site && needs_link(page))
+            .map(|(id, _)| id)
+            .partition(|id| is_reached[id.position()]);
+        // Readers of such a KB browse its folders.
+        if matches!(own.navigation, Navigation::Absent) && reached.len() < orphans.len() {
+            continue;
+        }
+        for page in orphans {
+            let fault = Fault::in_file("", "nothing leads to this page", help);
+            faults.push((kb.index[page].path.as_str(), fault));
+        }
     }
     faults
 }

@@ -13,8 +13,7 @@ pub const RULE: Rule = Rule {
 };
 
 pub fn fault(cause: impl std::fmt::Display) -> Fault {
-    Fault::new(
-        0..0,
+    Fault::in_file(
         "",
         format!("not checked: {cause}"),
         "split or simplify a page that is past a limit; make any other file readable",

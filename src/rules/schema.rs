@@ -67,13 +67,11 @@ fn load(
         .into_iter()
         .filter_map(|node| node.get("$ref").text())
     {
-        let other = reference
-            .split('#')
-            .next()
-            .filter(|other| path::extension(other).is_some() && !other.contains(':'));
-        if let Some(other) = other
-            .and_then(|other| path::join(path::parent(file), &decoded(other)))
-            .filter(|other| !documents.contains_key(other))
+        let name = reference.split('#').next().unwrap_or_default();
+        let names_file = path::extension(name).is_some() && !name.contains(':');
+        if names_file
+            && let Some(other) = path::join(path::parent(file), &decoded(name))
+            && !documents.contains_key(&other)
         {
             load(&other, read, documents)?;
         }
@@ -119,6 +117,11 @@ impl Schemas {
             );
         }
         Ok(Self(schemas))
+    }
+
+    /// Every schema that was read.
+    pub fn documents(&self) -> impl Iterator<Item = &Value> {
+        self.0.values().flat_map(|schema| schema.documents.values())
     }
 
     pub fn get(&self, file: &str) -> Option<&Schema> {

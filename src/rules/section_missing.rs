@@ -1,8 +1,9 @@
 use super::PageInput;
 use crate::finding::{Fault, Rule, Severity};
+use crate::page::Page;
 use crate::text::nearest::nearest;
 use crate::text::script::is_cjk;
-use crate::text::{loose, quoted};
+use crate::text::{loose, path, quoted};
 
 pub const RULE: Rule = Rule {
     name: "section-missing",
@@ -20,71 +21,72 @@ pub const RULE: Rule = Rule {
 };
 
 pub fn check(input: &PageInput) -> Vec<Fault> {
-    let page = input.page;
-    let required: Vec<&Vec<String>> = input
-        .collections
-        .iter()
+    let collections = input.collections.iter();
+    let required: Vec<&Vec<String>> = collections
         .flat_map(|collection| &collection.sections)
         .collect();
     if required.is_empty() {
         return Vec::new();
     }
-    let component_titles = page
-        .tags
+    let titles = titles(input.page);
+    let keys: Vec<String> = titles
         .iter()
-        .filter(|tag| tag.is_component())
-        .filter_map(|tag| Some(tag.text("title")?.into_owned()));
-    let titles: Vec<String> = page
-        .headings
-        .iter()
-        .map(|heading| heading.text())
-        .chain(component_titles)
+        .flat_map(|title| from_each_word(title))
+        .map(key)
         .collect();
-    let key = |text: &str| {
-        loose(text)
-            .trim_start_matches(|c: char| c.is_ascii_digit())
-            .to_owned()
-    };
-    // "Part 5 - Self-check" and "本單元自我檢核" each hold a name from the start of a word on.
-    let parts = titles.iter().flat_map(|title| {
-        let starts = title
-            .char_indices()
-            .take(80)
-            .filter(|(at, c)| is_cjk(*c) || !title[..*at].ends_with(char::is_alphabetic));
-        starts.map(|(at, _)| &title[at..title.ceil_char_boundary(at + 300)])
-    });
-    let keys: Vec<String> = parts.map(key).collect();
-    let is_present = |name: &String| keys.iter().any(|found| found.starts_with(&key(name)));
-    let is_whole = !page.includes_text()
-        && !page.garbled
-        && !page
-            .imports
-            .iter()
-            .any(|(_, module)| crate::text::path::is_page(module));
-    let fault = |names: &Vec<String>| {
-        let choices = names
-            .iter()
-            .map(|name| quoted(name))
-            .collect::<Vec<_>>()
-            .join(" or ");
-        let near = names
-            .iter()
-            .find_map(|name| Some((nearest(name, titles.iter().map(String::as_str))?, name)));
-        let help = near.map_or_else(
-            || "write that section, under a heading of that name".to_owned(),
-            |(title, name)| format!("rename {} to {}", quoted(title), quoted(name)),
-        );
-        Fault::new(
-            0..0,
-            &names[0],
-            format!("the page has no section {choices}"),
-            help,
-        )
-        .certain_if(is_whole)
+    let is_present = |name: &String| {
+        let wanted = key(name);
+        keys.iter().any(|found| found.starts_with(&wanted))
     };
     required
         .into_iter()
         .filter(|names| !names.iter().any(is_present))
-        .map(fault)
+        .map(|names| fault(names, &titles).certain_if(is_whole(input.page)))
         .collect()
+}
+
+fn titles(page: &Page) -> Vec<String> {
+    let mut titles: Vec<String> = page.headings.iter().map(|heading| heading.text()).collect();
+    for tag in page.tags.iter().filter(|tag| tag.is_component()) {
+        titles.extend(tag.text("title").map(String::from));
+    }
+    titles
+}
+
+/// "Part 5 - Self-check" and "本單元自我檢核" each hold a name from the start of a word on.
+fn from_each_word(title: &str) -> impl Iterator<Item = &str> {
+    const MOST_CHARACTERS_BEFORE: usize = 80;
+    const LONGEST_NAME_BYTES: usize = 300;
+    title
+        .char_indices()
+        .take(MOST_CHARACTERS_BEFORE)
+        .filter(|(at, c)| is_cjk(*c) || !title[..*at].ends_with(char::is_alphabetic))
+        .map(|(at, _)| &title[at..title.ceil_char_boundary(at + LONGEST_NAME_BYTES)])
+}
+
+fn key(text: &str) -> String {
+    loose(text)
+        .trim_start_matches(|c: char| c.is_ascii_digit())
+        .to_owned()
+}
+
+/// False if a section may be there that we cannot see.
+fn is_whole(page: &Page) -> bool {
+    let imports_page = page.imports.iter().any(|(_, module)| path::is_page(module));
+    !page.includes_text() && !page.garbled && !imports_page
+}
+
+fn fault(names: &[String], titles: &[String]) -> Fault {
+    let rename = names.iter().find_map(|name| {
+        let title = nearest(name, titles.iter().map(String::as_str))?;
+        Some(format!("rename {} to {}", quoted(title), quoted(name)))
+    });
+    let choices: Vec<String> = names.iter().map(|name| quoted(name)).collect();
+    Fault::in_file(
+        &names[0],
+        format!("the page has no section {}", choices.join(" or ")),
+        rename
+            .as_deref()
+            .unwrap_or("write that section, under a heading of that name"),
+    )
 }

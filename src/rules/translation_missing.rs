@@ -1,6 +1,6 @@
-use super::{KbFaults, KbInput, translations};
+use super::translations::{self, Translation};
+use super::{KbFaults, KbInput};
 use crate::finding::{Fault, Rule, Severity};
-use crate::text::path;
 
 pub const RULE: Rule = Rule {
     name: "translation-missing",
@@ -17,20 +17,13 @@ pub const RULE: Rule = Rule {
 };
 
 pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
-    let faults = translations::pairs(kb).into_iter().filter_map(|pair| {
-        let help = format!(
-            "translate it into {}",
-            path::relative(kb.root, &pair.translation.err()?)
-        );
-        Some((
-            pair.source.0.path.as_str(),
-            Fault::new(
-                0..0,
-                pair.locale,
-                format!("the page has no `{}` translation", pair.locale),
-                help,
-            ),
-        ))
-    });
-    faults.collect()
+    let mut faults = Vec::new();
+    for pair in translations::pairs(kb) {
+        if let Translation::Absent { belongs_at } = pair.translation {
+            let message = format!("the page has no `{}` translation", pair.locale);
+            let help = format!("translate it into {}", kb.local(&belongs_at));
+            faults.push((pair.source.path, Fault::in_file(pair.locale, message, help)));
+        }
+    }
+    faults
 }

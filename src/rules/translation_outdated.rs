@@ -1,7 +1,7 @@
 use super::facts::UPDATED;
-use super::{KbFaults, KbInput, translations};
+use super::translations::{self, Translation};
+use super::{KbFaults, KbInput};
 use crate::finding::{Fault, Rule, Severity};
-use crate::text::path;
 
 pub const RULE: Rule = Rule {
     name: "translation-outdated",
@@ -19,24 +19,25 @@ pub const RULE: Rule = Rule {
 };
 
 pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
-    let faults = translations::pairs(kb).into_iter().filter_map(|pair| {
-        let ((source, source_facts), (page, facts)) = (pair.source, pair.translation.ok()?);
-        let ((newest, _), (day, span)) = (source_facts.updated.as_ref()?, facts.updated.as_ref()?);
-        let message = format!(
-            "this translation is from {day}, and {} changed on {newest}",
-            path::relative(kb.root, &source.path)
-        );
-        (day < newest).then(|| {
-            (
-                page.path.as_str(),
-                Fault::new(
-                    span.clone(),
-                    UPDATED,
-                    message,
-                    "translate what changed, then set today's date",
-                ),
-            )
-        })
-    });
-    faults.collect()
+    let mut faults = Vec::new();
+    for pair in translations::pairs(kb) {
+        if let Translation::Written(page) = pair.translation
+            && let Some(own) = &page.facts.updated
+            && let Some(source) = &pair.source.facts.updated
+            && own.day < source.day
+        {
+            let message = format!(
+                "this translation is from {}, and {} changed on {}",
+                own.day,
+                kb.local(pair.source.path),
+                source.day
+            );
+            let help = "translate what changed, then set today's date";
+            faults.push((
+                page.path,
+                Fault::new(own.span.clone(), UPDATED, message, help),
+            ));
+        }
+    }
+    faults
 }

@@ -2,18 +2,53 @@
 
 use std::collections::BTreeMap;
 
-use super::{Facts, KbInput};
-use crate::index::Summary;
+use super::input::{KbInput, Member};
+use crate::config::Translations;
 use crate::text::locale::Localized;
 use crate::text::path;
 
-type Member<'a> = (&'a Summary, &'a Facts);
-
-pub struct Pair<'a> {
+pub(super) struct Pair<'a> {
     pub source: Member<'a>,
     pub locale: &'a str,
-    /// The translation, or the path at which it belongs.
-    pub translation: Result<Member<'a>, String>,
+    pub translation: Translation<'a>,
+}
+
+pub(super) enum Translation<'a> {
+    Written(Member<'a>),
+    Absent { belongs_at: String },
+}
+
+struct Source<'a> {
+    /// Its path with no language.
+    neutral: String,
+    page: Member<'a>,
+}
+
+/// What a translation is a translation of, and into.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Slot<'a> {
+    /// Without an extension, since a translation may have another.
+    neutral: String,
+    locale: &'a str,
+}
+
+impl<'a> Slot<'a> {
+    fn new(neutral: &str, locale: &'a str) -> Self {
+        Self {
+            neutral: path::without_extension(neutral).to_owned(),
+            locale,
+        }
+    }
+}
+
+#[derive(Default)]
+struct Languages<'a> {
+    /// Pages with the source's language in their path.
+    marked: Vec<Source<'a>>,
+    unmarked: Vec<Source<'a>>,
+    translated: BTreeMap<Slot<'a>, Member<'a>>,
+    /// One page of each way in which translations are laid out, by the folder that it covers.
+    layouts: BTreeMap<&'a str, Localized<'a>>,
 }
 
 fn same_tag(one: &str, other: &str) -> bool {
@@ -23,62 +58,69 @@ fn same_tag(one: &str, other: &str) -> bool {
             .eq_ignore_ascii_case(&other.replace('_', "-"))
 }
 
-pub fn pairs<'a>(kb: &KbInput<'a>) -> Vec<Pair<'a>> {
+fn target_locales(settings: &Translations) -> impl Iterator<Item = &str> {
+    let locales = settings.locales.iter().map(String::as_str);
+    locales.filter(|locale| !same_tag(locale, &settings.source))
+}
+
+impl<'a> Languages<'a> {
+    fn add(&mut self, page: Member<'a>, settings: &'a Translations) {
+        let is_locale = |name: &str| settings.all_locales().any(|locale| same_tag(locale, name));
+        let Some(localized) = Localized::of(page.path, is_locale) else {
+            if !path::is_repository_page(page.path) {
+                self.unmarked.push(Source {
+                    neutral: page.path.to_owned(),
+                    page,
+                });
+            }
+            return;
+        };
+        let neutral = localized.neutral();
+        if let Some(locale) =
+            target_locales(settings).find(|locale| same_tag(locale, localized.locale))
+        {
+            self.translated.insert(Slot::new(&neutral, locale), page);
+        } else {
+            self.marked.push(Source { neutral, page });
+        }
+        self.layouts.entry(localized.scope()).or_insert(localized);
+    }
+
+    fn sources(&self) -> &[Source<'a>] {
+        if self.marked.is_empty() {
+            &self.unmarked
+        } else {
+            &self.marked
+        }
+    }
+}
+
+pub(super) fn pairs<'a>(kb: &KbInput<'a>) -> Vec<Pair<'a>> {
     let Some(settings) = &kb.config.translations else {
         return Vec::new();
     };
-    let is_locale = |name: &str| {
-        settings
-            .locales
-            .iter()
-            .chain([&settings.source])
-            .any(|locale| same_tag(locale, name))
-    };
-    let (mut marked, mut unmarked) = (Vec::new(), Vec::new());
-    let mut translated = BTreeMap::new();
-    // One page of each way in which translations are laid out.
-    let mut layouts = BTreeMap::new();
-    for member @ (page, _) in kb.members().filter(|(page, _)| !page.is_partial) {
-        let Some(localized) = Localized::of(&page.path, is_locale) else {
-            unmarked.extend(
-                (!path::is_repository_page(&page.path)).then(|| (page.path.clone(), member)),
-            );
-            continue;
-        };
-        match settings.locales.iter().find(|locale| {
-            same_tag(locale, localized.locale) && !same_tag(locale, &settings.source)
-        }) {
-            Some(locale) => {
-                _ = translated.insert(
-                    (
-                        path::without_extension(&localized.neutral()).to_owned(),
-                        locale,
-                    ),
-                    member,
-                )
-            }
-            None => marked.push((localized.neutral(), member)),
-        }
-        layouts.entry(localized.scope()).or_insert(localized);
+    let mut languages = Languages::default();
+    for page in kb.members().filter(|page| !page.record.is_partial) {
+        languages.add(page, settings);
     }
     let mut pairs = Vec::new();
-    for (neutral, source) in if marked.is_empty() { unmarked } else { marked } {
-        let Some(layout) = path::ancestors(&neutral).find_map(|folder| layouts.get(folder)) else {
+    for Source { neutral, page } in languages.sources() {
+        let Some(layout) =
+            path::ancestors(neutral).find_map(|folder| languages.layouts.get(folder))
+        else {
             continue;
         };
-        for locale in settings
-            .locales
-            .iter()
-            .filter(|locale| !same_tag(locale, &settings.source))
-        {
-            let translation = translated
-                .get(&(path::without_extension(&neutral).to_owned(), locale))
-                .copied();
+        for locale in target_locales(settings) {
+            let translation = match languages.translated.get(&Slot::new(neutral, locale)) {
+                Some(written) => Translation::Written(*written),
+                None => Translation::Absent {
+                    belongs_at: layout.sibling(neutral, locale).unwrap_or_default(),
+                },
+            };
             pairs.push(Pair {
-                source,
+                source: *page,
                 locale,
-                translation: translation
-                    .ok_or_else(|| layout.sibling(&neutral, locale).unwrap_or_default()),
+                translation,
             });
         }
     }

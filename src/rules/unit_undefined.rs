@@ -1,8 +1,10 @@
 use std::collections::BTreeSet;
+use std::ops::Bound;
 
 use super::units::{Mention, leading_id};
 use super::{KbFaults, KbInput};
 use crate::finding::{Fault, Rule, Severity};
+use crate::text::path;
 
 pub const RULE: Rule = Rule {
     name: "unit-undefined",
@@ -19,23 +21,67 @@ pub const RULE: Rule = Rule {
     ],
 };
 
+/// Whether a number in prose names a unit.
+#[derive(PartialEq)]
+enum Likelihood {
+    Unlikely,
+    Possible,
+    Certain,
+}
+
+impl Likelihood {
+    fn certain_if(is_certain: bool) -> Self {
+        if is_certain {
+            Self::Certain
+        } else {
+            Self::Possible
+        }
+    }
+}
+
 struct Units<'a> {
     ids: BTreeSet<&'a str>,
     /// Chapters are written with a leading zero.
     is_padded: bool,
-    /// The most digits that a chapter has, and that a unit has.
-    widths: (usize, usize),
+    most_chapter_digits: usize,
+    most_unit_digits: usize,
 }
 
 impl<'a> Units<'a> {
+    /// `None` if no page's id is a unit number.
+    fn of(kb: &KbInput<'a>) -> Option<Self> {
+        let page_ids = kb.facts.iter().filter_map(|facts| facts.id.as_ref());
+        let ids: BTreeSet<&str> = page_ids.filter_map(|id| leading_id(&id.text)).collect();
+        let most_digits = |part: usize| {
+            ids.iter()
+                .filter_map(|id| id.split('-').nth(part))
+                .map(str::len)
+                .max()
+        };
+        let mut units = Self {
+            is_padded: ids
+                .iter()
+                .any(|id| id.starts_with('0') && !id.starts_with("0-")),
+            most_chapter_digits: most_digits(0)?,
+            most_unit_digits: most_digits(1)?,
+            ids,
+        };
+        // A unit in a folder that no collection covers yet exists all the same.
+        for member in kb.members().filter(|member| member.facts.id.is_none()) {
+            units.ids.extend(leading_id(path::stem(member.path)));
+        }
+        Some(units)
+    }
+
     fn starting_with(&self, prefix: String) -> impl Iterator<Item = &'a str> {
         self.ids
-            .range::<str, _>((
-                std::ops::Bound::Included(prefix.as_str()),
-                std::ops::Bound::Unbounded,
-            ))
+            .range::<str, _>((Bound::Included(prefix.as_str()), Bound::Unbounded))
             .copied()
             .take_while(move |id| id.starts_with(&prefix))
+    }
+
+    fn has_chapter(&self, chapter: &str) -> bool {
+        self.starting_with(format!("{chapter}-")).next().is_some()
     }
 
     /// A unit that has only parts, such as `04-6-1`, exists too.
@@ -44,97 +90,93 @@ impl<'a> Units<'a> {
             .any(|known| !known[id.len()..].starts_with(|c: char| c.is_ascii_digit()))
     }
 
-    /// Whether the mention is certainly a unit, or `None` if it most likely is not.
-    fn certainty(&self, mention: &Mention, beside_unit: bool) -> Option<bool> {
-        let (chapter, unit) = mention.id.split_once('-')?;
-        let (first, second): (u32, u32) = (chapter.parse().ok()?, unit.parse().ok()?);
-        let has_zero = chapter.len() > 1 && chapter.starts_with('0');
-        if chapter.len() > self.widths.0.max(2) || unit.len() > self.widths.1.max(2) {
-            return None;
-        } else if self.is_padded && chapter.len() == 1 {
-            return (mention.is_cued
-                && self.starting_with(format!("0{chapter}-")).next().is_some())
-            .then_some(false);
+    /// Whether a list of mentions has one that is plainly a unit.
+    fn is_list_of_units(&self, list: &[Mention]) -> bool {
+        list.iter().any(|mention| {
+            self.has(&mention.id) && (mention.id.starts_with('0') || list[0].is_cued)
+        })
+    }
+
+    fn likelihood(&self, mention: &Mention, is_among_units: bool) -> Likelihood {
+        let (chapter, unit) = mention.id.split_once('-').unwrap_or_default();
+        let (Ok(first), Ok(second)) = (chapter.parse::<u32>(), unit.parse::<u32>()) else {
+            return Likelihood::Unlikely;
+        };
+        if chapter.len() > self.most_chapter_digits.max(2)
+            || unit.len() > self.most_unit_digits.max(2)
+        {
+            return Likelihood::Unlikely;
         }
-        let has_chapter = self.starting_with(format!("{chapter}-")).next().is_some();
+        if self.is_padded && chapter.len() == 1 {
+            let lost_its_zero = mention.is_cued && self.has_chapter(&format!("0{chapter}"));
+            return if lost_its_zero {
+                Likelihood::Possible
+            } else {
+                Likelihood::Unlikely
+            };
+        }
+
+        let has_zero = chapter.len() > 1 && chapter.starts_with('0');
+        let has_chapter = self.has_chapter(chapter);
         let may_be_range = !has_zero && first < second;
+        let counts_nothing = has_chapter && !mention.precedes_word;
         // `06-15` may be a day, and `09-17` office hours.
         let may_be_date = chapter.len() == 2 && unit.len() == 2;
-        match () {
-            () if beside_unit => Some(has_chapter && !mention.precedes_word || !may_be_range),
-            () if mention.is_cued && may_be_date && !has_chapter && self.widths.1 == 1 => {
-                Some(false)
+        if is_among_units {
+            Likelihood::certain_if(counts_nothing || !may_be_range)
+        } else if mention.is_cued && may_be_date && !has_chapter && self.most_unit_digits == 1 {
+            Likelihood::Possible
+        } else if mention.is_cued {
+            Likelihood::certain_if(!may_be_range || counts_nothing && !self.is_padded && first > 1)
+        } else if has_zero && !may_be_date {
+            if self.is_padded {
+                Likelihood::Certain
+            } else {
+                Likelihood::Unlikely
             }
-            () if mention.is_cued => Some(
-                has_zero
-                    || !may_be_range
-                    || has_chapter && !mention.precedes_word && !self.is_padded && first > 1,
-            ),
-            () if has_zero && !may_be_date => self.is_padded.then_some(true),
-            () => (has_chapter && !may_be_range).then_some(false),
+        } else if has_chapter && !may_be_range {
+            Likelihood::Possible
+        } else {
+            Likelihood::Unlikely
         }
+    }
+
+    fn fault(&self, mention: &Mention) -> Fault {
+        const MOST_LISTED: usize = 12;
+        let chapter = mention.id.split('-').next().unwrap_or_default();
+        let siblings: Vec<&str> = self
+            .starting_with(format!("{chapter}-"))
+            .take(MOST_LISTED)
+            .collect();
+        let mut help = "name a unit that exists, or write that unit".to_owned();
+        if !siblings.is_empty() {
+            help += &format!("; chapter {chapter} has {}", siblings.join(", "));
+        }
+        let message = format!("there is no unit `{}`", mention.id);
+        Fault::new(mention.span.clone(), &*mention.id, message, help)
     }
 }
 
 pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
-    let ids: BTreeSet<&str> = kb
-        .facts
-        .iter()
-        .filter_map(|facts| leading_id(&facts.id.as_ref()?.text))
-        .collect();
-    let width = |part: usize| {
-        ids.iter()
-            .filter_map(|id| id.split('-').nth(part))
-            .map(str::len)
-            .max()
-            .unwrap_or_default()
+    let Some(units) = Units::of(kb) else {
+        return Vec::new();
     };
-    let is_padded = ids
-        .iter()
-        .any(|id| id.starts_with('0') && !id.starts_with("0-"));
-    let mut units = Units {
-        is_padded,
-        widths: (width(0), width(1)),
-        ids,
-    };
-    if !units.ids.is_empty() {
-        // A unit in a folder that no collection covers yet exists all the same.
-        let outside = kb.members().filter(|(_, facts)| facts.id.is_none());
-        units.ids.extend(
-            outside.filter_map(|(page, _)| leading_id(crate::text::path::stem(&page.path))),
-        );
-    }
     // A page that could not be read may be the unit.
-    let knows_all = kb.members().all(|(_, facts)| !facts.is_unread);
+    let knows_all = kb.members().all(|member| !member.facts.is_unread);
     let mut faults = Vec::new();
-    for (page, facts) in kb.members().filter(|_| !units.ids.is_empty()) {
-        for list in facts.mentions.chunk_by(|_, next| next.continues_list) {
-            let beside_unit = list.iter().any(|mention| {
-                units.has(&mention.id) && (mention.id.starts_with('0') || list[0].is_cued)
-            });
+    for member in kb.members() {
+        for list in member
+            .facts
+            .mentions
+            .chunk_by(|_, next| next.continues_list)
+        {
+            let is_among_units = units.is_list_of_units(list);
             for mention in list.iter().filter(|mention| !units.has(&mention.id)) {
-                let Some(certain) = units.certainty(mention, beside_unit) else {
-                    continue;
-                };
-                let chapter = mention.id.split('-').next().unwrap_or_default();
-                let siblings: Vec<&str> = units
-                    .starting_with(format!("{chapter}-"))
-                    .take(12)
-                    .collect();
-                let help = match siblings.is_empty() {
-                    true => "name a unit that exists, or write that unit".to_owned(),
-                    false => format!(
-                        "name a unit that exists, or write that unit; chapter {chapter} has {}",
-                        siblings.join(", ")
-                    ),
-                };
-                let fault = Fault::new(
-                    mention.span.clone(),
-                    &*mention.id,
-                    format!("there is no unit `{}`", mention.id),
-                    help,
-                );
-                faults.push((page.path.as_str(), fault.certain_if(certain && knows_all)));
+                let likelihood = units.likelihood(mention, is_among_units);
+                if likelihood != Likelihood::Unlikely {
+                    let is_certain = likelihood == Likelihood::Certain && knows_all;
+                    faults.push((member.path, units.fault(mention).certain_if(is_certain)));
+                }
             }
         }
     }

@@ -3,27 +3,11 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{PlannedFile, Request};
+use super::request::{Agent, Extra, PlannedFile, Request};
 use crate::error::{Error, Result};
 use crate::text::{BOM, quoted, without_bom};
 use crate::workspace::Root;
 use crate::{data, shell};
-
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-pub enum Agent {
-    Claude,
-    Codex,
-}
-
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-pub enum Extra {
-    /// Deny destructive actions, and ask before the gate changes
-    Guard,
-    /// Tell the agent the rules when a session starts
-    Context,
-    /// Log each tool call
-    Log,
-}
 
 struct Hook {
     extra: Option<Extra>,

@@ -6,48 +6,62 @@ use std::sync::{Arc, Mutex, PoisonError};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use rustc_hash::FxHashMap;
 
-use crate::text::path;
+use super::root::Root;
+use super::storage::Kind;
+use crate::text::{path, without_bom};
 
-/// The rules in force in one folder, each with the folder that it starts at. Later ones win.
-#[derive(Clone, Default)]
-pub struct InForce(Vec<Arc<(String, Gitignore)>>);
+pub const FILE_NAME: &str = ".gitignore";
+
+/// The rules of one ignore file.
+struct Rules {
+    /// Where their patterns start.
+    folder: String,
+    patterns: Gitignore,
+}
+
+/// The rules in force in one folder. Later ones win.
+#[derive(Clone)]
+pub struct InForce(Vec<Arc<Rules>>);
 
 impl InForce {
     /// The user's own rules, and those of this clone.
-    fn personal(base: &Path) -> Self {
-        let global = GitignoreBuilder::new(base).build_global().0;
-        Self(vec![Arc::new((String::new(), global))]).with(
-            "",
-            base,
-            &base.join(".git/info/exclude"),
-        )
+    fn personal(root: &Root) -> Self {
+        let global = Rules {
+            folder: String::new(),
+            patterns: GitignoreBuilder::new(&root.base).build_global().0,
+        };
+        Self(vec![Arc::new(global)]).with(root, "", &root.base.join(".git/info/exclude"))
     }
 
-    /// Adds the rules in `file`, which start at `folder`, whose path on disk is `real`.
-    pub fn with(mut self, folder: &str, real: &Path, file: &Path) -> Self {
-        if file.is_file() {
-            let mut builder = GitignoreBuilder::new(real);
+    /// Adds the rules in `file`, if there is one. They start at `folder`.
+    pub fn with(mut self, root: &Root, folder: &str, file: &Path) -> Self {
+        let Ok(bytes) = root.storage.bytes(file) else {
+            return self;
+        };
+        let mut builder = GitignoreBuilder::new(root.base.join(folder));
+        for line in without_bom(&String::from_utf8_lossy(&bytes)).lines() {
             // Like git, pass over a pattern that cannot be read.
-            builder.add(file);
-            self.0.extend(
-                builder
-                    .build()
-                    .map(|rules| Arc::new((folder.to_owned(), rules))),
-            );
+            let _ = builder.add_line(None, line);
+        }
+        if let Ok(patterns) = builder.build() {
+            let folder = folder.to_owned();
+            self.0.push(Arc::new(Rules { folder, patterns }));
         }
         self
     }
 
     /// For something directly in the folder.
-    pub fn ignores(&self, file: &str, is_folder: bool) -> bool {
-        let mut verdicts = self
-            .0
-            .iter()
-            .rev()
-            .filter_map(|own| Some(own.1.matched(path::within(&own.0, file)?, is_folder)));
-        verdicts
-            .find(|verdict| !verdict.is_none())
-            .is_some_and(|verdict| verdict.is_ignore())
+    pub fn ignores(&self, file: &str, kind: Kind) -> bool {
+        for rules in self.0.iter().rev() {
+            let Some(inside) = path::within(&rules.folder, file) else {
+                continue;
+            };
+            let verdict = rules.patterns.matched(inside, kind == Kind::Folder);
+            if !verdict.is_none() {
+                return verdict.is_ignore();
+            }
+        }
+        false
     }
 }
 
@@ -56,37 +70,31 @@ impl InForce {
 pub struct Ignores(Mutex<FxHashMap<String, InForce>>);
 
 impl Ignores {
-    pub fn covers(&self, base: &Path, file: &str, is_folder: bool) -> bool {
-        let folders = path::ancestors(file)
-            .filter(|folder| !folder.is_empty())
-            .map(|folder| (folder, true));
-        let mut steps = folders.chain([(file, is_folder)]);
-        steps.any(|(step, is_folder)| {
-            self.in_force(base, path::parent(step))
-                .ignores(step, is_folder)
-        })
+    /// Whether git ignores the path or a folder above it.
+    pub fn covers(&self, root: &Root, file: &str, kind: Kind) -> bool {
+        let ignores = |step, kind| self.in_force(root, path::parent(step)).ignores(step, kind);
+        let mut folders = path::ancestors(file).filter(|folder| !folder.is_empty());
+        folders.any(|folder| ignores(folder, Kind::Folder)) || ignores(file, kind)
     }
 
-    pub fn in_force(&self, base: &Path, folder: &str) -> InForce {
+    pub fn in_force(&self, root: &Root, folder: &str) -> InForce {
         let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut rules = None;
-        let mut unknown = Vec::new();
-        for step in
-            std::iter::once(folder).chain(path::ancestors(folder).filter(|_| !folder.is_empty()))
-        {
-            rules = known.get(step).cloned();
-            if rules.is_some() {
-                break;
+        let mut unread = Vec::new();
+        let mut step = folder;
+        let mut rules = loop {
+            if let Some(rules) = known.get(step) {
+                break rules.clone();
             }
-            unknown.push(step);
+            unread.push(step);
+            if step.is_empty() {
+                break InForce::personal(root);
+            }
+            step = path::parent(step);
+        };
+        for step in unread.into_iter().rev() {
+            rules = rules.with(root, step, &root.base.join(step).join(FILE_NAME));
+            known.insert(step.to_owned(), rules.clone());
         }
-        unknown.into_iter().rfold(
-            rules.unwrap_or_else(|| InForce::personal(base)),
-            |outer, step| {
-                let rules = outer.with(step, &base.join(step), &base.join(step).join(".gitignore"));
-                known.insert(step.to_owned(), rules.clone());
-                rules
-            },
-        )
+        rules
     }
 }

@@ -1,15 +1,44 @@
 //! The file system: finding the root, listing and reading files, and replacing them safely.
 //!
-//! No module before this one in the architecture does I/O. Paths are strings with `/`, relative to `Root::base`.
+//! No module before this one in the architecture does I/O. A file's name is a string with `/`,
+//! relative to `Root::base`.
 
 mod disk;
 mod ignores;
+mod markers;
+mod open;
+mod overlay;
+mod paths;
 mod read;
 mod root;
+mod storage;
+mod tree;
 mod walk;
+mod witness;
 mod write;
 
-pub use disk::Disk;
-pub use read::{Unreadable, read_bytes, read_head, read_listed, read_optional, read_text};
-pub use root::{Root, absolute, canonical, shown};
+pub use open::Workspace;
+pub use overlay::Overlay;
+pub use paths::{absolute, canonical, shown};
+pub use read::{Unreadable, read_bytes, read_head, read_text};
+pub use root::Root;
+pub use storage::{Kind, Storage};
+pub use tree::Tree;
 pub use write::{Replaced, private_options, replace, write, write_private};
+
+pub struct Disk {
+    pub nested: Vec<String>,
+    tree: Tree,
+}
+
+impl Disk {
+    pub fn walk(root: &Root) -> crate::error::Result<(Self, ())> {
+        let tree = Workspace::open(root)?.tree;
+        let nested = tree.nested.clone();
+        Ok((Self { nested, tree }, ()))
+    }
+
+    pub fn pages(&self) -> impl Iterator<Item = &str> {
+        self.tree.pages()
+    }
+}

@@ -1,71 +1,30 @@
-//! Where a KB starts, and its configuration.
+//! Where a KB starts, which version of its files is meant, and its configuration.
 
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 
-use super::read_optional;
+use super::disk::Disk;
+use super::paths::{absolute, shown, slashed};
+use super::read::read_text;
+use super::storage::Storage;
 use crate::config::{self, Config};
 use crate::error::{Error, Result};
-use crate::text::{nfc, path};
+use crate::policy::Baseline;
+use crate::text::{fingerprint, nfc, path};
 use crate::{rules, site};
 
+#[derive(Clone)]
 pub struct Root {
     /// The repository. A KB in a subfolder may link anywhere in it.
     pub base: PathBuf,
     /// The KB's own folder, relative to `base`.
     pub folder: String,
+    pub storage: Arc<dyn Storage>,
     pub config: Config,
-    /// Files that `init` is about to write, by local path. They are read in place of the disk's.
-    pub planned: Vec<(String, String)>,
-}
-
-/// Resolves symlinks. The error names the path as it was given.
-pub fn canonical(path: &Path) -> Result<PathBuf> {
-    dunce::canonicalize(path).map_err(|error| Error::at(path.display(), error))
-}
-
-/// Like `canonical`, for a path whose last parts may not exist yet.
-pub fn absolute(path: &Path) -> PathBuf {
-    let mut resolved = PathBuf::new();
-    for component in std::path::absolute(path)
-        .as_deref()
-        .unwrap_or(path)
-        .components()
-    {
-        match component {
-            Component::ParentDir => drop(resolved.pop()),
-            Component::Normal(name) => {
-                resolved =
-                    dunce::canonicalize(resolved.join(name)).unwrap_or_else(|_| resolved.join(name))
-            }
-            other => resolved.push(other),
-        }
-    }
-    resolved
-}
-
-/// A path as text, with `/` between its parts.
-fn slashed(path: &Path) -> String {
-    path.to_string_lossy()
-        .replace(std::path::MAIN_SEPARATOR, "/")
-}
-
-/// An absolute path as a user in `folder` would type it.
-pub fn shown(file: &Path, folder: &Path) -> String {
-    let shared = file
-        .components()
-        .zip(folder.components())
-        .take_while(|(one, other)| one == other)
-        .count();
-    let climbed = folder
-        .components()
-        .skip(shared)
-        .filter(|_| shared > 0)
-        .map(|_| Component::ParentDir);
-    slashed(
-        &climbed
-            .chain(file.components().skip(shared))
-            .collect::<PathBuf>(),
-    )
+    /// Equal for equal configs.
+    pub config_fingerprint: u64,
+    /// The file that is read in place of the KB's own config.
+    config_file: Option<PathBuf>,
 }
 
 impl Root {
@@ -74,52 +33,71 @@ impl Root {
         Self::locate(start, project).configured(config_file)
     }
 
-    /// With neither a config nor a repository above `start`, the root is `project` if that holds it, else its own folder.
-    /// The config is left at its defaults.
+    /// With neither a config nor a repository above `start`, the root is `project` if that holds it,
+    /// else its own folder. The config is left at its defaults.
     pub fn locate(start: &Path, project: Option<&Path>) -> Self {
-        let start = if start.is_dir() {
-            start
-        } else {
-            start.parent().unwrap_or(start)
+        let start = match start.parent() {
+            Some(folder) if !start.is_dir() => folder,
+            _ => start,
         };
         let repository = start
             .ancestors()
             .find(|folder| folder.join(".git").exists());
-        let mut in_reach = start.ancestors().take_while(|folder| {
-            repository.is_none_or(|repository| folder.starts_with(repository))
-        });
-        let configured = in_reach.find(|folder| folder.join(config::FILE_NAME).exists());
-        let root = configured
-            .or(repository)
-            .or(project.filter(|project| start.starts_with(project)))
-            .unwrap_or(start);
+        let configured = start
+            .ancestors()
+            .take_while(|folder| repository.is_none_or(|repository| folder.starts_with(repository)))
+            .find(|folder| folder.join(config::FILE_NAME).exists());
+        let project = project.filter(|project| start.starts_with(project));
+        let root = configured.or(repository).or(project).unwrap_or(start);
         let base = repository.or_else(|| enclosing_site(root)).unwrap_or(root);
         Self {
             base: base.to_owned(),
             folder: slashed(root.strip_prefix(base).unwrap_or(root)),
+            storage: Arc::new(Disk),
             config: Config::default(),
-            planned: Vec::new(),
+            config_fingerprint: 0,
+            config_file: None,
         }
     }
 
-    pub fn configured(self, config_file: Option<&Path>) -> Result<Self> {
-        let config = match config_file {
-            Some(file) => read_config(file, &slashed(file))?
-                .ok_or_else(|| Error::at(file.display(), "no such file"))?,
-            None => {
-                let file = self.path().join(config::FILE_NAME);
-                read_config(
-                    &file,
-                    &shown(&file, &std::env::current_dir().unwrap_or_default()),
-                )?
-                .unwrap_or_default()
-            }
+    pub fn configured(mut self, config_file: Option<&Path>) -> Result<Self> {
+        let (name, source) = if let Some(file) = config_file {
+            let name = slashed(file);
+            let source = self.storage.optional_text(file, &name)?;
+            (
+                name,
+                source.ok_or_else(|| Error::at(file.display(), "no such file"))?,
+            )
+        } else {
+            let file = self.path().join(config::FILE_NAME);
+            let name = shown(&file, &std::env::current_dir().unwrap_or_default());
+            let source = self.storage.optional_text(&file, &name)?;
+            (name, source.unwrap_or_default())
         };
-        Ok(Self { config, ..self })
+        self.config = Config::parse(&name, &source, &rules::names())?;
+        self.config_fingerprint = fingerprint(&source);
+        self.config_file = config_file.map(Path::to_owned);
+        Ok(self)
+    }
+
+    /// The same KB in another version of its files, with the config that this version has.
+    pub fn over(&self, storage: Arc<dyn Storage>) -> Result<Self> {
+        Self {
+            storage,
+            ..self.clone()
+        }
+        .configured(self.config_file.as_deref())
+    }
+
+    /// The KB in `folder`, inside this one.
+    pub fn nested(&self, folder: &Path) -> Result<Self> {
+        Self::locate(folder, None).over(self.storage.clone())
     }
 
     pub fn has_config(&self) -> bool {
-        self.path().join(config::FILE_NAME).exists()
+        self.storage
+            .status(&self.path().join(config::FILE_NAME))
+            .is_ok()
     }
 
     pub fn is_repository(&self) -> bool {
@@ -128,18 +106,18 @@ impl Root {
 
     /// Whether a path is written as one in this project, and a symlink takes it elsewhere.
     pub fn is_left_by(&self, written: &Path) -> bool {
-        let stays = written.starts_with(&self.base)
-            && written
-                .components()
-                .all(|step| step != Component::ParentDir);
-        stays
+        let climbs = written
+            .components()
+            .any(|step| step == Component::ParentDir);
+        written.starts_with(&self.base)
+            && !climbs
             && (self.is_repository() || self.has_config())
             && !absolute(written).starts_with(&self.base)
     }
 
     /// Whether `git worktree add` made the repository's folder.
     pub fn is_linked_worktree(&self) -> bool {
-        super::read_text(&self.base.join(".git"))
+        read_text(&self.base.join(".git"))
             .is_ok_and(|link| link.replace('\\', "/").contains("/worktrees/"))
     }
 
@@ -154,7 +132,8 @@ impl Root {
     /// The name of a canonical path that lies in the KB.
     pub fn name_of(&self, file: &Path) -> Option<String> {
         let name = slashed(file.strip_prefix(&self.base).ok()?);
-        path::within(&self.folder, &name).map(|local| path::child(&self.folder, &nfc(local)))
+        let local = path::within(&self.folder, &name)?;
+        Some(path::child(&self.folder, &nfc(local)))
     }
 
     /// A file's path from the KB's own folder, as the config and the baseline name it.
@@ -166,12 +145,26 @@ impl Root {
         path::within(&self.folder, file).is_some_and(|local| self.config.is_page(local))
     }
 
+    pub fn may_hold_pages(&self, folder: &str) -> bool {
+        self.is_page(&path::child(folder, "index.md"))
+    }
+
+    pub fn collections_of(&self, file: &str) -> Vec<&config::Collection> {
+        match path::within(&self.folder, file) {
+            Some(local) => self.config.collections_of(local),
+            None => Vec::new(),
+        }
+    }
+
     /// Reads a file that the config names. `None` if there is no such file.
     pub fn read(&self, local: &str) -> Result<Option<String>> {
-        match self.planned.iter().find(|(file, _)| file == local) {
-            Some((_, text)) => Ok(Some(text.clone())),
-            None => read_optional(&self.path().join(local), local),
-        }
+        self.storage.optional_text(&self.path().join(local), local)
+    }
+
+    /// `None` if the KB has none.
+    pub fn baseline(&self) -> Result<Option<Baseline>> {
+        let source = self.read(config::BASELINE_NAME)?;
+        source.as_deref().map(Baseline::parse).transpose()
     }
 
     pub(super) fn site_options(&self) -> site::Options<'_> {
@@ -183,17 +176,9 @@ impl Root {
     }
 }
 
-fn read_config(file: &Path, name: &str) -> Result<Option<Config>> {
-    read_optional(file, name)?
-        .map(|source| Config::parse(name, &source, &rules::names()))
-        .transpose()
-}
-
 /// Outside a repository, the site that a folder of pages belongs to is found by its marker.
 fn enclosing_site(folder: &Path) -> Option<&Path> {
     const DEEPEST: usize = 6;
-    folder
-        .ancestors()
-        .take(DEEPEST)
-        .find(|folder| site::marker_names().any(|name| folder.join(name).exists()))
+    let is_marked = |folder: &&Path| site::marker_names().any(|name| folder.join(name).exists());
+    folder.ancestors().take(DEEPEST).find(is_marked)
 }

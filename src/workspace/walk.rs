@@ -1,23 +1,26 @@
 //! Lists the files under a folder, less what git ignores.
 //!
-//! The `ignore` crate matches the patterns. Its walker is not used, since it asks the disk about each folder several times.
+//! The `ignore` crate matches the patterns. Its walker is not used: it reads only the disk, and asks
+//! about each folder several times.
 
-use std::fs::{self, DirEntry};
-use std::path::{Path, PathBuf};
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::ignores::{Ignores, InForce};
+use super::ignores::{self, Ignores, InForce};
+use super::root::Root;
+use super::storage::{Entry, Kind};
 use crate::config::is_skipped_folder;
-use crate::site::HIDDEN_MARKERS;
+use crate::files::FileList;
+use crate::site;
 use crate::text::{nfc, path};
 
 #[derive(Default)]
 pub struct Listing {
-    /// Sorted.
-    pub files: Vec<String>,
-    pub file_set: FxHashSet<Box<str>>,
+    pub files: Arc<FileList>,
     /// The folders whose content is listed.
     pub folders: FxHashSet<String>,
     /// Folders that were seen and not entered: hidden ones, `node_modules` and symlinks.
@@ -25,152 +28,188 @@ pub struct Listing {
     pub symlinks: FxHashSet<String>,
     /// The roots of repositories inside this one.
     pub repositories: Vec<String>,
+    /// Sites' markers that are hidden, which git may ignore.
     pub hidden_markers: Vec<String>,
-    /// Folders that could not be read, with the cause.
-    pub unreadable: Vec<(String, String)>,
-    /// Names are listed in NFC, as links are typed. This has the real path of those that differ on disk.
-    pub renamed: FxHashMap<String, PathBuf>,
+    pub unreadable: Vec<UnreadableFolder>,
+    /// Names are listed in NFC, as links are typed. This has the real path of those that differ.
+    pub respelled: FxHashMap<String, PathBuf>,
 }
 
+pub struct UnreadableFolder {
+    pub folder: String,
+    pub cause: String,
+}
+
+/// A folder that is still to be listed.
 struct Folder {
     name: String,
     real: PathBuf,
-    is_renamed: bool,
+    is_respelled: bool,
     rules: InForce,
 }
 
-/// Each entry with its name, which is unique in the folder, and whether the disk spells it otherwise.
-fn named(entries: Vec<DirEntry>) -> Vec<(String, bool, DirEntry)> {
-    let name = |entry: DirEntry| match entry.file_name().into_string() {
-        Ok(name) => (name, false, entry),
-        Err(bytes) => (bytes.to_string_lossy().into_owned(), true, entry),
-    };
-    let mut entries: Vec<_> = entries.into_iter().map(name).collect();
-    if entries
-        .iter()
-        .any(|(name, is_lossy, _)| *is_lossy || nfc(name) != *name)
-    {
-        entries.sort_by_cached_key(|(.., entry)| entry.file_name());
-        let spelled = entries.iter().filter(|(_, is_lossy, _)| !is_lossy);
-        let mut taken: FxHashSet<String> = spelled.map(|(name, ..)| name.clone()).collect();
-        for (name, is_renamed, _) in &mut entries {
-            let mut composed = nfc(name).into_owned();
-            while *is_renamed && taken.contains(&composed) {
-                composed.insert(0, '\u{fffd}');
-            }
-            if taken.insert(composed.clone()) {
-                (*name, *is_renamed) = (composed, true);
-            }
+/// What is directly in one folder.
+#[derive(Default)]
+struct Contents {
+    files: Vec<String>,
+    to_enter: Vec<Folder>,
+    others: Listing,
+}
+
+/// An entry under the name that the listing gives it, which is unique in its folder.
+struct Named {
+    name: String,
+    /// Its own name, if that is spelled otherwise.
+    real: Option<OsString>,
+    kind: Kind,
+}
+
+impl Named {
+    fn of(entry: Entry) -> Self {
+        let (name, real) = match entry.name.into_string() {
+            Ok(name) => (name, None),
+            Err(bytes) => (bytes.to_string_lossy().into_owned(), Some(bytes)),
+        };
+        Self {
+            name,
+            real,
+            kind: entry.kind,
         }
     }
-    entries
+
+    fn real_name(&self) -> OsString {
+        self.real
+            .clone()
+            .unwrap_or_else(|| self.name.clone().into())
+    }
+}
+
+/// Puts names in NFC, unless another entry has that name already.
+fn compose_names(entries: &mut [Named]) {
+    let is_plain = |entry: &Named| entry.real.is_none() && nfc(&entry.name) == entry.name;
+    if entries.iter().all(is_plain) {
+        return;
+    }
+    entries.sort_by_cached_key(Named::real_name);
+    let spelled = entries.iter().filter(|entry| entry.real.is_none());
+    let mut taken: FxHashSet<String> = spelled.map(|entry| entry.name.clone()).collect();
+    for entry in entries {
+        let mut composed = nfc(&entry.name).into_owned();
+        while entry.real.is_some() && taken.contains(&composed) {
+            composed.insert(0, char::REPLACEMENT_CHARACTER);
+        }
+        if taken.insert(composed.clone()) {
+            entry.real = Some(entry.real_name());
+            entry.name = composed;
+        }
+    }
 }
 
 impl Listing {
-    pub fn walk(base: &Path, start: &str, ignores: &Ignores) -> Self {
-        let rules = ignores.in_force(base, start);
+    pub fn walk(root: &Root, start: &str, ignores: &Ignores) -> Self {
         let mut level = vec![Folder {
             name: start.to_owned(),
-            real: base.join(start),
-            is_renamed: false,
-            rules,
+            real: root.base.join(start),
+            is_respelled: false,
+            rules: ignores.in_force(root, start),
         }];
         let mut listing = Self::default();
+        let mut files = Vec::new();
         while !level.is_empty() {
-            let read = |folder: Folder| Self::of_folder(folder.name == start, folder);
-            for (part, inner) in std::mem::take(&mut level)
-                .into_par_iter()
-                .with_max_len(4)
-                .map(read)
-                .collect::<Vec<_>>()
-            {
-                listing.absorb(part);
-                level.extend(inner);
+            let folders = std::mem::take(&mut level).into_par_iter().with_max_len(4);
+            let listed: Vec<Contents> = folders.map(|folder| folder.list(root, start)).collect();
+            for contents in listed {
+                files.extend(contents.files);
+                level.extend(contents.to_enter);
+                listing.absorb(contents.others);
             }
         }
-        listing.files.par_sort_unstable();
-        listing.file_set = listing
-            .files
-            .iter()
-            .map(|file| file.as_str().into())
-            .collect();
+        listing.files = Arc::new(FileList::new(files));
         listing
-    }
-
-    /// What is directly in a folder, and the folders to enter next.
-    fn of_folder(is_start: bool, mut folder: Folder) -> (Self, Vec<Folder>) {
-        let (mut listing, mut inner) = (Self::default(), Vec::new());
-        let entries = match fs::read_dir(&folder.real).and_then(Iterator::collect) {
-            Ok(entries) => named(entries),
-            Err(error) => {
-                return (
-                    Self {
-                        unreadable: vec![(folder.name, error.kind().to_string())],
-                        ..listing
-                    },
-                    inner,
-                );
-            }
-        };
-        let holds = |wanted: &str| entries.iter().any(|(name, ..)| name == wanted);
-        if !is_start && holds(".gitignore") {
-            folder.rules =
-                folder
-                    .rules
-                    .with(&folder.name, &folder.real, &folder.real.join(".gitignore"));
-        }
-        listing
-            .repositories
-            .extend((!is_start && holds(".git")).then(|| folder.name.clone()));
-        let markers = HIDDEN_MARKERS.iter().filter(|marker| holds(marker));
-        listing
-            .hidden_markers
-            .extend(markers.map(|marker| path::child(&folder.name, marker)));
-        for (own_name, is_renamed, entry) in entries {
-            let (name, is_renamed) = (
-                path::child(&folder.name, &own_name),
-                is_renamed || folder.is_renamed,
-            );
-            let Some(own) = entry
-                .file_type()
-                .ok()
-                .filter(|own| !folder.rules.ignores(&name, own.is_dir()))
-            else {
-                continue;
-            };
-            let target = || fs::metadata(entry.path()).map_or(own, |target| target.file_type());
-            let kind = if own.is_symlink() { target() } else { own };
-            listing
-                .renamed
-                .extend(is_renamed.then(|| (name.clone(), entry.path())));
-            listing
-                .symlinks
-                .extend((own.is_symlink() && !kind.is_symlink()).then(|| name.clone()));
-            if kind.is_file() {
-                listing.files.push(name);
-            } else if own.is_dir() && !is_skipped_folder(&own_name) {
-                inner.push(Folder {
-                    name,
-                    real: entry.path(),
-                    is_renamed,
-                    rules: folder.rules.clone(),
-                });
-            } else if kind.is_dir() {
-                listing.closed.insert(name);
-            }
-        }
-        listing.folders.insert(folder.name);
-        (listing, inner)
     }
 
     fn absorb(&mut self, other: Self) {
-        self.files.extend(other.files);
         self.folders.extend(other.folders);
         self.closed.extend(other.closed);
         self.symlinks.extend(other.symlinks);
         self.repositories.extend(other.repositories);
         self.hidden_markers.extend(other.hidden_markers);
         self.unreadable.extend(other.unreadable);
-        self.renamed.extend(other.renamed);
+        self.respelled.extend(other.respelled);
+    }
+}
+
+impl Folder {
+    fn entries(&self, root: &Root) -> std::io::Result<Vec<Named>> {
+        let listed = root.storage.list(&self.real)?;
+        let mut entries: Vec<Named> = listed
+            .map(|entry| entry.map(Named::of))
+            .collect::<std::io::Result<_>>()?;
+        compose_names(&mut entries);
+        Ok(entries)
+    }
+
+    fn list(mut self, root: &Root, start: &str) -> Contents {
+        let mut contents = Contents::default();
+        let entries = match self.entries(root) {
+            Ok(entries) => entries,
+            Err(error) => {
+                contents.others.unreadable.push(UnreadableFolder {
+                    folder: self.name,
+                    cause: error.kind().to_string(),
+                });
+                return contents;
+            }
+        };
+        let is_start = self.name == start;
+        for entry in entries.iter().filter(|entry| entry.name.starts_with('.')) {
+            if entry.name == ignores::FILE_NAME && !is_start {
+                let file = self.real.join(ignores::FILE_NAME);
+                self.rules = self.rules.with(root, &self.name, &file);
+            } else if entry.name == ".git" && !is_start {
+                contents.others.repositories.push(self.name.clone());
+            } else if site::hidden_marker_folders().contains(&entry.name.as_str()) {
+                let marker = path::child(&self.name, &entry.name);
+                contents.others.hidden_markers.push(marker);
+            }
+        }
+        for entry in &entries {
+            self.add(root, entry, &mut contents);
+        }
+        contents.others.folders.insert(self.name);
+        contents
+    }
+
+    fn add(&self, root: &Root, entry: &Named, contents: &mut Contents) {
+        let name = path::child(&self.name, &entry.name);
+        if self.rules.ignores(&name, entry.kind) {
+            return;
+        }
+        let real = || self.real.join(entry.real_name());
+        let is_respelled = self.is_respelled || entry.real.is_some();
+        if is_respelled {
+            contents.others.respelled.insert(name.clone(), real());
+        }
+        let mut kind = entry.kind;
+        if kind == Kind::Symlink
+            && let Ok(target) = root.storage.status(&real())
+            && target.kind != Kind::Symlink
+        {
+            kind = target.kind;
+            contents.others.symlinks.insert(name.clone());
+        }
+
+        if kind == Kind::File {
+            contents.files.push(name);
+        } else if entry.kind == Kind::Folder && !is_skipped_folder(&entry.name) {
+            contents.to_enter.push(Folder {
+                name,
+                real: real(),
+                is_respelled,
+                rules: self.rules.clone(),
+            });
+        } else if kind == Kind::Folder {
+            contents.others.closed.insert(name);
+        }
     }
 }

@@ -346,3 +346,11 @@ fn a_shared_unverified_link_is_merged_only_for_people() {
     assert_eq!(all.matches("link-unverified").count(), 1);
     assert!(all.contains("(6 pages have this link)"), "{all}");
 }
+
+#[test]
+fn a_finding_ends_just_past_its_last_character() {
+    let project = Project::with(&[("a.md", "\u{feff}字🚀 [a](頁.md)\r\n")]);
+    let finding = &project.kbcheck(&["--format", "json"]).json()["findings"][0];
+    let place = ["line", "column", "end_line", "end_column"].map(|field| &finding[field]);
+    assert_eq!(place, [1, 8, 1, 12]);
+}

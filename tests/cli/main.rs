@@ -13,5 +13,6 @@ mod init;
 mod limits;
 mod optional_hooks;
 mod stop_hook;
+mod terminal;
 #[cfg(unix)]
 mod unix_files;

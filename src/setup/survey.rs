@@ -1,14 +1,11 @@
 //! The habits of a KB: which fields its pages carry, and how they punctuate.
 
-use rayon::prelude::*;
-
-use crate::error::{Result, isolated};
+use crate::analysis::Analysis;
 use crate::page::{LinkKind, Page};
 use crate::rules::{UPDATED, leading_id};
-use crate::site::{Site, Sites};
+use crate::site::Site;
 use crate::text::script::{is_cjk, is_kana};
 use crate::text::{date, path};
-use crate::workspace::{self, Disk, Root};
 
 /// Each mark's config key, its ASCII form and its full-width forms.
 pub const MARKS: [(&str, char, &str); 7] = [
@@ -32,8 +29,7 @@ pub struct Usage {
 pub struct Habits {
     /// From the KB's folder.
     pub path: String,
-    /// A position in `Sites::all`.
-    pub site: usize,
+
     /// The content folder of its site, from the KB's folder.
     pub content: String,
     pub is_partial: bool,
@@ -49,55 +45,30 @@ pub struct Habits {
     pub ellipses: Usage,
 }
 
-pub struct Survey {
+pub struct Survey<'a> {
     pub pages: Vec<Habits>,
-    pub sites: Sites,
+    analysis: &'a Analysis,
 }
 
-impl Survey {
-    pub fn of(root: &Root) -> Result<Self> {
-        let (disk, sites) = Disk::walk(root)?;
-        let habits = |file: &str| {
-            let site = sites.of(file);
-            let source = workspace::read_text(&disk.path(file)).ok()?;
-            let habits = isolated(file, || {
-                Ok(Page::parse(&source, site.dialect(file)).map(|page| habits(file, &page, site)))
-            })
-            .ok()?
-            .ok()?;
-            let content = path::within(&root.folder, site.content_folder(file)?)
-                .unwrap_or_default()
-                .to_owned();
+impl<'a> Survey<'a> {
+    pub fn of(analysis: &'a Analysis) -> Self {
+        let root = analysis.root();
+        let pages = analysis.study_pages(|file, page| {
+            let site = analysis.workspace().sites.of(file);
+            let content = path::within(&root.folder, site.content_folder(file)?);
             Some(Habits {
                 path: root.local(file),
-                site: sites.position(file),
-                content,
-                ..habits
+                content: content.unwrap_or_default().to_owned(),
+                ..habits(file, page, site)
             })
-        };
-        Ok(Self {
-            pages: disk
-                .pages()
-                .collect::<Vec<_>>()
-                .into_par_iter()
-                .filter_map(habits)
-                .collect(),
-            sites,
-        })
+        });
+        Self { pages, analysis }
     }
 
     /// The sites that have pages, each with how many.
     pub fn active_sites(&self) -> impl Iterator<Item = (&Site, usize)> {
-        let counted = self.sites.all().iter().enumerate().map(|(position, site)| {
-            (
-                site,
-                self.pages
-                    .iter()
-                    .filter(|page| page.site == position)
-                    .count(),
-            )
-        });
-        counted.filter(|(_, pages)| *pages > 0)
+        let sites = self.analysis.active_sites().into_iter();
+        sites.map(|active| (active.site, active.pages))
     }
 }
 
@@ -119,7 +90,7 @@ fn habits(file: &str, page: &Page, site: &Site) -> Habits {
             .map(|entry| entry.key.clone())
             .collect(),
         has_iso_date: frontmatter.get(UPDATED).text().is_some_and(date::is_iso),
-        is_linked_note: page.dialect.vault
+        is_linked_note: site.reads_wikilinks(file)
             && page.links.iter().any(|link| link.kind == LinkKind::Wiki),
         ..Habits::default()
     };

@@ -1,0 +1,22 @@
+//! A KB, analysed: the one value that commands and hooks hold.
+//!
+//! `pages` reads each page into a record, `kb` holds the records and the link graph, `update` follows
+//! changed files, `findings` runs the rules, and `report` places the findings that are to be shown.
+//! A page that cannot be read, or that makes the code panic, is reported as skipped and the run goes on.
+
+mod api;
+mod basis;
+mod findings;
+pub mod formatting;
+mod kb;
+mod pages;
+mod report;
+mod update;
+
+#[cfg(test)]
+mod update_tests;
+
+pub use api::Kb;
+pub use basis::Wanted;
+pub use kb::Analysis;
+pub use report::Report;

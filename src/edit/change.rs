@@ -1,0 +1,63 @@
+//! The edits to one file, and a set of those.
+
+use std::io;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::text::{Edit, apply};
+use crate::workspace::{self, Overlay, Replaced, Storage};
+
+pub struct FileChange {
+    /// Canonical.
+    pub file: PathBuf,
+    /// The text that the edits were made for, or `None` for a new file.
+    pub old: Option<String>,
+    /// In order, and not overlapping.
+    pub edits: Vec<Edit>,
+}
+
+impl FileChange {
+    /// Gives a file a whole new text.
+    pub fn whole(file: PathBuf, old: Option<String>, text: String) -> Self {
+        let span = 0..old.as_ref().map_or(0, String::len);
+        Self {
+            file,
+            old,
+            edits: vec![Edit { span, text }],
+        }
+    }
+
+    pub fn old_text(&self) -> &str {
+        self.old.as_deref().unwrap_or_default()
+    }
+
+    pub fn new_text(&self) -> String {
+        apply(self.old_text(), &self.edits)
+    }
+
+    /// If someone else has written the file since it was read, their text stands.
+    pub fn write(&self) -> io::Result<Replaced> {
+        match &self.old {
+            Some(old) => workspace::replace(&self.file, old, &self.new_text()),
+            None => workspace::write(&self.file, &self.new_text()).map(|()| Replaced::Done),
+        }
+    }
+}
+
+/// Changes that belong together.
+#[derive(Default)]
+pub struct ChangeSet {
+    /// In the order in which they are written.
+    pub files: Vec<FileChange>,
+}
+
+impl ChangeSet {
+    /// The files as they would be afterwards.
+    pub fn overlay(&self, storage: Arc<dyn Storage>) -> Overlay {
+        let mut overlay = Overlay::over(storage);
+        for change in &self.files {
+            overlay.set(change.file.clone(), Some(change.new_text().as_bytes()));
+        }
+        overlay
+    }
+}

@@ -1,0 +1,68 @@
+//! A rule, and what it reports: a byte span and words.
+
+use serde::{Deserialize, Serialize};
+
+use super::Severity;
+use crate::text::Span;
+
+/// A rule's name, default severity and documentation.
+pub(crate) struct Rule {
+    pub name: &'static str,
+    pub severity: Severity,
+    pub summary: &'static str,
+    /// Why it matters, what passes, and the repair.
+    pub explanation: &'static str,
+    /// Files, as path and content, on which the rule reports. Tests run them.
+    pub example: &'static [(&'static str, &'static str)],
+}
+
+/// A fault as a rule sees it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Fault {
+    /// `None` if it is about the file as a whole.
+    pub span: Option<Span>,
+    /// What the fault is about, in words that survive edits elsewhere. Baselines store it.
+    pub subject: String,
+    pub message: String,
+    pub help: String,
+    /// False if the page may be right after all. Such a fault never blocks.
+    pub certain: bool,
+    /// The rule's own number for the fault, if better help takes a search. That is made only for
+    /// findings that are shown.
+    pub to_advise: Option<usize>,
+}
+
+impl Fault {
+    pub fn new(
+        span: impl Into<Option<Span>>,
+        subject: impl Into<String>,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) -> Self {
+        Self {
+            span: span.into(),
+            subject: subject.into(),
+            message: message.into(),
+            help: help.into(),
+            certain: true,
+            to_advise: None,
+        }
+    }
+
+    /// A fault of the file as a whole.
+    pub fn in_file(
+        subject: impl Into<String>,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) -> Self {
+        Self::new(None, subject, message, help)
+    }
+
+    pub fn certain_if(self, certain: bool) -> Self {
+        Self { certain, ..self }
+    }
+
+    pub fn start(&self) -> usize {
+        self.span.as_ref().map_or(0, |span| span.start)
+    }
+}

@@ -1,0 +1,116 @@
+//! What a rule reports, first as a byte span and then placed in its file.
+
+mod fault;
+mod key;
+mod placing;
+mod severity;
+
+use std::borrow::Cow;
+use std::cmp::Ordering;
+
+use crate::text::{Span, secret};
+pub(crate) use fault::{Fault, Rule};
+pub(crate) use key::{FindingKey, Tally};
+pub(crate) use placing::place;
+pub use severity::Severity;
+
+/// One thing that is wrong in one file.
+#[derive(Debug, Clone)]
+pub struct Finding {
+    pub(crate) rule: &'static str,
+    pub(crate) severity: Severity,
+    pub(crate) path: String,
+    pub(crate) fault: Fault,
+    pub(crate) line: usize,
+    pub(crate) column: usize,
+    pub(crate) end_line: usize,
+    /// Just past its last character.
+    pub(crate) end_column: usize,
+    pub(crate) excerpt: Option<Excerpt>,
+}
+
+/// Part of a finding's line, with secrets masked.
+#[derive(Debug, Clone)]
+pub(crate) struct Excerpt {
+    pub text: String,
+    pub marked: Span,
+}
+
+impl Finding {
+    pub(crate) fn new(
+        rule: &'static str,
+        severity: Severity,
+        path: &str,
+        mut fault: Fault,
+    ) -> Self {
+        for text in [&mut fault.subject, &mut fault.message, &mut fault.help] {
+            if let Cow::Owned(masked) = secret::mask(text) {
+                *text = masked;
+            }
+        }
+        let most = if fault.certain {
+            Severity::Critical
+        } else {
+            Severity::Medium
+        };
+        Self {
+            rule,
+            severity: severity.min(most),
+            path: path.to_owned(),
+            fault,
+            line: 1,
+            column: 1,
+            end_line: 1,
+            end_column: 1,
+            excerpt: None,
+        }
+    }
+
+    /// The rule's name, such as `link-broken`.
+    pub fn rule(&self) -> &str {
+        self.rule
+    }
+
+    /// The severity after configuration.
+    pub fn severity(&self) -> Severity {
+        self.severity
+    }
+
+    /// The file, relative to the knowledge base's root, with `/`.
+    pub fn path(&self) -> &str {
+        &self.path
+    }
+
+    /// The line, counted from 1.
+    pub fn line(&self) -> usize {
+        self.line
+    }
+
+    /// The column in characters, counted from 1.
+    pub fn column(&self) -> usize {
+        self.column
+    }
+
+    /// What is wrong.
+    pub fn message(&self) -> &str {
+        &self.fault.message
+    }
+
+    /// How to repair it.
+    pub fn help(&self) -> &str {
+        &self.fault.help
+    }
+
+    pub(crate) fn key(&self) -> FindingKey {
+        FindingKey::new(&self.path, self.rule, &self.fault.subject)
+    }
+
+    /// The order of a report.
+    pub(crate) fn order(&self, other: &Self) -> Ordering {
+        self.path
+            .cmp(&other.path)
+            .then_with(|| self.fault.start().cmp(&other.fault.start()))
+            .then_with(|| self.rule.cmp(other.rule))
+            .then_with(|| self.message().cmp(other.message()))
+    }
+}

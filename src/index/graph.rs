@@ -1,0 +1,313 @@
+//! Every reference in a KB with its verdict and target, and the way back from a file to its references.
+
+use std::collections::BTreeSet;
+use std::sync::OnceLock;
+
+use rayon::prelude::*;
+
+use super::pages::Index;
+use super::record::{PageId, StoredLink};
+use super::resolver::{Resolver, Verdict};
+use crate::files::FileId;
+use crate::site::{Navigation, NavigationEntry, SiteId};
+
+#[derive(Default)]
+pub struct LinkGraph {
+    /// For each page.
+    outgoing: Vec<Outgoing>,
+    /// Of each site that builds a page of the KB.
+    pub navigations: Vec<SiteNavigation>,
+    /// Sorted by file. Made when first asked for, since a plain check never does.
+    incoming: OnceLock<Vec<Incoming>>,
+}
+
+pub struct SiteNavigation {
+    pub site: SiteId,
+    pub navigation: Navigation,
+}
+
+/// What the links of one page come to, each list in the order of the links.
+#[derive(Default)]
+struct Outgoing {
+    edges: Box<[Edge<FileId>]>,
+    /// To files that the listing passes over, as in a hidden folder.
+    unlisted_edges: Box<[Edge<String>]>,
+    failures: Box<[Failure]>,
+}
+
+struct Edge<File> {
+    link: u32,
+    file: File,
+}
+
+struct Failure {
+    link: usize,
+    verdict: Verdict,
+    certain: bool,
+}
+
+/// A link that was not found.
+pub struct FailedLink<'a> {
+    pub page: PageId,
+    /// Among the page's links.
+    pub number: usize,
+    pub link: StoredLink<'a>,
+    pub verdict: &'a Verdict,
+    /// False if the link may never be shown, or if the site may not read it as a link.
+    pub certain: bool,
+}
+
+/// Something that names a file.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reference {
+    /// A link, an image or an import, by its number in its page.
+    Link {
+        page: PageId,
+        number: u32,
+    },
+    Include {
+        host: PageId,
+    },
+    /// By its number in `LinkGraph::navigation_entries`.
+    Navigation {
+        entry: u32,
+    },
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Incoming {
+    file: FileId,
+    reference: Reference,
+}
+
+impl Outgoing {
+    fn of(resolver: &Resolver, page: PageId) -> Self {
+        let record = &resolver.index[page];
+        let mut edges = Vec::with_capacity(record.links().len());
+        let mut unlisted_edges = Vec::new();
+        let mut failures = Vec::new();
+        for (number, link) in record.links().enumerate() {
+            let followed = resolver.follow(page, &link);
+            let reached = if link.destination().path.is_empty() {
+                std::slice::from_ref(&record.path)
+            } else {
+                followed.reached.files()
+            };
+            for name in reached {
+                let link = number as u32;
+                match resolver.index.files.id(name) {
+                    Some(file) => edges.push(Edge { link, file }),
+                    None => unlisted_edges.push(Edge {
+                        link,
+                        file: name.clone(),
+                    }),
+                }
+            }
+            if !matches!(followed.verdict, Verdict::Found) {
+                failures.push(Failure {
+                    link: number,
+                    verdict: followed.verdict,
+                    certain: resolver.is_certainly_a_link(page, &link),
+                });
+            }
+        }
+        Self {
+            edges: edges.into(),
+            unlisted_edges: unlisted_edges.into(),
+            failures: failures.into(),
+        }
+    }
+}
+
+impl LinkGraph {
+    /// Follows every link and navigation entry.
+    pub fn new(resolver: &Resolver) -> Self {
+        let navigations = || {
+            let sites: BTreeSet<SiteId> = resolver
+                .index
+                .members()
+                .map(|(_, page)| page.site)
+                .collect();
+            let of = |site| SiteNavigation {
+                site,
+                navigation: resolver.navigation(site),
+            };
+            sites.into_par_iter().map(of).collect()
+        };
+        let outgoing = || {
+            let pages = (0..resolver.index.len()).into_par_iter().with_max_len(32);
+            pages
+                .map(|position| Outgoing::of(resolver, PageId::at(position)))
+                .collect()
+        };
+        let (navigations, outgoing) = rayon::join(navigations, outgoing);
+        Self {
+            outgoing,
+            navigations,
+            incoming: OnceLock::new(),
+        }
+    }
+
+    /// Follows again the links that edits may affect: those of the `edited` pages, and those that
+    /// lead to the pages with `new_anchors`. No page may have changed its place in the site.
+    pub fn update(&mut self, resolver: &Resolver, edited: &[PageId], new_anchors: &[PageId]) {
+        let mut stale: BTreeSet<PageId> = edited.iter().copied().collect();
+        stale.extend(self.pages_that_use_anchors(resolver.index, new_anchors));
+        let renewed: Vec<Outgoing> = stale
+            .par_iter()
+            .map(|&page| Outgoing::of(resolver, page))
+            .collect();
+        for (page, outgoing) in stale.into_iter().zip(renewed) {
+            self.outgoing[page.position()] = outgoing;
+        }
+        self.incoming = OnceLock::new();
+    }
+
+    fn pages_that_use_anchors(&self, index: &Index, pages: &[PageId]) -> Vec<PageId> {
+        if pages.is_empty() {
+            return Vec::new();
+        }
+        // An included page's links are tried from each of its hosts, which its edges do not show.
+        let mut users: Vec<PageId> = index
+            .includes
+            .included_pages()
+            .map(|(part, _)| part)
+            .collect();
+        let mut seen: BTreeSet<PageId> = pages.iter().copied().collect();
+        let mut queue = pages.to_vec();
+        while let Some(target) = queue.pop() {
+            for reference in self.references_to(index, &index[target].path) {
+                match reference {
+                    Reference::Link { page, .. } => users.push(page),
+                    Reference::Include { host } if seen.insert(host) => queue.push(host),
+                    Reference::Include { .. } | Reference::Navigation { .. } => {}
+                }
+            }
+        }
+        users
+    }
+
+    /// The links of a page that were not found, in order.
+    pub fn failed_links<'a>(
+        &'a self,
+        index: &'a Index,
+        page: PageId,
+    ) -> impl Iterator<Item = FailedLink<'a>> {
+        let failures = self.outgoing[page.position()].failures.iter();
+        failures.map(move |failure| failure.in_page(index, page))
+    }
+
+    /// `None` if that link of the page was found.
+    pub fn failed_link<'a>(
+        &'a self,
+        index: &'a Index,
+        page: PageId,
+        number: usize,
+    ) -> Option<FailedLink<'a>> {
+        let failures = &self.outgoing[page.position()].failures;
+        let position = failures
+            .binary_search_by_key(&number, |failure| failure.link)
+            .ok()?;
+        Some(failures[position].in_page(index, page))
+    }
+
+    pub fn navigation_entries(&self) -> impl Iterator<Item = &NavigationEntry> {
+        self.navigations
+            .iter()
+            .flat_map(|own| match &own.navigation {
+                Navigation::Listed { entries, .. } => entries.as_slice(),
+                Navigation::Absent | Navigation::Generated => &[],
+            })
+    }
+
+    /// For each page, whether another links to it or includes it.
+    pub fn linked_pages(&self, index: &Index) -> Vec<bool> {
+        let mut is_linked = vec![false; index.len()];
+        for (part, _) in index.includes.included_pages() {
+            is_linked[part.position()] = true;
+        }
+        for (from, outgoing) in self.outgoing.iter().enumerate() {
+            for page in outgoing
+                .edges
+                .iter()
+                .filter_map(|edge| index.page_of(edge.file))
+            {
+                is_linked[page.position()] |= page.position() != from;
+            }
+        }
+        is_linked
+    }
+
+    /// All that leads to a file, whether or not the file has the anchor that it names.
+    pub fn references_to(&self, index: &Index, name: &str) -> Vec<Reference> {
+        let Some(file) = index.files.id(name) else {
+            return self.links_to_unlisted(name);
+        };
+        let incoming = self.incoming.get_or_init(|| self.reversed(index));
+        let first = incoming.partition_point(|edge| edge.file < file);
+        let own = incoming[first..]
+            .iter()
+            .take_while(|edge| edge.file == file);
+        own.map(|edge| edge.reference).collect()
+    }
+
+    fn links_to_unlisted(&self, name: &str) -> Vec<Reference> {
+        let mut references = Vec::new();
+        for (position, outgoing) in self.outgoing.iter().enumerate() {
+            for edge in outgoing
+                .unlisted_edges
+                .iter()
+                .filter(|edge| edge.file == name)
+            {
+                references.push(Reference::Link {
+                    page: PageId::at(position),
+                    number: edge.link,
+                });
+            }
+        }
+        references
+    }
+
+    fn reversed(&self, index: &Index) -> Vec<Incoming> {
+        let mut incoming = Vec::new();
+        for (position, outgoing) in self.outgoing.iter().enumerate() {
+            incoming.extend(outgoing.edges.iter().map(|edge| Incoming {
+                file: edge.file,
+                reference: Reference::Link {
+                    page: PageId::at(position),
+                    number: edge.link,
+                },
+            }));
+        }
+        let mut add = |name: &str, reference| {
+            if let Some(file) = index.files.id(name) {
+                incoming.push(Incoming { file, reference });
+            }
+        };
+        for (part, hosts) in index.includes.included_pages() {
+            for &host in hosts {
+                add(&index[part].path, Reference::Include { host });
+            }
+        }
+        for (entry, listed) in (0..).zip(self.navigation_entries()) {
+            for name in listed.target.files() {
+                add(name, Reference::Navigation { entry });
+            }
+        }
+        // Not in parallel: a thread that waits for rayon takes other work, which may ask for this list.
+        incoming.sort_unstable();
+        incoming
+    }
+}
+
+impl Failure {
+    fn in_page<'a>(&'a self, index: &'a Index, page: PageId) -> FailedLink<'a> {
+        FailedLink {
+            page,
+            number: self.link,
+            link: index[page].link(self.link),
+            verdict: &self.verdict,
+            certain: self.certain,
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! Every page's record, to be found by id, by file or by URL.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::includes::Includes;
+use super::record::{PageId, PageRecord, Role};
+use crate::files::{FileId, FileList};
+use crate::site::{Files, Names, Routes, SiteId, Sites};
+
+#[derive(Default)]
+pub struct Index {
+    pages: Vec<PageRecord>,
+    pub(super) files: Arc<FileList>,
+    /// For each file.
+    page_of_file: Vec<Option<PageId>>,
+    pub(super) routes: FxHashMap<SiteId, Routes>,
+    pub(super) names: Names,
+    pub(super) includes: Includes,
+}
+
+impl std::ops::Index<PageId> for Index {
+    type Output = PageRecord;
+
+    fn index(&self, page: PageId) -> &PageRecord {
+        &self.pages[page.position()]
+    }
+}
+
+impl Index {
+    /// `listed` has every file that is read in a role other than `Included`.
+    pub fn new(
+        pages: Vec<PageRecord>,
+        listed: Arc<FileList>,
+        sites: &Sites,
+        files: &dyn Files,
+    ) -> Self {
+        let mut index = Self {
+            page_of_file: vec![None; listed.all().len()],
+            files: listed,
+            routes: sites
+                .iter()
+                .map(|(site, _)| (site, Routes::default()))
+                .collect(),
+            ..Self::default()
+        };
+        for (position, page) in pages.iter().enumerate() {
+            if page.role != Role::Included {
+                index.add_own_page(PageId::at(position), page);
+            }
+        }
+        index.pages = pages;
+        index.includes = index.find_includes(files);
+        index
+    }
+
+    fn add_own_page(&mut self, id: PageId, page: &PageRecord) {
+        if let Some(file) = self.files.id(&page.path) {
+            self.page_of_file[file.position()] = Some(id);
+        }
+        let routes = self.routes.entry(page.site).or_default();
+        for url in page.all_urls.iter() {
+            routes.add(url, &page.path);
+        }
+    }
+
+    fn find_includes(&self, files: &dyn Files) -> Includes {
+        let read_for_hosts: FxHashMap<(SiteId, &str), PageId> = self
+            .iter()
+            .filter(|(_, page)| page.role == Role::Included)
+            .map(|(id, page)| ((page.site, page.path.as_str()), id))
+            .collect();
+        let mut includes = Includes::default();
+        for (host, page) in self.iter() {
+            for file in page.included_files(files) {
+                let Some(file) = file else {
+                    includes.add_absent_part(host);
+                    continue;
+                };
+                let own = self.page_at(file);
+                // A file that was not read is code, which has no anchors.
+                if let Some(part) = read_for_hosts.get(&(page.site, file)).copied().or(own) {
+                    includes.add_part(host, part);
+                }
+                if let Some(own) = own {
+                    includes.add_host(own, host);
+                }
+            }
+        }
+        includes
+    }
+
+    pub fn len(&self) -> usize {
+        self.pages.len()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (PageId, &PageRecord)> + Clone {
+        let numbered = self.pages.iter().enumerate();
+        numbered.map(|(position, page)| (PageId::at(position), page))
+    }
+
+    /// The pages of the KB itself, by path.
+    pub fn members(&self) -> impl Iterator<Item = (PageId, &PageRecord)> + Clone {
+        self.iter().filter(|(_, page)| page.role == Role::Member)
+    }
+
+    /// The record of a file as its own site reads it.
+    pub fn page_at(&self, file: &str) -> Option<PageId> {
+        self.page_of(self.files.id(file)?)
+    }
+
+    pub(super) fn page_of(&self, file: FileId) -> Option<PageId> {
+        self.page_of_file[file.position()]
+    }
+
+    /// Whether the site builds a page of the KB.
+    pub fn is_active(&self, site: SiteId) -> bool {
+        self.members().any(|(_, page)| page.site == site)
+    }
+
+    /// The new record must have the same place as the old one.
+    pub fn replace(&mut self, page: PageId, record: PageRecord) {
+        self.pages[page.position()] = record;
+    }
+
+    pub fn into_records(self) -> Vec<PageRecord> {
+        self.pages
+    }
+}

@@ -1,0 +1,199 @@
+//! What is kept of a page once it has been parsed. It borrows nothing, and can be stored.
+
+use std::sync::OnceLock;
+
+use serde::{Deserialize, Serialize};
+
+use crate::page::{Link, LinkKind, Page};
+use crate::site::{Destination, Doubt, Files, Site, SiteId, Sites};
+use crate::text::strings::Strings;
+use crate::text::{Span, nfc};
+
+/// A record's position in one `Index`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PageId(u32);
+
+impl PageId {
+    pub fn at(position: usize) -> Self {
+        Self(position as u32)
+    }
+
+    pub fn position(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Role {
+    /// A page of the KB.
+    Member,
+    /// Not checked, but the site builds it, so links may lead to it.
+    Target,
+    /// A hidden file or another site's page, read as the site that includes it would read it.
+    Included,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct PageRecord {
+    pub path: String,
+    pub site: SiteId,
+    pub role: Role,
+    pub is_partial: bool,
+    pub needs_no_link: bool,
+    /// The URLs at which the page is served, then those that redirect to it.
+    pub(super) all_urls: Strings,
+    served_urls: usize,
+    pub(super) anchors: Strings,
+    /// The anchors in the form that the site compares, made when a fragment first misses.
+    #[serde(skip)]
+    anchor_keys: OnceLock<Box<Strings>>,
+    pub(super) doubts: Vec<Doubt>,
+    /// For each file that is spliced into the page, the paths where it may be.
+    includes: Vec<Vec<String>>,
+    links: Box<[PackedLink]>,
+    /// For each link.
+    targets: Strings,
+}
+
+/// Links are most of an analysis's memory, and the page size limit keeps offsets within `u32`.
+#[derive(Serialize, Deserialize)]
+struct PackedLink {
+    span: std::ops::Range<u32>,
+    /// Empty if the link has none.
+    destination_span: std::ops::Range<u32>,
+    kind: LinkKind,
+    doubtful: bool,
+}
+
+impl PackedLink {
+    fn of(link: &Link) -> Self {
+        let packed = |span: &Span| span.start as u32..span.end as u32;
+        Self {
+            span: packed(&link.span),
+            destination_span: link.destination.as_ref().map(packed).unwrap_or_default(),
+            kind: link.kind,
+            doubtful: link.doubtful,
+        }
+    }
+}
+
+/// A link inside the site, as its page's record has it.
+#[derive(Clone)]
+pub struct StoredLink<'a> {
+    /// What a finding points at.
+    pub span: Span,
+    /// The bytes that spell `target`, if they can be rewritten.
+    #[cfg_attr(not(test), expect(dead_code, reason = "nothing rewrites links yet"))]
+    pub destination_span: Option<Span>,
+    pub kind: LinkKind,
+    /// It may never be shown.
+    pub doubtful: bool,
+    pub target: &'a str,
+}
+
+impl<'a> StoredLink<'a> {
+    pub fn destination(&self) -> Destination<'a> {
+        if self.kind != LinkKind::Wiki
+            && let Some(destination) = Destination::parse(self.target)
+        {
+            return destination;
+        }
+        let (path, fragment) = self.target.split_once('#').unwrap_or((self.target, ""));
+        Destination { path, fragment }
+    }
+}
+
+fn is_internal(link: &Link) -> bool {
+    link.kind == LinkKind::Wiki || Destination::parse(&link.target).is_some()
+}
+
+impl PageRecord {
+    pub fn new(path: &str, page: &Page, sites: &Sites, site: SiteId, role: Role) -> Self {
+        let description = sites[site].describe(path, page);
+        let links: Vec<&Link> = match role {
+            Role::Member => page.links.iter().filter(|link| is_internal(link)).collect(),
+            Role::Target | Role::Included => Vec::new(),
+        };
+        let all_urls = description.urls.iter().chain(&description.other_urls);
+        Self {
+            path: path.to_owned(),
+            site,
+            role,
+            is_partial: description.is_partial,
+            needs_no_link: description.needs_no_link,
+            all_urls: Strings::new(all_urls.map(String::as_str)),
+            served_urls: description.urls.len(),
+            anchors: Strings::sorted(description.anchors),
+            anchor_keys: OnceLock::new(),
+            doubts: description.doubts,
+            includes: description.includes,
+            links: links.iter().map(|link| PackedLink::of(link)).collect(),
+            targets: Strings::new(links.iter().map(|link| link.target.as_ref())),
+        }
+    }
+
+    /// For a page that could not be read whole. `head` is as much of its start as could be, which may
+    /// hold its URL.
+    pub fn unread(path: &str, head: &str, sites: &Sites, site: SiteId, role: Role) -> Self {
+        let page = Page::parse(head, sites[site].dialect(path)).unwrap_or_default();
+        Self {
+            role,
+            needs_no_link: true,
+            doubts: vec![Doubt::total("that page could not be read")],
+            ..Self::new(path, &page, sites, site, Role::Target)
+        }
+    }
+
+    pub fn link(&self, number: usize) -> StoredLink<'_> {
+        let link = &self.links[number];
+        let unpacked = |span: &std::ops::Range<u32>| span.start as usize..span.end as usize;
+        StoredLink {
+            span: unpacked(&link.span),
+            destination_span: Some(unpacked(&link.destination_span))
+                .filter(|span| !span.is_empty()),
+            kind: link.kind,
+            doubtful: link.doubtful,
+            target: self.targets.get(number),
+        }
+    }
+
+    pub fn links(&self) -> impl ExactSizeIterator<Item = StoredLink<'_>> {
+        (0..self.links.len()).map(|number| self.link(number))
+    }
+
+    pub(super) fn urls(&self) -> impl Iterator<Item = &str> {
+        self.all_urls.iter().take(self.served_urls)
+    }
+
+    /// Each file that is spliced into the page, or `None` for one that is not there.
+    pub fn included_files(&self, files: &dyn Files) -> impl Iterator<Item = Option<&str>> {
+        self.includes.iter().map(|places| {
+            places
+                .iter()
+                .map(String::as_str)
+                .find(|file| files.is_file(file))
+        })
+    }
+
+    /// Whether the page has the same URLs and includes, so that the site is laid out as it was.
+    pub fn has_same_place(&self, other: &Self) -> bool {
+        self.all_urls == other.all_urls
+            && self.served_urls == other.served_urls
+            && self.includes == other.includes
+    }
+
+    pub fn has_same_anchors(&self, other: &Self) -> bool {
+        self.anchors == other.anchors && self.doubts == other.doubts
+    }
+
+    pub(super) fn has_anchor(&self, fragment: &str, site: &Site) -> bool {
+        if self.anchors.contains(fragment) {
+            return true;
+        }
+        let key = |anchor: &str| site.anchor_key(&nfc(anchor)).into_owned();
+        let keys = self
+            .anchor_keys
+            .get_or_init(|| Box::new(Strings::sorted(self.anchors.iter().map(key).collect())));
+        keys.contains(&key(fragment))
+    }
+}

@@ -1,0 +1,237 @@
+//! Follows one link: from its destination to a file, then to an anchor, then to a verdict.
+
+use super::pages::Index;
+use super::record::{PageId, StoredLink};
+use crate::config::Globs;
+use crate::page::LinkKind;
+use crate::site::{
+    Destination, Files, Lookup, Missing, Navigation, Request, Site, SiteId, Sites, Target, decoded,
+};
+use crate::text::{nfc, path, template};
+
+#[derive(Debug)]
+pub enum Verdict {
+    Found,
+    Missing(Missing),
+    NoAnchor {
+        page: PageId,
+        fragment: String,
+    },
+    /// With the reason.
+    Unknown(String),
+}
+
+impl Verdict {
+    /// Lower is nearer to a working link.
+    fn rank(&self) -> u8 {
+        match self {
+            Self::Found => 0,
+            Self::Unknown(_) => 1,
+            Self::Missing(_) | Self::NoAnchor { .. } => 2,
+        }
+    }
+
+    fn is_broken(&self) -> bool {
+        !matches!(self, Self::Found | Self::Unknown(_))
+    }
+}
+
+/// What a link comes to.
+pub(super) struct Followed {
+    pub verdict: Verdict,
+    /// The files that its path leads to, whether or not they have its anchor.
+    pub reached: Target,
+}
+
+impl Followed {
+    fn to_no_file(verdict: Verdict) -> Self {
+        Self {
+            verdict,
+            reached: Target::Exists,
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Resolver<'a> {
+    pub index: &'a Index,
+    pub sites: &'a Sites,
+    pub files: &'a dyn Files,
+    /// Destinations that count as found.
+    pub ignored: &'a Globs,
+}
+
+impl<'a> Resolver<'a> {
+    pub(super) fn follow(&self, from: PageId, link: &StoredLink) -> Followed {
+        let mut followed = self.follow_from(from, link);
+        if matches!(followed.verdict, Verdict::Found) {
+            return followed;
+        }
+        if self.is_ignored(link, &followed.verdict) {
+            followed.verdict = Verdict::Found;
+        } else if template::destination_has_placeholder(link.target) {
+            followed.verdict = Verdict::Unknown("a template fills it in".to_owned());
+        } else if followed.verdict.is_broken()
+            && let Some(in_host) = self.follow_from_hosts(from, link)
+        {
+            followed.verdict = in_host.verdict;
+            if !in_host.reached.files().is_empty() {
+                followed.reached = in_host.reached;
+            }
+        }
+        followed
+    }
+
+    /// False if the link may never be shown, or if the site may not read it as a link.
+    pub(super) fn is_certainly_a_link(&self, from: PageId, link: &StoredLink) -> bool {
+        let is_read = link.kind != LinkKind::Wiki
+            || self.site_of(from).reads_wikilinks(&self.index[from].path);
+        is_read && !link.doubtful
+    }
+
+    fn follow_from(&self, from: PageId, link: &StoredLink) -> Followed {
+        let Destination { path, fragment } = link.destination();
+        if path.is_empty() {
+            let names_element = matches!(
+                link.kind,
+                LinkKind::Markdown | LinkKind::Href | LinkKind::Wiki
+            );
+            return Followed::to_no_file(if names_element {
+                self.find_anchor(from, fragment, link.kind)
+            } else {
+                Verdict::Found
+            });
+        }
+        let reached = match self.target_of_written(from, link.kind, path) {
+            Target::Missing(missing) => return Followed::to_no_file(Verdict::Missing(missing)),
+            Target::Unknown(reason) => return Followed::to_no_file(Verdict::Unknown(reason)),
+            reached => reached,
+        };
+        let shows_source = || link.target.contains("plain=1");
+        if fragment.is_empty() || shows_source() {
+            return Followed {
+                verdict: Verdict::Found,
+                reached,
+            };
+        }
+        let verdicts = reached
+            .files()
+            .iter()
+            .map(|file| match self.index.page_at(file) {
+                Some(page) => self.find_anchor(page, fragment, link.kind),
+                None => Verdict::Found,
+            });
+        let verdict = verdicts.min_by_key(Verdict::rank).unwrap_or(Verdict::Found);
+        Followed { verdict, reached }
+    }
+
+    /// A relative link in an included page is followed from the pages that show it.
+    fn follow_from_hosts(&self, from: PageId, link: &StoredLink) -> Option<Followed> {
+        let path = link.destination().path;
+        if path.starts_with('/') || matches!(link.kind, LinkKind::Import | LinkKind::Wiki) {
+            return None;
+        }
+        let relatives = self.index.includes.with_hosts(from);
+        let hosts = &relatives.pages[1..];
+        for &host in hosts {
+            let followed = self.follow_from(host, link);
+            if followed.verdict.is_broken() {
+                continue;
+            }
+            // Shown there, it is a link within one page.
+            if followed.reached.files().contains(&self.index[host].path) {
+                return Some(Followed::to_no_file(followed.verdict));
+            }
+            return Some(followed);
+        }
+        let may_have_other_hosts =
+            self.index[from].is_partial && (hosts.is_empty() || path.is_empty());
+        if relatives.is_complete && !may_have_other_hosts {
+            return None;
+        }
+        let reason = "it depends on the page that includes this one";
+        Some(Followed::to_no_file(Verdict::Unknown(reason.to_owned())))
+    }
+
+    /// A name with `%` in it may be meant as it is written.
+    fn target_of_written(&self, from: PageId, kind: LinkKind, written: &str) -> Target {
+        let plain = match kind {
+            LinkKind::Wiki => written.into(),
+            _ => decoded(written),
+        };
+        let target = self.target(from, kind, &nfc(&plain));
+        if target.is_missing() && plain != written {
+            let literal = self.target(from, kind, &nfc(written));
+            if !literal.is_missing() {
+                return literal;
+            }
+        }
+        target
+    }
+
+    /// What a decoded path leads to from a page.
+    pub(super) fn target(&self, from: PageId, kind: LinkKind, path: &str) -> Target {
+        let page = &self.index[from];
+        let resolve = |site: SiteId, from_url| {
+            let request = Request {
+                from: &page.path,
+                from_url,
+                kind,
+                path,
+            };
+            self.sites[site].resolve(request, &self.lookup(site))
+        };
+        let is_found = |target: &Target| !target.is_missing();
+        let mut urls = page.urls();
+        let target = resolve(page.site, urls.next());
+        if is_found(&target) || kind == LinkKind::Wiki {
+            return target;
+        }
+        if !path.starts_with('/') {
+            // A page that is served at several URLs may use any of them.
+            let mut elsewhere = urls.map(|url| resolve(page.site, Some(url)));
+            return elsewhere.find(is_found).unwrap_or(target);
+        }
+        if self.sites.is_claimed(&page.path) || path::is_repository_page(&page.path) {
+            return target;
+        }
+        // A page in a site's folder that is not built by itself is most likely shown inside one that is.
+        self.sites
+            .iter()
+            .filter(|(_, site)| path::within(&site.folder, &page.path).is_some())
+            .map(|(site, _)| resolve(site, None))
+            .find(is_found)
+            .unwrap_or(target)
+    }
+
+    fn is_ignored(&self, link: &StoredLink, verdict: &Verdict) -> bool {
+        if let Verdict::Missing(missing) = verdict {
+            let mut places = missing.url.iter().chain(&missing.tried);
+            if places.any(|place| self.ignored.matches(place)) {
+                return true;
+            }
+        }
+        [link.target, link.destination().path]
+            .iter()
+            .any(|written| {
+                self.ignored
+                    .matches(decoded(written).trim_start_matches("./"))
+            })
+    }
+
+    pub(super) fn navigation(&self, site: SiteId) -> Navigation {
+        self.sites[site].navigation(&self.lookup(site))
+    }
+
+    pub(super) fn site_of(&self, page: PageId) -> &'a Site {
+        &self.sites[self.index[page].site]
+    }
+
+    pub(super) fn lookup(&self, site: SiteId) -> Lookup<'a> {
+        Lookup {
+            files: self.files,
+            routes: &self.index.routes[&site],
+            names: &self.index.names,
+        }
+    }
+}

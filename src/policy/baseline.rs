@@ -1,0 +1,123 @@
+//! The findings that a KB has accepted, stored as sorted JSON Lines so that they diff and merge by line.
+
+use serde::{Deserialize, Serialize};
+
+use crate::config::BASELINE_NAME;
+use crate::error::{Error, Result};
+use crate::finding::{Finding, FindingKey, Tally};
+use crate::text::without_bom;
+
+const VERSION: u64 = 1;
+
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+enum Line {
+    Header {
+        #[serde(rename = "kbcheck-baseline")]
+        version: u64,
+    },
+    Entry {
+        page: String,
+        rule: String,
+        subject: String,
+        count: usize,
+    },
+}
+
+/// Its pages are named from the KB's folder, as an analysis names its findings.
+#[derive(Default, PartialEq)]
+pub struct Baseline(Tally);
+
+impl Baseline {
+    pub fn parse(source: &str) -> Result<Self> {
+        let mut accepted = Tally::default();
+        for (number, line) in (1..).zip(without_bom(source).lines()) {
+            let problem = match serde_json::from_str(line) {
+                Ok(Line::Header { version: VERSION }) => continue,
+                Ok(Line::Entry {
+                    page,
+                    rule,
+                    subject,
+                    count,
+                }) => {
+                    // A merge may keep both sides' lines.
+                    accepted.raise(
+                        FindingKey {
+                            page,
+                            rule,
+                            subject,
+                        },
+                        count,
+                    );
+                    continue;
+                }
+                Ok(Line::Header { .. }) => {
+                    "a newer kbcheck wrote this baseline; upgrade to read it"
+                }
+                Err(_) if line.trim().is_empty() => continue,
+                Err(_) if line.starts_with("<<<<<<<") => {
+                    "a merge conflict is unresolved; keep the lines of both sides"
+                }
+                Err(_) => "expected a JSON object with `page`, `rule`, `subject` and `count`",
+            };
+            return Err(Error::at(format!("{BASELINE_NAME}:{number}"), problem));
+        }
+        Ok(Self(accepted))
+    }
+
+    /// Accepts the findings that block.
+    pub fn of(findings: &[Finding]) -> Self {
+        let blocking = findings.iter().filter(|finding| finding.severity.blocks());
+        Self(blocking.map(Finding::key).collect())
+    }
+
+    /// What both accept.
+    pub fn shared_with(&self, other: &Self) -> Self {
+        Self(self.0.shared_with(&other.0))
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.total()
+    }
+
+    pub fn to_text(&self) -> String {
+        let mut lines = vec![Line::Header { version: VERSION }];
+        for (key, count) in self.0.iter() {
+            let FindingKey {
+                page,
+                rule,
+                subject,
+            } = key.clone();
+            lines.push(Line::Entry {
+                page,
+                rule,
+                subject,
+                count,
+            });
+        }
+        let written = lines
+            .iter()
+            .filter_map(|line| serde_json::to_string(line).ok());
+        written.map(|line| line + "\n").collect()
+    }
+
+    /// Removes as many copies of each finding as were accepted, and returns how many that is in all.
+    pub fn hide(self, findings: &mut Vec<Finding>) -> usize {
+        let Self(mut accepted) = self;
+        if accepted.is_empty() {
+            return 0;
+        }
+        let before = findings.len();
+        findings.retain_mut(|finding| {
+            let key = finding.key();
+            if accepted.take(&key) {
+                return false;
+            }
+            if accepted.knows(&key) {
+                finding.fault.message += " (the page has more of these than the baseline accepts)";
+            }
+            true
+        });
+        before - findings.len()
+    }
+}

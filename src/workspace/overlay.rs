@@ -1,0 +1,107 @@
+//! Other files laid over a storage: unsaved text, planned changes, or an earlier revision.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::io::{self, ErrorKind};
+use std::ops::Bound;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::storage::{Entries, Entry, Kind, Status, Storage};
+
+#[derive(Clone)]
+pub struct Overlay {
+    under: Arc<dyn Storage>,
+    /// `None` removes a file. A folder goes with its last file, and comes with its first.
+    files: BTreeMap<PathBuf, Option<Arc<[u8]>>>,
+}
+
+impl Overlay {
+    pub fn over(under: Arc<dyn Storage>) -> Self {
+        Self {
+            under,
+            files: BTreeMap::new(),
+        }
+    }
+
+    /// Gives a file this content, or removes it.
+    pub fn set(&mut self, file: PathBuf, content: Option<&[u8]>) {
+        self.files.insert(file, content.map(Arc::from));
+    }
+
+    /// The files that may differ from those underneath.
+    pub fn changed(&self) -> Vec<PathBuf> {
+        self.files.keys().cloned().collect()
+    }
+
+    /// The changed files at any depth inside a folder, by their paths from it.
+    fn changed_in<'a>(&'a self, folder: &'a Path) -> impl Iterator<Item = &'a Path> {
+        let after = self
+            .files
+            .range::<Path, _>((Bound::Excluded(folder), Bound::Unbounded));
+        after.map_while(move |(file, _)| file.strip_prefix(folder).ok())
+    }
+
+    fn holds_anything(&self, folder: &Path) -> bool {
+        self.list(folder)
+            .is_ok_and(|mut entries| entries.next().is_some())
+    }
+}
+
+impl Storage for Overlay {
+    fn list(&self, folder: &Path) -> io::Result<Entries<'_>> {
+        let changed = self.changed_in(folder);
+        let mut names: Vec<OsString> = changed
+            .filter_map(|inside| Some(inside.iter().next()?.to_owned()))
+            .collect();
+        names.dedup();
+        if names.is_empty() {
+            return self.under.list(folder);
+        }
+
+        let mut entries = Vec::new();
+        for entry in self.under.list(folder).into_iter().flatten() {
+            let entry = entry?;
+            if names.binary_search(&entry.name).is_err() {
+                entries.push(entry);
+            }
+        }
+        for name in names {
+            if let Ok(Status { kind, .. }) = self.status(&folder.join(&name)) {
+                entries.push(Entry { name, kind });
+            }
+        }
+        Ok(Box::new(entries.into_iter().map(Ok)))
+    }
+
+    fn status(&self, path: &Path) -> io::Result<Status> {
+        let status = |kind, size| Status {
+            kind,
+            is_symlink: false,
+            size,
+        };
+        let own = self.files.get(path);
+        if let Some(Some(content)) = own {
+            return Ok(status(Kind::File, content.len() as u64));
+        }
+        let has_changes_inside = self.changed_in(path).next().is_some();
+        if has_changes_inside && self.holds_anything(path) {
+            Ok(status(Kind::Folder, 0))
+        } else if has_changes_inside || own.is_some() {
+            Err(ErrorKind::NotFound.into())
+        } else {
+            self.under.status(path)
+        }
+    }
+
+    fn read(&self, file: &Path, most: u64, buffer: &mut Vec<u8>) -> io::Result<()> {
+        match self.files.get(file) {
+            None => self.under.read(file, most, buffer),
+            Some(None) => Err(ErrorKind::NotFound.into()),
+            Some(Some(content)) => {
+                buffer.extend_from_slice(&content[..content.len().min(most as usize)]);
+                Ok(())
+            }
+        }
+    }
+}
