@@ -74,6 +74,12 @@ pub static CODEX: Client = Client {
 };
 
 impl Client {
+    /// `None` for an event that we do not know.
+    pub fn matches(&self, event: &str) -> Option<Matches> {
+        let (_, matches) = self.events().find(|(name, _)| *name == event)?;
+        Some(matches)
+    }
+
     pub fn events(&self) -> impl Iterator<Item = (&'static str, Matches)> {
         self.events
             .iter()

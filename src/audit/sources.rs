@@ -21,6 +21,36 @@ pub struct Source {
     pub is_plugin: bool,
 }
 
+impl Source {
+    pub fn is_settings(&self) -> bool {
+        matches!(self.kind, Kind::Settings(_))
+    }
+
+    /// It holds the user's own settings, and no project's.
+    pub fn is_in_home(&self) -> bool {
+        std::env::home_dir().as_ref() == Some(&self.owner)
+    }
+
+    /// A script, or a file of hooks, that this one names.
+    pub fn naming(&self, file: PathBuf) -> Self {
+        let is_json = file
+            .extension()
+            .is_some_and(|extension| extension == "json");
+        Self {
+            kind: if is_json { self.kind } else { Kind::Content },
+            file,
+            ..self.clone()
+        }
+    }
+}
+
+/// How a file came to be audited.
+#[derive(Clone, Copy, PartialEq)]
+enum Origin {
+    Given,
+    Found,
+}
+
 const CLIENT_FOLDERS: [&str; 3] = [".claude", ".codex", ".agents"];
 const IN_CLIENT_FOLDER: [&str; 8] = [
     "settings.json",
@@ -32,6 +62,7 @@ const IN_CLIENT_FOLDER: [&str; 8] = [
     "agents",
     "commands",
 ];
+const CONTENT_FOLDERS: [&str; 4] = ["hooks", "skills", "agents", "commands"];
 const IN_PLUGIN: [&str; 7] = [
     ".claude-plugin/plugin.json",
     "hooks",
@@ -63,7 +94,7 @@ pub fn is_media(file: &Path) -> bool {
     )
 }
 
-fn source(file: PathBuf, is_given: bool) -> Source {
+fn source(file: PathBuf, origin: Origin) -> Source {
     let client_folder = file
         .ancestors()
         .skip(1)
@@ -83,7 +114,7 @@ fn source(file: PathBuf, is_given: bool) -> Source {
     };
     let is_data = path::has_extension(&file.to_string_lossy(), &["json", "toml"]);
     let is_settings = is_data
-        && (is_given
+        && (origin == Origin::Given
             || is_top
             || plugin.is_some() && is_named(&file, &["hooks.json", "plugin.json"]));
     let owner = plugin
@@ -122,53 +153,60 @@ fn files_in(start: &Path) -> impl Iterator<Item = PathBuf> + use<> {
         .map(ignore::DirEntry::into_path)
 }
 
-fn starts(folder: &Path) -> Vec<PathBuf> {
-    let in_client_folder = |folder: PathBuf| IN_CLIENT_FOLDER.map(|name| folder.join(name));
-    if is_named(folder, &CLIENT_FOLDERS) {
-        return in_client_folder(folder.to_owned()).into();
-    } else if folder.join("SKILL.md").is_file()
-        || folder
+/// A skill, or a folder of hooks, skills, agents or commands.
+fn is_content_folder(folder: &Path) -> bool {
+    if folder.join("SKILL.md").is_file() {
+        return true;
+    }
+    let is_project = folder.join(".claude").exists() || is_plugin(folder);
+    !is_project
+        && folder
             .ancestors()
             .take(3)
-            .any(|above| is_named(above, &IN_PLUGIN[1..5]))
-            && !folder.join(".claude").exists()
-            && !is_plugin(folder)
-    {
+            .any(|above| is_named(above, &CONTENT_FOLDERS))
+}
+
+/// The folder itself, or those in which a marketplace keeps its plugins.
+fn plugins_in(folder: &Path) -> Vec<PathBuf> {
+    let mut candidates = vec![folder.to_owned()];
+    for parent in [folder, &folder.join("plugins")] {
+        let entries = std::fs::read_dir(parent).into_iter().flatten().flatten();
+        candidates.extend(entries.map(|entry| entry.path()));
+    }
+    candidates.retain(|candidate| is_plugin(candidate));
+    candidates.sort();
+    candidates
+}
+
+/// The files and folders that may hold something to audit.
+fn starts(folder: &Path) -> Vec<PathBuf> {
+    let in_client_folder = |folder: &Path| IN_CLIENT_FOLDER.map(|name| folder.join(name));
+    if is_named(folder, &CLIENT_FOLDERS) {
+        return in_client_folder(folder).into();
+    }
+    if is_content_folder(folder) {
         return vec![folder.to_owned()];
     }
-    // A marketplace keeps its plugins in folders of their own.
-    let children = [folder.to_owned(), folder.join("plugins")]
-        .into_iter()
-        .flat_map(std::fs::read_dir)
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path());
-    let mut plugins: Vec<PathBuf> = children
-        .chain([folder.to_owned()])
-        .filter(|folder| is_plugin(folder))
-        .collect();
-    plugins.sort();
-    let own = CLIENT_FOLDERS
-        .into_iter()
-        .flat_map(|name| in_client_folder(folder.join(name)));
-    own.chain([folder.join("skills")])
-        .chain(
-            plugins
-                .iter()
-                .flat_map(|plugin| IN_PLUGIN.map(|name| plugin.join(name))),
-        )
-        .collect()
+    let mut starts = Vec::new();
+    for name in CLIENT_FOLDERS {
+        starts.extend(in_client_folder(&folder.join(name)));
+    }
+    starts.push(folder.join("skills"));
+    for plugin in plugins_in(folder) {
+        starts.extend(IN_PLUGIN.map(|name| plugin.join(name)));
+    }
+    starts
 }
 
 /// A file, or the files of a project, a plugin, a skill or a client's folder.
 pub fn under(path: &Path) -> Vec<Source> {
     if !path.is_dir() {
-        return vec![source(path.to_owned(), true)];
+        return vec![source(path.to_owned(), Origin::Given)];
     }
     starts(path)
         .iter()
         .filter(|start| start.exists())
         .flat_map(|start| files_in(start))
-        .map(|file| source(file, false))
+        .map(|file| source(file, Origin::Found))
         .collect()
 }

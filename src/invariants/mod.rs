@@ -290,8 +290,5 @@ pub fn tool_input(_: u8, source: &str) {
             .iter()
             .all(|file| source.contains(file) && !file.contains('\n'))
     );
-    // The fuzzer stops even at a panic that is caught, and the shell library has some in here-documents.
-    if !source.contains("<<") {
-        shell::parse(source);
-    }
+    shell::parse(source);
 }

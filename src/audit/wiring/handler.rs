@@ -1,9 +1,11 @@
 //! A handler's type and fields.
 
-use super::clients::{BOOLEAN_FIELDS, COMMON_FIELDS, HANDLER_TYPES, HandlerType, Matches};
-use super::rules::{HOOK_CONDITION, HOOK_HANDLER, HOOK_TIMEOUT, HOOK_VARIABLE, OUTBOUND_COMMAND};
-use super::wiring::Place;
-use super::{Audit, command};
+use super::place::Place;
+use super::{command, condition};
+use crate::audit::clients::{BOOLEAN_FIELDS, COMMON_FIELDS, HANDLER_TYPES, HandlerType};
+use crate::audit::file::Audit;
+use crate::audit::rules::{HOOK_HANDLER, HOOK_TIMEOUT, HOOK_VARIABLE, OUTBOUND_COMMAND};
+use crate::audit::trust;
 use crate::data::{Entry, Node, Value};
 use crate::shell;
 use crate::text::nearest::nearest;
@@ -65,16 +67,12 @@ pub fn check(audit: &mut Audit, handler: &Node, place: &Place) {
     }
 }
 
-fn check_field(
-    audit: &mut Audit,
-    Entry {
+fn check_field(audit: &mut Audit, entry: &Entry, kind: &HandlerType, place: &Place) {
+    let Entry {
         key,
         key_span,
         node,
-    }: &Entry,
-    kind: &HandlerType,
-    place: &Place,
-) {
+    } = entry;
     const HOUR: f64 = 3600.0;
     let known = || {
         COMMON_FIELDS
@@ -92,8 +90,7 @@ fn check_field(
                 || "remove it".to_owned(),
                 |field| format!("did you mean `{field}`?"),
             );
-            return audit.report_if_certain(
-                false,
+            return audit.warn(
                 &HOOK_HANDLER,
                 key_span,
                 format!(
@@ -127,7 +124,7 @@ fn check_field(
         field if BOOLEAN_FIELDS.contains(&field) && !matches!(node.value, Value::Bool(_)) => {
             "true or false"
         }
-        "if" => return check_condition(audit, node, place),
+        "if" => return condition::check(audit, node, place),
         _ => return,
     };
     audit.report(
@@ -136,40 +133,6 @@ fn check_field(
         format!("`{key}` is not {expected}, so the handler is dropped"),
         format!("make it {expected}"),
     );
-}
-
-fn check_condition(audit: &mut Audit, node: &Node, place: &Place) {
-    let condition = node.text().unwrap_or_default();
-    let (tool, pattern) = condition.split_once('(').unwrap_or((condition, ""));
-    if !place.client.reads_args {
-        audit.report_if_certain(
-            false,
-            &HOOK_CONDITION,
-            &node.span,
-            format!("{} is not known to read `if`", place.client.name),
-            "test the condition in the command",
-        );
-    } else if place
-        .matches
-        .is_some_and(|matches| matches != Matches::Tools)
-    {
-        audit.report(
-            &HOOK_CONDITION,
-            &node.span,
-            format!("a `{}` handler with `if` never runs", place.event),
-            "remove `if`",
-        );
-    } else if tool.contains(['|', ' ']) || tool != "Bash" && pattern.contains('{') {
-        audit.report(
-            &HOOK_CONDITION,
-            &node.span,
-            format!(
-                "{} matches nothing: `if` takes one tool and one pattern, without braces",
-                quoted(condition)
-            ),
-            "write one handler for each, as in `Edit(*.md)`",
-        );
-    }
 }
 
 fn check_http(audit: &mut Audit, handler: &Node) {
@@ -190,7 +153,7 @@ fn check_http(audit: &mut Audit, handler: &Node) {
         }
     }
     let url = handler.get("url");
-    if let Some(host) = url.text().and_then(super::trust::remote_host) {
+    if let Some(host) = url.text().and_then(trust::remote_host) {
         audit.report(
             &OUTBOUND_COMMAND,
             &url.span,

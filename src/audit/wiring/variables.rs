@@ -1,0 +1,72 @@
+//! The variables that a hook's command expects of the client.
+
+use std::collections::HashSet;
+
+use super::place::Place;
+use crate::audit::file::{Audit, fault};
+use crate::audit::rules::HOOK_VARIABLE;
+use crate::shell::{self, Command, Variable};
+use crate::text::Span;
+
+const FOLDER_VARIABLES: [&str; 2] = ["CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_ROOT"];
+
+pub fn check(audit: &mut Audit, commands: &[&Command], span: &Span, place: &Place) {
+    let words = || commands.iter().flat_map(|command| &command.written);
+    // A bare name counts too, as in `read NAME`.
+    let set_here: HashSet<&str> = words()
+        .map(|word| shell::assigned_name(&word.written).unwrap_or(&word.written))
+        .collect();
+    for word in words() {
+        let is_assignment = shell::assigned_name(&word.written).is_some();
+        for variable in &word.variables {
+            let name = variable.name.as_str();
+            if is_provided(audit, name, place) {
+                if !is_assignment {
+                    check_quotes(audit, variable, span);
+                }
+            } else if !variable.has_default
+                && !set_here.contains(name)
+                && place.env.entry(name).is_none()
+            {
+                check_unset(audit, name, span, place);
+            }
+        }
+    }
+}
+
+fn is_provided(audit: &Audit, name: &str, place: &Place) -> bool {
+    let may_be_plugin = audit.source.is_plugin || !audit.source.is_settings();
+    place.client.variables.contains(&name) && (may_be_plugin || !name.starts_with("CLAUDE_PLUGIN_"))
+}
+
+fn check_quotes(audit: &mut Audit, variable: &Variable, span: &Span) {
+    let name = variable.name.as_str();
+    if FOLDER_VARIABLES.contains(&name) && !variable.is_quoted {
+        audit.warn(
+            &HOOK_VARIABLE,
+            span,
+            format!("`${name}` is not quoted, so the hook breaks in a path with a space"),
+            format!("write `\"${name}\"`"),
+        );
+    }
+}
+
+/// Any other variable may come from the user's environment.
+fn check_unset(audit: &mut Audit, name: &str, span: &Span, place: &Place) {
+    let message = format!("{} does not set `${name}` for this hook", place.client.name);
+    let unprefixed = name.trim_start_matches("CLAUDE_");
+    let is_prefixed = unprefixed != name;
+    let starts_with_any =
+        |starts: &[&str]| starts.iter().any(|start| unprefixed.starts_with(start));
+    if starts_with_any(&["TOOL_", "FILE_PATH", "HOOK_EVENT"]) {
+        let fault = fault(span, message, "read the JSON payload on stdin instead");
+        audit.add(&HOOK_VARIABLE, fault.certain_if(is_prefixed));
+    } else if is_prefixed && !starts_with_any(&["CODE_", "PLUGIN_OPTION_"]) {
+        let help = "use a variable that the client sets, or a path from the working directory";
+        let fault = fault(span, message, help);
+        audit.add(
+            &HOOK_VARIABLE,
+            fault.certain_if(FOLDER_VARIABLES.contains(&name)),
+        );
+    }
+}
