@@ -21,10 +21,6 @@ pub struct Site {
     pub link_style: &'static str,
     /// The folder that holds the site's configuration.
     pub folder: String,
-    /// Superseded by `suggested_settings`.
-    pub has_render_hook: bool,
-    /// Superseded by `unreadable_settings`.
-    pub unreadable: Option<(String, String)>,
     unreadable_settings: Option<UnreadableSettings>,
     generator: Box<dyn Generator>,
     /// Why no link of this site is certainly broken.
@@ -39,8 +35,6 @@ impl Site {
             name: kind.name,
             link_style: kind.link_style,
             folder: setup.folder.to_owned(),
-            has_render_hook: !generator.suggested_settings().is_empty(),
-            unreadable: setup.unreadable.clone().map(|it| (it.file, it.cause)),
             unreadable_settings: setup.unreadable,
             generator,
             doubt: setup.doubt,

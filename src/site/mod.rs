@@ -1,4 +1,3 @@
-#![allow(dead_code, unused_imports)] // Goes with `superseded`.
 //! What each site generator makes of a page: its dialect, anchors, URLs and navigation.
 //!
 //! A generator answers from source files alone. What it cannot know is `Target::Unknown`, never a guess.
@@ -19,12 +18,11 @@ mod served;
 mod setup;
 mod sites;
 mod slug;
-mod superseded;
 mod target;
 mod url;
 mod wikilink;
 
-pub use description::{Description, Doubt};
+pub use description::Doubt;
 pub use files::Files;
 pub use generator::SuggestedSetting;
 pub use generators::generator_names;
@@ -32,8 +30,7 @@ pub use instance::Site;
 pub use lookup::{Lookup, Names, Routes};
 pub use markers::{hidden_marker_folders, is_marker_name, marker_names, settings_folders};
 pub use navigation::{Navigation, NavigationEntry};
-pub use setup::{Options, UnreadableSettings};
+pub use setup::Options;
 pub use sites::{SiteId, Sites};
-pub use superseded::{HIDDEN_MARKERS, find_note};
 pub use target::{Missing, Request, Target};
 pub use url::{Destination, decoded};

@@ -43,7 +43,7 @@ pub fn scan_settings(audit: &mut Audit, settings: &Node) {
     // JSON escapes hide characters from a scan of the file's own text.
     for node in settings.descendants() {
         if let Some(mut fault) = hidden_unicode::faults(node.text().unwrap_or_default()).pop() {
-            fault.span = node.span.clone();
+            fault.span = Some(node.span.clone());
             audit.add(&hidden_unicode::RULE, fault);
         }
     }

@@ -4,7 +4,6 @@ use std::sync::OnceLock;
 
 use crate::data::{self, Node};
 use crate::site::files::Files;
-use crate::site::kind::by_name;
 use crate::site::served::Served;
 use crate::site::url;
 use crate::text::path;

@@ -3,7 +3,6 @@
 use super::routes::url_of;
 use super::settings::Settings;
 use crate::page::LinkKind;
-use crate::site::kind::by_name;
 use crate::site::lookup::Lookup;
 use crate::site::target::{Request, Target};
 use crate::site::url;
