@@ -1,13 +1,13 @@
 //! YAML, TOML, JSON and the literal parts of JavaScript, read into one tree with byte spans.
 
 pub mod javascript;
-mod js_tokens;
 pub mod json;
 pub mod simple_yaml;
 pub mod toml;
 pub mod yaml;
 
-use crate::text::Span;
+use crate::limits::DATA_DEPTH;
+use crate::text::{Span, bom_length, path};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Node {
@@ -54,14 +54,16 @@ impl SyntaxError {
         }
     }
 
-    fn too_deep(at: usize) -> Self {
+    fn past_limit(at: usize, message: String) -> Self {
         Self {
+            at,
+            message,
             past_limit: true,
-            ..Self::new(
-                at,
-                format!("nested more than {} levels deep", crate::limits::DATA_DEPTH),
-            )
         }
+    }
+
+    fn too_deep(at: usize) -> Self {
+        Self::past_limit(at, format!("nested more than {DATA_DEPTH} levels deep"))
     }
 }
 
@@ -236,28 +238,22 @@ impl Node {
         }
     }
 
-    /// What a copy of this node costs, in values (long texts count as several), and how deep it is.
-    fn weight_and_depth(&self) -> (usize, usize) {
-        let own = 1
-            + (self.text().map_or(0, str::len)
-                + self
-                    .entries()
-                    .iter()
-                    .map(|entry| entry.key.len())
-                    .sum::<usize>())
-                / 64;
-        self.children()
-            .map(Node::weight_and_depth)
-            .fold((own, 1), |(weight, depth), child| {
-                (weight + child.0, depth.max(child.1 + 1))
-            })
+    /// What a copy of this node costs, in values. A long text counts as several.
+    fn weight(&self) -> usize {
+        let keys: usize = self.entries().iter().map(|entry| entry.key.len()).sum();
+        let own = 1 + (self.text().map_or(0, str::len) + keys) / 64;
+        own + self.children().map(Node::weight).sum::<usize>()
+    }
+
+    fn depth(&self) -> usize {
+        1 + self.children().map(Node::depth).max().unwrap_or(0)
     }
 }
 
 /// Reads a whole file in the format that its name shows; YAML if it shows none.
-pub fn parse_file(path: &str, source: &str) -> Result<Node, SyntaxError> {
-    let start = source.len() - crate::text::without_bom(source).len();
-    match crate::text::path::extension(path) {
+pub fn parse_file(file: &str, source: &str) -> Result<Node, SyntaxError> {
+    let start = bom_length(source);
+    match path::extension(file) {
         Some("json") => json::parse(source, start..source.len()),
         Some("toml") => toml::parse(source, start..source.len()),
         _ => yaml::parse(source, start..source.len(), yaml::Repeats::LastWins),

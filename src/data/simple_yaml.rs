@@ -25,43 +25,49 @@ type Lines<'a> = Peekable<std::vec::IntoIter<Line<'a>>>;
 pub fn parse(source: &str, range: Span) -> Option<Node> {
     let mut lines = Vec::new();
     for (at, line) in lines_from(&source[..range.end], range.start) {
-        if line.contains(|c: char| {
-            c.is_control()
-                || matches!(
-                    c,
-                    '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}'
-                )
-        }) {
+        if line.contains(is_special) {
             return None;
         }
         let text = line.trim_start_matches(' ');
         let indent = line.len() - text.len();
-        lines.extend((!text.is_empty()).then(|| Line {
-            indent,
-            at: at + indent,
-            text: text.trim_end_matches(' '),
-        }));
+        if !text.is_empty() {
+            lines.push(Line {
+                indent,
+                at: at + indent,
+                text: text.trim_end_matches(' '),
+            });
+        }
     }
     let mut lines = lines.into_iter().peekable();
-    map(&mut lines, 0).filter(|_| lines.peek().is_none())
+    let node = map(&mut lines, 0)?;
+    lines.peek().is_none().then_some(node)
+}
+
+/// Characters that YAML forbids, or reads as a line break or as indentation.
+fn is_special(c: char) -> bool {
+    c.is_control()
+        || matches!(
+            c,
+            '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}'
+        )
+}
+
+/// The key that opens a line, if YAML reads it as plain text.
+fn leading_key(text: &str) -> Option<&str> {
+    let is_in_key = |byte: &u8| byte.is_ascii_alphanumeric() || b"_-".contains(byte);
+    let key = &text[..text.bytes().take_while(is_in_key).count()];
+    let is_keyword = ["null", "true", "false"]
+        .iter()
+        .any(|word| word.eq_ignore_ascii_case(key));
+    (key.starts_with(char::is_alphabetic) && key.len() < 100 && !is_keyword).then_some(key)
 }
 
 fn map(lines: &mut Lines, indent: usize) -> Option<Node> {
     let mut entries: Vec<Entry> = Vec::new();
     while let Some(line) = lines.next_if(|line| line.indent == indent) {
-        let length = line
-            .text
-            .bytes()
-            .take_while(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(byte))
-            .count();
-        let (key, rest) = line.text.split_at(length);
-        let is_word = key.starts_with(char::is_alphabetic)
-            && length < 100
-            && !["null", "true", "false"]
-                .iter()
-                .any(|word| word.eq_ignore_ascii_case(key));
-        if !is_word
-            || indent > DEEPEST_INDENT
+        let key = leading_key(line.text)?;
+        let rest = &line.text[key.len()..];
+        if indent > DEEPEST_INDENT
             || entries.len() == MOST_KEYS
             || entries.iter().any(|entry| entry.key == key)
         {
@@ -81,7 +87,7 @@ fn map(lines: &mut Lines, indent: usize) -> Option<Node> {
         };
         entries.push(Entry {
             key: key.to_owned(),
-            key_span: line.at..line.at + length,
+            key_span: line.at..line.at + key.len(),
             node,
         });
     }
@@ -111,18 +117,18 @@ fn value(text: &str, end: usize) -> Option<Node> {
     let Some(inside) = text.strip_prefix('[') else {
         return scalar(text, end);
     };
+    let inside = inside.strip_suffix(']')?;
+    if inside.contains(['[', ']', '{', '}']) {
+        return None;
+    }
     let mut items = Vec::new();
     let mut at = start + 1;
-    for item in inside
-        .strip_suffix(']')?
-        .split(',')
-        .filter(|_| text != "[]")
-    {
-        let trimmed = item.trim_end_matches(' ');
-        let is_flat = !item.contains(['[', ']', '{', '}']);
-        items
-            .push(scalar(trimmed.trim_start_matches(' '), at + trimmed.len()).filter(|_| is_flat)?);
-        at += item.len() + 1;
+    if !inside.is_empty() {
+        for item in inside.split(',') {
+            let item_end = at + item.trim_end_matches(' ').len();
+            items.push(scalar(item.trim_matches(' '), item_end)?);
+            at += item.len() + 1;
+        }
     }
     Some(Node {
         span: start..end,
@@ -144,7 +150,10 @@ fn scalar(text: &str, end: usize) -> Option<Node> {
                 .windows(2)
                 .any(|pair| matches!(pair, b": " | b" #"))
                 || text.ends_with(':');
-            (!has_syntax).then(|| plain(text))?
+            if has_syntax {
+                return None;
+            }
+            plain(text)
         }
         _ => return None,
     };

@@ -14,22 +14,42 @@ pub enum Repeats {
     LastWins,
 }
 
+/// A list or a map whose end has not been reached.
 struct Collection {
     start: usize,
     is_map: bool,
     anchor: usize,
     tag: Option<String>,
+    /// In a map, keys and values by turns.
     children: Vec<Node>,
 }
 
-/// Reads the first document in `source[range]`.
+struct TreeBuilder {
+    repeats: Repeats,
+    open: Vec<Collection>,
+    anchors: FxHashMap<usize, Node>,
+    copied_values: usize,
+    root: Node,
+}
+
+/// The parser's id for a node without an anchor.
+const NO_ANCHOR: usize = 0;
+
+/// Reads the document in `source[range]`, or the last if there are several.
 pub fn parse(source: &str, range: Span, repeats: Repeats) -> Result<Node, SyntaxError> {
     let offset = range.start;
     // The parsers that site generators use accept under-indented flow lists and quoted text.
     let options = granit_parser::options! { emit_comments: false, strict_indentation: false };
-    let mut open: Vec<Collection> = Vec::new();
-    let mut anchors: FxHashMap<usize, Node> = FxHashMap::default();
-    let mut copied = 0;
+    let mut builder = TreeBuilder {
+        repeats,
+        open: Vec::new(),
+        anchors: FxHashMap::default(),
+        copied_values: 0,
+        root: Node {
+            span: offset..offset,
+            value: Value::Null,
+        },
+    };
     for event in Parser::new_from_str_with_options(&source[range], options) {
         let (event, span) = event.map_err(|error| {
             let at = offset + error.marker().byte_offset().unwrap_or(0);
@@ -40,59 +60,31 @@ pub fn parse(source: &str, range: Span, repeats: Repeats) -> Result<Node, Syntax
                 SyntaxError::new(at, message)
             }
         })?;
-        let span = span.byte_range().map_or(offset..offset, |span| {
-            offset + span.start..offset + span.end
-        });
+        let span = span.byte_range().unwrap_or_default();
+        builder.event(event, offset + span.start..offset + span.end)?;
+    }
+    Ok(builder.root)
+}
+
+impl TreeBuilder {
+    fn event(&mut self, event: Event, span: Span) -> Result<(), SyntaxError> {
         let is_map = matches!(event, Event::MappingStart { .. });
-        let mut copy = |node: &Node, level: usize| {
-            let (weight, depth) = node.weight_and_depth();
-            copied += weight;
-            if copied > limits::COPIED_VALUES {
-                let message = format!("aliases copy more than {} values", limits::COPIED_VALUES);
-                return Err(SyntaxError {
-                    past_limit: true,
-                    ..SyntaxError::new(node.span.start, message)
-                });
-            }
-            if level + depth > limits::DATA_DEPTH {
-                Err(SyntaxError::too_deep(node.span.start))
-            } else {
-                Ok(node.clone())
-            }
-        };
-        let (node, anchor) = match event {
+        match event {
             Event::SequenceStart { anchor_id, tag, .. }
             | Event::MappingStart { anchor_id, tag, .. } => {
-                if open.len() >= limits::DATA_DEPTH {
+                if self.open.len() >= limits::DATA_DEPTH {
                     return Err(SyntaxError::too_deep(span.start));
                 }
-                open.push(Collection {
+                self.open.push(Collection {
                     start: span.start,
                     is_map,
                     anchor: anchor_id,
                     tag: custom_tag(tag.as_deref()),
                     children: Vec::new(),
                 });
-                continue;
+                Ok(())
             }
-            Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
-                let Some(done) = open.pop() else { continue };
-                let value = if done.is_map {
-                    Value::Map(entries(done.children, repeats)?)
-                } else {
-                    Value::List(done.children)
-                };
-                (
-                    tagged(
-                        done.tag,
-                        Node {
-                            span: done.start..span.end,
-                            value,
-                        },
-                    ),
-                    done.anchor,
-                )
-            }
+            Event::SequenceEnd { .. } | Event::MappingEnd { .. } => self.close(span.end),
             Event::Scalar {
                 value,
                 style,
@@ -105,32 +97,58 @@ pub fn parse(source: &str, range: Span, repeats: Repeats) -> Result<Node, Syntax
                 } else {
                     Value::Text(value.into_owned())
                 };
-                (
-                    tagged(custom_tag(tag.as_deref()), Node { span, value }),
-                    anchor_id,
-                )
+                let node = tagged(custom_tag(tag.as_deref()), Node { span, value });
+                self.add(node, anchor_id)
             }
-            Event::Alias { anchor_id, .. } => (
-                Node {
-                    span,
-                    ..copy(anchors.get(&anchor_id).unwrap_or(&super::NULL), open.len())?
-                },
-                0,
-            ),
-            _ => continue,
-        };
-        if anchor != 0 {
-            anchors.insert(anchor, copy(&node, 0)?);
-        }
-        match open.last_mut() {
-            Some(parent) => parent.children.push(node),
-            None => anchors.insert(0, node).map_or((), drop),
+            Event::Alias { anchor_id, .. } => {
+                let original = self.anchors.get(&anchor_id).unwrap_or(&super::NULL);
+                let value = copy(original, self.open.len(), &mut self.copied_values)?.value;
+                self.add(Node { span, value }, NO_ANCHOR)
+            }
+            _ => Ok(()),
         }
     }
-    Ok(anchors.remove(&0).unwrap_or(Node {
-        span: offset..offset,
-        value: Value::Null,
-    }))
+
+    fn close(&mut self, end: usize) -> Result<(), SyntaxError> {
+        let Some(collection) = self.open.pop() else {
+            return Ok(());
+        };
+        let value = if collection.is_map {
+            Value::Map(entries(collection.children, self.repeats)?)
+        } else {
+            Value::List(collection.children)
+        };
+        let span = collection.start..end;
+        self.add(
+            tagged(collection.tag, Node { span, value }),
+            collection.anchor,
+        )
+    }
+
+    fn add(&mut self, node: Node, anchor: usize) -> Result<(), SyntaxError> {
+        if anchor != NO_ANCHOR {
+            let kept = copy(&node, 0, &mut self.copied_values)?;
+            self.anchors.insert(anchor, kept);
+        }
+        match self.open.last_mut() {
+            Some(parent) => parent.children.push(node),
+            None => self.root = node,
+        }
+        Ok(())
+    }
+}
+
+/// A copy of `node` to put `level` levels deep, if the budgets allow it.
+fn copy(node: &Node, level: usize, copied_values: &mut usize) -> Result<Node, SyntaxError> {
+    *copied_values += node.weight();
+    if *copied_values > limits::COPIED_VALUES {
+        let message = format!("aliases copy more than {} values", limits::COPIED_VALUES);
+        return Err(SyntaxError::past_limit(node.span.start, message));
+    }
+    if level + node.depth() > limits::DATA_DEPTH {
+        return Err(SyntaxError::too_deep(node.span.start));
+    }
+    Ok(node.clone())
 }
 
 fn custom_tag(tag: Option<&Tag>) -> Option<String> {
@@ -200,9 +218,8 @@ fn entries(children: Vec<Node>, repeats: Repeats) -> Result<Vec<Entry>, SyntaxEr
         }
     }
     let mut seen = FxHashSet::default();
-    if let Some(repeat) = own
-        .iter()
-        .find(|entry| repeats == Repeats::Error && !seen.insert(&entry.key))
+    if repeats == Repeats::Error
+        && let Some(repeat) = own.iter().find(|entry| !seen.insert(&entry.key))
     {
         return Err(SyntaxError::new(
             repeat.key_span.start,

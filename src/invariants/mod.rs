@@ -10,7 +10,7 @@ use crate::config::{Config, Punctuation};
 use crate::data::{self, javascript};
 use crate::files::FileList;
 use crate::index::{Index, LinkGraph, PageRecord, Resolver, Role};
-use crate::page::{Page, Syntax, frontmatter};
+use crate::page::{Dialect, Page, Syntax, frontmatter};
 use crate::rules::{self, CHECKS, Facts, PageInput, Schemas};
 use crate::site::{Files, Options, Sites};
 use crate::text::{Span, path};
@@ -197,7 +197,11 @@ pub fn frontmatter(choice: u8, source: &str) {
         );
     }
     let source = source.trim_start_matches('\u{feff}');
-    let split = |source: &str| frontmatter::split(source, choice % 2 == 1).ok();
+    let dialect = Dialect {
+        shortcodes: choice % 2 == 1,
+        ..Dialect::default()
+    };
+    let split = |source: &str| frontmatter::split(source, dialect).ok();
     let (Some(plain), Some(marked)) = (split(source), split(&format!("\u{feff}{source}"))) else {
         return;
     };

@@ -1,10 +1,11 @@
 //! Splits off and reads the YAML, TOML or JSON at the top of a page.
 
+use super::Dialect;
 use crate::data::{self, Node, SyntaxError, Value, simple_yaml, yaml};
 use crate::limits;
-use crate::text::lines::{line_start, lines_from};
+use crate::text::lines::{line_end, line_start, lines_from};
 use crate::text::template::has_placeholder;
-use crate::text::{Span, without_bom};
+use crate::text::{Span, bom_length};
 
 #[derive(Debug, Default)]
 pub struct Frontmatter {
@@ -40,9 +41,49 @@ impl Frontmatter {
     }
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Format {
+    Yaml,
+    Toml,
+    Json,
+}
+
+impl Format {
+    fn opened_by(line: &str, dialect: Dialect) -> Option<Self> {
+        match line.trim_end() {
+            "---" | "---yaml" => Some(Self::Yaml),
+            "+++" => Some(Self::Toml),
+            "{" if dialect.shortcodes => Some(Self::Json),
+            _ => None,
+        }
+    }
+
+    fn closer(self) -> &'static str {
+        match self {
+            Self::Yaml => "---",
+            Self::Toml => "+++",
+            Self::Json => "}",
+        }
+    }
+
+    fn is_closed_by(self, line: &str) -> bool {
+        let line = line.trim_end();
+        line == self.closer() || self == Self::Yaml && line == "..."
+    }
+}
+
+/// Text between two lines that could be the fences of frontmatter.
+struct Fenced<'a> {
+    source: &'a str,
+    format: Format,
+    /// With the fences.
+    whole: Span,
+    inside: Span,
+}
+
 /// Fails only past a limit.
-pub fn split(source: &str, json_allowed: bool) -> Result<Frontmatter, String> {
-    let start = source.len() - without_bom(source).len();
+pub fn split(source: &str, dialect: Dialect) -> Result<Frontmatter, String> {
+    let start = bom_length(source);
     let absent = Frontmatter {
         end: start,
         ..Frontmatter::default()
@@ -51,84 +92,92 @@ pub fn split(source: &str, json_allowed: bool) -> Result<Frontmatter, String> {
     let Some((opened_at, opener)) = lines.next() else {
         return Ok(absent);
     };
-    let (fence, other_closer) = match opener.trim_end() {
-        "---" | "---yaml" => ("---", "..."),
-        "+++" => ("+++", "+++"),
-        "{" if json_allowed => ("}", "}"),
-        _ => return Ok(absent),
+    let Some(format) = Format::opened_by(opener, dialect) else {
+        return Ok(absent);
     };
-    let after_line = |at: usize| {
-        source[at..]
-            .find('\n')
-            .map_or(source.len(), |length| at + length + 1)
-    };
+    let after_line = |at: usize| source.len().min(line_end(source.as_bytes(), at) + 1);
     let first = after_line(opened_at);
-    // Below blank lines, only some generators see a block. It counts there if it reads cleanly.
-    let claims_to_be_fields =
-        |end: usize| opened_at == start && fence != "}" && looks_like_fields(&source[first..end]);
-    let Some((closed_at, _)) =
-        lines.find(|(_, line)| [fence, other_closer].contains(&line.trim_end()))
-    else {
+    let Some((closed_at, _)) = lines.find(|(_, line)| format.is_closed_by(line)) else {
         let opens_with_key = opened_at == start
-            && fence != "}"
+            && format != Format::Json
             && source[first..].lines().next().is_some_and(is_field);
         return Ok(Frontmatter {
-            problem: opens_with_key.then_some(Problem::Unclosed(fence)),
+            problem: opens_with_key.then_some(Problem::Unclosed(format.closer())),
             ..absent
         });
     };
-    let (text, end) = (first..closed_at, after_line(closed_at));
-    if text.len() > limits::FRONTMATTER_BYTES {
-        let reason = format!(
-            "the frontmatter is larger than {} bytes",
-            limits::FRONTMATTER_BYTES
-        );
-        return if claims_to_be_fields(closed_at) {
-            Err(reason)
-        } else {
-            Ok(absent)
-        };
-    }
-    let parsed = match fence {
-        "---" => simple_yaml::parse(source, text.clone()).map_or_else(
-            || yaml::parse(source, text.clone(), yaml::Repeats::Error),
-            Ok,
-        ),
-        "+++" => data::toml::parse(source, text.clone()),
-        _ => data::json::parse(source, opened_at..end),
+    let fenced = Fenced {
+        source,
+        format,
+        whole: opened_at..after_line(closed_at),
+        inside: first..closed_at,
     };
-    let problem = match parsed {
-        Ok(node) if node.is_map() || node.is_null() && opened_at == start => {
-            return Ok(Frontmatter {
-                end,
-                fields: Some(node),
-                problem: None,
-            });
-        }
-        Err(error) if error.past_limit => {
-            return Err(format!("in the frontmatter, {}", error.message));
-        }
-        _ if !claims_to_be_fields(closed_at) => return Ok(absent),
-        Ok(Node {
-            value: Value::Text(_),
-            ..
-        }) if has_placeholder(&source[text.clone()]) => {
-            return Ok(Frontmatter { end, ..absent });
-        }
-        Ok(_) => Problem::NotAMap,
-        Err(mut error) => {
-            error.at = source.floor_char_boundary(error.at.min(closed_at.saturating_sub(1)));
-            Problem::Syntax {
-                tolerated: is_tolerated(source, text, error.at),
-                error,
+    Ok(fenced.read()?.unwrap_or(absent))
+}
+
+impl Fenced<'_> {
+    /// `None` if it is part of the body after all.
+    fn read(&self) -> Result<Option<Frontmatter>, String> {
+        if self.inside.len() > limits::FRONTMATTER_BYTES {
+            if !self.is_meant_as_frontmatter() {
+                return Ok(None);
             }
+            let limit = limits::FRONTMATTER_BYTES;
+            return Err(format!("the frontmatter is larger than {limit} bytes"));
         }
-    };
-    Ok(Frontmatter {
-        end,
-        fields: None,
-        problem: Some(problem),
-    })
+        let mut frontmatter = Frontmatter {
+            end: self.whole.end,
+            ..Frontmatter::default()
+        };
+        match self.parse() {
+            Ok(node) if node.is_map() || node.is_null() && self.is_at_top() => {
+                frontmatter.fields = Some(node);
+            }
+            Err(error) if error.past_limit => {
+                return Err(format!("in the frontmatter, {}", error.message));
+            }
+            _ if !self.is_meant_as_frontmatter() => return Ok(None),
+            Ok(node) if matches!(node.value, Value::Text(_)) && has_placeholder(self.text()) => {}
+            Ok(_) => frontmatter.problem = Some(Problem::NotAMap),
+            Err(error) => frontmatter.problem = Some(self.syntax_problem(error)),
+        }
+        Ok(Some(frontmatter))
+    }
+
+    fn text(&self) -> &str {
+        &self.source[self.inside.clone()]
+    }
+
+    fn is_at_top(&self) -> bool {
+        self.whole.start == bom_length(self.source)
+    }
+
+    /// Below blank lines, only some generators see a block. It counts there only if it reads cleanly.
+    fn is_meant_as_frontmatter(&self) -> bool {
+        self.is_at_top() && self.format != Format::Json && looks_like_fields(self.text())
+    }
+
+    fn parse(&self) -> Result<Node, SyntaxError> {
+        let inside = self.inside.clone();
+        match self.format {
+            Format::Yaml => match simple_yaml::parse(self.source, inside.clone()) {
+                Some(node) => Ok(node),
+                None => yaml::parse(self.source, inside, yaml::Repeats::Error),
+            },
+            Format::Toml => data::toml::parse(self.source, inside),
+            Format::Json => data::json::parse(self.source, self.whole.clone()),
+        }
+    }
+
+    fn syntax_problem(&self, mut error: SyntaxError) -> Problem {
+        let last = self.inside.end.saturating_sub(1);
+        error.at = self.source.floor_char_boundary(error.at.min(last));
+        let line = &self.source[line_start(self.source.as_bytes(), error.at)..];
+        Problem::Syntax {
+            tolerated: line.starts_with("argument-hint:") || has_placeholder(self.text()),
+            error,
+        }
+    }
 }
 
 /// Tells a faulty block from prose between two thematic breaks.
@@ -159,9 +208,4 @@ fn is_field(line: &str) -> bool {
         && key
             .chars()
             .all(|c| c.is_alphanumeric() || "_-.".contains(c))
-}
-
-fn is_tolerated(source: &str, text: Span, at: usize) -> bool {
-    source[line_start(source.as_bytes(), at)..].starts_with("argument-hint:")
-        || has_placeholder(&source[text])
 }

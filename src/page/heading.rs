@@ -1,7 +1,7 @@
 //! Headings, with the text that site generators make anchors from.
 
-use super::html::{decoded, without_tags};
-use super::{Block, BlockKind, Page, PieceKind};
+use super::html::{Tag, decoded, without_tags};
+use super::{Block, BlockKind, Page, PieceKind, attribute_list};
 use crate::text::{Span, span_of};
 
 #[derive(Debug, Clone)]
@@ -58,6 +58,30 @@ impl Heading {
         shown.reduce(|all, next| all + &next).unwrap_or_default()
     }
 
+    fn add_piece(&mut self, kind: PieceKind, written: &str) {
+        match kind {
+            PieceKind::Text => {
+                self.is_computed |= written.contains("{{") || written.contains("{%");
+                self.push(Run::Prose, written);
+            }
+            PieceKind::Literal(c) => self.push(Run::Prose, c.encode_utf8(&mut [0; 4])),
+            PieceKind::Code => self.push(Run::Code, code_text(written)),
+            PieceKind::Label => {
+                let label = written.trim_matches(['[', ']', '<', '>']);
+                self.push(Run::Prose, &label.replace(['`', '*'], ""));
+            }
+            PieceKind::Image => {
+                let rest = written.trim_start_matches("![");
+                self.push(Run::Alt, rest.split(']').next().unwrap_or(rest));
+            }
+            PieceKind::Opaque if written.starts_with("[^") => {
+                self.push(Run::Marker, written.trim_matches(['[', '^', ']']));
+            }
+            PieceKind::Opaque => self.is_computed = true,
+            PieceKind::Break | PieceKind::Tag | PieceKind::Open(_) | PieceKind::Close(_) => {}
+        }
+    }
+
     fn push(&mut self, run: Run, text: &str) {
         match self.runs.last_mut() {
             Some((Run::Prose, last)) if run == Run::Prose => last.push_str(text),
@@ -66,93 +90,71 @@ impl Heading {
     }
 }
 
-pub(super) fn read(page: &mut Page) {
-    let from_markdown = page.blocks.iter().filter_map(|block| match block.kind {
-        BlockKind::Heading(level) => Some(of_block(page, block, level)),
-        _ => None,
-    });
-    let mut headings: Vec<Heading> = from_markdown.collect();
+/// The page's headings in order, whether Markdown or HTML.
+pub(super) fn all(page: &Page) -> Vec<Heading> {
+    let mut headings = Vec::new();
+    for block in &page.blocks {
+        if let BlockKind::Heading(level) = block.kind {
+            headings.push(of_block(page, block, level));
+        }
+    }
     for (index, tag) in page.tags.iter().enumerate() {
-        let (&[b'h' | b'H', digit @ b'1'..=b'6'], false) = (tag.name.as_bytes(), tag.closing)
-        else {
-            continue;
-        };
-        let Some(closer) = page.tags[index + 1..]
-            .iter()
-            .take(50)
-            .find(|other| other.closing && other.is(tag.name))
-        else {
-            continue;
-        };
-        let text = without_tags(
-            page.source
-                .get(tag.span.end..closer.span.start)
-                .unwrap_or_default(),
-        );
-        let span = tag.span.start..closer.span.end;
-        headings.push(Heading {
-            level: digit - b'0',
-            span,
-            title: title_in(page, tag.span.end..closer.span.start),
-            is_html: true,
-            ..Heading::plain(decoded(&text).trim())
-        });
+        headings.extend(of_element(page, tag, &page.tags[index + 1..]));
     }
     headings.sort_by_key(|heading| heading.span.start);
-    page.headings = headings;
+    headings
+}
+
+fn of_element(page: &Page, opener: &Tag, later_tags: &[Tag]) -> Option<Heading> {
+    const MOST_TAGS_INSIDE: usize = 50;
+    let &[b'h' | b'H', digit @ b'1'..=b'6'] = opener.name.as_bytes() else {
+        return None;
+    };
+    if opener.closing {
+        return None;
+    }
+    let closer = later_tags
+        .iter()
+        .take(MOST_TAGS_INSIDE)
+        .find(|tag| tag.closing && tag.is(opener.name))?;
+    let inside = opener.span.end..closer.span.start;
+    let text = without_tags(page.source.get(inside.clone()).unwrap_or_default());
+    Some(Heading {
+        level: digit - b'0',
+        span: opener.span.start..closer.span.end,
+        title: title_in(page, inside),
+        is_html: true,
+        ..Heading::plain(decoded(&text).trim())
+    })
 }
 
 /// Reads any block as a heading.
 pub fn of_block(page: &Page, block: &Block, level: u8) -> Heading {
-    let written = &page.source[block.span.clone()];
-    let attributes = written
-        .rfind('{')
-        .filter(|&at| page.dialect.attributes && is_attribute_list(&written[at..]));
-    let end = attributes.map_or(block.span.end, |at| {
-        block.span.start + written[..at].trim_end_matches([' ', '\\']).len()
-    });
+    let mut written = &page.source[block.span.clone()];
+    let mut id = None;
+    if page.dialect.attributes
+        && let Some(brace) = written.rfind('{')
+        && attribute_list::is_one(&written[brace..])
+    {
+        id = attribute_list::id(&written[brace..]).map(str::to_owned);
+        written = written[..brace].trim_end_matches([' ', '\\']);
+    }
+    let end = block.span.start + written.len();
     let mut heading = Heading {
         level,
         span: block.span.clone(),
         title: title_in(page, block.span.start..end),
         runs: Vec::new(),
-        id: attributes
-            .and_then(|at| attribute_id(&written[at..]))
-            .map(str::to_owned),
+        id,
         is_html: false,
         is_computed: false,
     };
-    for piece in page
-        .pieces_of(block)
-        .iter()
-        .take_while(|piece| piece.span.start < end)
-    {
-        let text = &page.source[piece.span.start..piece.span.end.min(end)];
-        match piece.kind {
-            PieceKind::Text => {
-                heading.is_computed |= text.contains("{{") || text.contains("{%");
-                heading.push(Run::Prose, text);
-            }
-            PieceKind::Literal(c) => heading.push(Run::Prose, c.encode_utf8(&mut [0; 4])),
-            PieceKind::Code => heading.push(Run::Code, code_text(text)),
-            PieceKind::Label => heading.push(
-                Run::Prose,
-                &text
-                    .trim_matches(['[', ']', '<', '>'])
-                    .replace(['`', '*'], ""),
-            ),
-            PieceKind::Image => heading.push(
-                Run::Alt,
-                text.trim_start_matches("![")
-                    .split(']')
-                    .next()
-                    .unwrap_or_default(),
-            ),
-            PieceKind::Opaque if text.starts_with("[^") => {
-                heading.push(Run::Marker, text.trim_matches(['[', '^', ']']))
-            }
-            PieceKind::Opaque => heading.is_computed = true,
-            PieceKind::Break | PieceKind::Tag | PieceKind::Open(_) | PieceKind::Close(_) => {}
+    for piece in page.pieces_of(block) {
+        if piece.span.start < end {
+            heading.add_piece(
+                piece.kind,
+                &page.source[piece.span.start..piece.span.end.min(end)],
+            );
         }
     }
     heading
@@ -161,9 +163,6 @@ pub fn of_block(page: &Page, block: &Block, level: u8) -> Heading {
 /// `written`, less the spaces, comments and empty elements at its ends.
 fn title_in(page: &Page, written: Span) -> Span {
     let text = page.source.get(written.clone()).unwrap_or_default();
-    if !text.contains(['<', '{']) {
-        return span_of(page.source, text.trim()).unwrap_or(written);
-    }
     let wordless = wordless_parts(page, &written);
     let mut title = span_of(page.source, text.trim()).unwrap_or(written);
     for part in &wordless {
@@ -209,41 +208,4 @@ fn code_text(written: &str) -> &str {
     text.strip_prefix(' ')
         .and_then(|text| text.strip_suffix(' '))
         .unwrap_or(text)
-}
-
-fn attribute_words(list: &str) -> Option<&str> {
-    let inside = list
-        .strip_prefix('{')?
-        .strip_suffix('}')?
-        .trim_end_matches('\\')
-        .trim();
-    Some(
-        inside
-            .strip_prefix("/*")
-            .and_then(|rest| rest.strip_suffix("*/"))
-            .unwrap_or(inside)
-            .trim_start_matches(':')
-            .trim(),
-    )
-}
-
-/// `{#id}`, `{: .class }` or `{ key=value }`, as opposed to the `{id}` of `/users/{id}`.
-fn is_attribute_list(list: &str) -> bool {
-    attribute_words(list).is_some_and(|words| {
-        words.starts_with(['#', '.']) && !words.starts_with("..")
-            || words
-                .split(' ')
-                .next()
-                .is_some_and(|word| word.contains('='))
-    })
-}
-
-/// The id that an attribute list sets.
-pub(super) fn attribute_id(list: &str) -> Option<&str> {
-    let words = attribute_words(list)?.split_whitespace();
-    let mut ids = words.filter_map(|word| {
-        word.strip_prefix('#')
-            .or_else(|| Some(word.strip_prefix("id=")?.trim_matches(['"', '\''])))
-    });
-    ids.next().filter(|id| !id.is_empty())
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::jsx::{Scanner, next_line_is_blank};
+use super::jsx::{Reach, Scanner};
 use crate::text::Span;
 
 #[derive(Debug, Clone)]
@@ -27,6 +27,10 @@ impl<'a> Tag<'a> {
         self.name.eq_ignore_ascii_case(name)
     }
 
+    pub fn is_any(&self, names: &[&str]) -> bool {
+        names.iter().any(|name| self.is(name))
+    }
+
     /// Components are capitalized. So is `<IMG>` in old HTML, but throughout.
     pub fn is_component(&self) -> bool {
         self.name.starts_with(|c: char| c.is_ascii_uppercase())
@@ -34,43 +38,29 @@ impl<'a> Tag<'a> {
     }
 
     pub fn attribute(&self, name: &str) -> Option<&Attribute<'a>> {
-        self.attributes
-            .iter()
-            .find(|attribute| attribute.name.eq_ignore_ascii_case(name))
+        self.attributes.iter().find(|attribute| attribute.is(name))
     }
 
     pub fn text(&self, name: &str) -> Option<Cow<'a, str>> {
         self.attribute(name)?.value.map(decoded)
     }
 
-    /// Reads the tag that opens at `start`. One inside a paragraph cannot pass a blank line.
+    /// Reads the tag that opens at `start`.
     pub fn read(
         source: &'a str,
         start: usize,
-        inline: bool,
+        reach: Reach,
         scanner: &mut Scanner,
     ) -> Option<Self> {
         let bytes = source.as_bytes();
         let closing = bytes.get(start + 1) == Some(&b'/');
         let name_start = start + 1 + usize::from(closing);
-        let is_name = |byte: &&u8| byte.is_ascii_alphanumeric() || b"-_.:$".contains(byte);
-        let mut at = name_start + bytes[name_start..].iter().take_while(is_name).count();
-        let name = &source[name_start..at];
-        let starts_well = if name.is_empty() {
-            bytes.get(at) == Some(&b'>')
-        } else {
-            bytes[name_start].is_ascii_alphabetic()
-        };
-        if !starts_well
-            || name.ends_with(':')
-            || !matches!(bytes.get(at)?, b'>' | b'/' | b' ' | b'\t' | b'\r' | b'\n')
-        {
-            return None;
-        }
+        let name = tag_name(&source[name_start..])?;
+        let mut at = name_start + name.len();
         let mut attributes = Vec::new();
         while !scanner.is_spent() {
-            let next = match bytes.get(at) {
-                Some(b'>') => {
+            at = match bytes[at..] {
+                [b'>', ..] => {
                     return Some(Self {
                         span: start..at + 1,
                         name,
@@ -79,26 +69,44 @@ impl<'a> Tag<'a> {
                         attributes,
                     });
                 }
-                None | Some(b'<') => None,
-                Some(b'\n') if inline && next_line_is_blank(bytes, at) => None,
-                // The markers of a block quote, before a tag's further attributes.
-                Some(b'\n') if bytes.get(at + 1) == Some(&b'>') && is_in_quote(bytes, start) => {
-                    Some(at + 2)
-                }
-                Some(b'/' | b' ' | b'\t' | b'\r' | b'\n') => Some(at + 1),
-                Some(b'{') => scanner.expression_end(bytes, at, false),
-                Some(_) => read_attribute(source, at, scanner).map(|attribute| {
+                [] | [b'<', ..] => break,
+                [b'\n', ..] if reach.ends_at(bytes, at) => break,
+                // The marker of a block quote, before a tag's further attributes.
+                [b'\n', b'>', ..] if is_in_quote(bytes, start) => at + 2,
+                [b'/' | b' ' | b'\t' | b'\r' | b'\n', ..] => at + 1,
+                [b'{', ..] => match scanner.expression_end(bytes, at, Reach::Page) {
+                    Some(end) => end,
+                    None => break,
+                },
+                _ => {
+                    let Some(attribute) = read_attribute(source, at, scanner) else {
+                        break;
+                    };
                     let end = attribute.span.end;
                     attributes.push(attribute);
                     end
-                }),
+                }
             };
-            let Some(next) = next else { break };
-            at = next;
         }
         scanner.waste(at - start);
         None
     }
+}
+
+impl Attribute<'_> {
+    pub fn is(&self, name: &str) -> bool {
+        self.name.eq_ignore_ascii_case(name)
+    }
+}
+
+/// The name that opens `text`, if a tag can have it. That of a JSX fragment is empty.
+fn tag_name(text: &str) -> Option<&str> {
+    let is_in_name = |byte: &u8| byte.is_ascii_alphanumeric() || b"-_.:$".contains(byte);
+    let (name, rest) = text.split_at(text.bytes().take_while(is_in_name).count());
+    let is_valid = text.starts_with(|c: char| c.is_ascii_alphabetic() || c == '>')
+        && !name.ends_with(':')
+        && rest.starts_with(['>', '/', ' ', '\t', '\r', '\n']);
+    is_valid.then_some(name)
 }
 
 fn is_in_quote(bytes: &[u8], at: usize) -> bool {
@@ -142,16 +150,11 @@ fn read_attribute<'a>(
     let at = skip_space(equals + 1);
     let (value, end) = match *bytes.get(at)? {
         quote @ (b'"' | b'\'') => {
-            let length = memchr::memchr(quote, &bytes[at + 1..]);
-            scanner.waste(if length.is_none() {
-                bytes.len() - at
-            } else {
-                0
-            });
-            (Some(&source[at + 1..at + 1 + length?]), at + 2 + length?)
+            let closer = scanner.find(bytes, at + 1, &[quote])?;
+            (Some(&source[at + 1..closer]), closer + 1)
         }
         b'{' => {
-            let end = scanner.expression_end(bytes, at, false)?;
+            let end = scanner.expression_end(bytes, at, Reach::Page)?;
             (string_literal(source[at + 1..end - 1].trim()), end)
         }
         _ => {
@@ -179,25 +182,7 @@ fn string_literal(code: &str) -> Option<&str> {
 
 /// Text with its entities replaced by their characters.
 pub fn decoded(text: &str) -> Cow<'_, str> {
-    if !text.contains('&') {
-        return text.into();
-    }
-    let decode = |entity: &str| match pulldown_cmark::Parser::new(entity).nth(1) {
-        Some(pulldown_cmark::Event::Text(shown)) => shown.into_string(),
-        _ => entity.to_owned(),
-    };
-    let mut parts = text.split('&');
-    let mut result = parts.next().unwrap_or_default().to_owned();
-    for part in parts {
-        match part.split_once(';').filter(|(name, _)| {
-            name.bytes()
-                .all(|byte| byte.is_ascii_alphanumeric() || byte == b'#')
-        }) {
-            Some((name, rest)) => result.extend([decode(&format!("&{name};")).as_str(), rest]),
-            None => result.extend(["&", part]),
-        }
-    }
-    result.into()
+    html_escape::decode_html_entities(text)
 }
 
 /// Text with its tags taken out.
@@ -207,4 +192,18 @@ pub fn without_tags(text: &str) -> String {
     std::iter::once(first)
         .chain(parts.map(|part| part.split_once('>').map_or(part, |(_, rest)| rest)))
         .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn entities_are_decoded_and_lookalikes_kept() {
+        assert_eq!(
+            decoded("&amp;lt; &#x5b57;&#23383; &fjlig;&nvlt;"),
+            "&lt; 字字 fj<\u{20d2}"
+        );
+        assert_eq!(decoded("?a&copy=1&none;&"), "?a&copy=1&none;&");
+    }
 }

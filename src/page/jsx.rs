@@ -4,6 +4,26 @@ use memchr::memmem;
 
 use crate::text::lines::line_end;
 
+/// How far a tag or an expression may run.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reach {
+    /// Up to a blank line.
+    Paragraph,
+    Page,
+}
+
+impl Reach {
+    pub fn ends_at(self, text: &[u8], newline: usize) -> bool {
+        self == Self::Paragraph && next_line_is_blank(text, newline)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Quotes {
+    OpenStrings,
+    AreText,
+}
+
 /// Finds ends on a budget, since each opener that never closes costs a scan of the rest.
 pub struct Scanner {
     fuel: usize,
@@ -24,28 +44,38 @@ impl Scanner {
         self.fuel = self.fuel.saturating_sub(bytes);
     }
 
-    /// The end of the expression that opens at `start`. One inside a paragraph cannot pass a blank line.
-    pub fn expression_end(&mut self, text: &[u8], start: usize, inline: bool) -> Option<usize> {
+    /// Where `needle` next starts. Not finding it costs fuel.
+    pub fn find(&mut self, text: &[u8], from: usize, needle: &[u8]) -> Option<usize> {
+        let Some(length) = memmem::find(&text[from..], needle) else {
+            self.waste(text.len() - from);
+            return None;
+        };
+        Some(from + length)
+    }
+
+    /// The end of the expression that opens at `start`.
+    pub fn expression_end(&mut self, text: &[u8], start: usize, reach: Reach) -> Option<usize> {
         // Text in nested JSX can pass for a string, so plain counting gets a second try.
-        self.braces_end(text, start, inline, true)
-            .or_else(|| self.braces_end(text, start, inline, false))
+        self.braces_end(text, start, reach, Quotes::OpenStrings)
+            .or_else(|| self.braces_end(text, start, reach, Quotes::AreText))
     }
 
     fn braces_end(
         &mut self,
         text: &[u8],
         start: usize,
-        inline: bool,
-        read_strings: bool,
+        reach: Reach,
+        quotes: Quotes,
     ) -> Option<usize> {
-        let (mut depth, mut at) = (0usize, start);
+        let mut depth = 0usize;
+        let mut at = start;
         while at < text.len() && !self.is_spent() {
             match text[at] {
                 b'{' => depth += 1,
                 b'}' if depth <= 1 => return Some(at + 1),
                 b'}' => depth -= 1,
-                b'\n' if inline && next_line_is_blank(text, at) => break,
-                b'"' | b'\'' | b'`' | b'/' if read_strings => {
+                b'\n' if reach.ends_at(text, at) => break,
+                b'"' | b'\'' | b'`' | b'/' if quotes == Quotes::OpenStrings => {
                     at = self.string_or_comment_last(text, at).unwrap_or(at)
                 }
                 _ => {}
@@ -60,10 +90,8 @@ impl Scanner {
     fn string_or_comment_last(&mut self, text: &[u8], start: usize) -> Option<usize> {
         let before = text[start.saturating_sub(1)];
         let quote = match &text[start..] {
-            [b'/', b'*', rest @ ..] if !before.is_ascii_alphanumeric() => {
-                let length = memmem::find(rest, b"*/");
-                self.waste(if length.is_none() { rest.len() } else { 0 });
-                return Some(start + 3 + length?);
+            [b'/', b'*', ..] if !before.is_ascii_alphanumeric() => {
+                return Some(self.find(text, start + 2, b"*/")? + 1);
             }
             [b'/', b'/', ..] if before.is_ascii_whitespace() => {
                 return Some(line_end(text, start) - 1);
@@ -85,7 +113,8 @@ impl Scanner {
 
     /// The end of the `import` or `export` statements that start at `start`: the first blank line outside brackets.
     pub fn module_end(&mut self, text: &[u8], start: usize) -> usize {
-        let (mut depth, mut at) = (0usize, start);
+        let mut depth = 0usize;
+        let mut at = start;
         let mut first_blank = None;
         while at < text.len() && !self.is_spent() {
             match text[at] {
@@ -100,40 +129,37 @@ impl Scanner {
             }
             at += 1;
         }
-        if depth > 0 {
-            // Code that cannot be delimited must not be taken for prose.
-            self.fuel = 0;
+        if depth == 0 {
+            return text.len();
         }
-        first_blank.filter(|_| depth > 0).unwrap_or(text.len())
+        // Code that cannot be delimited must not be taken for prose.
+        self.fuel = 0;
+        first_blank.unwrap_or(text.len())
     }
 }
 
-pub fn next_line_is_blank(text: &[u8], newline: usize) -> bool {
+fn next_line_is_blank(text: &[u8], newline: usize) -> bool {
     text[newline + 1..]
         .iter()
         .find(|byte| !matches!(byte, b' ' | b'\t' | b'\r'))
         .is_none_or(|byte| *byte == b'\n')
 }
 
-/// Each `import … from "module"` in `code`, as its names and the offset and text of its module.
-pub fn imports(code: &str) -> Vec<(&str, usize, &str)> {
-    let starts = memmem::find_iter(code.as_bytes(), b"import")
-        .filter(|&at| at == 0 || code[..at].ends_with(['\n', ';']));
-    let import_at = |at: usize| {
-        let statement = &code[at + "import".len()..code.floor_char_boundary(at + 2000)];
-        let quote = statement.find(['"', '\''])?;
-        let names = statement[..quote].trim();
-        let names = if names.is_empty() {
-            names
-        } else {
-            names.strip_suffix("from")?
-        };
-        let module = &statement[quote + 1..];
-        Some((
-            names,
-            at + "import".len() + quote + 1,
-            &module[..module.find(&statement[quote..=quote])?],
-        ))
+/// Each `import … from "module"` in `code`.
+pub fn imports(code: &str) -> impl Iterator<Item = (&str, &str)> {
+    const LONGEST: usize = 2000;
+    memmem::find_iter(code.as_bytes(), b"import")
+        .filter(|&at| at == 0 || code[..at].ends_with(['\n', ';']))
+        .filter_map(|at| import(&code[at + "import".len()..code.floor_char_boundary(at + LONGEST)]))
+}
+
+fn import(after_keyword: &str) -> Option<(&str, &str)> {
+    let (names, quoted) = after_keyword.split_at(after_keyword.find(['"', '\''])?);
+    let names = match names.trim() {
+        "" => "",
+        names => names.strip_suffix("from")?,
     };
-    starts.filter_map(import_at).collect()
+    let (quote, rest) = quoted.split_at(1);
+    let (module, _) = rest.split_once(quote)?;
+    Some((names, module))
 }

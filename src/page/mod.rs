@@ -1,155 +1,43 @@
 //! One parse of a page into facts with byte spans. The only module that reads Markdown.
 //!
 //! The steps, in order: `frontmatter` splits, `prepass` hides what CommonMark would misread,
-//! `markdown` parses, `inline` finds what CommonMark leaves as text, and `heading` reads titles.
+//! `markdown` parses, `heading` reads titles, `inline` finds what CommonMark leaves as text, and
+//! `brackets` tells citations and undefined labels from the rest.
 
+mod attribute_list;
+mod block;
 mod brackets;
 mod conflict;
 mod depth;
-mod destination;
+mod dialect;
+mod elements;
 pub mod frontmatter;
 pub mod heading;
 pub mod html;
 mod inline;
 mod jsx;
+mod link;
 mod markdown;
+mod markers;
 mod prepass;
 
 #[cfg(test)]
 mod oracle_tests;
+#[cfg(test)]
+mod span_tests;
 
 use std::borrow::Cow;
-use std::ops::Range;
-
-use serde::{Deserialize, Serialize};
 
 use crate::limits;
 use crate::text::lines::{line_start, lines_from};
 use crate::text::{Span, covers};
-pub use brackets::Citation;
+pub use block::{Block, BlockKind, Inline, Piece, PieceKind};
+pub use brackets::{Citation, Undefined};
+pub use dialect::{Dialect, Syntax};
 use frontmatter::Frontmatter;
 use heading::Heading;
 use html::Tag;
-
-/// What a site adds to CommonMark and GFM.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub struct Dialect {
-    pub syntax: Syntax,
-    /// `{#id}` names a heading or block.
-    pub attributes: bool,
-    pub definition_lists: bool,
-    /// `{{< name >}}` may have a body, and frontmatter may be JSON.
-    pub shortcodes: bool,
-    /// `%%` opens a comment, and `^id` names a block.
-    pub vault: bool,
-    /// The site supplies definitions for link labels and footnotes that a page does not have.
-    pub shared_definitions: bool,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub enum Syntax {
-    #[default]
-    CommonMark,
-    Mdx,
-    /// A `.md` file that the site reads as MDX. Indented code outside components stays code.
-    MdxInMarkdown,
-    /// Indented admonitions and tabs hold Markdown.
-    PythonMarkdown,
-}
-
-impl Syntax {
-    pub fn has_jsx(self) -> bool {
-        matches!(self, Self::Mdx | Self::MdxInMarkdown)
-    }
-}
-
-/// A paragraph, heading, table cell or the text of a tight list item.
-#[derive(Debug, Clone)]
-pub struct Block {
-    pub kind: BlockKind,
-    /// From the first piece to the last.
-    pub span: Span,
-    pub pieces: Range<usize>,
-    /// A hash of the quotes, lists and tables that open and close before it.
-    pub nesting: u64,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum BlockKind {
-    Paragraph,
-    Heading(u8),
-    Cell,
-    Term,
-}
-
-#[derive(Debug, Clone)]
-pub struct Piece {
-    pub kind: PieceKind,
-    pub span: Span,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum PieceKind {
-    /// Shown exactly as the source has it.
-    Text,
-    /// An entity or an escape, and the character that it shows.
-    Literal(char),
-    Code,
-    Image,
-    /// Shown, but never edited: an autolink, or a link whose text is its label.
-    Label,
-    /// An expression or a footnote marker.
-    Opaque,
-    /// An HTML or JSX tag, or a comment.
-    Tag,
-    Open(Inline),
-    Close(Inline),
-    Break,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Inline {
-    Emphasis,
-    Strong,
-    Strike,
-    Link,
-}
-
-#[derive(Debug, Clone)]
-pub struct Link<'a> {
-    pub kind: LinkKind,
-    /// What a finding points at.
-    pub span: Span,
-    /// The bytes that spell `target`, without brackets, quotes, title or alias. For a reference
-    /// link they are in its definition. `None` where they cannot be rewritten.
-    #[allow(dead_code)]
-    pub destination: Option<Span>,
-    /// The path, query and fragment, with Markdown's escapes and entities resolved.
-    pub target: Cow<'a, str>,
-    /// It may never be shown: an unused definition, or a link in a shortcode's body.
-    pub doubtful: bool,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum LinkKind {
-    Markdown,
-    Image,
-    /// An `href` attribute.
-    Href,
-    /// A `src` attribute.
-    Source,
-    Wiki,
-    Import,
-}
-
-/// A footnote marker or reference link whose label has no definition.
-#[derive(Debug, Clone)]
-pub struct Undefined<'a> {
-    pub span: Span,
-    pub label: &'a str,
-    pub nearest: Option<String>,
-    pub certain: bool,
-}
+pub use link::{Link, LinkKind};
 
 #[derive(Debug, Default)]
 pub struct Page<'a> {
@@ -196,7 +84,7 @@ impl<'a> Page<'a> {
         if !source.contains('\n') && source.trim_end().contains('\r') {
             return Err("its lines end in CR alone; save it with LF or CRLF".to_owned());
         }
-        let frontmatter = frontmatter::split(source, dialect.shortcodes)?;
+        let frontmatter = frontmatter::split(source, dialect)?;
         if depth::is_too_deep(source, frontmatter.end) {
             return Err(format!(
                 "quotes or lists are nested more than {} levels deep",
@@ -210,9 +98,10 @@ impl<'a> Page<'a> {
             conflicts: conflict::find(source),
             ..Self::default()
         };
-        let leftovers = markdown::read(&mut page);
-        heading::read(&mut page);
-        inline::read(&mut page, leftovers);
+        let context = markdown::read(&mut page);
+        page.headings = heading::all(&page);
+        let brackets = inline::read(&mut page);
+        brackets.classify(&mut page, &context);
         Ok(page)
     }
 
@@ -225,20 +114,10 @@ impl<'a> Page<'a> {
         self.pieces_of(block)
             .iter()
             .filter(|piece| piece.kind == PieceKind::Text)
-            .flat_map(|piece| {
-                let Span { mut start, end } = piece.span;
-                let first = self.protected.partition_point(|span| span.end <= start);
-                let holes = self.protected[first..]
-                    .iter()
-                    .take_while(move |span| span.start < end)
-                    .cloned();
-                let runs = holes
-                    .chain(std::iter::once(end..end))
-                    .map(move |hole| std::mem::replace(&mut start, hole.end)..hole.start);
-                runs.filter(|run| run.start < run.end)
-            })
+            .flat_map(|piece| outside(piece.span.clone(), &self.protected))
     }
 
+    /// Each run of prose, with its offset.
     pub fn all_prose(&self) -> impl Iterator<Item = (usize, &'a str)> {
         self.blocks
             .iter()
@@ -303,6 +182,23 @@ impl<'a> Page<'a> {
                 .iter()
                 .any(|(_, text)| text.starts_with("@include"))
     }
+}
+
+/// The parts of `span` that none of the sorted, disjoint `holes` covers.
+fn outside(span: Span, holes: &[Span]) -> impl Iterator<Item = Span> {
+    let Span { mut start, end } = span;
+    let mut holes = holes[holes.partition_point(|hole| hole.end <= start)..].iter();
+    std::iter::from_fn(move || {
+        while start < end {
+            let hole = holes.next().cloned().unwrap_or(end..end);
+            let run = start..hole.start.min(end);
+            start = hole.end;
+            if !run.is_empty() {
+                return Some(run);
+            }
+        }
+        None
+    })
 }
 
 /// Sorts spans, and joins those that overlap.

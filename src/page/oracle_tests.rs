@@ -124,7 +124,7 @@ fn ordinary_pages_split_as_gray_matter_splits_them() {
     {
         let (Ok(theirs), Ok(ours)) = (
             Matter::<YAML>::new().parse::<serde_json::Value>(source),
-            frontmatter::split(source, false),
+            frontmatter::split(source, Dialect::default()),
         ) else {
             continue;
         };

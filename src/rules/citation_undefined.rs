@@ -29,51 +29,35 @@ pub fn check(input: &PageInput) -> Vec<Fault> {
     let Some(&last) = listed.last() else {
         return Vec::new();
     };
-    let cites_its_list = page.citations.iter().any(|citation| {
-        citation
-            .numbers
-            .iter()
-            .all(|number| listed.contains(number))
-    });
+    let is_listed = |number: &u32| listed.contains(number);
+    let cites_its_list = page
+        .citations
+        .iter()
+        .any(|citation| citation.numbers.iter().all(is_listed));
     let is_sources_list = page.sources.iter().any(|source| source.certain);
     if !is_sources_list && !cites_its_list {
         return Vec::new();
     }
-    let is_whole = is_sources_list && !page.includes_text();
+    let list_is_whole = is_sources_list && !page.includes_text();
+
     let mut faults = Vec::new();
     for citation in page.citations.iter().filter(|citation| citation.certain) {
+        let numbers = &citation.numbers;
+        let Some(missing) = numbers.iter().find(|number| !is_listed(number)) else {
+            continue;
+        };
         // `[2, 5]` may be an interval, on a page that cites nothing else.
-        let is_citation = citation.numbers.len() == 1
-            || cites_its_list
-            || citation
-                .numbers
-                .iter()
-                .any(|number| listed.contains(number));
-        if let Some(number) = citation
-            .numbers
-            .iter()
-            .find(|number| !listed.contains(number))
-        {
-            let help = format!(
-                "add source {number} to the list, or cite one that is there; the last is {last}"
-            );
-            let fault = Fault::new(
-                citation.span.clone(),
-                number.to_string(),
-                format!("the sources list has no entry [{number}]"),
-                help,
-            );
-            faults.push(
-                fault.certain_if(
-                    is_whole
-                        && is_citation
-                        && citation
-                            .numbers
-                            .iter()
-                            .all(|number| *number <= last + LIKELY_REACH),
-                ),
-            );
-        }
+        let is_citation = numbers.len() == 1 || cites_its_list || numbers.iter().any(is_listed);
+        let is_in_reach = numbers.iter().all(|number| *number <= last + LIKELY_REACH);
+        let fault = Fault::new(
+            citation.span.clone(),
+            missing.to_string(),
+            format!("the sources list has no entry [{missing}]"),
+            format!(
+                "add source {missing} to the list, or cite one that is there; the last is {last}"
+            ),
+        );
+        faults.push(fault.certain_if(list_is_whole && is_citation && is_in_reach));
     }
     faults
 }

@@ -31,23 +31,21 @@ pub fn check(input: &PageInput) -> Vec<Fault> {
         .flat_map(|citation| &citation.numbers)
         .copied()
         .collect();
-    let unused = page
-        .sources
-        .iter()
-        .filter(|source| source.certain)
-        .filter_map(|source| {
-            let number = *source.numbers.first()?;
-            // Written against a word, as in `caching[2]`, a citation cannot be told from an index.
-            let is_attached = || page.source[..source.span.start].contains(&format!("[{number}]"));
-            let is_unused = cited.insert(number) && !is_attached();
-            is_unused.then(|| {
-                Fault::new(
-                    source.span.clone(),
-                    number.to_string(),
-                    format!("source [{number}] is never cited"),
-                    "cite it where it supports a claim, or remove it",
-                )
-            })
-        });
-    unused.collect()
+    let mut faults = Vec::new();
+    for source in page.sources.iter().filter(|source| source.certain) {
+        let Some(&number) = source.numbers.first() else {
+            continue;
+        };
+        // Written against a word, as in `caching[2]`, a citation cannot be told from an index.
+        let before = &page.source[..source.span.start];
+        if cited.insert(number) && !before.contains(&format!("[{number}]")) {
+            faults.push(Fault::new(
+                source.span.clone(),
+                number.to_string(),
+                format!("source [{number}] is never cited"),
+                "cite it where it supports a claim, or remove it",
+            ));
+        }
+    }
+    faults
 }

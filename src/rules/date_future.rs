@@ -11,16 +11,17 @@ pub const RULE: Rule = Rule {
 };
 
 pub fn check(input: &PageInput) -> Vec<Fault> {
-    let future = updated(input.page)
-        .filter(|(day, _)| input.today.tomorrow().is_ok_and(|tomorrow| *day > tomorrow));
-    let fault = |(day, span)| {
-        Fault::new(
-            span,
-            UPDATED,
-            format!("`{UPDATED}` is {day}, in the future"),
-            format!("today is {}", input.today),
-        )
-        .certain_if(false)
+    let Some((day, span)) = updated(input.page) else {
+        return Vec::new();
     };
-    future.map(fault).into_iter().collect()
+    if day <= input.today.tomorrow().unwrap_or(input.today) {
+        return Vec::new();
+    }
+    let fault = Fault::new(
+        span,
+        UPDATED,
+        format!("`{UPDATED}` is {day}, in the future"),
+        format!("today is {}", input.today),
+    );
+    vec![fault.certain_if(false)]
 }

@@ -12,27 +12,26 @@ pub const RULE: Rule = Rule {
 };
 
 pub fn check(input: &PageInput) -> Vec<Fault> {
-    let fault = |span: &Span| {
-        let opener = input.page.source[span.clone()].trim();
-        let mark = if opener.starts_with('~') { "~" } else { "`" };
-        let length = opener.len() - opener.trim_start_matches(mark).len();
-        let help = format!(
-            "close it with a line of {length} {}, indented like this one",
-            if mark == "~" { "tildes" } else { "backticks" }
-        );
-        let language = opener
-            .trim_start_matches(mark)
-            .split_whitespace()
-            .next()
-            .map(|name| format!("{} ", quoted(name)))
-            .unwrap_or_default();
-        Fault::new(
-            span.clone(),
-            opener,
-            format!("this {language}code fence never closes"),
-            help,
-        )
-        .certain_if(!input.page.garbled)
+    let page = input.page;
+    page.unclosed_fences
+        .iter()
+        .map(|span| fault(page.source, span).certain_if(!page.garbled))
+        .collect()
+}
+
+fn fault(source: &str, span: &Span) -> Fault {
+    let opener = source[span.clone()].trim();
+    let (mark, marks) = if opener.starts_with('~') {
+        ('~', "tildes")
+    } else {
+        ('`', "backticks")
     };
-    input.page.unclosed_fences.iter().map(fault).collect()
+    let info = opener.trim_start_matches(mark);
+    let length = opener.len() - info.len();
+    let message = match info.split_whitespace().next() {
+        Some(language) => format!("this {} code fence never closes", quoted(language)),
+        None => "this code fence never closes".to_owned(),
+    };
+    let help = format!("close it with a line of {length} {marks}, indented like this one");
+    Fault::new(span.clone(), opener, message, help)
 }

@@ -15,84 +15,75 @@ pub const RULE: Rule = Rule {
 
 pub fn check(input: &PageInput) -> Vec<Fault> {
     let source = input.page.source;
-    let fault = input
-        .page
-        .frontmatter
-        .problem
-        .as_ref()
-        .map(|problem| match problem {
-            Problem::Unclosed(fence) => Fault::new(
-                0..0,
-                "unclosed",
-                "the frontmatter never closes",
-                format!("end it with a line of `{fence}`"),
-            ),
-            Problem::NotAMap => Fault::new(
-                0..0,
-                "not a map",
-                "the frontmatter is not a map of fields",
-                "write one `key: value` on each line, with a space after the colon",
-            ),
-            Problem::Syntax { error, tolerated } => {
-                let end = line_end(source.as_bytes(), error.at);
-                let line = source[line_start(source.as_bytes(), error.at)..end].trim_end();
-                let message = format!("the frontmatter is invalid: {}", error.message);
-                Fault::new(
-                    error.at..end,
-                    "invalid",
-                    message,
-                    repair(line, &error.message),
-                )
-                .certain_if(!tolerated)
-            }
-        });
-    fault.into_iter().collect()
+    let fault = match &input.page.frontmatter.problem {
+        None => return Vec::new(),
+        Some(Problem::Unclosed(fence)) => Fault::new(
+            0..0,
+            "unclosed",
+            "the frontmatter never closes",
+            format!("end it with a line of `{fence}`"),
+        ),
+        Some(Problem::NotAMap) => Fault::new(
+            0..0,
+            "not a map",
+            "the frontmatter is not a map of fields",
+            "write one `key: value` on each line, with a space after the colon",
+        ),
+        Some(Problem::Syntax { error, tolerated }) => {
+            let end = line_end(source.as_bytes(), error.at);
+            let line = source[line_start(source.as_bytes(), error.at)..end].trim_end();
+            let message = format!("the frontmatter is invalid: {}", error.message);
+            let help = repair(line, &error.message);
+            Fault::new(error.at..end, "invalid", message, help).certain_if(!tolerated)
+        }
+    };
+    vec![fault]
 }
 
 fn repair(line: &str, cause: &str) -> String {
-    let quote = |key: &str, separator: &str, value: &str| {
-        format!(
-            "put the value in quotes: {}",
-            quoted(&format!(
-                "{}{separator}{}",
-                key.trim(),
-                serde_json::Value::from(value.trim())
-            ))
-        )
-    };
-    match (line.split_once(": "), line.split_once(" = ")) {
-        _ if ["duplicate", "repeat", "twice"]
-            .iter()
-            .any(|word| cause.contains(word)) =>
-        {
-            "keep one of the two".to_owned()
-        }
-        _ if line.trim_start_matches(' ').starts_with('\t') => {
-            "indent with spaces, not tabs".to_owned()
-        }
-        (_, Some((key, value))) if !key.contains(':') && !value.starts_with(['"', '[', '{']) => {
-            quote(key, " = ", value)
-        }
-        (Some((key, value)), _)
-            if !line.starts_with(' ')
-                && !value
-                    .trim()
-                    .chars()
-                    .all(|c| c.is_alphanumeric() || " -./".contains(c)) =>
-        {
-            let is_wrapped = value.len() > 1 && value.starts_with('"') && value.ends_with('"');
-            quote(
-                key,
-                ": ",
-                if is_wrapped {
-                    &value[1..value.len() - 1]
-                } else {
-                    value
-                },
-            )
-        }
-        _ if line.contains('：') => "put an ASCII colon and a space after the key".to_owned(),
-        _ => "check the indentation, quotes and brackets on this line and the one before it"
-            .to_owned(),
+    if ["duplicate", "repeat", "twice"]
+        .iter()
+        .any(|word| cause.contains(word))
+    {
+        return "keep one of the two".to_owned();
     }
+    if line.trim_start_matches(' ').starts_with('\t') {
+        return "indent with spaces, not tabs".to_owned();
+    }
+    if let Some(repaired) = toml_with_quotes(line).or_else(|| yaml_with_quotes(line)) {
+        return format!("put the value in quotes: {}", quoted(&repaired));
+    }
+    if line.contains('：') {
+        return "put an ASCII colon and a space after the key".to_owned();
+    }
+    "check the indentation, quotes and brackets on this line and the one before it".to_owned()
+}
+
+fn toml_with_quotes(line: &str) -> Option<String> {
+    let (key, value) = line.split_once(" = ")?;
+    if key.contains(':') || value.starts_with(['"', '[', '{']) {
+        return None;
+    }
+    Some(format!("{} = {}", key.trim(), in_quotes(value)))
+}
+
+fn yaml_with_quotes(line: &str) -> Option<String> {
+    let (key, value) = line.split_once(": ")?;
+    let is_plain = |c: char| c.is_alphanumeric() || " -./".contains(c);
+    if line.starts_with(' ') || value.trim().chars().all(is_plain) {
+        return None;
+    }
+    let unwrapped = value
+        .strip_prefix('"')
+        .and_then(|rest| rest.strip_suffix('"'));
+    Some(format!(
+        "{}: {}",
+        key.trim(),
+        in_quotes(unwrapped.unwrap_or(value))
+    ))
+}
+
+/// A JSON string is one in YAML and TOML too.
+fn in_quotes(value: &str) -> String {
+    serde_json::Value::from(value.trim()).to_string()
 }

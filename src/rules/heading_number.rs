@@ -18,15 +18,15 @@ pub const RULE: Rule = Rule {
 
 /// `3.` or `3.1`. A bare `3` is more likely a quantity.
 fn number(title: &str) -> Option<Vec<u8>> {
-    let written = &title[..title.len()
-        - title
-            .trim_start_matches(|c: char| c.is_ascii_digit() || c == '.')
-            .len()];
-    let is_marked = written.contains('.') || title[written.len()..].starts_with(['、', '．']);
+    let rest = title.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
+    let written = &title[..title.len() - rest.len()];
+    if !written.contains('.') && !rest.starts_with(['、', '．']) {
+        return None;
+    }
     written
         .trim_end_matches('.')
         .split('.')
-        .map(|part| part.parse().ok().filter(|part| *part < 100 && is_marked))
+        .map(|part| part.parse().ok().filter(|part| *part < 100))
         .collect()
 }
 
@@ -38,57 +38,68 @@ fn dotted(number: &[u8]) -> String {
         .join(".")
 }
 
+/// A heading whose section has not ended.
+struct Section {
+    level: u8,
+    number: Option<Vec<u8>>,
+}
+
 pub fn check(input: &PageInput) -> Vec<Fault> {
-    let mut faults = Vec::new();
     if !input
         .collections
         .iter()
         .any(|collection| collection.numbered_headings)
     {
-        return faults;
+        return Vec::new();
     }
-    // The level and number of the headings that are still open.
-    let mut open: Vec<(u8, Option<Vec<u8>>)> = Vec::new();
+    let mut faults = Vec::new();
+    let mut open: Vec<Section> = Vec::new();
     for heading in input
         .page
         .headings
         .iter()
         .filter(|heading| heading.level > 1)
     {
-        let depth = open.partition_point(|(level, _)| *level < heading.level);
-        let sibling = open.drain(depth..).next().and_then(|(_, number)| number);
+        let level = heading.level;
+        let depth = open.partition_point(|section| section.level < level);
+        let sibling = open
+            .drain(depth..)
+            .next()
+            .and_then(|section| section.number);
         let Some(found) = number(heading.text().trim()) else {
-            open.push((heading.level, sibling.filter(|_| depth == 0)));
+            // At the top, the count goes on past a heading without a number.
+            let number = if depth == 0 { sibling } else { None };
+            open.push(Section { level, number });
             continue;
         };
-        let parent = open
-            .last()
-            .and_then(|(_, number)| number.as_deref())
-            .filter(|_| found.len() > 1)
-            .unwrap_or(&found[..found.len() - 1]);
-        let last = sibling
-            .as_ref()
-            .and_then(|number| number.split_last())
-            .filter(|(_, above)| *above == parent)
-            .map(|(last, _)| *last);
-        let expected = [
-            parent,
-            &[last.map_or(u8::from(found.last() != Some(&0)), |last| last + 1)],
-        ]
-        .concat();
+        let parent = open.last().and_then(|section| section.number.as_deref());
+        let expected = expected(&found, parent, sibling.as_deref());
         if found != expected {
-            let (message, help) = (
-                format!("heading {} is out of sequence", dotted(&found)),
-                format!("number it {}", dotted(&expected)),
-            );
             faults.push(Fault::new(
                 heading.span.clone(),
                 dotted(&found),
-                message,
-                help,
+                format!("heading {} is out of sequence", dotted(&found)),
+                format!("number it {}", dotted(&expected)),
             ));
         }
-        open.push((heading.level, Some(found)));
+        open.push(Section {
+            level,
+            number: Some(found),
+        });
     }
     faults
+}
+
+/// The number that belongs where `found` is, under `parent` and after `sibling`.
+fn expected(found: &[u8], parent: Option<&[u8]>, sibling: Option<&[u8]>) -> Vec<u8> {
+    let prefix = match parent {
+        Some(parent) if found.len() > 1 => parent,
+        _ => &found[..found.len() - 1],
+    };
+    let count = match sibling {
+        Some([above @ .., last]) if above == prefix => last + 1,
+        _ if found.last() == Some(&0) => 0,
+        _ => 1,
+    };
+    [prefix, &[count]].concat()
 }

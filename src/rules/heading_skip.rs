@@ -12,30 +12,23 @@ pub const RULE: Rule = Rule {
 
 pub fn check(input: &PageInput) -> Vec<Fault> {
     let page = input.page;
-    let skip = page.headings.array_windows().find(|[before, heading]| {
-        let tags_between = || {
-            page.tags[page
-                .tags
-                .partition_point(|tag| tag.span.start < before.span.end)..]
-                .iter()
-                .take_while(|tag| tag.span.start < heading.span.start)
-        };
-        heading.level > before.level + 1
-            && !before.is_html
-            && !heading.is_html
-            && !tags_between().any(|tag| tag.is_component())
-    });
-    let fault = skip.map(|[before, heading]| {
-        let message = format!(
-            "a level {} heading follows one of level {}",
-            heading.level, before.level
-        );
-        Fault::new(
+    for [before, heading] in page.headings.array_windows() {
+        if heading.level <= before.level + 1 || before.is_html || heading.is_html {
+            continue;
+        }
+        let tags_between = page.tags_in(&(before.span.end..heading.span.start));
+        if tags_between.iter().any(|tag| tag.is_component()) {
+            continue;
+        }
+        return vec![Fault::new(
             heading.span.clone(),
             heading.text(),
-            message,
+            format!(
+                "a level {} heading follows one of level {}",
+                heading.level, before.level
+            ),
             format!("make it level {}", before.level + 1),
-        )
-    });
-    fault.into_iter().collect()
+        )];
+    }
+    Vec::new()
 }

@@ -1,5 +1,6 @@
 use super::PageInput;
 use crate::finding::{Fault, Rule, Severity};
+use crate::text::Span;
 
 pub const RULE: Rule = Rule {
     name: "merge-conflict",
@@ -13,7 +14,7 @@ pub const RULE: Rule = Rule {
 };
 
 pub fn check(input: &PageInput) -> Vec<Fault> {
-    let fault = |span: &std::ops::Range<usize>| {
+    let fault = |span: &Span| {
         Fault::new(
             span.clone(),
             "",

@@ -39,61 +39,76 @@ static PARTS: LazyLock<[(Finder, usize); 5]> = LazyLock::new(|| {
     .map(|(part, at)| (Finder::new(part), at))
 });
 
-fn is_filler(source: &str, word: &Span, block: &Block) -> bool {
-    let (before, after) = (
-        &source[block.span.start..word.start],
-        source[word.end..block.span.end].trim_start_matches('充'),
-    );
-    if before.ends_with(|c: char| c.is_ascii_alphanumeric() || "_-/#@\"“".contains(c))
-        || after.starts_with(|c: char| c.is_ascii_alphanumeric() || "_/".contains(c))
-    {
-        return false;
-    }
-    let (before, after) = (
-        before.trim_end_matches([' ', '*']),
-        after.trim_start_matches('*'),
-    );
-    let opens = before.is_empty() || before.ends_with(['\n', '.', '。']);
-    let is_bracketed =
-        before.ends_with(['(', '（', '[', '【']) && after.starts_with([')', '）', ']', '】']);
-    let is_note = after.starts_with([':', '：', '('])
-        || is_bracketed
-        || opens
-            && block.kind == BlockKind::Paragraph
-            && !after.starts_with(|c: char| c.is_alphabetic());
-    is_note || !matches!(&source[word.clone()], "TODO" | "FIXME" | "待補" | "待补")
-}
+/// These are also ordinary words, so they count only where they read as a note to self.
+const NOTE_WORDS: [&str; 4] = ["TODO", "FIXME", "待補", "待补"];
 
 pub fn check(input: &PageInput) -> Vec<Fault> {
     let page = input.page;
+    let mut faults = Vec::new();
     let mut has_lorem = false;
-    let bytes = page.source.as_bytes();
-    let starts = PARTS.iter().flat_map(|(part, offset)| {
-        part.find_iter(bytes)
-            .filter_map(|at| at.checked_sub(*offset))
-    });
-    let word_at = |at: usize| {
-        WORDS
-            .iter()
-            .find(|word| bytes[at..].starts_with(word.as_bytes()))
-            .map(|word| at..at + word.len())
-    };
-    let mut found: Vec<Span> = starts.filter_map(word_at).collect();
-    found.sort_by_key(|span| span.start);
-    let faults = found.into_iter().filter_map(|span| {
+    for span in occurrences(page.source) {
+        let Some(block) = page.block_at(span.start) else {
+            continue;
+        };
         let word = &page.source[span.clone()];
-        let block = page
-            .block_at(span.start)
-            .filter(|block| page.is_prose(block, span.clone()))?;
-        let is_repeat = word.contains(' ') && std::mem::replace(&mut has_lorem, true);
-        (!is_repeat && is_filler(page.source, &span, block)).then(|| {
-            Fault::new(
+        let is_lorem = word.contains(' ');
+        if !page.is_prose(block, span.clone()) || is_lorem && has_lorem {
+            continue;
+        }
+        has_lorem |= is_lorem;
+        if is_filler(page.source, &span, block) {
+            faults.push(Fault::new(
                 span,
                 word,
                 format!("{} marks unfinished text", quoted(word)),
                 "write the text, or remove the note",
-            )
-        })
-    });
-    faults.collect()
+            ));
+        }
+    }
+    faults
+}
+
+/// Where any of the words stands, in order.
+fn occurrences(source: &str) -> Vec<Span> {
+    let bytes = source.as_bytes();
+    let mut found = Vec::new();
+    for (part, offset) in PARTS.iter() {
+        for start in part
+            .find_iter(bytes)
+            .filter_map(|at| at.checked_sub(*offset))
+        {
+            if let Some(word) = WORDS
+                .iter()
+                .find(|word| bytes[start..].starts_with(word.as_bytes()))
+            {
+                found.push(start..start + word.len());
+            }
+        }
+    }
+    found.sort_by_key(|span| span.start);
+    found
+}
+
+fn is_filler(source: &str, word: &Span, block: &Block) -> bool {
+    let before = &source[block.span.start..word.start];
+    let after = source[word.end..block.span.end].trim_start_matches('充');
+    let is_part_of_name = before
+        .ends_with(|c: char| c.is_ascii_alphanumeric() || "_-/#@\"“".contains(c))
+        || after.starts_with(|c: char| c.is_ascii_alphanumeric() || "_/".contains(c));
+    if is_part_of_name {
+        return false;
+    }
+    !NOTE_WORDS.contains(&&source[word.clone()]) || reads_as_note(before, after, block.kind)
+}
+
+fn reads_as_note(before: &str, after: &str, kind: BlockKind) -> bool {
+    let before = before.trim_end_matches([' ', '*']);
+    let after = after.trim_start_matches('*');
+    let is_bracketed =
+        before.ends_with(['(', '（', '[', '【']) && after.starts_with([')', '）', ']', '】']);
+    let opens_sentence =
+        kind == BlockKind::Paragraph && (before.is_empty() || before.ends_with(['\n', '.', '。']));
+    after.starts_with([':', '：', '('])
+        || is_bracketed
+        || opens_sentence && !after.starts_with(char::is_alphabetic)
 }

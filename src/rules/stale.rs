@@ -3,8 +3,9 @@ use jiff::civil::Date;
 use super::PageInput;
 use super::facts::{UPDATED, updated};
 use crate::finding::{Fault, Rule, Severity};
-use crate::text::date::month_named;
-use crate::text::{Span, quoted};
+use crate::page::Page;
+use crate::text::date::{self, month_named};
+use crate::text::{Span, quoted, span_of};
 
 pub const RULE: Rule = Rule {
     name: "stale",
@@ -24,108 +25,111 @@ pub const RULE: Rule = Rule {
 const BEFORE_DATE: [&str; 5] = ["as of ", "As of ", "AS OF ", "截至", "截止"];
 const AFTER_DATE: [&str; 2] = ["時点", "現在"];
 
-/// The last day that a text such as `2026-06`, `2026年6月1日` or `June 2026` can mean, and its length.
-fn leading_date(text: &str) -> Option<(Date, usize)> {
-    let start = text.trim_start_matches([' ', '*', '_']);
-    let words = start
-        .split(|c: char| !c.is_ascii_alphanumeric())
-        .filter(|word| !word.is_empty());
-    let words: Vec<&str> = words.take(3).collect();
-    let end_of = |word: &str| word.as_ptr().addr() - text.as_ptr().addr() + word.len();
-    let is_year = |word: &&str| word.len() == 4 && word.parse::<i16>().is_ok();
-    let year = words
-        .iter()
-        .position(is_year)
-        .filter(|_| start.starts_with(|c: char| c.is_ascii_alphanumeric()))?;
-    let (month, last) = match year {
-        0 => (
-            words
-                .get(1)
-                .filter(|month| end_of(month) - end_of(words[0]) <= 7)?
-                .parse()
-                .ok()?,
-            1,
-        ),
-        _ => (
-            words[..year].iter().find_map(|word| month_named(word))?,
-            year,
-        ),
-    };
-    let whole_month = Date::new(words[year].parse().ok()?, month, 1)
-        .ok()?
-        .last_of_month();
-    let has_day = words.len() == 3
-        && (year == 2
-            || year == 0
-                && end_of(words[2]) - end_of(words[1]) <= 5
-                && !text[..end_of(words[2])].contains(','));
-    let day = crate::text::date::read(start).filter(|_| has_day);
-    Some(day.map_or((whole_month, end_of(words[last])), |day| {
-        (day, end_of(words[2]))
-    }))
+/// A date in the text.
+struct Stamp {
+    /// The last day that it can mean.
+    day: Date,
+    span: Span,
 }
 
-fn stamps(input: &PageInput) -> Vec<(Date, Span)> {
+pub fn check(input: &PageInput) -> Vec<Fault> {
+    let mut collections = input.collections.iter().rev();
+    let Some(limit) = collections.find_map(|collection| collection.max_age_days) else {
+        return Vec::new();
+    };
+    let mut faults = Vec::new();
+    let mut report_if_old = |stamp: Stamp, subject: &str, help: &str| {
+        let age = input.today.duration_since(stamp.day).as_hours() / 24;
+        if age > i64::from(limit) {
+            let message = format!(
+                "{} is {age} days old, and the limit is {limit}",
+                quoted(subject)
+            );
+            faults.push(Fault::new(stamp.span, subject, message, help).certain_if(false));
+        }
+    };
+    if let Some((day, span)) = updated(input.page) {
+        report_if_old(
+            Stamp { day, span },
+            UPDATED,
+            "review the page, then set today's date",
+        );
+    }
+    for stamp in stamps(input.page) {
+        let written = &input.page.source[stamp.span.clone()];
+        report_if_old(stamp, written, "verify the claim, then renew its date");
+    }
+    faults
+}
+
+/// Each date that a cue marks as the time of a claim, with the cue in its span.
+fn stamps(page: &Page) -> Vec<Stamp> {
     const LONGEST_DATE: usize = 32;
-    let source = input.page.source;
-    let window = |start: usize| &source[start..source.floor_char_boundary(start + LONGEST_DATE)];
+    let source = page.source;
     let mut found = Vec::new();
-    for (offset, prose) in input.page.all_prose() {
+    for (offset, prose) in page.all_prose() {
         for (at, cue) in BEFORE_DATE.iter().flat_map(|cue| prose.match_indices(cue)) {
             let start = offset + at + cue.len();
-            found.extend(
-                leading_date(window(start)).map(|(day, length)| (day, offset + at..start + length)),
-            );
+            let after_cue = &source[start..source.floor_char_boundary(start + LONGEST_DATE)];
+            if let Some(Stamp { day, span }) = leading_date(after_cue) {
+                found.push(Stamp {
+                    day,
+                    span: offset + at..start + span.end,
+                });
+            }
         }
         for (at, cue) in AFTER_DATE.iter().flat_map(|cue| prose.match_indices(cue)) {
-            let start = prose[..at]
-                .trim_end_matches(|c: char| c.is_ascii_digit() || " -/年月日".contains(c))
-                .len();
-            found.extend(
-                leading_date(&prose[start..at])
-                    .map(|(day, _)| (day, offset + start..offset + at + cue.len())),
-            );
+            let is_in_date = |c: char| c.is_ascii_digit() || " -/年月日".contains(c);
+            let start = prose[..at].trim_end_matches(is_in_date).len();
+            if let Some(Stamp { day, .. }) = leading_date(&prose[start..at]) {
+                found.push(Stamp {
+                    day,
+                    span: offset + start..offset + at + cue.len(),
+                });
+            }
         }
     }
     found
 }
 
-pub fn check(input: &PageInput) -> Vec<Fault> {
-    let Some(limit) = input
-        .collections
+/// The date that opens a text such as `2026-06`, `2026年6月1日` or `June 2026`.
+fn leading_date(text: &str) -> Option<Stamp> {
+    let start = text.trim_start_matches([' ', '*', '_']);
+    if !start.starts_with(|c: char| c.is_ascii_alphanumeric()) {
+        return None;
+    }
+    let words: Vec<&str> = start
+        .split(|c: char| !c.is_ascii_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .take(3)
+        .collect();
+    let end_of = |index: usize| Some(span_of(text, words.get(index)?)?.end);
+    let year = words
         .iter()
-        .rev()
-        .find_map(|collection| collection.max_age_days)
-    else {
-        return Vec::new();
+        .position(|word| word.len() == 4 && word.parse::<i16>().is_ok())?;
+    let month = if year > 0 {
+        words[..year].iter().find_map(|word| month_named(word))?
+    } else if end_of(1)? - end_of(0)? <= " 年 06".len() {
+        words[1].parse().ok()?
+    } else {
+        return None;
     };
-    let fault = |day: Date, span: Span, subject: &str, help: &str| {
-        let age = input.today.duration_since(day).as_hours() / 24;
-        (age > i64::from(limit)).then(|| {
-            Fault::new(
-                span,
-                subject,
-                format!(
-                    "{} is {age} days old, and the limit is {limit}",
-                    quoted(subject)
-                ),
-                help,
-            )
-            .certain_if(false)
-        })
-    };
-    let page = updated(input.page).and_then(|(day, span)| {
-        fault(day, span, UPDATED, "review the page, then set today's date")
-    });
-    let claims = stamps(input).into_iter().filter_map(|(day, span)| {
-        fault(
-            day,
-            span.clone(),
-            &input.page.source[span],
-            "verify the claim, then renew its date",
-        )
-    });
-    page.into_iter().chain(claims).collect()
+    let whole_month = Date::new(words[year].parse().ok()?, month, 1)
+        .ok()?
+        .last_of_month();
+    if let Some(end) = end_of(2) {
+        let ends_with_day =
+            year == 0 && end - end_of(1)? <= "月01".len() && !text[..end].contains(',');
+        if (year == 2 || ends_with_day)
+            && let Some(day) = date::read(start)
+        {
+            return Some(Stamp { day, span: 0..end });
+        }
+    }
+    Some(Stamp {
+        day: whole_month,
+        span: 0..end_of(year.max(1))?,
+    })
 }
 
 #[cfg(test)]
@@ -143,7 +147,7 @@ mod tests {
             "**2026/6**",
         ] {
             assert_eq!(
-                leading_date(text).map(|(day, _)| day),
+                leading_date(text).map(|stamp| stamp.day),
                 Some(date(2026, 6, 30)),
                 "{text}"
             );
@@ -155,13 +159,13 @@ mod tests {
             "2026年6月5日",
         ] {
             assert_eq!(
-                leading_date(text).map(|(day, _)| day),
+                leading_date(text).map(|stamp| stamp.day),
                 Some(date(2026, 6, 5)),
                 "{text}"
             );
         }
         for text in ["version 2026.6", "now", "2026, about 5"] {
-            assert_eq!(leading_date(text), None, "{text}");
+            assert!(leading_date(text).is_none(), "{text}");
         }
     }
 }

@@ -21,6 +21,7 @@ pub struct Mention {
 
 const CUES: &str = "see|see also|unit|units|lesson|chapter|module|見|见|參考|参考|參閱|参阅|單元|单元|参照|ユニット";
 const CUES_AFTER: &str = "單元|单元|を参照";
+const LIST_SEPARATORS: &str = "/|／|,|，|、|and|or|, and|與|与|和|及|或|と";
 const BEFORE_DATES: &str = "on|since|until";
 /// Other things that are numbered by chapter, and words that introduce ranges and scores.
 const OTHER_SERIES: &str = "figure|fig.|table|listing|example|exercise|step|steps|page|pages|p.|pp.|line|lines|item|items|question|questions\
@@ -77,83 +78,65 @@ fn starts_with_word(text: &str, words: &str) -> bool {
 }
 
 pub fn mentions(page: &Page) -> Vec<Mention> {
-    const CONTEXT_BYTES: usize = 24;
-    let source = page.source;
     let mut found: Vec<Mention> = Vec::new();
     for (offset, prose) in page.all_prose() {
         for dash in memchr::memchr_iter(b'-', prose.as_bytes()) {
-            let chapter = prose[..dash]
-                .bytes()
-                .rev()
-                .take(4)
-                .take_while(u8::is_ascii_digit)
-                .count();
+            let backwards = prose[..dash].bytes().rev().take(4);
+            let chapter = backwards.take_while(u8::is_ascii_digit).count();
             let span = offset + dash - chapter..offset + dash + 1 + digits(&prose[dash + 1..]);
-            let Some(id) = leading_id(&source[span.clone()]) else {
-                continue;
-            };
-            let before = source
-                [source.ceil_char_boundary(span.start.saturating_sub(CONTEXT_BYTES))..span.start]
-                .to_lowercase();
-            let after = source[span.end..source.floor_char_boundary(span.end + CONTEXT_BYTES)]
-                .to_lowercase();
-            let gap = found
-                .last()
-                .map(|last| &source[last.span.end..span.start])
-                .filter(|gap| gap.len() < 12);
-            let continues_list = gap.is_some_and(|gap| {
-                matches!(
-                    gap.trim(),
-                    "/" | "／"
-                        | ","
-                        | "，"
-                        | "、"
-                        | "and"
-                        | "or"
-                        | ", and"
-                        | "與"
-                        | "与"
-                        | "和"
-                        | "及"
-                        | "或"
-                        | "と"
-                )
-            });
-
-            let is_joined = |next: Option<char>, beyond: Option<char>| match next {
-                Some('-' | '.' | ':' | '_' | '–') => {
-                    beyond.is_some_and(|c| c.is_ascii_alphanumeric())
-                }
-                other => {
-                    other.is_some_and(|c| c.is_ascii_alphanumeric() || "$€£¥#+=@\\".contains(c))
-                }
-            };
-            let (mut back, mut forward) = (before.chars().rev(), after.chars());
-            let in_path = !continues_list && before.ends_with('/') && !before.ends_with(" /");
-            let lead = before.trim_end_matches([' ', '\n', '\r', '*', '_', '[', ':', '：', '「']);
-            let rest = after.trim_start_matches([' ', '*', '_']);
-            let is_part_of_more = in_path
-                || is_joined(back.next(), back.next())
-                || is_joined(forward.next(), forward.next());
-            // Nobody writes a date or a range as `04-9`, and a unit's title may open with any word.
-            let is_half_padded = id.starts_with('0') && id.len() == 4 && chapter == 2;
-            let is_quantity = !is_half_padded
-                && (ends_with_word(lead, BEFORE_DATES) || starts_with_word(rest, MEASURES));
-            if is_part_of_more || is_quantity || ends_with_word(lead, OTHER_SERIES) {
-                continue;
+            if let Some(mention) = mention_at(page.source, span, found.last()) {
+                found.push(mention);
             }
-            let is_cued = ends_with_word(lead, CUES) || starts_with_word(rest, CUES_AFTER);
-            let precedes_word = rest.starts_with(|c: char| c.is_ascii_alphabetic() || is_cjk(c));
-            found.push(Mention {
-                span,
-                id: id.into(),
-                is_cued,
-                continues_list,
-                precedes_word,
-            });
         }
     }
     found
+}
+
+/// `None` if the number at `span` is plainly something else.
+fn mention_at(source: &str, span: Span, previous: Option<&Mention>) -> Option<Mention> {
+    const CONTEXT_BYTES: usize = 24;
+    let id = leading_id(&source[span.clone()])?;
+    let context_start = source.ceil_char_boundary(span.start.saturating_sub(CONTEXT_BYTES));
+    let context_end = source.floor_char_boundary(span.end + CONTEXT_BYTES);
+    let before = source[context_start..span.start].to_lowercase();
+    let after = source[span.end..context_end].to_lowercase();
+
+    let continues_list =
+        previous.is_some_and(|previous| is_list_separator(&source[previous.span.end..span.start]));
+    let in_path = !continues_list && before.ends_with('/') && !before.ends_with(" /");
+    if in_path || is_joined_to(before.chars().rev()) || is_joined_to(after.chars()) {
+        return None;
+    }
+    let lead = before.trim_end_matches([' ', '\n', '\r', '*', '_', '[', ':', '：', '「']);
+    let rest = after.trim_start_matches([' ', '*', '_']);
+    // Nobody writes a date or a range as `04-9`, and a unit's title may open with any word.
+    let is_half_padded = matches!(id.as_bytes(), [b'0', _, b'-', _]);
+    let is_quantity = ends_with_word(lead, BEFORE_DATES) || starts_with_word(rest, MEASURES);
+    if is_quantity && !is_half_padded || ends_with_word(lead, OTHER_SERIES) {
+        return None;
+    }
+    Some(Mention {
+        span,
+        id: id.into(),
+        is_cued: ends_with_word(lead, CUES) || starts_with_word(rest, CUES_AFTER),
+        continues_list,
+        precedes_word: rest.starts_with(|c: char| c.is_ascii_alphabetic() || is_cjk(c)),
+    })
+}
+
+fn is_list_separator(gap: &str) -> bool {
+    gap.len() < 12 && LIST_SEPARATORS.split('|').any(|word| word == gap.trim())
+}
+
+/// Whether the characters that lead away from a number make it part of something longer.
+fn is_joined_to(mut outwards: impl Iterator<Item = char>) -> bool {
+    match outwards.next() {
+        Some('-' | '.' | ':' | '_' | '–') => {
+            outwards.next().is_some_and(|c| c.is_ascii_alphanumeric())
+        }
+        Some(c) => c.is_ascii_alphanumeric() || "$€£¥#+=@\\".contains(c),
+        None => false,
+    }
 }
 
 #[cfg(test)]

@@ -36,33 +36,42 @@ pub fn read(text: &str) -> Option<Date> {
     if first.len() == 8 && first.bytes().all(|byte| byte.is_ascii_digit()) {
         return first.parse().ok();
     }
-    let (second, third) = (words.next()?, words.next()?);
-    let number = |word: &str| {
-        word.trim_end_matches(|c: char| c.is_ascii_lowercase())
-            .parse::<i8>()
-            .ok()
-    };
-    let (year, month, day) = if first.len() == 4
+    let second = words.next()?;
+    let third = words.next()?;
+    let opens_with_year = first.len() == 4
         && first.starts_with(|c: char| c.is_ascii_digit())
-        && !first.ends_with(char::is_alphabetic)
-    {
-        (
-            first,
-            month_named(second).or_else(|| number(second))?,
-            number(third)?,
-        )
-    } else if let Some(month) = month_named(first) {
-        (third, month, number(second)?)
-    } else if let Some(month) = month_named(second) {
-        (third, month, number(first)?)
-    } else {
-        let (one, other) = (number(first)?, number(second)?);
-        if one != other && one.max(other) <= 12 {
-            return None;
-        }
-        (third, one.min(other), one.max(other))
-    };
-    Date::new(year.parse().ok().filter(|_| year.len() == 4)?, month, day).ok()
+        && !first.ends_with(char::is_alphabetic);
+    if opens_with_year {
+        let month = month_named(second).or_else(|| number(second))?;
+        return date_of(first, month, number(third)?);
+    }
+    if let Some(month) = month_named(first) {
+        return date_of(third, month, number(second)?);
+    }
+    if let Some(month) = month_named(second) {
+        return date_of(third, month, number(first)?);
+    }
+    let one = number(first)?;
+    let other = number(second)?;
+    let either_may_be_the_month = one != other && one.max(other) <= 12;
+    if either_may_be_the_month {
+        return None;
+    }
+    date_of(third, one.min(other), one.max(other))
+}
+
+/// `21` or `21st`.
+fn number(word: &str) -> Option<i8> {
+    word.trim_end_matches(|c: char| c.is_ascii_lowercase())
+        .parse()
+        .ok()
+}
+
+fn date_of(year: &str, month: i8, day: i8) -> Option<Date> {
+    if year.len() != 4 {
+        return None;
+    }
+    Date::new(year.parse().ok()?, month, day).ok()
 }
 
 /// Whether the text is an ISO date, or such a date with a time.

@@ -1,7 +1,7 @@
 //! Characters that a reader cannot see.
 
 use super::script::{is_cjk, is_latin, is_right_to_left};
-use super::{Span, lines};
+use super::{BOM, Span, lines};
 
 pub fn is_bidi_control(c: char) -> bool {
     matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
@@ -26,10 +26,10 @@ pub fn deceptive(text: &str) -> Vec<(Span, char)> {
         }
         let start = lines::line_start(text.as_bytes(), at);
         checked = lines::line_end(text.as_bytes(), at);
-        found.extend(
-            first_deceptive(&text[start..checked])
-                .map(|(at, c)| (start + at..start + at + c.len_utf8(), c)),
-        );
+        if let Some((in_line, c)) = first_deceptive(&text[start..checked]) {
+            let at = start + in_line;
+            found.push((at..at + c.len_utf8(), c));
+        }
     }
     found
 }
@@ -66,29 +66,27 @@ fn flag_length(text: &str) -> usize {
 /// The first zero-width character on each line that no script or emoji has a use for.
 pub fn zero_width(text: &str) -> Vec<(Span, char)> {
     let mut found = Vec::new();
+    // A byte order mark belongs at offset 0.
     let mut checked = 1;
     for at in memchr::memchr2_iter(0xe2, 0xef, text.as_bytes()) {
         let mut rest = text[at..].chars();
         let Some(c @ ('\u{200b}'..='\u{200d}' | '\u{2060}' | '\u{feff}')) = rest.next() else {
             continue;
         };
-        let needs_none = |c: Option<char>| {
-            c.is_none_or(|c| {
-                c.is_ascii()
-                    || is_latin(c)
-                    || is_cjk(c)
-                    || matches!(c, '\u{200b}'..='\u{200d}' | '\u{3000}'..='\u{303f}' | '\u{ff00}'..='\u{ff65}')
-            })
-        };
-        if at >= checked
-            && (c == '\u{feff}'
-                || needs_none(text[..at].chars().next_back()) && needs_none(rest.next()))
-        {
+        let before = text[..at].chars().next_back();
+        let is_useless = c == BOM
+            || before.is_none_or(needs_no_joiner) && rest.next().is_none_or(needs_no_joiner);
+        if at >= checked && is_useless {
             found.push((at..at + c.len_utf8(), c));
             checked = lines::line_end(text.as_bytes(), at);
         }
     }
     found
+}
+
+fn needs_no_joiner(c: char) -> bool {
+    let is_cjk_mark = matches!(c, '\u{3000}'..='\u{303f}' | '\u{ff00}'..='\u{ff65}');
+    c.is_ascii() || is_latin(c) || is_cjk(c) || is_cjk_mark || matches!(c, '\u{200b}'..='\u{200d}')
 }
 
 pub fn code_point(c: char) -> String {

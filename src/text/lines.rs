@@ -1,6 +1,6 @@
 //! Lines and columns, derived from byte offsets.
 
-use super::{BOM, Span};
+use super::{Span, bom_length};
 
 /// The offset of the line break at or after `at`, or the end of the text.
 pub fn line_end(text: &[u8], at: usize) -> usize {
@@ -13,11 +13,15 @@ pub fn line_start(text: &[u8], at: usize) -> usize {
 
 /// Each line from `from` on, with its offset and without its line break.
 pub fn lines_from(text: &str, from: usize) -> impl Iterator<Item = (usize, &str)> {
-    let ends =
-        memchr::memchr_iter(b'\n', &text.as_bytes()[from..]).map(move |length| from + length);
-    ends.chain([text.len()]).scan(from, |next, end| {
-        let start = std::mem::replace(next, end + 1);
-        (start < text.len()).then(|| (start, text[start..end].trim_end_matches('\r')))
+    let mut next = from;
+    std::iter::from_fn(move || {
+        let start = next;
+        if start >= text.len() {
+            return None;
+        }
+        let end = line_end(text.as_bytes(), start);
+        next = end + 1;
+        Some((start, text[start..end].trim_end_matches('\r')))
     })
 }
 
@@ -34,11 +38,7 @@ pub struct Cursor<'a> {
 
 impl<'a> Cursor<'a> {
     pub fn new(text: &'a str) -> Self {
-        let offset = if text.starts_with(BOM) {
-            BOM.len_utf8()
-        } else {
-            0
-        };
+        let offset = bom_length(text);
         Self {
             text,
             offset,

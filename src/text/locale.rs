@@ -83,14 +83,11 @@ impl<'a> Localized<'a> {
     /// Where the translation of the `neutral` path belongs, if it follows this one's layout.
     pub fn sibling(&self, neutral: &str, locale: &str) -> Option<String> {
         let rest = path::within(self.scope(), neutral)?;
-        Some(match self.is_suffix {
-            true => format!(
-                "{}.{locale}.{}",
-                path::without_extension(neutral),
-                path::extension(neutral)?
-            ),
-            false => format!("{}{locale}/{rest}", self.before),
-        })
+        if !self.is_suffix {
+            return Some(format!("{}{locale}/{rest}", self.before));
+        }
+        let stem = path::without_extension(neutral);
+        Some(format!("{stem}.{locale}.{}", path::extension(neutral)?))
     }
 }
 

@@ -47,6 +47,11 @@ pub fn span_of(whole: &str, part: &str) -> Option<Span> {
     (end <= whole.len()).then_some(start..end)
 }
 
+/// The offset at which a file's text starts.
+pub fn bom_length(text: &str) -> usize {
+    text.len() - without_bom(text).len()
+}
+
 pub fn without_bom(text: &str) -> &str {
     text.strip_prefix(BOM).unwrap_or(text)
 }

@@ -17,10 +17,16 @@ pub fn file_name(path: &str) -> &str {
 
 /// The steps of a path, less those that go nowhere.
 pub fn segments(path: &str) -> impl Iterator<Item = &str> {
-    let lengths = path.as_bytes().split(|byte| *byte == b'/').map(<[u8]>::len);
-    let all = lengths.scan(0, |next, length| {
-        Some(&path[std::mem::replace(next, *next + length + 1)..][..length])
-    });
+    let mut next = 0;
+    // As for `last_slash`, splitting the bytes is quicker than splitting the text.
+    let all = path
+        .as_bytes()
+        .split(|byte| *byte == b'/')
+        .map(move |bytes| {
+            let segment = &path[next..next + bytes.len()];
+            next += bytes.len() + 1;
+            segment
+        });
     all.filter(|segment| !matches!(*segment, "" | "."))
 }
 
@@ -30,8 +36,11 @@ pub fn first_segment(path: &str) -> &str {
 
 pub fn extension(path: &str) -> Option<&str> {
     let dot = path.bytes().rposition(|byte| matches!(byte, b'.' | b'/'))?;
-    (path[dot..].starts_with('.') && dot > 0 && !path[..dot].ends_with('/'))
-        .then(|| &path[dot + 1..])
+    let opens_name = dot == 0 || path[..dot].ends_with('/');
+    if opens_name {
+        return None;
+    }
+    path[dot..].strip_prefix('.')
 }
 
 pub fn has_extension(path: &str, extensions: &[&str]) -> bool {
@@ -63,10 +72,7 @@ pub fn names_front_page(stem: &str) -> bool {
 
 /// A page that speaks about the repository, or to its agents, and is no part of its content.
 pub fn is_repository_page(path: &str) -> bool {
-    let name = first_segment(file_name(path))
-        .split('.')
-        .next()
-        .unwrap_or_default();
+    let name = file_name(path).split('.').next().unwrap_or_default();
     REPOSITORY_PAGES
         .iter()
         .any(|known| known.eq_ignore_ascii_case(name))

@@ -2,8 +2,10 @@
 
 use memchr::memmem;
 
-use super::{FILLER, Hidden, Prepass, indentation, list_marker};
+use super::{FILLER, Hidden, Mask, Prepass};
 use crate::page::html::Tag;
+use crate::page::jsx::Reach;
+use crate::page::markers::{indentation, list_marker};
 use crate::text::Span;
 use crate::text::lines::{line_end, line_start, lines_from};
 
@@ -16,13 +18,22 @@ const ENDS_PLAIN_TEXT: [bool; 256] = {
     table
 };
 
+/// A line whose tags and expressions are hidden.
+pub struct HiddenLine {
+    /// They may have carried it on over further lines.
+    pub end: usize,
+    /// It holds something besides them.
+    pub has_text: bool,
+}
+
 impl<'a> Prepass<'a> {
     /// Hides an import, an export or a fence that the site unwraps, and returns where it ends.
     pub(super) fn hide_whole_lines(&mut self, start: usize, text: Span) -> Option<usize> {
         let bytes = self.source.as_bytes();
         if bytes[text.start] == b'`' && self.unwraps_fence(text.clone()) {
             return Some(text.end);
-        } else if !self.at_block_start
+        }
+        if !self.at_block_start
             || text.start > start
             || !is_module_statement(bytes[text.clone()].trim_ascii_end())
         {
@@ -41,30 +52,24 @@ impl<'a> Prepass<'a> {
 
     /// Blanks the line if it opens or closes an `mdx-code-block`.
     fn unwraps_fence(&mut self, line: Span) -> bool {
-        let (text, source) = (self.source[line.clone()].trim_end(), self.source);
-        let opens = text
+        let source = self.source;
+        let last_end = self.unwrapped.last().map(|fence| fence.end);
+        if let Some(marks) = source[line.clone()]
+            .trim_end()
             .strip_suffix("mdx-code-block")
-            .filter(|marks| marks.len() >= 3 && marks.bytes().all(|mark| mark == b'`'));
-        if let Some(marks) = opens.filter(|_| {
-            !self.scanner.is_spent()
-                && self
-                    .unwrapped
-                    .last()
-                    .is_none_or(|last| last.end < line.start)
-        }) {
-            let Some((at, _)) =
-                lines_from(source, line.end).find(|(_, closer)| closer.trim() == marks)
-            else {
+            && marks.len() >= 3
+            && marks.bytes().all(|mark| mark == b'`')
+            && last_end.is_none_or(|end| end < line.start)
+            && !self.scanner.is_spent()
+        {
+            let closer = lines_from(source, line.end).find(|(_, closer)| closer.trim() == marks);
+            let Some((at, _)) = closer else {
                 self.scanner.waste(source.len() - line.end);
                 return false;
             };
             self.unwrapped
                 .push(line.start..line_end(source.as_bytes(), at));
-        } else if self
-            .unwrapped
-            .last()
-            .is_none_or(|last| last.end != line.end)
-        {
+        } else if last_end != Some(line.end) {
             return false;
         }
         self.view[line].fill(b' ');
@@ -72,90 +77,99 @@ impl<'a> Prepass<'a> {
         true
     }
 
-    /// Hides the tags and expressions in the rest of a line. A line of nothing else becomes blank.
-    pub(super) fn hide_jsx(&mut self, Span { start, end }: Span, may_be_blank: bool) -> usize {
+    /// Hides the tags and expressions in the rest of a line.
+    pub(super) fn hide_jsx(&mut self, line: Span) -> HiddenLine {
         let bytes = self.source.as_bytes();
-        if self.next_jsx < start {
-            self.next_jsx = memchr::memchr3(b'<', b'{', b'$', &bytes[start..])
-                .map_or(usize::MAX, |length| start + length);
-        }
-        let last_jsx =
-            (self.next_jsx < end).then(|| memchr::memrchr3(b'<', b'{', b'$', &bytes[start..end]));
-        let plain_from = start + last_jsx.flatten().unwrap_or(0);
-        let (mut at, mut has_text) = (start, false);
-        while let Some(&byte) = bytes.get(at).filter(|byte| **byte != b'\n') {
-            let hidden = match byte {
-                b'<' | b'{' if !self.scanner.is_spent() => self.jsx_at(at, has_text),
-                _ => None,
+        let without_jsx = self.last_jsx(&line).unwrap_or(line.start)..line.end;
+        let mut at = line.start;
+        let mut has_text = false;
+        while let Some(&byte) = bytes.get(at)
+            && byte != b'\n'
+        {
+            let reach = if has_text {
+                Reach::Paragraph
+            } else {
+                Reach::Page
             };
-            if let Some((end, hides)) = hidden {
-                self.hide(at..end, hides, FILLER);
-                at = end;
+            if matches!(byte, b'<' | b'{')
+                && !self.scanner.is_spent()
+                && let Some(mask) = self.jsx_at(at, reach)
+            {
+                at = mask.span.end;
+                self.hide(mask.span, mask.hides, FILLER);
                 continue;
             }
             has_text |= !byte.is_ascii_whitespace();
-            at = match byte {
-                b'\\' if bytes.get(at + 1).is_some_and(u8::is_ascii_punctuation) => at + 2,
-                b'`' => self.code_span_end(at),
-                b']' if bytes.get(at + 1) == Some(&b'(') => self.closer_on_line(at, b')'),
-                b'$' if bytes.get(at + 1) == Some(&b'$') => self.display_math_end(at),
-                _ if has_text && (plain_from..end).contains(&at) => {
-                    memchr::memchr3(b'\\', b'`', b']', &bytes[at + 1..end])
-                        .map_or(end, |length| at + 1 + length)
+            at = match bytes[at..] {
+                [b'\\', escaped, ..] if escaped.is_ascii_punctuation() => at + 2,
+                [b'`', ..] => self.code_span_end(at),
+                [b']', b'(', ..] => self.destination_end(at),
+                [b'$', b'$', ..] => self.display_math_end(at),
+                _ if !has_text => at + 1,
+                _ if without_jsx.contains(&at) => {
+                    memchr::memchr3(b'\\', b'`', b']', &bytes[at + 1..line.end])
+                        .map_or(line.end, |length| at + 1 + length)
                 }
-                _ if has_text => {
-                    at + 1
-                        + bytes[at + 1..]
-                            .iter()
-                            .take_while(|byte| !ENDS_PLAIN_TEXT[usize::from(**byte)])
-                            .count()
-                }
-                _ => at + 1,
+                _ => at + 1 + plain_length(&bytes[at + 1..]),
             };
         }
-        if !has_text && may_be_blank {
-            self.view[start..at].fill(b' ');
-            self.at_block_start = true;
-        }
-        at
+        HiddenLine { end: at, has_text }
     }
 
-    fn jsx_at(&mut self, at: usize, inline: bool) -> Option<(usize, Hidden<'a>)> {
+    /// The last place in the line where a tag, an expression or math could open.
+    fn last_jsx(&mut self, line: &Span) -> Option<usize> {
+        let bytes = self.source.as_bytes();
+        if self.next_jsx < line.start {
+            self.next_jsx = memchr::memchr3(b'<', b'{', b'$', &bytes[line.start..])
+                .map_or(usize::MAX, |length| line.start + length);
+        }
+        if self.next_jsx >= line.end {
+            return None;
+        }
+        memchr::memrchr3(b'<', b'{', b'$', &bytes[line.clone()]).map(|length| line.start + length)
+    }
+
+    fn jsx_at(&mut self, at: usize, reach: Reach) -> Option<Mask<'a>> {
         let bytes = self.source.as_bytes();
         if bytes[at] == b'{' {
-            let end = self.scanner.expression_end(
-                bytes,
-                at,
-                inline && !bytes[at..].starts_with(b"{/*") && !bytes[at..].starts_with(b"{`"),
-            )?;
-            let inside = self.source[at + 1..end - 1].trim();
-            let is_comment =
-                inside.len() >= 4 && inside.starts_with("/*") && inside.ends_with("*/");
-            return Some((
-                end,
-                if is_comment {
-                    Hidden::Comment
-                } else {
-                    Hidden::Expression
-                },
-            ));
+            return self.expression_at(at, reach);
         }
         if bytes[at..].starts_with(b"<!--") {
-            let length = memmem::find(&bytes[at + 4..], b"-->");
-            self.scanner.waste(if length.is_none() {
-                bytes.len() - at
-            } else {
-                0
+            let closer = self.scanner.find(bytes, at + 4, b"-->")?;
+            return Some(Mask {
+                span: at..closer + 3,
+                hides: Hidden::Comment,
             });
-            return Some((at + 7 + length?, Hidden::Comment));
         }
-        let tag = Tag::read(self.source, at, inline, &mut self.scanner)?;
+        let tag = Tag::read(self.source, at, reach, &mut self.scanner)?;
         if tag.closing {
             self.open_tags = self.open_tags.saturating_sub(1);
         } else if !tag.self_closing && !["br", "hr", "img"].contains(&tag.name) {
             self.open_tags += 1;
         }
-        Some((tag.span.end, Hidden::Tag(tag)))
+        Some(Mask {
+            span: tag.span.clone(),
+            hides: Hidden::Tag(tag),
+        })
+    }
+
+    fn expression_at(&mut self, at: usize, reach: Reach) -> Option<Mask<'a>> {
+        let bytes = self.source.as_bytes();
+        let reach = match bytes[at + 1..] {
+            [b'/', b'*', ..] | [b'`', ..] => Reach::Page,
+            _ => reach,
+        };
+        let end = self.scanner.expression_end(bytes, at, reach)?;
+        let inside = self.source[at + 1..end - 1].trim();
+        let is_comment = inside.len() >= 4 && inside.starts_with("/*") && inside.ends_with("*/");
+        Some(Mask {
+            span: at..end,
+            hides: if is_comment {
+                Hidden::Comment
+            } else {
+                Hidden::Expression
+            },
+        })
     }
 
     /// The end of the code span that opens at `start`, or of its backticks if none closes it.
@@ -164,14 +178,15 @@ impl<'a> Prepass<'a> {
         let run = |at: usize| bytes[at..].iter().take_while(|byte| **byte == b'`').count();
         let length = run(start);
         let mut at = start + length;
-        while let Some(step) =
-            memchr::memchr2(b'`', b'\n', &bytes[at..]).filter(|_| !self.scanner.is_spent())
+        while !self.scanner.is_spent()
+            && let Some(step) = memchr::memchr2(b'`', b'\n', &bytes[at..])
         {
             at += step;
             if run(at) == length {
                 return at + length;
             }
-            if bytes[at] == b'\n' && !continues_paragraph(&bytes[indentation(bytes, at + 1).0..]) {
+            if bytes[at] == b'\n' && !continues_paragraph(&bytes[indentation(bytes, at + 1).end..])
+            {
                 break;
             }
             at += run(at).max(1);
@@ -180,14 +195,14 @@ impl<'a> Prepass<'a> {
         start + length
     }
 
-    fn closer_on_line(&mut self, start: usize, closer: u8) -> usize {
-        let rest = &self.source.as_bytes()[start..if self.scanner.is_spent() {
-            start
-        } else {
-            self.source.len()
-        }];
-        let length = memchr::memchr2(closer, b'\n', rest).unwrap_or(rest.len());
-        if rest.get(length) == Some(&closer) {
+    /// Where the `)` of the `](` at `start` is, since a destination holds no JSX.
+    fn destination_end(&mut self, start: usize) -> usize {
+        if self.scanner.is_spent() {
+            return start + 1;
+        }
+        let rest = &self.source.as_bytes()[start..];
+        let length = memchr::memchr2(b')', b'\n', rest).unwrap_or(rest.len());
+        if rest.get(length) == Some(&b')') {
             return start + length;
         }
         self.scanner.waste(length);
@@ -204,6 +219,12 @@ impl<'a> Prepass<'a> {
         });
         start + 2 + length.map_or(0, |length| length + 2)
     }
+}
+
+fn plain_length(text: &[u8]) -> usize {
+    text.iter()
+        .take_while(|byte| !ENDS_PLAIN_TEXT[usize::from(**byte)])
+        .count()
 }
 
 fn continues_paragraph(rest: &[u8]) -> bool {

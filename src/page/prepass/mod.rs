@@ -9,6 +9,7 @@ mod python_markdown;
 use super::Syntax;
 use super::html::Tag;
 use super::jsx::Scanner;
+use super::markers::{Indentation, fence_opener, indentation, list_marker, quote_markers};
 use crate::text::Span;
 use crate::text::lines::line_end;
 
@@ -46,9 +47,8 @@ struct Container {
 }
 
 #[derive(Clone, Copy)]
-struct Fence {
-    mark: u8,
-    length: usize,
+struct Fence<'a> {
+    marks: &'a [u8],
     indent: usize,
     quoted: bool,
     /// The columns that its lines lose.
@@ -63,7 +63,7 @@ struct Prepass<'a> {
     masks: Vec<Mask<'a>>,
     scanner: Scanner,
     containers: Vec<Container>,
-    fence: Option<Fence>,
+    fence: Option<Fence<'a>>,
     unwrapped: Vec<Span>,
     open_tags: usize,
     /// Lines that end before this place hold no tag, expression or math.
@@ -103,101 +103,104 @@ impl<'a> Prepass<'a> {
     /// Handles the line at `start`, and any that its masks run into. Returns where the last one ends.
     fn line(&mut self, start: usize) -> usize {
         let bytes = self.source.as_bytes();
-        let (text_start, indent) = indentation(bytes, start);
-        let end = if bytes.get(text_start) == Some(&b'\n') {
-            text_start
-        } else {
-            line_end(bytes, text_start)
+        let Indentation {
+            end: text_start,
+            columns: indent,
+        } = indentation(bytes, start);
+        let end = match bytes.get(text_start) {
+            Some(b'\n') => text_start,
+            _ => line_end(bytes, text_start),
         };
         let text = bytes[text_start..end].trim_ascii_end();
         if text.is_empty() {
             self.at_block_start = true;
-            self.fence = self.fence.filter(|fence| !fence.quoted);
+            self.fence.take_if(|fence| fence.quoted);
             return end;
         }
         if self.continues_fence(start, indent, text) {
             return end;
         }
-        if let Some(end) = self
-            .syntax
-            .has_jsx()
-            .then(|| self.hide_whole_lines(start, text_start..end))
-            .flatten()
+        if self.syntax.has_jsx()
+            && let Some(end) = self.hide_whole_lines(start, text_start..end)
         {
             return end;
         }
-        while self
-            .containers
-            .last()
-            .is_some_and(|container| indent < container.in_source)
-        {
+        while indent < self.container().in_source {
             self.containers.pop();
         }
         let container = self.container();
-        let has_indented_code = self.syntax != Syntax::Mdx && self.open_tags == 0;
-        if has_indented_code
-            && self.at_block_start
-            && indent >= container.in_source + 4
-            && fence_opener(text).is_none()
-        {
+        if self.is_indented_code(indent, text) {
             self.dedent(start, container.in_source - container.in_view);
             return end;
         }
         let cut = indent - container.in_view;
-        let mut at = text_start;
-        while let Some(width) = list_marker(&bytes[at..end]) {
-            at += width;
-            let in_source = indent + at - text_start;
+        self.dedent(start, cut);
+        self.at_block_start = text[0] == b'#';
+        self.content(text_start..end, indent, cut)
+    }
+
+    fn is_indented_code(&self, indent: usize, text: &[u8]) -> bool {
+        let is_allowed = self.syntax != Syntax::Mdx && self.open_tags == 0;
+        is_allowed
+            && self.at_block_start
+            && indent >= self.container().in_source + 4
+            && fence_opener(text).is_none()
+    }
+
+    /// Handles a line's text, which stands in the column `indent` and moves `cut` columns to the left.
+    fn content(&mut self, text: Span, indent: usize, cut: usize) -> usize {
+        let bytes = &self.source.as_bytes()[..text.end];
+        let column_of = |at: usize| indent + at - text.start;
+        let mut in_item = text.start;
+        while let Some(width) = list_marker(&bytes[in_item..]) {
+            in_item += width;
             self.containers.push(Container {
-                in_source,
-                in_view: in_source - cut,
+                in_source: column_of(in_item),
+                in_view: column_of(in_item) - cut,
             });
         }
-        let content = at + quote_markers(&bytes[at..end]);
-        let marked = if content > at {
-            content + list_marker(&bytes[content..end]).unwrap_or(0)
-        } else {
-            at
-        };
-        self.at_block_start = text[0] == b'#';
-        self.dedent(start, cut);
-        if let Some((mark, length)) = fence_opener(&bytes[marked..end]) {
+        let in_quote = in_item + quote_markers(&bytes[in_item..]);
+        let innermost = in_quote + list_marker(&bytes[in_quote..]).unwrap_or(0);
+        if let Some(marks) = fence_opener(&bytes[innermost..]) {
             self.fence = Some(Fence {
-                mark,
-                length,
-                indent: indent + at - text_start,
-                quoted: content > at,
+                marks,
+                indent: column_of(in_item),
+                quoted: in_quote > in_item,
                 cut,
             });
-            end
-        } else if self.syntax.has_jsx() {
-            self.hide_jsx(content..end, at == text_start)
-        } else {
-            self.python_markdown_line(at..end, indent + at - text_start, cut);
-            end
+            return text.end;
         }
+        if !self.syntax.has_jsx() {
+            self.python_markdown_line(in_item..text.end, column_of(in_item), cut);
+            return text.end;
+        }
+        let line = self.hide_jsx(in_quote..text.end);
+        // Blanking the first line of a list item would empty the item.
+        if !line.has_text && in_item == text.start {
+            self.view[in_quote..line.end].fill(b' ');
+            self.at_block_start = true;
+        }
+        line.end
     }
 
     fn container(&self) -> Container {
         self.containers.last().copied().unwrap_or_default()
     }
 
-    fn continues_fence(&mut self, start: usize, indent: usize, text: &[u8]) -> bool {
+    /// Handles the line if it belongs to the open fence, which ends otherwise.
+    fn continues_fence(&mut self, start: usize, indent: usize, mut text: &[u8]) -> bool {
         let Some(fence) = self.fence.take() else {
             return false;
         };
         let container = self.container();
-        let text = if fence.quoted && text[0] == b'>' {
-            &text[quote_markers(text)..]
-        } else if fence.quoted {
-            return false;
-        } else {
-            text
-        };
-        let is_closer = text.len() >= fence.length && text.iter().all(|byte| *byte == fence.mark);
-        if indent < container.in_source {
+        if indent < container.in_source || fence.quoted && text[0] != b'>' {
             return false;
         }
+        if fence.quoted {
+            text = &text[quote_markers(text)..];
+        }
+        let is_closer =
+            text.starts_with(fence.marks) && text.iter().all(|byte| *byte == fence.marks[0]);
         if is_closer && (self.syntax.has_jsx() || indent < fence.indent + 4) {
             self.dedent(start, indent - container.in_view);
             self.at_block_start = true;
@@ -213,7 +216,10 @@ impl<'a> Prepass<'a> {
         if columns == 0 {
             return;
         }
-        let (text_start, indent) = indentation(self.source.as_bytes(), start);
+        let Indentation {
+            end: text_start,
+            columns: indent,
+        } = indentation(self.source.as_bytes(), start);
         // Tabs stand for what is kept only where spaces cannot.
         let kept = indent - columns;
         let room = text_start - start;
@@ -239,66 +245,4 @@ impl<'a> Prepass<'a> {
         self.view[span.clone()].fill(filler);
         self.masks.push(Mask { span, hides });
     }
-}
-
-/// Where the text of the line at `start` begins, and in which column.
-fn indentation(bytes: &[u8], start: usize) -> (usize, usize) {
-    let blanks = bytes[start..]
-        .iter()
-        .take_while(|byte| matches!(byte, b' ' | b'\t'));
-    blanks.fold((start, 0), |(at, column), byte| {
-        (
-            at + 1,
-            if *byte == b'\t' {
-                column / 4 * 4 + 4
-            } else {
-                column + 1
-            },
-        )
-    })
-}
-
-/// The width of a list marker and the spaces after it.
-pub(super) fn list_marker(text: &[u8]) -> Option<usize> {
-    if text
-        .first()
-        .is_none_or(|first| !(b'*'..=b'9').contains(first))
-    {
-        return None;
-    }
-    let digits = text
-        .iter()
-        .take(10)
-        .take_while(|byte| byte.is_ascii_digit())
-        .count();
-    let width = match (digits, text.get(digits)?) {
-        (0, b'-' | b'*' | b'+') | (1..=9, b'.' | b')') => digits + 1,
-        _ => return None,
-    };
-    match text[width..]
-        .iter()
-        .take(5)
-        .take_while(|byte| matches!(byte, b' ' | b'\t'))
-        .count()
-    {
-        0 => None,
-        5 => Some(width + 1),
-        spaces => Some(width + spaces),
-    }
-}
-
-fn quote_markers(text: &[u8]) -> usize {
-    if text.starts_with(b">") {
-        text.iter()
-            .take_while(|byte| matches!(byte, b'>' | b' '))
-            .count()
-    } else {
-        0
-    }
-}
-
-pub(super) fn fence_opener(text: &[u8]) -> Option<(u8, usize)> {
-    let mark = *text.first().filter(|mark| matches!(mark, b'`' | b'~'))?;
-    let length = text.iter().take_while(|byte| **byte == mark).count();
-    (length >= 3 && (mark == b'~' || !text[length..].contains(&b'`'))).then_some((mark, length))
 }

@@ -1,6 +1,6 @@
 //! Where the source spells the destination of a Markdown link. The parser gives only what it means.
 
-use super::html::decoded;
+use crate::page::html::decoded;
 use crate::text::Span;
 
 /// For `[text](target)`. `tail` runs from the end of the link's text to the end of the link.

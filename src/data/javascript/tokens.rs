@@ -24,57 +24,27 @@ pub struct Token<'a> {
     pub partner: usize,
 }
 
-pub fn tokens(source: &str, range: Span) -> Vec<Token<'_>> {
+pub fn split(source: &str, range: Span) -> Vec<Token<'_>> {
     let source = &source[..range.end];
-    let bytes = source.as_bytes();
-    let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | 0x80..);
     let mut tokens: Vec<Token> = Vec::new();
-    let mut open = Vec::new();
-    let (mut at, mut starts_line) = (range.start, true);
-    while let Some(&byte) = bytes.get(at) {
-        let rest = &bytes[at..];
-        let (kind, end) = match rest {
-            _ if byte.is_ascii_whitespace() => {
-                starts_line |= byte == b'\n';
-                at += 1;
-                continue;
-            }
-            [b'/', b'/', ..] => {
-                at = line_end(bytes, at);
-                continue;
-            }
-            [b'/', b'*', ..] => {
-                at = source[at + 2..]
-                    .find("*/")
-                    .map_or(bytes.len(), |length| at + length + 4);
-                continue;
-            }
-            [b'/', ..] if expects_value(tokens.last()) => (Kind::Opaque, regex_end(bytes, at)),
-            [b'"' | b'\'' | b'`', ..] => {
-                let end = string_end(bytes, at);
-                (string(&source[at..end]), end)
-            }
-            [b'=', b'>', ..] => (Kind::Arrow, at + 2),
-            [b'.', b'.', b'.', ..] => (Kind::Spread, at + 3),
-            _ if is_word(&byte) || matches!(rest, [b'-', b'0'..=b'9', ..]) => {
-                let is_number = byte == b'-' || byte.is_ascii_digit();
-                let end = at
-                    + 1
-                    + rest[1..]
-                        .iter()
-                        .take_while(|next| is_word(next) || is_number && **next == b'.')
-                        .count();
-                (Kind::Word(&source[at..end]), end)
-            }
-            _ => (Kind::Symbol(byte), at + 1),
-        };
+    let mut open_brackets = Vec::new();
+    let mut at = range.start;
+    let mut starts_line = true;
+    while let Some(&byte) = source.as_bytes().get(at) {
+        if let Some(end) = space_or_comment_end(source, at) {
+            starts_line |= byte == b'\n';
+            at = end;
+            continue;
+        }
+        let (kind, end) = token_at(source, at, tokens.last());
         let index = tokens.len();
         match kind {
-            Kind::Symbol(b'(' | b'[' | b'{') => open.push(index),
-            Kind::Symbol(b')' | b']' | b'}') => open
-                .pop()
-                .into_iter()
-                .for_each(|opener| tokens[opener].partner = index),
+            Kind::Symbol(b'(' | b'[' | b'{') => open_brackets.push(index),
+            Kind::Symbol(b')' | b']' | b'}') => {
+                if let Some(opener) = open_brackets.pop() {
+                    tokens[opener].partner = index;
+                }
+            }
             _ => {}
         }
         tokens.push(Token {
@@ -83,11 +53,58 @@ pub fn tokens(source: &str, range: Span) -> Vec<Token<'_>> {
             starts_line,
             partner: index,
         });
-        (at, starts_line) = (end, false);
+        at = end;
+        starts_line = false;
     }
     tokens
 }
 
+fn space_or_comment_end(source: &str, at: usize) -> Option<usize> {
+    match source.as_bytes()[at..] {
+        [byte, ..] if byte.is_ascii_whitespace() => Some(at + 1),
+        [b'/', b'/', ..] => Some(line_end(source.as_bytes(), at)),
+        [b'/', b'*', ..] => {
+            let length = source[at + 2..].find("*/");
+            Some(length.map_or(source.len(), |length| at + length + 4))
+        }
+        _ => None,
+    }
+}
+
+/// The kind of the token that starts at `at`, and where it ends.
+fn token_at<'a>(source: &'a str, at: usize, previous: Option<&Token>) -> (Kind<'a>, usize) {
+    let bytes = source.as_bytes();
+    let word = |continues: fn(&u8) -> bool| {
+        let end = at
+            + 1
+            + bytes[at + 1..]
+                .iter()
+                .copied()
+                .take_while(continues)
+                .count();
+        (Kind::Word(&source[at..end]), end)
+    };
+    match bytes[at..] {
+        [b'/', ..] if expects_value(previous) => (Kind::Opaque, regex_end(bytes, at)),
+        [b'"' | b'\'' | b'`', ..] => {
+            let end = string_end(bytes, at);
+            (string(&source[at..end]), end)
+        }
+        [b'=', b'>', ..] => (Kind::Arrow, at + 2),
+        [b'.', b'.', b'.', ..] => (Kind::Spread, at + 3),
+        [b'0'..=b'9', ..] | [b'-', b'0'..=b'9', ..] => {
+            word(|byte| is_in_word(byte) || *byte == b'.')
+        }
+        [first, ..] if is_in_word(&first) => word(is_in_word),
+        _ => (Kind::Symbol(bytes[at]), at + 1),
+    }
+}
+
+fn is_in_word(byte: &u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | 0x80..)
+}
+
+/// After these, a `/` opens a regular expression.
 fn expects_value(previous: Option<&Token>) -> bool {
     previous.is_none_or(|token| match token.kind {
         Kind::Symbol(symbol) => !b")]}<".contains(&symbol),

@@ -1,0 +1,84 @@
+//! The value of a name: what it is declared or imported as, less what later statements change.
+
+use super::module::Module;
+use crate::data::{COMPUTED, Entry, Node, Value};
+use crate::limits;
+
+impl Module<'_> {
+    pub fn variable(&self, name: &str, depth: usize) -> Node {
+        if depth > limits::DATA_DEPTH || !self.spend(1 + self.tokens.len() / 64) {
+            return COMPUTED.clone();
+        }
+        let (declarations, uses): (Vec<usize>, Vec<usize>) = (1..self.tokens.len())
+            .filter(|&at| self.word(at) == Some(name) && !self.is(at - 1, b'.'))
+            .partition(|&at| {
+                matches!(
+                    self.word(at - 1),
+                    Some("const" | "let" | "var" | "function")
+                )
+            });
+        let declared = match declarations[..] {
+            [] => self
+                .import_of(name)
+                .map(|import| self.imported(import.specifier, import.exported_as, depth)),
+            [at] => self.declared_value(at, depth),
+            // Scopes are not followed, so it could be any of them.
+            _ => None,
+        };
+        let mut node = declared.unwrap_or_else(|| COMPUTED.clone());
+        for at in uses {
+            self.forget_if_changed(&mut node, at);
+        }
+        node
+    }
+
+    fn declared_value(&self, name: usize, depth: usize) -> Option<Node> {
+        let mut rest = self.outermost_from(name);
+        if self.word(name - 1) == Some("function") {
+            let body = rest.find(|&at| self.is(at, b'{'))?;
+            return Some(Node {
+                span: 0..0,
+                value: self.function(body..body + 1, depth + 1),
+            });
+        }
+        let equals = rest
+            .take_while(|&at| !self.is(at, b';'))
+            .find(|&at| self.is(at, b'='))?;
+        Some(self.statement_value(equals + 1, depth))
+    }
+
+    /// Marks as computed whatever the statement at `at` assigns to or adds to.
+    fn forget_if_changed(&self, node: &mut Node, at: usize) {
+        let member = if self.is(at + 1, b'.') {
+            self.word(at + 2)
+        } else {
+            None
+        };
+        match (member, &mut node.value) {
+            (Some("push" | "unshift"), Value::List(items)) => items.push(COMPUTED.clone()),
+            (Some(key), Value::Map(entries)) => {
+                match entries.iter_mut().rev().find(|entry| entry.key == key) {
+                    Some(entry) => self.forget_if_changed(&mut entry.node, at + 2),
+                    None if self.assigns(at + 3) => entries.push(Entry {
+                        key: key.to_owned(),
+                        key_span: 0..0,
+                        node: COMPUTED.clone(),
+                    }),
+                    None => {}
+                }
+            }
+            _ if self.assigns(at + 1) || self.assigns_by_index(at + 1) => *node = COMPUTED.clone(),
+            _ => {}
+        }
+    }
+
+    /// `=` or `+=`.
+    fn assigns(&self, at: usize) -> bool {
+        self.is(at, b'=') && !self.is(at + 1, b'=') || self.is(at, b'+') && self.is(at + 1, b'=')
+    }
+
+    /// `[…] =`.
+    fn assigns_by_index(&self, at: usize) -> bool {
+        self.is(at, b'[') && self.assigns(self.tokens[at].partner + 1)
+    }
+}
