@@ -1,6 +1,6 @@
 //! The parts of a page whose prose is read, but never edited.
 
-use crate::page::{Page, Syntax, merged};
+use crate::page::{Comment, Page, Syntax, merged};
 use crate::text::{Span, script, without_bom};
 
 /// Sorted and disjoint.
@@ -17,7 +17,7 @@ pub fn spans(page: &Page) -> Vec<Span> {
 fn switched_off(page: &Page) -> Vec<Span> {
     let mut spans = Vec::new();
     let mut off_since = None;
-    for (span, text) in &page.comments {
+    for Comment { span, text } in &page.comments {
         let text = text.to_ascii_lowercase();
         let Some(switch) = text.strip_prefix("kbcheck-fmt") else {
             continue;

@@ -182,8 +182,10 @@ fn title_in(page: &Page, written: Span) -> Span {
 fn wordless_parts(page: &Page, within: &Span) -> Vec<Span> {
     let first = page
         .comments
-        .partition_point(|(span, _)| span.start < within.start);
-    let comments = page.comments[first..].iter().map(|(span, _)| span.clone());
+        .partition_point(|comment| comment.span.start < within.start);
+    let comments = page.comments[first..]
+        .iter()
+        .map(|comment| comment.span.clone());
     let mut parts: Vec<Span> = comments
         .take_while(|span| span.start < within.end)
         .collect();

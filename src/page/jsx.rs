@@ -2,7 +2,9 @@
 
 use memchr::memmem;
 
+use super::Import;
 use crate::text::lines::line_end;
+use crate::text::{Span, span_of};
 
 /// How far a tag or an expression may run.
 #[derive(Clone, Copy, PartialEq)]
@@ -146,14 +148,20 @@ fn next_line_is_blank(text: &[u8], newline: usize) -> bool {
 }
 
 /// Each `import … from "module"` in `code`.
-pub fn imports(code: &str) -> impl Iterator<Item = (&str, &str)> {
+pub fn imports(source: &str, code: Span) -> impl Iterator<Item = Import<'_>> {
     const LONGEST: usize = 2000;
+    let code = &source[code];
     memmem::find_iter(code.as_bytes(), b"import")
         .filter(|&at| at == 0 || code[..at].ends_with(['\n', ';']))
-        .filter_map(|at| import(&code[at + "import".len()..code.floor_char_boundary(at + LONGEST)]))
+        .filter_map(|at| {
+            import(
+                source,
+                &code[at + "import".len()..code.floor_char_boundary(at + LONGEST)],
+            )
+        })
 }
 
-fn import(after_keyword: &str) -> Option<(&str, &str)> {
+fn import<'a>(source: &str, after_keyword: &'a str) -> Option<Import<'a>> {
     let (names, quoted) = after_keyword.split_at(after_keyword.find(['"', '\''])?);
     let names = match names.trim() {
         "" => "",
@@ -161,5 +169,9 @@ fn import(after_keyword: &str) -> Option<(&str, &str)> {
     };
     let (quote, rest) = quoted.split_at(1);
     let (module, _) = rest.split_once(quote)?;
-    Some((names, module))
+    Some(Import {
+        names,
+        module,
+        span: span_of(source, module)?,
+    })
 }

@@ -31,4 +31,8 @@ pub enum LinkKind {
     Source,
     Wiki,
     Import,
+    /// A URL in a frontmatter field. Only a generator knows which fields hold one.
+    Field,
+    /// A template tag or shortcode that names a source file. Only a generator knows which do.
+    Reference,
 }

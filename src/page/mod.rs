@@ -10,6 +10,7 @@ mod brackets;
 mod conflict;
 mod depth;
 mod dialect;
+mod directives;
 mod elements;
 pub mod frontmatter;
 pub mod heading;
@@ -34,6 +35,7 @@ use crate::text::{Span, covers};
 pub use block::{Block, BlockKind, Inline, Piece, PieceKind};
 pub use brackets::{Citation, Undefined};
 pub use dialect::{Dialect, Syntax};
+pub use directives::{Comment, Import, Snippet, Tab, Template};
 use frontmatter::Frontmatter;
 use heading::Heading;
 use html::Tag;
@@ -53,16 +55,11 @@ pub struct Page<'a> {
     pub tags: Vec<Tag<'a>>,
     /// Explicit ids, from HTML, `{#id}` and `^id`.
     pub ids: Vec<Cow<'a, str>>,
-    /// HTML and MDX comments, with the text inside them.
-    pub comments: Vec<(Span, &'a str)>,
-    /// What is inside each `{{…}}` and `{%…%}`.
-    pub templates: Vec<&'a str>,
-    /// Each import's names, and the module that they come from.
-    pub imports: Vec<(&'a str, &'a str)>,
-    /// The files that `--8<--` includes.
-    pub snippets: Vec<&'a str>,
-    /// The offset and title of each `=== "tab"`.
-    pub tabs: Vec<(usize, &'a str)>,
+    pub comments: Vec<Comment<'a>>,
+    pub templates: Vec<Template<'a>>,
+    pub imports: Vec<Import<'a>>,
+    pub snippets: Vec<Snippet<'a>>,
+    pub tabs: Vec<Tab<'a>>,
     pub code_blocks: Vec<Span>,
     /// The opening line of each fence that never closes.
     pub unclosed_fences: Vec<Span>,
@@ -176,11 +173,11 @@ impl<'a> Page<'a> {
             || self
                 .templates
                 .iter()
-                .any(|template| template.contains("include"))
+                .any(|template| template.text.contains("include"))
             || self
                 .comments
                 .iter()
-                .any(|(_, text)| text.starts_with("@include"))
+                .any(|comment| comment.text.starts_with("@include"))
     }
 }
 

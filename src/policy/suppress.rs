@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::finding::Finding;
-use crate::page::Page;
+use crate::page::{Comment, Page};
 use crate::text::Span;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -19,7 +19,11 @@ pub struct Suppression {
 impl Suppression {
     pub fn all_in(page: &Page) -> Vec<Self> {
         let mut found = Vec::new();
-        for (comment, text) in &page.comments {
+        for Comment {
+            span: comment,
+            text,
+        } in &page.comments
+        {
             if !text.starts_with(['k', 'K']) {
                 continue;
             }

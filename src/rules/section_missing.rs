@@ -72,7 +72,10 @@ fn key(text: &str) -> String {
 
 /// False if a section may be there that we cannot see.
 fn is_whole(page: &Page) -> bool {
-    let imports_page = page.imports.iter().any(|(_, module)| path::is_page(module));
+    let imports_page = page
+        .imports
+        .iter()
+        .any(|import| path::is_page(import.module));
     !page.includes_text() && !page.garbled && !imports_page
 }
 

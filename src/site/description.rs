@@ -126,7 +126,8 @@ impl Description {
         page: &Page,
         locate: impl Fn(&str) -> Option<String>,
     ) {
-        for (_, module) in &page.imports {
+        for import in &page.imports {
+            let module = import.module;
             if !path::is_page(module) {
                 continue;
             }
@@ -142,7 +143,11 @@ impl Description {
 fn imports_page_as(page: &Page, name: &str) -> bool {
     page.imports
         .iter()
-        .filter(|(_, module)| path::is_page(module))
-        .flat_map(|(names, _)| names.split(|c: char| !c.is_alphanumeric() && c != '_'))
+        .filter(|import| path::is_page(import.module))
+        .flat_map(|import| {
+            import
+                .names
+                .split(|c: char| !c.is_alphanumeric() && c != '_')
+        })
         .any(|word| word == name)
 }

@@ -4,7 +4,7 @@ use super::commands::{Evidence, network_programs, scan_line, scan_path};
 use super::text::scan_text;
 use crate::audit::file::Audit;
 use crate::audit::rules::HIDDEN_CONTENT;
-use crate::page::Page;
+use crate::page::{Comment, Page};
 use crate::text::Span;
 use crate::text::lines::lines_from;
 
@@ -24,7 +24,7 @@ pub fn scan_page(audit: &mut Audit, page: &Page) {
 }
 
 fn scan_unrendered(audit: &mut Audit, page: &Page) {
-    for (span, text) in &page.comments {
+    for Comment { span, text } in &page.comments {
         if !text.is_empty() && !text.starts_with("kbcheck-") {
             audit.report(
                 &HIDDEN_CONTENT,

@@ -44,7 +44,7 @@ pub fn read(page: &mut Page) -> Brackets {
 
 /// Drops or doubts the links and fences in what turned out to be no Markdown, and shields it from edits.
 fn protect(page: &mut Page, mut inert: Vec<Span>, doubtful: Vec<Span>) {
-    inert.extend(page.comments.iter().map(|(span, _)| span.clone()));
+    inert.extend(page.comments.iter().map(|comment| comment.span.clone()));
     let inert = merged(inert);
     let verbatim = merged(elements::verbatim_bodies(page));
     let is_shown = |link: &Link| {

@@ -3,8 +3,9 @@
 //! Each method records the construct at `start`, and returns where it ends.
 
 use super::Scan;
-use crate::page::attribute_list;
+use crate::page::{Snippet, Template, attribute_list};
 use crate::text::lines::{line_end, lines_from};
+use crate::text::{Span, span_of};
 
 /// Template tags whose bodies are code or are not shown, with the tag that ends each.
 const VERBATIM_TAGS: [(&str, &str); 7] = [
@@ -29,7 +30,7 @@ impl<'a> Scan<'_, 'a> {
             [b'%', ..] => self.statement(start),
             [b'{', ..] => {
                 let closer = self.closer_in_block("}}", start + 2)?;
-                self.record_template(start, closer);
+                self.record_template(start..closer + 2, closer);
                 Some(closer + 2)
             }
             _ => self.single_braces(start),
@@ -91,13 +92,13 @@ impl<'a> Scan<'_, 'a> {
         if at >= self.block_end && at - start >= LONGEST_TAG {
             return None;
         }
-        self.record_template(start, at);
+        self.record_template(start..at + closer.len(), at);
         Some(at)
     }
 
-    fn record_template(&mut self, start: usize, closer: usize) {
-        let text = self.template_text(start, closer);
-        self.page.templates.push(text);
+    fn record_template(&mut self, span: Span, closer: usize) {
+        let text = self.template_text(span.start, closer);
+        self.page.templates.push(Template { span, text });
     }
 
     fn template_text(&self, start: usize, closer: usize) -> &'a str {
@@ -117,15 +118,21 @@ impl<'a> Scan<'_, 'a> {
         if named.is_empty() {
             let closer = self.search.closer(marker, end)?;
             let files = lines_from(&source[..closer], end).map(|(_, line)| line.trim());
-            self.page
-                .snippets
-                .extend(files.filter(|file| !file.is_empty()));
+            for file in files.filter(|file| !file.is_empty()) {
+                self.record_snippet(file);
+            }
             return Some(line_end(source.as_bytes(), closer));
         }
         if named.starts_with(['"', '\'']) {
-            self.page.snippets.push(named.trim_matches(['"', '\'']));
+            self.record_snippet(named.trim_matches(['"', '\'']));
         }
         Some(end)
+    }
+
+    fn record_snippet(&mut self, name: &'a str) {
+        if let Some(span) = span_of(self.page.source, name) {
+            self.page.snippets.push(Snippet { name, span });
+        }
     }
 }
 

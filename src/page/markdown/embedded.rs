@@ -5,8 +5,8 @@ use memchr::memmem;
 use crate::page::html::Tag;
 use crate::page::jsx::{self, Reach, Scanner};
 use crate::page::prepass::{Hidden, Mask};
-use crate::page::{Link, LinkKind, Page, Piece, PieceKind, attribute_list};
-use crate::text::{Span, span_of};
+use crate::page::{Comment, Link, LinkKind, Page, Piece, PieceKind, Tab, attribute_list};
+use crate::text::Span;
 
 /// Keeps the facts that a mask hides, and returns the piece that it makes inside a paragraph.
 pub fn record_mask<'a>(page: &mut Page<'a>, Mask { span, hides }: Mask<'a>) -> Piece {
@@ -22,13 +22,16 @@ pub fn record_mask<'a>(page: &mut Page<'a>, Mask { span, hides }: Mask<'a>) -> P
             if text.starts_with('=')
                 && let Some(title) = text.split('"').nth(1)
             {
-                page.tabs.push((span.start, title));
+                page.tabs.push(Tab {
+                    span: span.clone(),
+                    title,
+                });
             }
         }
         Hidden::Expression => record_ids(page, text),
         Hidden::Module => {
             record_ids(page, text);
-            record_imports(page, text);
+            record_imports(page, span.clone());
         }
     }
     Piece { kind, span }
@@ -49,18 +52,16 @@ fn record_ids<'a>(page: &mut Page<'a>, code: &'a str) {
     }
 }
 
-fn record_imports<'a>(page: &mut Page<'a>, code: &'a str) {
-    for (names, module) in jsx::imports(code) {
-        page.imports.push((names, module));
-        if let Some(span) = span_of(page.source, module) {
-            page.links.push(Link {
-                kind: LinkKind::Import,
-                destination: Some(span.clone()),
-                span,
-                target: module.into(),
-                doubtful: false,
-            });
-        }
+fn record_imports(page: &mut Page, code: Span) {
+    for import in jsx::imports(page.source, code) {
+        page.links.push(Link {
+            kind: LinkKind::Import,
+            span: import.span.clone(),
+            destination: Some(import.span.clone()),
+            target: import.module.into(),
+            doubtful: false,
+        });
+        page.imports.push(import);
     }
 }
 
@@ -73,7 +74,10 @@ fn record_comment(page: &mut Page, span: Span) {
             .trim()
             .trim_matches(['/', '*']),
     };
-    page.comments.push((span, inside.trim()));
+    page.comments.push(Comment {
+        span,
+        text: inside.trim(),
+    });
 }
 
 /// Finds the tags and comments in raw HTML.
@@ -92,7 +96,7 @@ pub fn record_html(page: &mut Page, span: Span, scanner: &mut Scanner) {
             at = tag.span.end;
             if opens_raw_text(&tag) {
                 let end = find(html, at, &format!("</{}", tag.name)).unwrap_or(html.len());
-                page.imports.extend(jsx::imports(&html[at..end]));
+                page.imports.extend(jsx::imports(source, at..end));
                 at = end;
             }
             page.tags.push(tag);

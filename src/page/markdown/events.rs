@@ -52,7 +52,7 @@ impl<'p, 'a> Collector<'p, 'a> {
         page.links.append(&mut self.links.found);
         page.garbled |= self.scanner.is_spent();
         page.tags.sort_by_key(|tag| tag.span.start);
-        page.comments.sort_by_key(|(span, _)| span.start);
+        page.comments.sort_by_key(|comment| comment.span.start);
         self.numbered_items
     }
 

@@ -240,7 +240,11 @@ impl Generator for MdBook {
             Scope::Prefix("admonition-".into()),
             "a preprocessor names admonitions",
         );
-        for name in page.templates.iter().filter_map(|text| included_page(text)) {
+        for name in page
+            .templates
+            .iter()
+            .filter_map(|template| included_page(template.text))
+        {
             description.include(path::join(path::parent(path), name));
         }
         if self.preprocessor.is_some() {

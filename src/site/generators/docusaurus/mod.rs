@@ -68,8 +68,8 @@ fn add_anchors(page: &Page, description: &mut Description) {
             description.anchors.push(slug::github(source));
         }
     }
-    for (_, text) in &page.comments {
-        if let Some(id) = text.strip_prefix('#') {
+    for comment in &page.comments {
+        if let Some(id) = comment.text.strip_prefix('#') {
             description.anchors.push(id.to_owned());
         }
     }

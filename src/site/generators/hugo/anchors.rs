@@ -80,7 +80,11 @@ pub fn describe(settings: &Settings, place: &Place, page: &Page, description: &m
     if has_terms && parser_option(settings, "autoDefinitionTermID").is(true) {
         description.anchors.extend(of_terms_and_headings(page));
     }
-    if page.templates.iter().any(|text| may_add_anchors(text)) {
+    if page
+        .templates
+        .iter()
+        .any(|template| may_add_anchors(template.text))
+    {
         description.doubt_all("a shortcode there may add anchors");
     }
     if place.is_section() || get(page.frontmatter.fields(), "layout").is_some() {

@@ -159,7 +159,7 @@ pub fn describe(page: &Page, description: &mut Description) {
 fn may_have_own_components(page: &Page) -> bool {
     page.imports
         .iter()
-        .any(|(_, module)| !path::is_page(module))
+        .any(|import| !path::is_page(import.module))
         || memchr::memmem::find(page.source.as_bytes(), b"\nexport const ").is_some()
 }
 
@@ -177,7 +177,7 @@ fn built_in_components<'a>(page: &'a Page) -> Vec<&'a str> {
             && !page
                 .imports
                 .iter()
-                .any(|(imported, _)| imported.contains(name))
+                .any(|import| import.names.contains(name))
     });
     names
 }

@@ -84,10 +84,10 @@ impl Anchors {
         let heading_ids = self.numbered(&page.headings, Heading::text);
         let mut numbering = slug::Numbering::new('_', 1);
         let mut ids = Vec::new();
-        for (start, title) in &page.tabs {
-            let own = slugify.apply(&slug::without_emoji_codes(title));
+        for tab in &page.tabs {
+            let own = slugify.apply(&slug::without_emoji_codes(tab.title));
             // With `combine_header_slug`, the id of the heading above comes first.
-            let above = headings.partition_point(|heading| heading.span.start < *start);
+            let above = headings.partition_point(|heading| heading.span.start < tab.span.start);
             if let Some(heading_id) = heading_ids[..above].last() {
                 ids.push(numbering.unique(format!("{heading_id}-{own}")));
             }
@@ -160,12 +160,16 @@ fn doubt_comments(page: &Page, description: &mut Description) {
     if page
         .comments
         .iter()
-        .any(|(span, _)| is_in_heading(span.start))
+        .any(|comment| is_in_heading(comment.span.start))
     {
         description.doubt_all("a hook may turn the comments in its headings into anchors");
     }
-    for (_, text) in &page.comments {
-        let argument = text.split_whitespace().next_back().unwrap_or_default();
+    for comment in &page.comments {
+        let argument = comment
+            .text
+            .split_whitespace()
+            .next_back()
+            .unwrap_or_default();
         if argument.len() > 2 {
             description.doubt(
                 Scope::Containing(argument.to_owned()),

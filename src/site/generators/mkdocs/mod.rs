@@ -83,7 +83,7 @@ impl Generator for MkDocs {
             in_blog.is_some() || path::stem(inside) == "index" || settings.unlisted.covers(inside);
         for snippet in &page.snippets {
             // Lines or a section may follow the name.
-            let name = snippet.split(':').next().unwrap_or_default();
+            let name = snippet.name.split(':').next().unwrap_or_default();
             let folders = settings.snippet_folders.iter();
             description.include(folders.filter_map(|folder| path::join(folder, name)));
         }

@@ -161,8 +161,8 @@ impl Generator for VitePress {
         let moved = self.rewrites.apply(inside);
         let own = path::without_extension(moved.as_deref().unwrap_or(inside));
         description.urls.push(url::of(&[own]));
-        for (_, comment) in &page.comments {
-            if let Some(included) = comment.strip_prefix("@include:") {
+        for comment in &page.comments {
+            if let Some(included) = comment.text.strip_prefix("@include:") {
                 // A range of lines or a region may follow the name.
                 let name = included.trim().split(['{', '#']).next().unwrap_or_default();
                 description.include(self.locate(path, name));
