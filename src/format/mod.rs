@@ -49,15 +49,3 @@ pub fn edits(
     };
     Ok(formatter.edits(page))
 }
-
-/// The formatted page, or `None` if nothing changes.
-pub fn formatted(
-    source: &str,
-    path: &str,
-    site: &Site,
-    options: &Punctuation,
-) -> Result<Option<String>, String> {
-    let edits =
-        edits(source, path, site, options, Reach::Page).map_err(|reason| reason.to_string())?;
-    Ok((!edits.is_empty()).then(|| apply(source, &edits)))
-}

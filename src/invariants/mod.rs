@@ -12,7 +12,7 @@ use crate::files::FileList;
 use crate::index::{Index, LinkGraph, PageRecord, Resolver, Role};
 use crate::page::{Dialect, Page, Syntax, frontmatter};
 use crate::rules::{self, CHECKS, Facts, PageInput, Schemas};
-use crate::site::{Files, Options, Sites};
+use crate::site::{Files, Options, Site, Sites};
 use crate::text::{Span, path};
 use crate::{finding, format, hook, shell};
 
@@ -183,6 +183,20 @@ impl<'a> Repository<'a> {
     }
 }
 
+/// `None` if nothing changes.
+fn formatted(
+    source: &str,
+    path: &str,
+    site: &Site,
+    options: &Punctuation,
+) -> Result<Option<String>, String> {
+    match format::edits(source, path, site, options, format::Reach::Page) {
+        Ok(edits) if edits.is_empty() => Ok(None),
+        Ok(edits) => Ok(Some(crate::text::apply(source, &edits))),
+        Err(refusal) => Err(refusal.to_string()),
+    }
+}
+
 /// The pre-pass, the parser and the rules: no panic, and spans that are ordered parts of the source.
 pub fn page(choice: u8, source: &str) {
     Repository::new(choice, None).check(source);
@@ -228,11 +242,11 @@ pub fn format(choice: u8, source: &str) {
         ) = (true, true);
     }
     let site = sites.of(path);
-    let Ok(Some(once)) = format::formatted(source, path, site, &options) else {
+    let Ok(Some(once)) = formatted(source, path, site, &options) else {
         return;
     };
     assert_eq!(
-        format::formatted(&once, path, site, &options),
+        formatted(&once, path, site, &options),
         Ok(None),
         "a second run changes {once:?}"
     );
