@@ -23,7 +23,7 @@ mod sentences;
 use crate::config::Punctuation;
 use crate::page::Page;
 use crate::site::Site;
-use crate::text::{Edit, apply};
+use crate::text::Edit;
 pub use reach::Reach;
 pub use refusal::Refusal;
 use rounds::Formatter;
