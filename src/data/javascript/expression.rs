@@ -2,7 +2,7 @@
 
 use super::module::{Module, Tokens};
 use super::tokens::Kind;
-use super::{EITHER, unwrapped};
+use super::{EITHER, FUNCTION, unwrapped};
 use crate::data::{COMPUTED, Entry, Node, UNKNOWN_KEYS, Value};
 use crate::limits;
 
@@ -17,7 +17,7 @@ impl Module<'_> {
             return COMPUTED.clone();
         }
         Node {
-            span: self.tokens[range.start].span.start..self.tokens[range.end - 1].span.end,
+            span: self.span(range.clone()),
             value: self.expression(range, depth + 1),
         }
     }
@@ -35,7 +35,7 @@ impl Module<'_> {
         let [first, .., last] = outer[..] else {
             return self.primary(range.start, depth);
         };
-        if self.word(first) == Some("await") {
+        if matches!(self.word(first), Some("await" | "new")) {
             return self.value(first + 1..range.end, depth).value;
         }
         let position = |kind: Kind| {
@@ -53,21 +53,19 @@ impl Module<'_> {
         {
             return self.function(last..range.end, depth);
         }
-        if let Some(question) = position(Kind::Symbol(b'?'))
-            && let Some(colon) = position(Kind::Symbol(b':'))
-        {
-            let sides = vec![
-                self.value(question + 1..colon, depth),
-                self.value(colon + 1..range.end, depth),
-            ];
-            return Value::Call(EITHER.to_owned(), sides);
+        if let Some(value) = self.operation(range, &outer, depth) {
+            return value;
         }
         if self.is(last, b'(') {
             return self.call(&outer[..outer.len() - 1], last, depth);
         }
-        match self.dotted_names(&outer).as_deref() {
-            Some([name, members @ ..]) => self.variable(name, depth).at(members).value.clone(),
-            _ => Value::Computed,
+        // `require('a').default`
+        if self.word(last) == Some("default") && self.is(last.saturating_sub(2), b')') {
+            return self.value(first..last - 1, depth).value;
+        }
+        match self.dotted_names(&outer) {
+            Some(names) => self.member(&names, depth).value,
+            None => Value::Computed,
         }
     }
 
@@ -75,13 +73,16 @@ impl Module<'_> {
     fn primary(&self, at: usize, depth: usize) -> Value {
         match &self.tokens[at].kind {
             Kind::Text(text) if self.spend(text.len() / 64) => Value::Text(text.clone()),
+            Kind::Template(body) => self
+                .template(body, depth)
+                .map_or(Value::Computed, Value::Text),
             Kind::Word("true") => Value::Bool(true),
             Kind::Word("false") => Value::Bool(false),
             Kind::Word("null" | "undefined") => Value::Null,
             Kind::Word(word) if word.starts_with(|c: char| c == '-' || c.is_ascii_digit()) => {
                 Value::Number((*word).to_owned())
             }
-            Kind::Word(name) => self.variable(name, depth).value,
+            Kind::Word(name) => self.member(&[name], depth).value,
             Kind::Symbol(b'{') => Value::Map(self.object(at, depth)),
             Kind::Symbol(b'[') => Value::List(self.list(at, depth)),
             Kind::Symbol(b'(') => self.value(self.inside(at), depth).value,
@@ -90,7 +91,7 @@ impl Module<'_> {
     }
 
     /// The names of `a.b.c`.
-    fn dotted_names(&self, tokens: &[usize]) -> Option<Vec<&str>> {
+    pub fn dotted_names(&self, tokens: &[usize]) -> Option<Vec<&str>> {
         let name = |pair: &[usize]| match *pair {
             [_, separator] if !self.is(separator, b'.') => None,
             _ => self.word(pair[0]),
@@ -98,50 +99,32 @@ impl Module<'_> {
         tokens.chunks(2).map(name).collect()
     }
 
-    /// A call is named after the package that its function comes from, if it is imported.
-    fn call(&self, callee: &[usize], opener: usize, depth: usize) -> Value {
-        let first = callee[0];
-        // `[…].filter(Boolean)`
-        if self.is(first, b'[') && self.word(opener - 1) == Some("filter") {
-            return Value::List(self.list(first, depth));
-        }
-        let Some(names) = self.dotted_names(callee) else {
-            // `defineConfig<Theme>({…})`
-            if self.is(first + 1, b'<') {
-                let name = self.word(first).unwrap_or_default();
-                return Value::Call(name.to_owned(), self.list(opener, depth));
-            }
-            return Value::Computed;
-        };
-        let arguments = self.list(opener, depth);
-        let [name] = names[..] else {
-            return Value::Call(names.join("."), arguments);
-        };
-        if name == "require"
-            && let Some(specifier) = arguments.first().and_then(Node::text)
-            && specifier.starts_with('.')
-        {
-            return self.imported(specifier, "default", depth).value;
-        }
-        let name = self.import_of(name).map_or(name, |import| import.specifier);
-        Value::Call(name.to_owned(), arguments)
-    }
-
     /// A function stands as a call on what it returns, so that a config written as one can be unwrapped.
     pub fn function(&self, body: Tokens, depth: usize) -> Value {
         let result = if self.is(body.start, b'{') {
-            let mut statements = self.outermost(self.inside(body.start));
-            match statements.find(|&at| self.word(at) == Some("return")) {
-                Some(at) => self.statement_value(at + 1, depth),
-                None => COMPUTED.clone(),
-            }
+            self.returned(self.inside(body.start), depth)
         } else {
             self.value(body, depth)
         };
-        Value::Call("function".to_owned(), vec![result])
+        Value::Call(FUNCTION.to_owned(), vec![result])
     }
 
-    fn list(&self, opener: usize, depth: usize) -> Vec<Node> {
+    fn returned(&self, body: Tokens, depth: usize) -> Node {
+        let is_return = |at: &usize| self.word(*at) == Some("return");
+        let Some(last) = self.outermost(body.clone()).filter(is_return).last() else {
+            return COMPUTED.clone();
+        };
+        let mut earlier = body.start..last;
+        let branches = self
+            .outermost(earlier.clone())
+            .any(|at| matches!(self.word(at), Some("if" | "switch" | "try")));
+        if branches && earlier.any(|at| is_return(&at)) {
+            return COMPUTED.clone();
+        }
+        self.statement_value(last + 1, depth)
+    }
+
+    pub fn list(&self, opener: usize, depth: usize) -> Vec<Node> {
         let mut items = Vec::new();
         for part in self.parts(opener) {
             if self.kind(part.start) != Some(&Kind::Spread) {
@@ -180,6 +163,13 @@ impl Module<'_> {
             Kind::Word(key) if part.len() == 1 => self.entry(at, key, self.variable(key, depth)),
             // A method, perhaps after `async` or `get`.
             Kind::Word(word) => self.entry(at, self.word(at + 1).unwrap_or(word), COMPUTED.clone()),
+            Kind::Symbol(b'[') => match self.value(self.inside(at), depth).text() {
+                Some(key) => {
+                    let after_colon = self.tokens[at].partner + 2..part.end;
+                    self.entry(at, key, self.value(after_colon, depth))
+                }
+                None => self.entry(at, UNKNOWN_KEYS, COMPUTED.clone()),
+            },
             _ => self.entry(at, UNKNOWN_KEYS, COMPUTED.clone()),
         }
     }
@@ -204,7 +194,7 @@ impl Module<'_> {
     fn entry(&self, at: usize, key: &str, node: Node) -> Entry {
         Entry {
             key: key.to_owned(),
-            key_span: self.tokens[at].span.clone(),
+            key_span: self.span(at..at + 1),
             node,
         }
     }

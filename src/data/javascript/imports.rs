@@ -1,11 +1,10 @@
 //! What a file exports, and what it imports from the files beside it.
 
-use std::cell::Cell;
-
+use super::EXTENSIONS;
 use super::module::Module;
-use super::{EXTENSIONS, ReadFile, tokens};
-use crate::data::{COMPUTED, Node};
-use crate::text::{bom_length, path};
+use super::script::Loader;
+use crate::data::{COMPUTED, Node, Value};
+use crate::text::path;
 
 /// Reading a file costs as much as building this many values.
 const FUEL_FOR_FILE: usize = 500;
@@ -16,18 +15,17 @@ pub struct Import<'a> {
     pub exported_as: &'a str,
 }
 
-pub fn export(file: &str, name: &str, read: ReadFile, fuel: &Cell<usize>, depth: usize) -> Node {
-    let Some(source) = read(file) else {
+pub fn export(file: &str, name: &str, loader: &Loader, depth: usize) -> Node {
+    let Some(source) = loader.load(file) else {
         return COMPUTED.clone();
     };
-    let module = Module {
-        tokens: tokens::split(&source, bom_length(&source)..source.len()),
-        file,
-        read,
-        fuel,
-    };
+    let module = Module::of(&source, loader);
     if path::has_extension(file, &["json"]) {
-        return module.value(module.all(), depth);
+        let document = module.value(module.all(), depth);
+        return match name {
+            "default" => document,
+            _ => document.get(name).clone(),
+        };
     }
     if name != "default" {
         return module.variable(name, depth);
@@ -51,12 +49,23 @@ impl Module<'_> {
     }
 
     pub fn import_of<'s>(&'s self, name: &'s str) -> Option<Import<'s>> {
-        if !self.spend(self.tokens.len() / 64) {
+        if !self.spend(1 + self.tokens.len() / 512) {
             return None;
         }
         self.outermost(self.all())
-            .filter(|&at| self.word(at) == Some("import"))
+            .filter(|&at| self.opens_import(at))
             .find_map(|keyword| self.import_in_statement(keyword, name))
+    }
+
+    /// `import`, or the `export { … } from` that passes an import on.
+    fn opens_import(&self, at: usize) -> bool {
+        match self.word(at) {
+            Some("import") => !self.is(at + 1, b'.') && !self.is(at + 1, b'('),
+            Some("export") if self.is(at + 1, b'{') => {
+                self.word(self.tokens[at + 1].partner + 1) == Some("from")
+            }
+            _ => false,
+        }
     }
 
     fn import_in_statement<'s>(&'s self, keyword: usize, name: &'s str) -> Option<Import<'s>> {
@@ -76,20 +85,26 @@ impl Module<'_> {
         })
     }
 
-    /// The value that another file exports as `name`. Packages are not read.
+    /// The value that another file exports as `name`. A package is not read, and stands as a call on nothing.
     pub fn imported(&self, specifier: &str, name: &str, depth: usize) -> Node {
-        if specifier.starts_with('.')
-            && let Some(target) = path::join(path::parent(self.file), specifier)
-            && self.spend(FUEL_FOR_FILE)
-            && let Some(file) = self.resolve(&target)
-        {
-            return export(&file, name, self.read, self.fuel, depth + 4);
+        if !specifier.starts_with('.') {
+            return Node {
+                span: 0..0,
+                value: Value::Call(specifier.to_owned(), Vec::new()),
+            };
         }
-        COMPUTED.clone()
+        match self.load(specifier) {
+            Some(file) if self.spend(FUEL_FOR_FILE) => export(&file, name, self.loader, depth + 4),
+            _ => COMPUTED.clone(),
+        }
     }
 
     /// A specifier may leave out the extension, or say `.js` for a TypeScript file.
-    fn resolve(&self, target: &str) -> Option<String> {
+    pub fn load(&self, specifier: &str) -> Option<String> {
+        if !self.spend(EXTENSIONS.len()) {
+            return None;
+        }
+        let target = &path::join(self.folder(), specifier)?;
         let stem = target
             .strip_suffix(".js")
             .or(target.strip_suffix(".mjs"))
@@ -102,6 +117,6 @@ impl Module<'_> {
         });
         std::iter::once(target.to_owned())
             .chain(guesses)
-            .find(|file| (self.read)(file).is_some())
+            .find(|file| self.loader.load(file).is_some())
     }
 }

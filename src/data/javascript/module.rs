@@ -1,9 +1,8 @@
 //! One file's tokens, and ways to walk them.
 
-use std::cell::Cell;
-
-use super::ReadFile;
-use super::tokens::{Kind, Token};
+use super::script::{Loader, Source};
+use super::tokens::{self, Kind, Token};
+use crate::text::{Span, bom_length, path};
 
 /// A run of tokens, by their indexes.
 pub type Tokens = std::ops::Range<usize>;
@@ -11,12 +10,32 @@ pub type Tokens = std::ops::Range<usize>;
 pub struct Module<'a> {
     pub tokens: Vec<Token<'a>>,
     pub file: &'a str,
-    pub read: ReadFile<'a>,
-    /// Values that may still be built: variables can copy each other exponentially.
-    pub fuel: &'a Cell<usize>,
+    /// What is added to this file's offsets, to tell them from those of the script's other files.
+    pub start: usize,
+    pub loader: &'a Loader<'a>,
 }
 
-impl Module<'_> {
+impl<'a> Module<'a> {
+    pub fn of(source: &'a Source, loader: &'a Loader<'a>) -> Self {
+        let text = &source.text;
+        Self {
+            tokens: tokens::split(text, bom_length(text)..text.len()),
+            file: &source.file,
+            start: source.start,
+            loader,
+        }
+    }
+
+    pub fn folder(&self) -> &str {
+        path::parent(self.file)
+    }
+
+    /// The bytes of a run that is not empty.
+    pub fn span(&self, range: Tokens) -> Span {
+        let (first, last) = (&self.tokens[range.start], &self.tokens[range.end - 1]);
+        self.start + first.span.start..self.start + last.span.end
+    }
+
     pub fn all(&self) -> Tokens {
         0..self.tokens.len()
     }
@@ -45,8 +64,9 @@ impl Module<'_> {
 
     /// Returns whether any fuel is left.
     pub fn spend(&self, amount: usize) -> bool {
-        self.fuel.set(self.fuel.get().saturating_sub(amount));
-        self.fuel.get() > 0
+        let fuel = &self.loader.fuel;
+        fuel.set(fuel.get().saturating_sub(amount));
+        fuel.get() > 0
     }
 
     /// The tokens between the bracket at `opener` and its closer.

@@ -8,7 +8,9 @@ pub enum Kind<'a> {
     /// A name, keyword or number.
     Word(&'a str),
     Text(String),
-    /// A regular expression, or a template with substitutions.
+    /// What is between the backticks of a template with substitutions.
+    Template(&'a str),
+    /// A regular expression or a JSX element.
     Opaque,
     Symbol(u8),
     Arrow,
@@ -90,6 +92,12 @@ fn token_at<'a>(source: &'a str, at: usize, previous: Option<&Token>) -> (Kind<'
             let end = string_end(bytes, at);
             (string(&source[at..end]), end)
         }
+        [b'<', b'>' | b'a'..=b'z' | b'A'..=b'Z', ..] if expects_value(previous) => {
+            match element_end(bytes, at) {
+                Some(end) => (Kind::Opaque, end),
+                None => (Kind::Symbol(b'<'), at + 1),
+            }
+        }
         [b'=', b'>', ..] => (Kind::Arrow, at + 2),
         [b'.', b'.', b'.', ..] => (Kind::Spread, at + 3),
         [b'0'..=b'9', ..] | [b'-', b'0'..=b'9', ..] => {
@@ -110,8 +118,30 @@ fn expects_value(previous: Option<&Token>) -> bool {
         Kind::Symbol(symbol) => !b")]}<".contains(&symbol),
         Kind::Word(word) => word == "return",
         Kind::Arrow | Kind::Spread => true,
-        Kind::Text(_) | Kind::Opaque => false,
+        Kind::Text(_) | Kind::Template(_) | Kind::Opaque => false,
     })
+}
+
+/// The end of the JSX element that opens at `start`. The `<T>` of a type never closes, so the search is short.
+fn element_end(bytes: &[u8], start: usize) -> Option<usize> {
+    const LONGEST: usize = 2000;
+    let mut open_elements = 0_usize;
+    let mut is_in_closer = false;
+    for at in start..bytes.len().min(start + LONGEST) {
+        match bytes[at..] {
+            [b'<', b'/', ..] => is_in_closer = true,
+            [b'<', b'>' | b'a'..=b'z' | b'A'..=b'Z', ..] => open_elements += 1,
+            [b'>', ..] if is_in_closer || bytes[at - 1] == b'/' => {
+                is_in_closer = false;
+                open_elements -= 1;
+                if open_elements == 0 {
+                    return Some(at + 1);
+                }
+            }
+            _ => {}
+        }
+    }
+    None
 }
 
 fn regex_end(bytes: &[u8], start: usize) -> usize {
@@ -148,12 +178,12 @@ fn string_end(bytes: &[u8], start: usize) -> usize {
     bytes.len()
 }
 
-fn string(literal: &str) -> Kind<'static> {
+fn string(literal: &str) -> Kind<'_> {
     let Some(body) = literal[1..].strip_suffix(&literal[..1]) else {
         return Kind::Opaque;
     };
     if literal.starts_with('`') && body.contains("${") {
-        Kind::Opaque
+        Kind::Template(body)
     } else if body.contains('\\') {
         let as_json = format!("\"{}\"", body.replace("\\'", "'").replace('"', "\\\""));
         serde_json::from_str(literal)

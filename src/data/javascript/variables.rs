@@ -1,12 +1,25 @@
 //! The value of a name: what it is declared or imported as, less what later statements change.
 
 use super::module::Module;
-use crate::data::{COMPUTED, Entry, Node, Value};
+use super::{either, file_at};
+use crate::data::{COMPUTED, Entry, NULL, Node, Value};
 use crate::limits;
 
 impl Module<'_> {
+    /// The value of `a.b.c`.
+    pub fn member(&self, names: &[&str], depth: usize) -> Node {
+        let value = match names {
+            ["__dirname"] | ["import", "meta", "dirname"] => file_at(self.folder().to_owned()),
+            ["__filename"] | ["import", "meta", "url"] => file_at(self.file.to_owned()),
+            [name] => return self.variable(name, depth),
+            [name, members @ ..] => return self.variable(name, depth).at(members).clone(),
+            [] => Value::Computed,
+        };
+        Node { span: 0..0, value }
+    }
+
     pub fn variable(&self, name: &str, depth: usize) -> Node {
-        if depth > limits::DATA_DEPTH || !self.spend(1 + self.tokens.len() / 64) {
+        if depth > limits::DATA_DEPTH || !self.spend(1 + self.tokens.len() / 256) {
             return COMPUTED.clone();
         }
         let (declarations, uses): (Vec<usize>, Vec<usize>) = (1..self.tokens.len())
@@ -27,7 +40,7 @@ impl Module<'_> {
         };
         let mut node = declared.unwrap_or_else(|| COMPUTED.clone());
         for at in uses {
-            self.forget_if_changed(&mut node, at);
+            self.forget_if_changed(&mut node, at, depth);
         }
         node
     }
@@ -48,17 +61,23 @@ impl Module<'_> {
     }
 
     /// Marks as computed whatever the statement at `at` assigns to or adds to.
-    fn forget_if_changed(&self, node: &mut Node, at: usize) {
+    fn forget_if_changed(&self, node: &mut Node, at: usize, depth: usize) {
         let member = if self.is(at + 1, b'.') {
             self.word(at + 2)
         } else {
             None
         };
         match (member, &mut node.value) {
-            (Some("push" | "unshift"), Value::List(items)) => items.push(COMPUTED.clone()),
+            (Some("push" | "unshift"), Value::List(items)) if self.is(at + 3, b'(') => {
+                // The statement may never run.
+                items.extend(self.list(at + 3, depth + 1).into_iter().map(|added| Node {
+                    span: 0..0,
+                    value: either(NULL.clone(), added),
+                }));
+            }
             (Some(key), Value::Map(entries)) => {
                 match entries.iter_mut().rev().find(|entry| entry.key == key) {
-                    Some(entry) => self.forget_if_changed(&mut entry.node, at + 2),
+                    Some(entry) => self.forget_if_changed(&mut entry.node, at + 2, depth),
                     None if self.assigns(at + 3) => entries.push(Entry {
                         key: key.to_owned(),
                         key_span: 0..0,
