@@ -339,7 +339,7 @@ fn a_shared_unverified_link_is_merged_only_for_people() {
     assert_eq!(project.findings().len(), 6);
     let last = project.kbcheck(&["p6.md", "--format", "concise"]).stdout;
     assert!(
-        last.starts_with("p6.md:1:10: LOW [link-unverified]"),
+        last.starts_with("p6.md:1:1: LOW [link-unverified]"),
         "{last}"
     );
     let all = project.kbcheck(&["--format", "concise"]).stdout;
@@ -352,5 +352,5 @@ fn a_finding_ends_just_past_its_last_character() {
     let project = Project::with(&[("a.md", "\u{feff}字🚀 [a](頁.md)\r\n")]);
     let finding = &project.kbcheck(&["--format", "json"]).json()["findings"][0];
     let place = ["line", "column", "end_line", "end_column"].map(|field| &finding[field]);
-    assert_eq!(place, [1, 8, 1, 12]);
+    assert_eq!(place, [1, 4, 1, 13]);
 }
