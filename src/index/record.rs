@@ -1,5 +1,6 @@
 //! What is kept of a page once it has been parsed. It borrows nothing, and can be stored.
 
+use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
@@ -40,6 +41,8 @@ pub struct PageRecord {
     pub role: Role,
     pub is_partial: bool,
     pub needs_no_link: bool,
+    /// Set if the site does not build the page: what to do about a link to it.
+    pub unpublished: Option<Cow<'static, str>>,
     /// The URLs at which the page is served, then those that redirect to it.
     pub(super) all_urls: Strings,
     served_urls: usize,
@@ -110,24 +113,26 @@ fn is_internal(link: &Link) -> bool {
 impl PageRecord {
     pub fn new(path: &str, page: &Page, sites: &Sites, site: SiteId, role: Role) -> Self {
         let description = sites[site].describe(path, page);
-        let links: Vec<&Link> = match role {
-            Role::Member => page.links.iter().filter(|link| is_internal(link)).collect(),
+        let mut links = match role {
+            Role::Member => sites[site].links(path, page),
             Role::Target | Role::Included => Vec::new(),
         };
+        links.retain(is_internal);
         let all_urls = description.urls.iter().chain(&description.other_urls);
         Self {
             path: path.to_owned(),
             site,
             role,
             is_partial: description.is_partial,
-            needs_no_link: description.needs_no_link,
+            needs_no_link: description.needs_no_link || description.unpublished.is_some(),
+            unpublished: description.unpublished,
             all_urls: Strings::new(all_urls.map(String::as_str)),
             served_urls: description.urls.len(),
             anchors: Strings::sorted(description.anchors),
             anchor_keys: OnceLock::new(),
             doubts: description.doubts,
             includes: description.includes,
-            links: links.iter().map(|link| PackedLink::of(link)).collect(),
+            links: links.iter().map(PackedLink::of).collect(),
             targets: Strings::new(links.iter().map(|link| link.target.as_ref())),
         }
     }
@@ -179,6 +184,7 @@ impl PageRecord {
     pub fn has_same_place(&self, other: &Self) -> bool {
         self.all_urls == other.all_urls
             && self.served_urls == other.served_urls
+            && self.unpublished == other.unpublished
             && self.includes == other.includes
     }
 

@@ -9,6 +9,9 @@ use crate::site::{
 };
 use crate::text::{nfc, path, template};
 
+/// In bytes, once decoded. No common system opens a longer one.
+const LONGEST_PATH: usize = 1024;
+
 #[derive(Debug)]
 pub enum Verdict {
     Found,
@@ -107,6 +110,9 @@ impl<'a> Resolver<'a> {
             Target::Unknown(reason) => return Followed::to_no_file(Verdict::Unknown(reason)),
             reached => reached,
         };
+        if let Some(verdict) = self.verdict_if_unpublished(from, link.kind, &reached) {
+            return Followed { verdict, reached };
+        }
         let shows_source = || link.target.contains("plain=1");
         if fragment.is_empty() || shows_source() {
             return Followed {
@@ -123,6 +129,37 @@ impl<'a> Resolver<'a> {
             });
         let verdict = verdicts.min_by_key(Verdict::rank).unwrap_or(Verdict::Found);
         Followed { verdict, reached }
+    }
+
+    /// `None` unless the link is on a site, and leads only to pages that the site does not build.
+    fn verdict_if_unpublished(
+        &self,
+        from: PageId,
+        kind: LinkKind,
+        reached: &Target,
+    ) -> Option<Verdict> {
+        let from = &self.index[from];
+        if kind == LinkKind::Import || from.unpublished.is_some() {
+            return None;
+        }
+        let mut last = None;
+        for file in reached.files() {
+            let page = &self.index[self.index.page_at(file)?];
+            if page.unpublished.is_none() || page.site != from.site {
+                return None;
+            }
+            last = Some(page);
+        }
+        let page = last?;
+        let help = page.unpublished.as_deref()?;
+        let site = &self.sites[page.site];
+        Some(
+            match site.in_place_of_unpublished(page.urls().next(), help, &self.lookup(page.site)) {
+                Target::Missing(missing) => Verdict::Missing(missing),
+                Target::Unknown(reason) => Verdict::Unknown(reason),
+                _ => Verdict::Found,
+            },
+        )
     }
 
     /// A relative link in an included page is followed from the pages that show it.
@@ -159,6 +196,10 @@ impl<'a> Resolver<'a> {
             LinkKind::Wiki => written.into(),
             _ => decoded(written),
         };
+        if plain.len() > LONGEST_PATH {
+            let help = "no path is that long; if this is a file's content, start it with `data:` and its type";
+            return Target::missing_with_help(help);
+        }
         let target = self.target(from, kind, &nfc(&plain));
         if target.is_missing() && plain != written {
             let literal = self.target(from, kind, &nfc(written));
@@ -186,6 +227,16 @@ impl<'a> Resolver<'a> {
         let target = resolve(page.site, urls.next());
         if is_found(&target) || kind == LinkKind::Wiki {
             return target;
+        }
+        if page.unpublished.is_some() {
+            let request = Request {
+                from: &page.path,
+                from_url: None,
+                kind,
+                path,
+            };
+            let site = &self.sites[page.site];
+            return target.or(|| site.resolve_unpublished(request, &self.lookup(page.site)));
         }
         if !path.starts_with('/') {
             // A page that is served at several URLs may use any of them.

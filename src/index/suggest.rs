@@ -179,6 +179,10 @@ impl<'a> Resolver<'a> {
     pub fn suggest_anchor(&self, page: PageId, fragment: &str) -> Option<&'a str> {
         const MOST_PARTS: usize = 8;
         const REACH: usize = 100;
+        const LONGEST_FRAGMENT: usize = 512;
+        if fragment.len() > LONGEST_FRAGMENT {
+            return None;
+        }
         let lower = fragment.to_lowercase();
         let mut near = Vec::new();
         for part in self

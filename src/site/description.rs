@@ -2,8 +2,10 @@
 
 use std::borrow::Cow;
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
+use super::slug::skeleton;
 use crate::page::Page;
 use crate::text::path;
 
@@ -21,6 +23,9 @@ pub struct Description {
     pub is_partial: bool,
     /// Readers reach it without a link, or it is hidden on purpose.
     pub needs_no_link: bool,
+    /// Set if the site does not build the page: what to do about a link to it. The page keeps the URLs
+    /// that it would have, and its own links are not held to the site's routes.
+    pub unpublished: Option<Cow<'static, str>>,
 }
 
 /// Anchors that the page may have once it is built.
@@ -36,6 +41,8 @@ pub(super) enum Scope {
     Prefix(Cow<'static, str>),
     Exactly(String),
     Containing(String),
+    /// The sorted skeletons of the page's anchors.
+    Respelt(Vec<String>),
 }
 
 impl Doubt {
@@ -52,6 +59,7 @@ impl Doubt {
             Scope::Prefix(prefix) => fragment.starts_with(prefix.as_ref()),
             Scope::Exactly(anchor) => fragment == anchor,
             Scope::Containing(part) => fragment.contains(part),
+            Scope::Respelt(known) => known.binary_search(&skeleton(fragment)).is_ok(),
         }
     }
 }
@@ -91,15 +99,35 @@ impl Description {
         description
     }
 
-    pub(super) fn doubt(&mut self, scope: Scope, reason: &'static str) {
+    pub(super) fn doubt(&mut self, scope: Scope, reason: impl Into<Cow<'static, str>>) {
         self.doubts.push(Doubt {
             reason: reason.into(),
             scope,
         });
     }
 
-    pub(super) fn doubt_all(&mut self, reason: &'static str) {
-        self.doubts.push(Doubt::total(reason));
+    pub(super) fn doubt_all(&mut self, reason: impl Into<Cow<'static, str>>) {
+        self.doubt(Scope::Prefix("".into()), reason);
+    }
+
+    /// Something may spell the anchors found so far in another way.
+    pub(super) fn doubt_spelling(&mut self, reason: impl Into<Cow<'static, str>>) {
+        let mut known: Vec<String> = self.anchors.iter().map(|id| skeleton(id)).collect();
+        known.sort_unstable();
+        self.doubt(Scope::Respelt(known), reason);
+    }
+
+    /// Every fragment that misses goes through the includes and the doubts, so neither may grow freely.
+    pub(super) fn drop_repeats(&mut self) {
+        const MOST_DOUBTS: usize = 1000;
+        if self.includes.len() > 1 {
+            let mut seen = FxHashSet::default();
+            self.includes.retain(|places| seen.insert(places.clone()));
+        }
+        self.doubts.dedup();
+        if self.doubts.len() > MOST_DOUBTS {
+            self.doubts = vec![Doubt::total("very many parts of that page may add anchors")];
+        }
     }
 
     /// Any component may render ids, except those in `plain` and imported pages, whose ids we read.

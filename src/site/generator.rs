@@ -9,7 +9,7 @@ use super::navigation::Navigation;
 use super::served::Served;
 use super::target::{Request, Target};
 use crate::page::heading::Heading;
-use crate::page::{Dialect, Page, Syntax};
+use crate::page::{Dialect, Link, Page, Syntax};
 
 /// A line of `kbcheck.toml` that `init` writes for a site.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,7 +18,7 @@ pub struct SuggestedSetting {
     pub line: &'static str,
 }
 
-/// `claim`, `dialect`, `heading_ids` and `describe` may use only what was read when the site was opened.
+/// `claim`, `dialect`, `heading_ids`, `describe` and `read_links` may use only what was read when the site was opened.
 /// Their answers are stored, and are kept for as long as those files stay the same.
 pub(super) trait Generator: Send + Sync {
     /// The content folder that holds `page`, if this site builds it.
@@ -42,9 +42,13 @@ pub(super) trait Generator: Send + Sync {
     /// Adds what the page's headings and explicit ids do not say.
     fn describe(&self, path: &str, page: &Page, description: &mut Description);
 
+    /// Adds the links that only this site reads, as in frontmatter or shortcodes, and rewrites or drops
+    /// those that it reads otherwise than the parser did.
+    fn read_links<'a>(&self, _path: &str, _page: &Page<'a>, _links: &mut Vec<Link<'a>>) {}
+
     fn resolve(&self, request: Request, lookup: &Lookup) -> Target;
 
-    /// What the site serves besides its pages. Asked for once, when a link first misses.
+    /// What the site serves besides its pages. Asked for once in a check, and never when formatting.
     fn served(&self, _files: &dyn Files) -> Served {
         Served::default()
     }

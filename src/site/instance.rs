@@ -4,16 +4,18 @@ use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use super::description::Description;
+use super::files::Files;
 use super::generator::{Generator, SuggestedSetting};
 use super::kind::Kind;
 use super::lookup::Lookup;
 use super::navigation::Navigation;
-use super::served::{Named, Served};
+use super::reach::{Miss, Reach, SiteDoubt, Sought};
+use super::served::Served;
 use super::setup::{Neighbourhood, Setup, UnreadableSettings};
 use super::target::{Missing, Request, Target};
-use super::wikilink;
+use super::{plain, slug, wikilink};
 use crate::page::heading::Heading;
-use crate::page::{Dialect, LinkKind, Page};
+use crate::page::{Dialect, Link, LinkKind, Page};
 use crate::text::path;
 
 pub struct Site {
@@ -21,23 +23,26 @@ pub struct Site {
     pub link_style: &'static str,
     /// The folder that holds the site's configuration.
     pub folder: String,
-    unreadable_settings: Option<UnreadableSettings>,
+    /// Those that were read when the site was opened.
+    unreadable_settings: Vec<UnreadableSettings>,
     generator: Box<dyn Generator>,
-    /// Why no link of this site is certainly broken.
-    doubt: Option<String>,
+    doubts: Vec<SiteDoubt>,
     served: OnceLock<Served>,
 }
 
 impl Site {
     pub(super) fn open(kind: &Kind, mut setup: Setup) -> Self {
         let generator = (kind.open)(&mut setup);
+        if let Some(reason) = setup.doubt.take() {
+            setup.doubt(Reach::ALL, reason);
+        }
         Self {
             name: kind.name,
             link_style: kind.link_style,
             folder: setup.folder.to_owned(),
             unreadable_settings: setup.unreadable,
             generator,
-            doubt: setup.doubt,
+            doubts: setup.doubts,
             served: OnceLock::new(),
         }
     }
@@ -50,7 +55,22 @@ impl Site {
     }
 
     pub fn unreadable_settings(&self) -> Option<&UnreadableSettings> {
-        self.unreadable_settings.as_ref()
+        self.unreadable_settings.first()
+    }
+
+    /// Every file of settings or redirects that could not be read.
+    pub fn unreadable_files(&self, files: &dyn Files) -> impl Iterator<Item = &UnreadableSettings> {
+        let found_late = &self.served(files).unreadable;
+        self.unreadable_settings.iter().chain(found_late)
+    }
+
+    fn served(&self, files: &dyn Files) -> &Served {
+        self.served.get_or_init(|| self.generator.served(files))
+    }
+
+    fn doubt_about(&self, reach: Reach) -> Option<&SiteDoubt> {
+        let mut doubts = self.doubts.iter();
+        doubts.find(|doubt| doubt.reach.contains(&reach))
     }
 
     /// What a new `kbcheck.toml` should say for this site.
@@ -60,7 +80,16 @@ impl Site {
 
     /// The folder of pages that holds `page`, if this site builds it.
     pub fn content_folder(&self, page: &str) -> Option<&str> {
-        self.generator.claim(page)
+        let claimed = self.generator.claim(page);
+        if claimed.is_some() || self.unreadable_settings.is_empty() {
+            return claimed;
+        }
+        // The settings may name any folder.
+        let inside = path::within(&self.folder, page)?;
+        if !inside.contains('/') && path::is_repository_page(inside) {
+            return None;
+        }
+        Some(&self.folder)
     }
 
     pub fn dialect(&self, page: &str) -> Dialect {
@@ -74,8 +103,9 @@ impl Site {
 
     /// What must stay the same when a heading is reworded, or `None` if nothing may change.
     pub fn stable_ids(&self, heading: &Heading) -> Option<Vec<String>> {
-        let knows_slug =
-            self.doubt.is_none() && self.generator.knows_its_slugs() && !heading.is_computed;
+        let knows_slug = self.doubt_about(Reach::HeadingIds).is_none()
+            && self.generator.knows_its_slugs()
+            && !heading.is_computed;
         if !knows_slug && heading.id.is_none() {
             return None;
         }
@@ -93,11 +123,27 @@ impl Site {
 
     pub fn describe(&self, path: &str, page: &Page) -> Description {
         let mut description = Description::of(page, self.generator.heading_ids(&page.headings));
-        if self.doubt.is_some() {
-            description.doubt_all("the site's configuration is not fully known");
-        }
         self.generator.describe(path, page, &mut description);
+        if description.unpublished.is_some() {
+            // Until it is published, it is read on GitHub.
+            let ids = slug::ids_of_readings(page.headings.iter(), slug::github);
+            description.anchors.extend(ids);
+        }
+        let about_any = self.doubt_about(Reach::HeadingIds);
+        if let Some(doubt) = about_any.or(self.doubt_about(Reach::Anchors)) {
+            description.doubt_all(doubt.reason.clone());
+        } else if let Some(doubt) = self.doubt_about(Reach::RespeltAnchors) {
+            description.doubt_spelling(doubt.reason.clone());
+        }
+        description.drop_repeats();
         description
+    }
+
+    /// A page's links as this site reads them.
+    pub fn links<'a>(&self, path: &str, page: &Page<'a>) -> Vec<Link<'a>> {
+        let mut links = page.links.clone();
+        self.generator.read_links(path, page, &mut links);
+        links
     }
 
     pub fn resolve(&self, request: Request, lookup: &Lookup) -> Target {
@@ -110,18 +156,36 @@ impl Site {
         let Target::Missing(missing) = &target else {
             return target;
         };
-        let named = if path::is_page(request.path) {
-            Named::Source
-        } else {
-            Named::Url
-        };
-        if let Some(supplied) = self.supplied_otherwise(missing, named, lookup) {
+        if let Some(supplied) = self.supplied_otherwise(missing, Sought::by(request), lookup) {
             return supplied;
         }
         target.or_unknown_if(
             self.imports_from_absent_folder(request, lookup),
             "it lies outside the site, in a folder that this checkout lacks",
         )
+    }
+
+    /// What a link comes to that leads to a page which is not built. `url` would be that page's.
+    pub fn in_place_of_unpublished(
+        &self,
+        url: Option<&str>,
+        help: &str,
+        lookup: &Lookup,
+    ) -> Target {
+        let missing = Missing {
+            url: url.map(|url| url.trim_end_matches('/').to_owned()),
+            help: Some(help.to_owned()),
+            ..Missing::default()
+        };
+        self.supplied_otherwise(&missing, Sought::Source, lookup)
+            .unwrap_or(Target::Missing(missing))
+    }
+
+    /// Resolves a link that the site does not serve, on a page that it does not build.
+    pub fn resolve_unpublished(&self, request: Request, lookup: &Lookup) -> Target {
+        let is_route = request.is_rooted() || Sought::by(request) == Sought::Route;
+        plain::resolve(request, lookup)
+            .or_unknown_if(is_route, "the site does not publish this page")
     }
 
     pub fn navigation(&self, lookup: &Lookup) -> Navigation {
@@ -133,7 +197,7 @@ impl Site {
             let Target::Missing(missing) = &entry.target else {
                 continue;
             };
-            if let Some(supplied) = self.supplied_otherwise(missing, Named::Source, lookup) {
+            if let Some(supplied) = self.supplied_otherwise(missing, Sought::Source, lookup) {
                 entry.target = supplied;
             }
         }
@@ -149,19 +213,19 @@ impl Site {
     fn supplied_otherwise(
         &self,
         missing: &Missing,
-        named: Named,
+        sought: Sought,
         lookup: &Lookup,
     ) -> Option<Target> {
-        if let Some(url) = &missing.url {
-            let served = self
-                .served
-                .get_or_init(|| self.generator.served(lookup.files));
-            if let Some(answer) = served.answer(url, named, lookup.routes) {
-                return Some(answer);
-            }
+        let miss = Miss {
+            sought,
+            missing,
+            lookup,
+        };
+        if let Some(answer) = self.served(lookup.files).answer(&miss) {
+            return Some(answer);
         }
-        if let Some(doubt) = &self.doubt {
-            return Some(Target::unknown(doubt));
+        if let Some(doubt) = self.doubts.iter().find(|doubt| doubt.covers(&miss)) {
+            return Some(Target::unknown(&doubt.reason));
         }
         let excuse = missing
             .tried

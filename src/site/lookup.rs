@@ -5,7 +5,9 @@ use std::sync::OnceLock;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::files::Files;
+use super::slug::skeleton;
 use super::target::{Missing, Request, Target};
+use super::url;
 use crate::text::nearest::neighbours;
 use crate::text::{nfc, path};
 
@@ -14,6 +16,8 @@ use crate::text::{nfc, path};
 pub struct Routes {
     pages: FxHashMap<Box<str>, Vec<String>>,
     folders: FxHashSet<Box<str>>,
+    /// Made when a doubt first needs them.
+    endings: OnceLock<FxHashSet<String>>,
 }
 
 impl Routes {
@@ -34,6 +38,18 @@ impl Routes {
 
     pub(super) fn has_folder(&self, url: &str) -> bool {
         self.folders.contains(url)
+    }
+
+    /// Whether the last segment of some page's URL or file has the letters and digits of this URL's.
+    pub(super) fn has_one_ending_like(&self, url: &str) -> bool {
+        let ending = |url: &str| skeleton(path::file_name(url::without_html(url)));
+        let endings = self.endings.get_or_init(|| {
+            let urls = self.pages.keys().map(|url| ending(url));
+            let files = self.pages.values().flatten();
+            urls.chain(files.map(|file| ending(path::without_extension(file))))
+                .collect()
+        });
+        endings.contains(&ending(url))
     }
 }
 

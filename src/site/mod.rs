@@ -1,25 +1,32 @@
+#![allow(dead_code)] // Until every generator uses the shared mechanisms.
 //! What each site generator makes of a page: its dialect, anchors, URLs and navigation.
 //!
 //! A generator answers from source files alone. What it cannot know is `Target::Unknown`, never a guess.
 //! Paths are relative to the repository, and URLs have no slash at either end unless a comment says so.
 
+mod catalogue;
 mod description;
+mod field_links;
 mod files;
 mod generator;
 mod generators;
+mod hosts;
 mod instance;
 mod kind;
 mod lookup;
 mod markers;
+mod mkdocs;
 mod navigation;
 mod patterns;
 mod plain;
+mod reach;
 mod served;
 mod setup;
 mod sites;
 mod slug;
 mod target;
 mod url;
+mod url_patterns;
 mod wikilink;
 
 pub use description::Doubt;

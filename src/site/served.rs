@@ -2,84 +2,44 @@
 
 use rustc_hash::FxHashSet;
 
+use super::catalogue::Catalogue;
 use super::files::Files;
-use super::lookup::Routes;
+use super::reach::{Miss, Reach, SiteDoubt};
+use super::setup::{UnreadableSettings, read_settings};
 use super::target::Target;
 use super::url;
+use super::url_patterns::{UrlPatterns, is_wild};
 use crate::data::{self, Node};
-use crate::text::{BOM, path};
-
-/// What a link names.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Named {
-    /// A Markdown file.
-    Source,
-    Url,
-}
-
-struct Route {
-    pattern: String,
-    answer: Target,
-}
-
-impl Route {
-    fn unknown(pattern: &str, reason: impl Into<String>) -> Self {
-        Self {
-            pattern: url::of(&[pattern]),
-            answer: Target::unknown(reason),
-        }
-    }
-}
 
 #[derive(Default)]
 pub struct Served {
     exact: FxHashSet<String>,
-    patterns: Vec<Route>,
-    /// Routes that a link to a Markdown file never means.
-    url_patterns: Vec<Route>,
-    /// Something may add routes. It is not believed to add them to folders that hold pages.
-    plugin: Option<String>,
+    redirects: UrlPatterns<()>,
+    doubts_by_url: UrlPatterns<SiteDoubt>,
+    doubts: Vec<SiteDoubt>,
+    pub(super) unreadable: Vec<UnreadableSettings>,
 }
 
 impl Served {
-    /// Starts with the redirects that a host would read from these folders.
-    pub fn by_host(files: &dyn Files, folders: &[impl AsRef<str>]) -> Self {
-        let mut folders: Vec<&str> = folders
-            .iter()
-            .map(AsRef::as_ref)
-            .flat_map(|folder| path::ancestors(folder).chain([folder]))
-            .collect();
-        folders.sort_unstable();
-        folders.dedup();
-        let mut served = Self::default();
-        for folder in folders {
-            if let Some(list) = files.read(&path::child(folder, "_redirects")) {
-                served.redirect_list(&list);
-            }
-            let netlify = read_data(files, &path::child(folder, "netlify.toml"));
-            for rule in netlify.get("redirects").items() {
-                if !rule.get("status").text().is_some_and(is_gone) {
-                    served.redirects([rule], "from");
-                }
-            }
-            let vercel = read_data(files, &path::child(folder, "vercel.json"));
-            served.redirects(vercel.get("redirects").items(), "source");
-            served.redirects(vercel.get("rewrites").items(), "source");
+    /// Reads YAML, TOML or JSON that may add URLs. A file that is absent is read as empty.
+    pub fn read(&mut self, files: &dyn Files, file: &str) -> Node {
+        if !files.is_file(file) {
+            return data::NULL.clone();
         }
-        served
+        read_settings(files, file).unwrap_or_else(|cause| {
+            self.unreadable(file, &cause);
+            data::NULL.clone()
+        })
     }
 
-    /// Each line holds a source, a destination and perhaps a status.
-    fn redirect_list(&mut self, list: &str) {
-        for line in list.lines() {
-            let words: Vec<&str> = line.trim_start_matches(BOM).split_whitespace().collect();
-            let [source, rest @ ..] = words.as_slice() else {
-                continue;
-            };
-            if source.starts_with('/') && !rest.is_empty() && !rest.iter().copied().any(is_gone) {
-                self.redirect(source);
-            }
-        }
+    /// Reports a file that may add any URL.
+    pub fn unreadable(&mut self, file: &str, cause: &str) {
+        self.unreadable.push(UnreadableSettings {
+            file: file.to_owned(),
+            cause: format!("{cause}; until it can be read, no missing URL of its site blocks"),
+        });
+        let reach = &[Reach::Routes, Reach::Sources, Reach::StaticFiles];
+        self.doubt_under("*", reach, format!("{file} could not be read"));
     }
 
     /// Redirects from the URLs that each rule has under `key`.
@@ -96,41 +56,58 @@ impl Served {
             self.exact.insert(source);
         } else if source.split('/').any(|segment| !is_wild(segment)) {
             // A rule for every URL is a fallback, and would hide every broken link.
-            self.patterns.push(Route {
-                pattern: source,
-                answer: Target::Exists,
-            });
+            self.redirects.add(&source, ());
         }
     }
 
-    pub fn unknown(&mut self, pattern: &str, reason: impl Into<String>) {
-        self.patterns.push(Route::unknown(pattern, reason));
+    /// Like `Setup::doubt`, for what is found out late. It cannot reach anchors.
+    pub fn doubt(&mut self, reach: &'static [Reach], reason: impl Into<String>) {
+        SiteDoubt::new(reach, reason).add_to(&mut self.doubts);
     }
 
+    /// The same, for the URLs that match a pattern.
+    pub fn doubt_under(
+        &mut self,
+        pattern: &str,
+        reach: &'static [Reach],
+        reason: impl Into<String>,
+    ) {
+        let doubt = SiteDoubt::new(reach, reason);
+        self.doubts_by_url.add(&url::of(&[pattern]), doubt);
+    }
+
+    /// Like `Setup::review_names`, for what is found out late.
+    pub fn review_names<'a>(
+        &mut self,
+        catalogue: &Catalogue,
+        names: impl IntoIterator<Item = &'a str>,
+    ) {
+        for doubt in names.into_iter().filter_map(|name| catalogue.doubt(name)) {
+            doubt.add_to(&mut self.doubts);
+        }
+    }
+
+    /// The build makes pages there, which a link may also name as Markdown files.
+    pub fn unknown(&mut self, pattern: &str, reason: impl Into<String>) {
+        self.doubt_under(pattern, &[Reach::Routes, Reach::Sources], reason);
+    }
+
+    /// The build makes routes there.
     pub fn unknown_unless_source(&mut self, pattern: &str, reason: &str) {
-        self.url_patterns.push(Route::unknown(pattern, reason));
+        self.doubt_under(pattern, &[Reach::Routes], reason);
     }
 
     /// Files that generators and their usual plugins write beside the pages.
     pub fn build_products(&mut self, base: &str) {
-        for name in [
-            "sitemap*",
-            "robots.txt",
-            "llms.txt",
-            "llms-*",
-            "rss.xml",
-            "atom.xml",
-            "feed*",
-            "404",
-            "404.html",
-        ] {
-            self.unknown(&url::of(&[base, name]), "the build may write it");
+        const NAMES: &str = "sitemap* robots.txt llms.txt llms-* rss.xml atom.xml feed feed/* \
+            feed.xml feed.json feed.rss feed.atom feed_* 404 404.html";
+        for name in NAMES.split(' ') {
+            self.unknown_unless_source(&url::of(&[base, name]), "the build may write it");
         }
     }
 
     pub fn plugin(&mut self, name: &str) {
-        self.plugin
-            .get_or_insert_with(|| format!("{name} may add this route"));
+        self.doubt(&[Reach::NewRoutes], format!("{name} may add this route"));
     }
 
     /// The routes at which a plugin's options mount it, even among pages.
@@ -149,68 +126,28 @@ impl Served {
         }
     }
 
-    pub fn answer(&self, url: &str, named: Named, routes: &Routes) -> Option<Target> {
-        if self.exact.contains(url) || self.exact.contains(url::without_html(url)) {
+    fn has_redirect(&self, url: &str) -> bool {
+        self.exact.contains(url)
+            || self.exact.contains(url::without_html(url))
+            || self.redirects.matching(url).next().is_some()
+    }
+
+    pub fn answer(&self, miss: &Miss) -> Option<Target> {
+        if miss.url().is_some_and(|url| self.has_redirect(url)) {
             return Some(Target::Exists);
         }
-        let url_patterns = match named {
-            Named::Source => &[],
-            Named::Url => self.url_patterns.as_slice(),
-        };
-        let mut patterns = self.patterns.iter().chain(url_patterns);
-        if let Some(route) = patterns.find(|route| matches(&route.pattern, url)) {
-            return Some(route.answer.clone());
-        }
-        let folder = path::parent(url);
-        let is_among_pages =
-            routes.has_folder(folder) && (named == Named::Source || !folder.is_empty());
-        if is_among_pages {
-            return None;
-        }
-        self.plugin.clone().map(Target::Unknown)
+        let urls = miss.url().into_iter();
+        let by_url = urls.flat_map(|url| self.doubts_by_url.matching(url));
+        let doubt = by_url
+            .chain(&self.doubts)
+            .find(|doubt| doubt.covers(miss))?;
+        Some(Target::unknown(&doubt.reason))
     }
 }
 
 /// A data file that is absent or malformed is read as empty.
 pub fn read_data(files: &dyn Files, file: &str) -> Node {
-    files
-        .read(file)
-        .and_then(|source| data::parse_file(file, &source).ok())
-        .unwrap_or_else(|| data::NULL.clone())
-}
-
-fn is_gone(status: &str) -> bool {
-    matches!(status.trim_end_matches('!'), "404" | "410")
-}
-
-const WILD: [char; 4] = [':', '*', '[', '('];
-
-fn is_wild(segment: &str) -> bool {
-    segment.contains(WILD)
-}
-
-/// `:name` and `[name]` match one segment. `*`, `:name*`, `:name+`, `[...name]` and `(…)` match the rest.
-fn matches(pattern: &str, url: &str) -> bool {
-    let mut segments = url.split('/');
-    for part in pattern.split('/') {
-        let segment = segments.next();
-        let Some(wild) = part.find(WILD) else {
-            if segment != Some(part) {
-                return false;
-            }
-            continue;
-        };
-        if !segment.unwrap_or_default().starts_with(&part[..wild]) {
-            return false;
-        }
-        if part[wild..].contains(['*', '+', '(']) || part.contains("[...") {
-            return true;
-        }
-        if segment.is_none() {
-            return false;
-        }
-    }
-    segments.next().is_none()
+    read_settings(files, file).unwrap_or_else(|_| data::NULL.clone())
 }
 
 #[cfg(test)]
@@ -218,27 +155,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn patterns_match_one_segment_or_the_rest() {
-        assert!(
-            matches("old/:slug*", "old/a/b")
-                && matches("old/*", "old")
-                && matches("old/v-*", "old/v-2/a")
-        );
-        assert!(matches("old/:slug", "old/a") && matches("[lang]/about", "ja/about"));
-        assert!(
-            !matches("old/:slug", "old/a/b")
-                && !matches("old/:slug", "old")
-                && !matches("old/*", "older")
-        );
-    }
-
-    #[test]
     fn a_redirect_of_everything_proves_nothing() {
         let mut served = Served::default();
         served.redirect("/*");
-        assert_eq!(
-            served.answer("gone", Named::Source, &Routes::default()),
-            None
-        );
+        served.redirect("/old/*");
+        assert!(!served.has_redirect("gone"));
+        assert!(served.has_redirect("old/gone"));
     }
 }

@@ -1,6 +1,8 @@
 //! What a generator is opened with, and how it reads its settings.
 
+use super::catalogue::Catalogue;
 use super::files::Files;
+use super::reach::{Reach, SiteDoubt};
 use crate::data::{self, Node, javascript};
 use crate::page::Syntax;
 use crate::text::{lines, path};
@@ -44,9 +46,25 @@ pub(super) struct Setup<'a> {
     pub options: Options<'a>,
     /// Those of the sites found so far.
     pub neighbourhoods: &'a [Neighbourhood],
-    /// Set by the generator: why no link of the site is certainly broken.
+    /// Superseded by `doubt(Reach::ALL, …)`.
     pub doubt: Option<String>,
-    pub unreadable: Option<UnreadableSettings>,
+    pub doubts: Vec<SiteDoubt>,
+    pub unreadable: Vec<UnreadableSettings>,
+}
+
+/// Fails with the cause.
+pub(super) fn read_text(files: &dyn Files, file: &str) -> Result<String, String> {
+    let cause = || "it is absent, closed to this user, too large or not UTF-8".to_owned();
+    files.read(file).ok_or_else(cause)
+}
+
+/// Reads YAML, TOML or JSON, or fails with the cause.
+pub(super) fn read_settings(files: &dyn Files, file: &str) -> Result<Node, String> {
+    let source = read_text(files, file)?;
+    data::parse_file(file, &source).map_err(|error| {
+        let line = lines::line_number(&source, error.at);
+        format!("line {line}: {}", error.message)
+    })
 }
 
 impl Setup<'_> {
@@ -68,27 +86,43 @@ impl Setup<'_> {
         let Some(file) = file else {
             return data::NULL.clone();
         };
-        match self.parse(file) {
-            Ok(settings) => settings,
-            Err(cause) => {
-                self.unreadable = Some(UnreadableSettings {
-                    file: file.to_owned(),
-                    cause: format!("{cause}; until it can be read, no link of its site blocks"),
-                });
-                self.doubt = Some(format!("{file} could not be read"));
-                data::COMPUTED.clone()
-            }
-        }
+        read_settings(self.files, file).unwrap_or_else(|cause| self.unreadable(file, &cause))
     }
 
-    fn parse(&self, file: &str) -> Result<Node, String> {
-        let Some(source) = self.files.read(file) else {
-            return Err("it is absent, too large or not UTF-8".to_owned());
-        };
-        data::parse_file(file, &source).map_err(|error| {
-            let line = lines::line_number(&source, error.at);
-            format!("line {line}: {}", error.message)
-        })
+    /// Reports a settings file, and gives what stands in for its content.
+    pub fn unreadable(&mut self, file: &str, cause: &str) -> Node {
+        self.unreadable.push(UnreadableSettings {
+            file: file.to_owned(),
+            cause: format!("{cause}; until it can be read, no link of its site blocks"),
+        });
+        self.doubt(Reach::ALL, format!("{file} could not be read"));
+        data::COMPUTED.clone()
+    }
+
+    /// Links of these sorts are not certainly broken. The reason completes "… but may work: ".
+    pub fn doubt(&mut self, reach: &'static [Reach], reason: impl Into<String>) {
+        SiteDoubt::new(reach, reason).add_to(&mut self.doubts);
+    }
+
+    /// Doubts what the keys of a table of settings may affect. A key that is null or false does nothing.
+    pub fn review(&mut self, catalogue: &Catalogue, table: &Node) {
+        let in_use = table.entries().iter().filter(|entry| {
+            // An entry with no name stands for a spread.
+            let has_name = entry.key.contains(char::is_alphanumeric);
+            has_name && !entry.node.is_null() && !entry.node.is(false)
+        });
+        self.review_names(catalogue, in_use.map(|entry| entry.key.as_str()));
+    }
+
+    /// Doubts what these plugins or extensions may affect.
+    pub fn review_names<'n>(
+        &mut self,
+        catalogue: &Catalogue,
+        names: impl IntoIterator<Item = &'n str>,
+    ) {
+        for doubt in names.into_iter().filter_map(|name| catalogue.doubt(name)) {
+            doubt.add_to(&mut self.doubts);
+        }
     }
 
     /// A JavaScript or TypeScript file, named without its extension.
@@ -101,19 +135,35 @@ impl Setup<'_> {
     }
 
     /// The literal settings of such a file.
-    pub fn script(&self, stems: &[&str]) -> Node {
-        match self.find_script(stems) {
-            Some(file) => javascript::default_export(&file, &|path| self.files.read(path)),
-            None => data::NULL.clone(),
+    pub fn script(&mut self, stems: &[&str]) -> Node {
+        let Some(file) = self.find_script(stems) else {
+            return data::NULL.clone();
+        };
+        let settings = javascript::default_export(&file, &|path| self.files.read(path));
+        if !settings.is_map()
+            && let Err(cause) = read_text(self.files, &file)
+        {
+            return self.unreadable(&file, &cause);
         }
+        settings
     }
 
-    /// A setting that URLs depend on. If code computes it, nothing in the site is certainly broken.
+    /// A setting that every link depends on.
     pub fn setting(&mut self, parent: &Node, key: &str, default: &str) -> String {
+        self.setting_for(Reach::ALL, parent, key, default)
+    }
+
+    /// A setting's text. If code computes it, the links in its reach are not certainly broken.
+    pub fn setting_for(
+        &mut self,
+        reach: &'static [Reach],
+        parent: &Node,
+        key: &str,
+        default: &str,
+    ) -> String {
         let value = parent.get(key).text_or(default);
         if value.is_none() {
-            self.doubt
-                .get_or_insert_with(|| format!("the site's configuration computes `{key}`"));
+            self.doubt(reach, format!("the site's configuration computes `{key}`"));
         }
         value.unwrap_or(default).to_owned()
     }

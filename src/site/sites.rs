@@ -37,7 +37,8 @@ impl Sites {
                 options,
                 neighbourhoods: &neighbourhoods,
                 doubt: None,
-                unreadable: None,
+                doubts: Vec::new(),
+                unreadable: Vec::new(),
             };
             let site = Site::open(kind, setup);
             neighbourhoods.extend(site.neighbourhood());

@@ -1,6 +1,7 @@
 //! The pieces that generators build heading ids from.
 
 use rustc_hash::FxHashMap;
+use unicode_normalization::UnicodeNormalization;
 use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
 
 use crate::page::heading::{Heading, Run};
@@ -29,6 +30,14 @@ pub fn github(text: &str) -> String {
         }
     }
     slug
+}
+
+/// What any way of slugging keeps: letters and digits, here without case or accents.
+pub fn skeleton(text: &str) -> String {
+    let kept = text
+        .nfkd()
+        .filter(|&c| c.is_alphanumeric() && !script::is_mark(c));
+    kept.flat_map(char::to_lowercase).collect()
 }
 
 /// Turns each run of separators into one `-`, and drops them at either end.

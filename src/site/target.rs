@@ -67,7 +67,7 @@ impl Target {
         Self::Missing(Missing::default())
     }
 
-    pub(super) fn missing_with_help(help: impl Into<String>) -> Self {
+    pub fn missing_with_help(help: impl Into<String>) -> Self {
         Self::Missing(Missing {
             help: Some(help.into()),
             ..Missing::default()
@@ -88,7 +88,7 @@ impl Target {
     }
 
     /// Falls back on `next`, and remembers what both have tried.
-    pub(super) fn or(self, next: impl FnOnce() -> Self) -> Self {
+    pub fn or(self, next: impl FnOnce() -> Self) -> Self {
         let Self::Missing(mut first) = self else {
             return self;
         };

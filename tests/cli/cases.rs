@@ -1,8 +1,11 @@
 //! The case files in `content-fixtures/cases`. Each case also runs as Windows editors would save it.
+//!
+//! `KBCHECK_CASES=hugo-,mkdocs-` runs only the cases whose id holds one of those parts.
 
+use rayon::prelude::*;
 use serde_json::Value;
 
-use crate::project::{Project, in_checkout, place, text};
+use crate::project::{Project, blocks, in_checkout, place, text};
 
 type Saving = fn(&str) -> String;
 const SAVINGS: [(&str, Saving); 2] = [
@@ -19,15 +22,20 @@ fn as_on_windows(text: &str) -> String {
     )
 }
 
-fn cases(name: &str) -> Vec<Value> {
-    let lines =
-        std::fs::read_to_string(in_checkout(&format!("content-fixtures/cases/{name}.jsonl")))
-            .unwrap();
-    let cases: Vec<Value> = lines
-        .lines()
-        .map(|line| serde_json::from_str(line).unwrap())
-        .collect();
-    assert!(!cases.is_empty());
+/// The chosen cases of every file whose name starts with `prefix`.
+fn cases(prefix: &str) -> Vec<Value> {
+    let mut cases = Vec::new();
+    for entry in std::fs::read_dir(in_checkout("content-fixtures/cases")).unwrap() {
+        let entry = entry.unwrap();
+        if entry.file_name().to_string_lossy().starts_with(prefix) {
+            let lines = std::fs::read_to_string(entry.path()).unwrap();
+            cases.extend(lines.lines().map(|line| line.parse::<Value>().unwrap()));
+        }
+    }
+    if let Ok(parts) = std::env::var("KBCHECK_CASES") {
+        let is_chosen = |id: &str| parts.split(',').any(|part| id.contains(part));
+        cases.retain(|case| case["id"].as_str().is_some_and(is_chosen));
+    }
     cases
 }
 
@@ -39,25 +47,29 @@ fn project_of(case: &Value, save: Saving) -> Project {
     project
 }
 
-fn finding_cases(name: &str) {
-    let mut wrong = Vec::new();
-    for case in cases(name) {
-        let mut expected: Vec<String> = case["expect"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(place)
-            .collect();
-        expected.sort();
-        for (saving, save) in SAVINGS {
-            let mut found = project_of(&case, save).blocking();
-            found.sort();
-            wrong.extend(
-                (found != expected)
-                    .then(|| format!("{} {saving}: {found:?}, not {expected:?}", case["id"])),
-            );
+/// Compares the findings that block, and all those of the case's `rules`.
+fn disagreement(case: &Value) -> Option<String> {
+    let listed = |key: &str| case[key].as_array().into_iter().flatten();
+    let mut expected: Vec<String> = listed("expect").map(place).collect();
+    expected.sort();
+    let is_compared =
+        |finding: &Value| blocks(finding) || listed("rules").any(|rule| *rule == finding["rule"]);
+    for (saving, save) in SAVINGS {
+        let report = project_of(case, save).kbcheck(&["--format", "json"]);
+        let mut found = report.listed(is_compared);
+        found.sort();
+        if found != expected {
+            return Some(format!(
+                "{} {saving}: {found:?}, not {expected:?}",
+                case["id"]
+            ));
         }
     }
+    None
+}
+
+fn finding_cases(prefix: &str) {
+    let wrong: Vec<String> = cases(prefix).par_iter().filter_map(disagreement).collect();
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
 
@@ -69,6 +81,21 @@ fn check_cases() {
 #[test]
 fn site_cases() {
     finding_cases("sites");
+}
+
+#[test]
+fn generator_cases() {
+    finding_cases("generators");
+}
+
+#[test]
+fn warning_cases() {
+    finding_cases("warnings");
+}
+
+#[test]
+fn translation_cases() {
+    finding_cases("translations");
 }
 
 #[test]

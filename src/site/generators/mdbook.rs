@@ -13,6 +13,7 @@ use crate::site::generator::Generator;
 use crate::site::kind::{Kind, Marker, by_name};
 use crate::site::lookup::Lookup;
 use crate::site::navigation::{Navigation, NavigationEntry};
+use crate::site::reach::Reach;
 use crate::site::served::Served;
 use crate::site::setup::Setup;
 use crate::site::target::{Request, Target};
@@ -283,7 +284,8 @@ impl Generator for MdBook {
             served.redirect(&entry.key);
         }
         if let Some(name) = &self.preprocessor {
-            served.plugin(&format!("the {name} preprocessor"));
+            let reach = &[Reach::NewRoutes, Reach::NewSources];
+            served.doubt(reach, format!("the {name} preprocessor may add it"));
         }
         served
     }

@@ -2,7 +2,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::data::{Node, Value};
+use crate::data::{Entry, Node, Value};
 use crate::page::html;
 use crate::site::slug;
 use crate::text::{nfc, script};
@@ -18,21 +18,24 @@ pub enum Slugify {
 
 impl Slugify {
     pub fn named_by(setting: &Node) -> Self {
-        match &setting.value {
-            Value::Null => Self::Ascii,
-            Value::Call(name, _) if name.ends_with("toc.slugify") => Self::Ascii,
-            Value::Call(name, _) if name.ends_with("slugify_unicode") => Self::Unicode,
-            Value::Call(name, _) if name.ends_with("slugs.uslugify") => Self::PymdownxLowerCase,
-            Value::Call(name, arguments) if name.ends_with("slugs.slugify") => {
-                let options = arguments.first().map(|first| first.get("kwds").entries());
-                match options.unwrap_or_default() {
-                    [] => Self::Pymdownx,
-                    [only] if only.key == "case" && only.node.text() == Some("lower") => {
-                        Self::PymdownxLowerCase
-                    }
-                    _ => Self::Custom,
-                }
-            }
+        let (name, options) = match &setting.value {
+            Value::Null => return Self::Ascii,
+            Value::Call(name, arguments) => (name.as_str(), arguments.first()),
+            // TOML has no tags, and names the function in a table.
+            _ => (
+                setting.get("object").text().unwrap_or_default(),
+                Some(setting),
+            ),
+        };
+        let keywords = options.map_or(&[][..], |options| options.get("kwds").entries());
+        let is_lower = |entry: &Entry| entry.key == "case" && entry.node.text() == Some("lower");
+        match keywords {
+            _ if name.ends_with("toc.slugify") => Self::Ascii,
+            _ if name.ends_with("slugify_unicode") => Self::Unicode,
+            _ if name.ends_with("slugs.uslugify") => Self::PymdownxLowerCase,
+            _ if !name.ends_with("slugs.slugify") => Self::Custom,
+            [] => Self::Pymdownx,
+            [only] if is_lower(only) => Self::PymdownxLowerCase,
             _ => Self::Custom,
         }
     }

@@ -7,12 +7,12 @@ mod routes;
 mod settings;
 mod slugify;
 
+use crate::data::Node;
 use crate::page::heading::Heading;
 use crate::page::{Dialect, Page, Syntax};
 use crate::site::description::Description;
 use crate::site::files::Files;
 use crate::site::generator::Generator;
-use crate::site::kind::{Kind, Marker, by_name};
 use crate::site::lookup::Lookup;
 use crate::site::navigation::Navigation;
 use crate::site::served::Served;
@@ -21,25 +21,29 @@ use crate::site::target::{Request, Target};
 use crate::text::path;
 use anchors::Anchors;
 use links::Links;
-use settings::Settings;
+use settings::{Merged, Settings};
 
-pub(super) const KIND: Kind = Kind {
-    name: "mkdocs",
-    link_style: "relative paths to source files, as in `../guide/setup.md#install`",
-    markers: &[Marker::File("mkdocs.yml"), Marker::File("mkdocs.yaml")],
-    confirm: by_name,
-    open,
-};
-
-struct MkDocs {
+pub struct MkDocs {
     settings: Settings,
     anchors: Anchors,
 }
 
-fn open(setup: &mut Setup) -> Box<dyn Generator> {
-    let settings = Settings::read(setup);
-    let anchors = Anchors::new(&settings);
-    Box::new(MkDocs { settings, anchors })
+impl MkDocs {
+    /// From a YAML file and those that it inherits from.
+    pub fn open(setup: &mut Setup, file: Option<String>) -> Self {
+        let merged = Merged::read(setup, file);
+        Self::of(Settings::new(setup, merged))
+    }
+
+    /// From settings that `file` holds in another form, given here with the keys of `mkdocs.yml`.
+    pub fn with_config(setup: &mut Setup, file: String, config: Node) -> Self {
+        Self::of(Settings::new(setup, Merged::of_one(file, config)))
+    }
+
+    fn of(settings: Settings) -> Self {
+        let anchors = Anchors::new(&settings);
+        Self { settings, anchors }
+    }
 }
 
 impl Generator for MkDocs {

@@ -3,6 +3,7 @@
 use super::settings::{Addon, Settings};
 use crate::data::Node;
 use crate::site::files::Files;
+use crate::site::reach::Reach;
 use crate::site::served::Served;
 use crate::site::url;
 use crate::text::path;
@@ -69,7 +70,11 @@ pub fn served(settings: &Settings, files: &dyn Files) -> Served {
             "the i18n plugin makes these routes",
         );
     }
-    served.unknown("assets/images/favicon.png", "the theme may supply it");
+    served.doubt_under(
+        "assets/images/favicon.png",
+        Reach::ALL,
+        "the theme may supply it",
+    );
     for plugin in settings.plugins() {
         if !PLAIN_PLUGINS.iter().any(|part| plugin.name.contains(part)) {
             add_plugin(settings, &plugin, files, &mut served);
@@ -78,11 +83,16 @@ pub fn served(settings: &Settings, files: &dyn Files) -> Served {
     for hook in settings.config.get("hooks").texts() {
         let source = read_python(settings, hook, files).unwrap_or_default();
         if source.contains("def on_files") || source.contains("def on_post_build") {
-            served.plugin(hook);
+            doubt_new_pages(hook, &mut served);
             add_pages_named_in(settings, &source, hook, &mut served);
         }
     }
     served
+}
+
+fn doubt_new_pages(maker: &str, served: &mut Served) {
+    let reach = &[Reach::NewRoutes, Reach::NewSources];
+    served.doubt(reach, format!("{maker} may add this page"));
 }
 
 fn read_python(settings: &Settings, file: &str, files: &dyn Files) -> Option<String> {
@@ -95,7 +105,7 @@ fn read_python(settings: &Settings, file: &str, files: &dyn Files) -> Option<Str
 /// A plugin's page is named after it, by one of its options, or in a script that it runs.
 fn add_plugin(settings: &Settings, plugin: &Addon, files: &dyn Files, served: &mut Served) {
     let maker = format!("the {} plugin", plugin.name);
-    served.plugin(&maker);
+    doubt_new_pages(&maker, served);
     let options = plugin.options.descendants().into_iter();
     for text in options.filter_map(Node::text).chain([plugin.name]) {
         let source = read_python(settings, text, files)

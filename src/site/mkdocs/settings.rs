@@ -62,41 +62,55 @@ fn has_plugin_like(config: &Node, parts: &[&str]) -> bool {
 }
 
 /// What following `INHERIT` gives.
-struct Merged {
+pub struct Merged {
     config: Node,
     nav: Option<Nav>,
     /// The folders of the files that were inherited from.
     ancestors: Vec<String>,
 }
 
-fn merged(setup: &mut Setup) -> Merged {
-    const LONGEST_CHAIN: usize = 8;
-    let mut merged = Merged {
-        config: data::NULL.clone(),
-        nav: None,
-        ancestors: Vec::new(),
-    };
-    let mut next = setup.find(["mkdocs.yml", "mkdocs.yaml"]);
-    for depth in 0..LONGEST_CHAIN {
-        let Some(file) = next else { break };
-        let mut parent = setup.data(Some(&file));
-        let inherited = parent.get("INHERIT").text();
-        next = inherited.and_then(|name| path::join(path::parent(&file), name));
-        if let Some(next) = &next {
-            merged.ancestors.push(path::parent(next).to_owned());
+impl Merged {
+    pub fn of_one(file: String, config: Node) -> Self {
+        let nav = config.entry("nav").map(|entry| Nav {
+            file,
+            tree: entry.node.clone(),
+        });
+        Self {
+            config,
+            nav,
+            ancestors: Vec::new(),
         }
-        if let Some(entry) = parent.entry("nav") {
-            merged.nav.get_or_insert_with(|| Nav {
-                file,
-                tree: entry.node.clone(),
-            });
-        }
-        if depth > 0 {
-            parent.overlay(merged.config);
-        }
-        merged.config = parent;
     }
-    merged
+
+    pub fn read(setup: &mut Setup, first: Option<String>) -> Self {
+        const LONGEST_CHAIN: usize = 8;
+        let mut merged = Merged {
+            config: data::NULL.clone(),
+            nav: None,
+            ancestors: Vec::new(),
+        };
+        let mut next = first;
+        for depth in 0..LONGEST_CHAIN {
+            let Some(file) = next else { break };
+            let mut parent = setup.data(Some(&file));
+            let inherited = parent.get("INHERIT").text();
+            next = inherited.and_then(|name| path::join(path::parent(&file), name));
+            if let Some(next) = &next {
+                merged.ancestors.push(path::parent(next).to_owned());
+            }
+            if let Some(entry) = parent.entry("nav") {
+                merged.nav.get_or_insert_with(|| Nav {
+                    file,
+                    tree: entry.node.clone(),
+                });
+            }
+            if depth > 0 {
+                parent.overlay(merged.config);
+            }
+            merged.config = parent;
+        }
+        merged
+    }
 }
 
 fn docs_folder(config: &Node, setup: &Setup) -> String {
@@ -108,12 +122,12 @@ fn docs_folder(config: &Node, setup: &Setup) -> String {
 }
 
 impl Settings {
-    pub fn read(setup: &mut Setup) -> Self {
+    pub fn new(setup: &mut Setup, merged: Merged) -> Self {
         let Merged {
             config,
             nav,
             ancestors,
-        } = merged(setup);
+        } = merged;
         let root = docs_folder(&config, setup);
 
         let mut originals = Vec::new();
