@@ -40,6 +40,8 @@ mod edit;
 
 mod analysis;
 
+mod repair;
+
 #[rustfmt::skip] pub(crate) mod engine { pub(crate) use crate::analysis::Report; pub(crate) use crate::setup::survey; }
 
 mod report;

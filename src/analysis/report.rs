@@ -8,7 +8,7 @@ use super::kb::Analysis;
 use crate::error::{Result, isolated};
 use crate::finding::{self, Finding, Severity};
 use crate::rules;
-use crate::text::{path, secret};
+use crate::text::path;
 use crate::workspace;
 
 /// The outcome of a check.
@@ -114,6 +114,16 @@ impl Analysis {
     fn describe(&self, findings: &mut [Finding]) {
         let tree = &self.workspace().tree;
         let file = path::join(&tree.root.folder, &findings[0].path).unwrap_or_default();
+        let kb = self.view();
+        let real_name = tree.real_name(&file).map(|name| tree.root.local(&name));
+        findings.par_iter_mut().with_min_len(8).for_each(|finding| {
+            if let Some(advice) = rules::advice(&kb, &file, finding) {
+                finding.take_advice(advice);
+            }
+            if let Some(name) = &real_name {
+                finding.path.clone_from(name);
+            }
+        });
         if findings.iter().any(|finding| finding.fault.span.is_some()) {
             let bytes = tree
                 .root
@@ -122,16 +132,6 @@ impl Analysis {
                 .unwrap_or_default();
             finding::place(findings, &String::from_utf8_lossy(&bytes));
         }
-        let kb = self.view();
-        let real_name = tree.real_name(&file).map(|name| tree.root.local(&name));
-        findings.par_iter_mut().with_min_len(8).for_each(|finding| {
-            if let Some(help) = rules::advice(&kb, &file, finding) {
-                finding.fault.help = secret::mask(&help).into_owned();
-            }
-            if let Some(name) = &real_name {
-                finding.path.clone_from(name);
-            }
-        });
     }
 
     fn site_counts(&self) -> Vec<SiteCount> {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Severity;
+use super::{Fix, Severity};
 use crate::text::Span;
 
 /// A rule's name, default severity and documentation.
@@ -30,6 +30,7 @@ pub(crate) struct Fault {
     /// The rule's own number for the fault, if better help takes a search. That is made only for
     /// findings that are shown.
     pub to_advise: Option<usize>,
+    pub fix: Option<Box<Fix>>,
 }
 
 impl Fault {
@@ -46,6 +47,7 @@ impl Fault {
             help: help.into(),
             certain: true,
             to_advise: None,
+            fix: None,
         }
     }
 
@@ -60,6 +62,13 @@ impl Fault {
 
     pub fn certain_if(self, certain: bool) -> Self {
         Self { certain, ..self }
+    }
+
+    pub fn with_fix(self, fix: Fix) -> Self {
+        Self {
+            fix: Some(Box::new(fix)),
+            ..self
+        }
     }
 
     pub fn start(&self) -> usize {

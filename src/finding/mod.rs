@@ -1,6 +1,7 @@
 //! What a rule reports, first as a byte span and then placed in its file.
 
 mod fault;
+mod fix;
 mod key;
 mod placing;
 mod severity;
@@ -10,6 +11,7 @@ use std::cmp::Ordering;
 
 use crate::text::{Span, secret};
 pub(crate) use fault::{Fault, Rule};
+pub(crate) use fix::{Advice, Fix, PlacedEdit, PlacedFix, Safety};
 pub(crate) use key::{FindingKey, Tally};
 pub(crate) use placing::place;
 pub use severity::Severity;
@@ -27,6 +29,8 @@ pub struct Finding {
     /// Just past its last character.
     pub(crate) end_column: usize,
     pub(crate) excerpt: Option<Excerpt>,
+    /// `None` also where the fix would show a secret.
+    pub(crate) placed_fix: Option<Box<PlacedFix>>,
 }
 
 /// Part of a finding's line, with secrets masked.
@@ -63,6 +67,7 @@ impl Finding {
             end_line: 1,
             end_column: 1,
             excerpt: None,
+            placed_fix: None,
         }
     }
 
@@ -99,6 +104,14 @@ impl Finding {
     /// How to repair it.
     pub fn help(&self) -> &str {
         &self.fault.help
+    }
+
+    pub(crate) fn take_advice(&mut self, advice: Advice) {
+        self.fault.help = secret::mask(&advice.help).into_owned();
+        self.fault.to_advise = None;
+        if let Some(fix) = advice.fix {
+            self.fault = self.fault.clone().with_fix(fix);
+        }
     }
 
     pub(crate) fn key(&self) -> FindingKey {

@@ -4,6 +4,7 @@
 //! `Resolver` follows one link through the index, and the `LinkGraph` keeps the outcome for every link.
 
 mod anchors;
+mod escaping;
 mod graph;
 mod includes;
 mod pages;
@@ -16,5 +17,5 @@ mod tests;
 
 pub use graph::{FailedLink, LinkGraph};
 pub use pages::Index;
-pub use record::{PageId, PageRecord, Role};
+pub use record::{PageId, PageRecord, Role, StoredLink};
 pub use resolver::{Resolver, Verdict};

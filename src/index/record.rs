@@ -86,7 +86,6 @@ pub struct StoredLink<'a> {
     /// What a finding points at.
     pub span: Span,
     /// The bytes that spell `target`, if they can be rewritten.
-    #[cfg_attr(not(test), expect(dead_code, reason = "nothing rewrites links yet"))]
     pub destination_span: Option<Span>,
     pub kind: LinkKind,
     /// It may never be shown.

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use crate::analysis::Report;
-use crate::finding::Severity;
+use crate::finding::{PlacedFix, Severity};
 use crate::text::is_unprintable;
 
 /// The output of `kbcheck --format json` and `kbcheck audit --format json`.
@@ -42,6 +42,46 @@ struct Finding<'a> {
     message: &'a str,
     /// How to repair it.
     help: &'a str,
+    /// Edits to the finding's file that repair it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fix: Option<Fix<'a>>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+struct Fix<'a> {
+    /// `--fix` applies those that are certain, and `--unsafe-fixes` adds the guesses.
+    #[cfg_attr(test, schemars(extend("enum" = ["certain", "guess"])))]
+    safety: &'a str,
+    /// In order, and not overlapping.
+    edits: Vec<Edit<'a>>,
+}
+
+/// Replaces a range, which is counted as a finding's is.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+struct Edit<'a> {
+    line: usize,
+    column: usize,
+    end_line: usize,
+    end_column: usize,
+    text: &'a str,
+}
+
+impl<'a> Fix<'a> {
+    fn of(fix: &'a PlacedFix) -> Self {
+        let edits = fix.edits.iter().map(|edit| Edit {
+            line: edit.line,
+            column: edit.column,
+            end_line: edit.end_line,
+            end_column: edit.end_column,
+            text: &edit.text,
+        });
+        Self {
+            safety: fix.safety.name(),
+            edits: edits.collect(),
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -80,6 +120,7 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         end_column: finding.end_column,
         message: finding.message(),
         help: finding.help(),
+        fix: finding.placed_fix.as_deref().map(Fix::of),
     });
     let sites = report.sites.iter().map(|site| Site {
         generator: site.generator,

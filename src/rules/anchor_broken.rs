@@ -1,5 +1,5 @@
 use super::{KbFaults, KbInput};
-use crate::finding::{Fault, Rule, Severity};
+use crate::finding::{Advice, Fault, Fix, Rule, Severity};
 use crate::index::Verdict;
 use crate::text::quoted;
 
@@ -32,10 +32,15 @@ pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
     })
 }
 
-pub fn advise(kb: &KbInput, file: &str, number: usize) -> Option<String> {
-    let Verdict::NoAnchor { page, fragment } = kb.failed_link(file, number)?.verdict else {
+pub fn advise(kb: &KbInput, file: &str, number: usize) -> Option<Advice> {
+    let failed = kb.failed_link(file, number)?;
+    let Verdict::NoAnchor { page, fragment } = failed.verdict else {
         return None;
     };
     let anchor = kb.resolver.suggest_anchor(*page, fragment)?;
-    Some(format!("did you mean {}?", quoted(&format!("#{anchor}"))))
+    let edit = failed.link.fragment_edit(anchor);
+    Some(Advice {
+        help: format!("did you mean {}?", quoted(&format!("#{anchor}"))),
+        fix: edit.map(|edit| Fix::guess(vec![edit])),
+    })
 }

@@ -1,7 +1,8 @@
 use super::{KbFaults, KbInput, PageInput};
-use crate::finding::{Fault, Rule, Severity};
-use crate::index::Verdict;
+use crate::finding::{Advice, Fault, Fix, Rule, Severity};
+use crate::index::{StoredLink, Verdict};
 use crate::page::{LinkKind, Undefined};
+use crate::site::decoded;
 use crate::text::{path, quoted};
 
 pub const RULE: Rule = Rule {
@@ -41,19 +42,28 @@ pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
     })
 }
 
-pub fn advise(kb: &KbInput, file: &str, number: usize) -> Option<String> {
+pub fn advise(kb: &KbInput, file: &str, number: usize) -> Option<Advice> {
     let failed = kb.failed_link(file, number)?;
     let Verdict::Missing(missing) = failed.verdict else {
         return None;
     };
-    if missing.help.is_some() {
-        return missing.help.clone();
+    if let Some(help) = &missing.help {
+        return Some(help.clone().into());
     }
-    let similar = kb
-        .resolver
-        .suggest_destination(failed.page, &failed.link, missing);
-    let suggestion = similar.or_else(|| with_scheme(failed.link.target))?;
-    Some(format!("did you mean {}?", quoted(&suggestion)))
+    let link = &failed.link;
+    let similar = kb.resolver.suggest_destination(failed.page, link, missing);
+    let suggestion = similar.or_else(|| with_scheme(link.target))?;
+    Some(did_you_mean(link, &suggestion))
+}
+
+/// Offers another destination for a link.
+pub(super) fn did_you_mean(link: &StoredLink, suggestion: &str) -> Advice {
+    let path = suggestion.split(['#', '?']).next().unwrap_or_default();
+    let edit = link.path_edit(&decoded(path));
+    Advice {
+        help: format!("did you mean {}?", quoted(suggestion)),
+        fix: edit.map(|edit| Fix::guess(vec![edit])),
+    }
 }
 
 /// An address that lacks its scheme is read as a relative path.

@@ -42,7 +42,7 @@ pub mod zero_width;
 
 use serde::{Deserialize, Serialize};
 
-use crate::finding::{Fault, Finding, Rule};
+use crate::finding::{Advice, Fault, Finding, Rule};
 pub use facts::{Facts, UPDATED};
 pub use frontmatter_schema::requires_updated;
 pub use input::{KbFaults, KbInput, PageInput};
@@ -93,7 +93,7 @@ pub static CHECKS: &[Check] = &[
 ];
 
 /// Better help for the fault in this file that has this number.
-type Advise = fn(&KbInput, &str, usize) -> Option<String>;
+type Advise = fn(&KbInput, &str, usize) -> Option<Advice>;
 
 /// A rule and when it runs. One with neither `page` nor `kb` is raised by the analysis itself.
 pub struct Check {
@@ -159,7 +159,7 @@ pub fn names() -> Vec<&'static str> {
 }
 
 /// Help that takes a search, for a finding in `file` that is about to be shown.
-pub fn advice(kb: &KbInput, file: &str, finding: &Finding) -> Option<String> {
+pub fn advice(kb: &KbInput, file: &str, finding: &Finding) -> Option<Advice> {
     let number = finding.fault.to_advise?;
     let check = CHECKS
         .iter()

@@ -1,5 +1,5 @@
 use super::{KbFaults, KbInput};
-use crate::finding::{Fault, Rule, Severity};
+use crate::finding::{Advice, Fault, Rule, Severity};
 use crate::site::Target;
 use crate::text::{path, quoted};
 
@@ -34,7 +34,7 @@ pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
     })
 }
 
-pub fn advise(kb: &KbInput, file: &str, number: usize) -> Option<String> {
+pub fn advise(kb: &KbInput, file: &str, number: usize) -> Option<Advice> {
     let entry = kb.graph.navigation_entries().nth(number)?;
     let Target::Missing(missing) = &entry.target else {
         return None;
@@ -43,8 +43,5 @@ pub fn advise(kb: &KbInput, file: &str, number: usize) -> Option<String> {
     let site = kb.resolver.sites.id_of(file);
     let similar = kb.resolver.similar_files(site, &entry.name, wanted, "md");
     let page = similar.into_iter().find(|file| path::is_page(file))?;
-    Some(format!(
-        "did you mean the page {}?",
-        quoted(&kb.local(page))
-    ))
+    Some(format!("did you mean the page {}?", quoted(&kb.local(page))).into())
 }

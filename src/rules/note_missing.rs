@@ -1,5 +1,5 @@
 use super::{KbFaults, KbInput};
-use crate::finding::{Fault, Rule, Severity};
+use crate::finding::{Advice, Fault, Rule, Severity};
 use crate::index::Verdict;
 use crate::text::quoted;
 
@@ -27,7 +27,7 @@ pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
     })
 }
 
-pub fn advise(kb: &KbInput, file: &str, number: usize) -> Option<String> {
+pub fn advise(kb: &KbInput, file: &str, number: usize) -> Option<Advice> {
     let failed = kb.failed_link(file, number)?;
     let Verdict::Missing(missing) = failed.verdict else {
         return None;
@@ -35,5 +35,5 @@ pub fn advise(kb: &KbInput, file: &str, number: usize) -> Option<String> {
     let note = kb
         .resolver
         .suggest_destination(failed.page, &failed.link, missing)?;
-    Some(format!("did you mean {}?", quoted(&note)))
+    Some(super::link_broken::did_you_mean(&failed.link, &note))
 }
