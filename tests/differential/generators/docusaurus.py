@@ -26,6 +26,8 @@ def plan(random: Random) -> Plan:
     base = random.choice(["/", "/", "/kb/"])
     pages = content.pages(random, root, ["index", "README"], [".md", ".md", ".mdx"], ["{#$}", "{/* #$ */}"])
     for page in pages:
+        # The bundler reads `!` in a path as a loader, and stops.
+        page.path = page.path.replace("!", "")
         partial = relpath(f"{root}/_shared.mdx", dirname(page.path))
         page.blocks += random.sample([*BLOCKS, f"import Shared from './{partial}';\n\n<Shared />"], 1)
     for page, frontmatter in zip(content.leaves(random, pages, 6), random.sample(FRONTMATTER, 6)):
