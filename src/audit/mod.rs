@@ -3,6 +3,7 @@
 //! `sources` finds the files. `wiring` answers the first question, and `trust` the second.
 
 mod clients;
+mod comments;
 mod file;
 mod rules;
 mod sources;
@@ -20,7 +21,7 @@ use crate::page::{Dialect, Page};
 use crate::rules::page_skipped;
 use crate::text::path;
 use crate::workspace::{self, Unreadable};
-use clients::Client;
+use clients::CLAUDE;
 use file::Audit;
 pub use rules::RULES;
 use rules::SETTINGS_SYNTAX;
@@ -72,19 +73,29 @@ fn check(audit: &mut Audit, text: &str) {
     let name = workspace::shown(&audit.source.file, Path::new(""));
     trust::scan_characters(audit, text);
     match audit.source.kind {
-        Kind::Settings(client) => check_settings(audit, text, &name, client),
+        Kind::Settings => check_settings(audit, text, &name),
         Kind::Content if path::is_page(&name) => check_page(audit, text),
         Kind::Content => trust::scan_script(audit, text, &name),
     }
 }
 
-fn check_settings(audit: &mut Audit, text: &str, name: &str, client: &'static Client) {
+fn check_settings(audit: &mut Audit, text: &str, name: &str) {
     if text.trim_matches(['\u{feff}', ' ', '\r', '\n']).is_empty() {
         return;
     }
-    match data::parse_file(name, text) {
+    let (parsed, help) = if audit.source.client.file.allows_comments {
+        let parsed = data::parse_file(name, &comments::blanked(text));
+        (parsed, "correct the syntax; JSON allows no trailing commas")
+    } else {
+        let parsed = data::parse_file(name, text);
+        (
+            parsed,
+            "correct the syntax; JSON allows no comments and no trailing commas",
+        )
+    };
+    match parsed {
         Ok(settings) => {
-            wiring::check_settings(audit, &settings, client);
+            wiring::check_settings(audit, &settings);
             trust::scan_settings(audit, &settings);
         }
         Err(error) => audit.report(
@@ -94,7 +105,7 @@ fn check_settings(audit: &mut Audit, text: &str, name: &str, client: &'static Cl
                 "the file is invalid, so none of its hooks run: {}",
                 error.message
             ),
-            "correct the syntax; JSON allows no comments and no trailing commas",
+            help,
         ),
     }
 }
@@ -102,7 +113,10 @@ fn check_settings(audit: &mut Audit, text: &str, name: &str, client: &'static Cl
 fn check_page(audit: &mut Audit, text: &str) {
     match Page::parse(text, Dialect::default()) {
         Ok(page) => {
-            wiring::check_frontmatter(audit, &page);
+            // Only this client's frontmatter hooks are known to us.
+            if audit.source.client.name == CLAUDE.name {
+                wiring::check_frontmatter(audit, &page);
+            }
             trust::scan_page(audit, &page);
         }
         Err(reason) => audit.add(&page_skipped::RULE, page_skipped::fault(reason)),

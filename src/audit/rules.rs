@@ -27,7 +27,8 @@ pub const SETTINGS_SYNTAX: Rule = Rule {
     name: "settings-syntax",
     severity: Severity::High,
     summary: "A settings file cannot be read",
-    explanation: "One trailing comma or comment disables every hook in the file.",
+    explanation: "One trailing comma disables every hook in the file. So does a comment for Claude Code and Codex, \
+        a key other than `hooks` and `description` for Codex, and a missing `version` for Cursor.",
     example: &[(SETTINGS, r#"{"hooks": {},}"#)],
 };
 
@@ -35,7 +36,7 @@ pub const HOOK_EVENT: Rule = Rule {
     name: "hook-event",
     severity: Severity::High,
     summary: "A hook is wired to an event that does not exist",
-    explanation: "Clients drop it silently. Since they add events often, only a near miss of a known name blocks.",
+    explanation: "Clients drop it silently, and Cursor drops the whole file. Since they add events often, only a near miss of a known name blocks.",
     example: &[(SETTINGS, r#"{"hooks": {"PostToolUsed": []}}"#)],
 };
 
@@ -43,8 +44,8 @@ pub const HOOK_HANDLER: Rule = Rule {
     name: "hook-handler",
     severity: Severity::High,
     summary: "A handler has the wrong shape or fields",
-    explanation: "Clients drop it silently. Each needs a `type` (`command`, `http`, `mcp_tool`, `prompt` or `agent`) and that type's fields. \
-        Codex drops `args`. An unknown field only warns.",
+    explanation: "Clients drop it silently, and Codex and Cursor drop the whole file. Each client has its own types and fields, \
+        and runs some types only on some events. A field that we do not know may be new, and only warns.",
     example: &[(
         SETTINGS,
         r#"{"hooks": {"Stop": [{"hooks": [{"command": "make"}]}]}}"#,
@@ -55,8 +56,8 @@ pub const HOOK_MATCHER: Rule = Rule {
     name: "hook-matcher",
     severity: Severity::High,
     summary: "A matcher does not select what it seems to",
-    explanation: "A matcher is `*`, a list of exact names, or a regular expression, and is compared with the tool's name alone. \
-        One on an event that ignores it only warns.",
+    explanation: "A matcher is `*`, a list of exact names, or a regular expression, and is compared with the tool's name alone, \
+        or with a word such as `startup`. One that its event ignores, or that may name something new, only warns.",
     example: &[(
         SETTINGS,
         r#"{"hooks": {"PreToolUse": [{"matcher": "mcp__memory", "hooks": []}]}}"#,
@@ -67,7 +68,7 @@ pub const HOOK_CONDITION: Rule = Rule {
     name: "hook-condition",
     severity: Severity::High,
     summary: "A handler's `if` keeps it from ever running",
-    explanation: "Only tool events read `if`, and it takes one tool and one pattern.",
+    explanation: "Only tool events read `if`, and it takes one pattern and one tool, which the matcher must select.",
     example: &[(
         SETTINGS,
         r#"{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "make", "if": "Bash(git *)"}]}]}}"#,
@@ -100,7 +101,7 @@ pub const HOOK_VARIABLE: Rule = Rule {
 pub const HOOKS_DISABLED: Rule = Rule {
     name: "hooks-disabled",
     severity: Severity::High,
-    summary: "`disableAllHooks` is on",
+    summary: "A setting such as `disableAllHooks` switches hooks off",
     explanation: "No hook runs, so nothing guards the knowledge base.",
     example: &[(SETTINGS, r#"{"disableAllHooks": true}"#)],
 };
@@ -109,7 +110,8 @@ pub const HOOK_TIMEOUT: Rule = Rule {
     name: "hook-timeout",
     severity: Severity::Medium,
     summary: "A hook has no useful `timeout`",
-    explanation: "Without one, a command that hangs holds the session for 600 seconds.",
+    explanation: "Without one, a command that hangs holds Claude Code or Codex for 600 seconds. \
+        Gemini CLI counts milliseconds, and the others seconds.",
     example: &[(
         SETTINGS,
         r#"{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "make"}]}]}}"#,

@@ -2,12 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use super::clients::{CLAUDE, CODEX, Client};
+use super::clients::{CLAUDE, CLIENTS, CODEX, Client};
 use crate::text::path;
+use crate::workspace;
 
-#[derive(Clone, Copy)]
+const CONTENT_FOLDERS: [&str; 4] = ["hooks", "skills", "agents", "commands"];
+const ALSO_IN_PLUGIN: [&str; 3] = [".claude-plugin/plugin.json", "scripts", "bin"];
+
+#[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
-    Settings(&'static Client),
+    Settings,
     /// Markdown or a script.
     Content,
 }
@@ -16,14 +20,50 @@ pub enum Kind {
 pub struct Source {
     pub file: PathBuf,
     pub kind: Kind,
+    /// The client by whose rules it is judged.
+    pub client: &'static Client,
     /// The project or plugin that the file belongs to.
     pub owner: PathBuf,
     pub is_plugin: bool,
 }
 
 impl Source {
+    fn new(file: PathBuf) -> Self {
+        let folders = || file.ancestors().skip(1);
+        let plugin = folders()
+            .take_while(|folder| client_of(folder).is_none())
+            .find(|folder| is_plugin(folder));
+        let mut source = Self {
+            file: file.clone(),
+            kind: Kind::Content,
+            client: if is_named(&file, &["config.toml"]) {
+                &CODEX
+            } else {
+                &CLAUDE
+            },
+            owner: file.parent().unwrap_or(&file).to_owned(),
+            is_plugin: plugin.is_some(),
+        };
+        if let Some(plugin) = plugin {
+            source.owner = plugin.to_owned();
+            source.client = plugin_client(plugin);
+            if is_named(&file, &["hooks.json", "plugin.json"]) {
+                source.kind = Kind::Settings;
+            }
+        } else if let Some(folder) = folders().find(|folder| client_of(folder).is_some())
+            && let Some(client) = client_of(folder)
+        {
+            source.owner = folder.parent().unwrap_or(folder).to_owned();
+            source.client = client;
+            if is_settings_of(client, &workspace::shown(&file, folder)) {
+                source.kind = Kind::Settings;
+            }
+        }
+        source
+    }
+
     pub fn is_settings(&self) -> bool {
-        matches!(self.kind, Kind::Settings(_))
+        self.kind == Kind::Settings
     }
 
     /// It holds the user's own settings, and no project's.
@@ -44,44 +84,38 @@ impl Source {
     }
 }
 
-/// How a file came to be audited.
-#[derive(Clone, Copy, PartialEq)]
-enum Origin {
-    Given,
-    Found,
-}
-
-const CLIENT_FOLDERS: [&str; 3] = [".claude", ".codex", ".agents"];
-const IN_CLIENT_FOLDER: [&str; 8] = [
-    "settings.json",
-    "settings.local.json",
-    "hooks.json",
-    "config.toml",
-    "hooks",
-    "skills",
-    "agents",
-    "commands",
-];
-const CONTENT_FOLDERS: [&str; 4] = ["hooks", "skills", "agents", "commands"];
-const IN_PLUGIN: [&str; 7] = [
-    ".claude-plugin/plugin.json",
-    "hooks",
-    "skills",
-    "agents",
-    "commands",
-    "scripts",
-    "bin",
-];
-
 fn is_named(file: &Path, names: &[&str]) -> bool {
     file.file_name()
         .is_some_and(|name| names.iter().any(|known| name.eq_ignore_ascii_case(known)))
 }
 
+/// The client whose own folder this is.
+fn client_of(folder: &Path) -> Option<&'static Client> {
+    CLIENTS
+        .into_iter()
+        .find(|client| client.folders.iter().any(|name| is_named(folder, &[name])))
+}
+
+fn is_settings_of(client: &Client, local: &str) -> bool {
+    client
+        .settings
+        .iter()
+        .any(|pattern| match pattern.split_once("/*") {
+            Some((folder, ending)) => path::parent(local) == folder && local.ends_with(ending),
+            None => local.eq_ignore_ascii_case(pattern),
+        })
+}
+
 fn is_plugin(folder: &Path) -> bool {
-    !is_named(folder, &CLIENT_FOLDERS)
-        && (folder.join(".claude-plugin/plugin.json").is_file()
-            || folder.join("hooks/hooks.json").is_file())
+    client_of(folder).is_none()
+        && (folder.join(CLAUDE.manifest).is_file() || folder.join("hooks/hooks.json").is_file())
+}
+
+fn plugin_client(plugin: &Path) -> &'static Client {
+    let marked = CLIENTS
+        .into_iter()
+        .find(|client| plugin.join(client.manifest).is_file());
+    marked.unwrap_or(&CLAUDE)
 }
 
 pub fn is_media(file: &Path) -> bool {
@@ -92,46 +126,6 @@ pub fn is_media(file: &Path) -> bool {
             "mp3", "wav", "aiff",
         ],
     )
-}
-
-fn source(file: PathBuf, origin: Origin) -> Source {
-    let client_folder = file
-        .ancestors()
-        .skip(1)
-        .find(|folder| is_named(folder, &CLIENT_FOLDERS));
-    let plugin = file
-        .ancestors()
-        .skip(1)
-        .take_while(|folder| Some(*folder) != client_folder)
-        .find(|folder| is_plugin(folder));
-    let is_top = file.parent() == client_folder;
-    let client = if client_folder.is_some_and(|folder| is_named(folder, &[".codex"]))
-        || is_named(&file, &["config.toml"])
-    {
-        &CODEX
-    } else {
-        &CLAUDE
-    };
-    let is_data = path::has_extension(&file.to_string_lossy(), &["json", "toml"]);
-    let is_settings = is_data
-        && (origin == Origin::Given
-            || is_top
-            || plugin.is_some() && is_named(&file, &["hooks.json", "plugin.json"]));
-    let owner = plugin
-        .or(client_folder.and_then(Path::parent))
-        .or(file.parent())
-        .unwrap_or(&file)
-        .to_owned();
-    Source {
-        kind: if is_settings {
-            Kind::Settings(client)
-        } else {
-            Kind::Content
-        },
-        owner,
-        is_plugin: plugin.is_some(),
-        file,
-    }
 }
 
 /// Git-ignored files count, since clients load them all the same.
@@ -158,7 +152,8 @@ fn is_content_folder(folder: &Path) -> bool {
     if folder.join("SKILL.md").is_file() {
         return true;
     }
-    let is_project = folder.join(".claude").exists() || is_plugin(folder);
+    let mut client_folders = CLIENTS.iter().flat_map(|client| client.folders.iter());
+    let is_project = is_plugin(folder) || client_folders.any(|name| folder.join(name).exists());
     !is_project
         && folder
             .ancestors()
@@ -178,35 +173,50 @@ fn plugins_in(folder: &Path) -> Vec<PathBuf> {
     candidates
 }
 
+fn starts_in_client_folder(client: &Client, folder: &Path) -> Vec<PathBuf> {
+    let names = client.settings.iter().chain(CONTENT_FOLDERS);
+    names.map(|name| folder.join(name)).collect()
+}
+
 /// The files and folders that may hold something to audit.
 fn starts(folder: &Path) -> Vec<PathBuf> {
-    let in_client_folder = |folder: &Path| IN_CLIENT_FOLDER.map(|name| folder.join(name));
-    if is_named(folder, &CLIENT_FOLDERS) {
-        return in_client_folder(folder).into();
+    if let Some(client) = client_of(folder) {
+        return starts_in_client_folder(client, folder);
     }
     if is_content_folder(folder) {
         return vec![folder.to_owned()];
     }
     let mut starts = Vec::new();
-    for name in CLIENT_FOLDERS {
-        starts.extend(in_client_folder(&folder.join(name)));
+    for client in CLIENTS {
+        for name in client.folders.iter() {
+            starts.extend(starts_in_client_folder(client, &folder.join(name)));
+        }
     }
     starts.push(folder.join("skills"));
     for plugin in plugins_in(folder) {
-        starts.extend(IN_PLUGIN.map(|name| plugin.join(name)));
+        starts.extend(
+            CONTENT_FOLDERS
+                .iter()
+                .chain(&ALSO_IN_PLUGIN)
+                .map(|name| plugin.join(name)),
+        );
     }
     starts
 }
 
 /// A file, or the files of a project, a plugin, a skill or a client's folder.
-pub fn under(path: &Path) -> Vec<Source> {
-    if !path.is_dir() {
-        return vec![source(path.to_owned(), Origin::Given)];
+pub fn under(given: &Path) -> Vec<Source> {
+    if !given.is_dir() {
+        let mut source = Source::new(given.to_owned());
+        if path::has_extension(&given.to_string_lossy(), &["json", "toml"]) {
+            source.kind = Kind::Settings;
+        }
+        return vec![source];
     }
-    starts(path)
+    starts(given)
         .iter()
         .filter(|start| start.exists())
         .flat_map(|start| files_in(start))
-        .map(|file| source(file, Origin::Found))
+        .map(Source::new)
         .collect()
 }

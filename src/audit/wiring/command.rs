@@ -2,46 +2,68 @@
 
 use super::place::Place;
 use super::{script, variables};
+use crate::audit::clients::Field;
 use crate::audit::file::Audit;
 use crate::audit::rules::{HOOK_SCRIPT, HOOK_VARIABLE};
 use crate::audit::trust::{self, Evidence};
 use crate::data::Node;
-use crate::shell;
+use crate::shell::{self, Command};
 use crate::text::{Span, path, quoted};
 
 pub fn check(audit: &mut Audit, handler: &Node, place: &Place) {
-    let node = handler.get("command");
-    let span = &node.span;
-    let Some(text) = node.text() else { return };
-    if handler.get("shell").text() == Some("powershell") {
-        return trust::scan_line(audit, text, span, Evidence::Shell);
+    let rules = &place.client.handlers;
+    let fields = || rules.types.iter().flat_map(|kind| rules.fields_of(kind));
+    let has_arguments =
+        fields().any(|(name, field)| field == Field::Arguments && handler.entry(name).is_some());
+    let is_for_windows = handler.get("shell").text() == Some("powershell");
+    for (name, field) in fields() {
+        let node = handler.get(name);
+        let Some(text) = node.text() else { continue };
+        match field {
+            Field::Program => check_program(audit, handler, text, &node.span),
+            Field::Command if has_arguments => check_program(audit, handler, text, &node.span),
+            Field::Command if !is_for_windows => check_line(audit, handler, node, place),
+            Field::Command | Field::WindowsCommand => {
+                trust::scan_line(audit, text, &node.span, Evidence::Shell)
+            }
+            _ => {}
+        }
     }
-    let is_exec_form = handler.entry("args").is_some() && place.client.reads_args;
-    let mut words = vec![text];
+}
+
+fn check_line(audit: &mut Audit, handler: &Node, line: &Node, place: &Place) {
+    let text = line.text().unwrap_or_default();
+    if let Some(commands) = scanned(audit, handler, text, &line.span) {
+        variables::check(audit, &shell::flattened(&commands), &line.span, place);
+    }
+}
+
+fn check_program(audit: &mut Audit, handler: &Node, program: &str, span: &Span) {
+    let mut words = vec![program];
     words.extend(handler.get("args").texts());
-    let line = if is_exec_form {
-        shlex::try_join(words.iter().copied()).unwrap_or_default()
-    } else {
-        text.to_owned()
-    };
-    let Some(commands) = shell::parse(&line) else {
-        trust::scan_line(audit, text, span, Evidence::Shell);
-        return audit.warn(
+    let line = shlex::try_join(words.iter().copied()).unwrap_or_default();
+    if scanned(audit, handler, &line, span).is_some() {
+        check_exec_form(audit, &words, span);
+    }
+}
+
+/// The commands of a line, once they are scanned for trust and for their scripts.
+fn scanned(audit: &mut Audit, handler: &Node, line: &str, span: &Span) -> Option<Vec<Command>> {
+    let Some(commands) = shell::parse(line) else {
+        trust::scan_line(audit, line, span, Evidence::Shell);
+        audit.warn(
             &HOOK_SCRIPT,
             span,
             "the command could not be read as shell",
             "check its quotes and brackets",
         );
+        return None;
     };
     trust::scan_commands(audit, &commands, &|_| span.clone(), Evidence::Shell);
-    trust::scan_text(audit, &line, &|_| span.clone());
-    let commands = shell::flattened(&commands);
-    if is_exec_form {
-        check_exec_form(audit, &words, span);
-    } else {
-        variables::check(audit, &commands, span, place);
-    }
-    script::check(audit, &line, &commands, span);
+    trust::scan_text(audit, line, &|_| span.clone());
+    let cwd = handler.get("cwd").text().unwrap_or(".");
+    script::check(audit, line, &shell::flattened(&commands), cwd, span);
+    Some(commands)
 }
 
 fn check_exec_form(audit: &mut Audit, words: &[&str], span: &Span) {
@@ -60,7 +82,7 @@ fn check_exec_form(audit: &mut Audit, words: &[&str], span: &Span) {
             ),
             "only `${CLAUDE_PROJECT_DIR}` and a plugin's folders, in braces, are; or drop `args`",
         );
-    } else if program.contains(' ') && !program.contains('/') {
+    } else if program.contains(' ') && !program.contains(['/', '\\']) {
         audit.report(
             &HOOK_SCRIPT,
             span,

@@ -1,28 +1,76 @@
-//! A matcher with its list of handlers.
+//! One entry of an event's list: a matcher, with its handlers.
 
 use super::place::Place;
-use super::{command, handler, matcher};
-use crate::audit::clients::Matches;
+use super::{handler, matcher};
+use crate::audit::clients::{Layout, Matches};
 use crate::audit::file::Audit;
 use crate::audit::rules::{HOOK_DUPLICATE, HOOK_HANDLER};
 use crate::data::{Node, Value};
 use crate::text::quoted;
 
 /// The fields that say what a handler does.
-const WORK_FIELDS: [&str; 8] = [
-    "command", "args", "url", "server", "tool", "input", "prompt", "if",
+const WORK_FIELDS: [&str; 12] = [
+    "command",
+    "bash",
+    "powershell",
+    "exec",
+    "args",
+    "cwd",
+    "url",
+    "server",
+    "tool",
+    "input",
+    "prompt",
+    "if",
 ];
 
-pub fn check(audit: &mut Audit, group: &Node, place: &Place) {
-    let Value::List(handlers) = &group.get("hooks").value else {
-        command::check(audit, group, place);
-        return audit.report(
-            &HOOK_HANDLER,
-            &group.span,
-            "this entry has no `hooks` list, so it is dropped",
-            "wrap the handler: `{ \"hooks\": [ { \"type\": … } ] }`",
-        );
+pub fn check(audit: &mut Audit, entry: &Node, place: &Place) {
+    let place = &Place {
+        matcher: entry.get("matcher").text().unwrap_or_default(),
+        ..*place
     };
+    let handlers = match (&entry.get("hooks").value, &place.client.file.layout) {
+        (Value::List(handlers), Layout::Groups | Layout::Either) => {
+            check_stray_keys(audit, entry);
+            handlers.as_slice()
+        }
+        (Value::List(handlers), Layout::Handlers) => {
+            for handler in handlers {
+                handler::check_work(audit, handler, place);
+            }
+            let message = format!(
+                "{} takes no `hooks` list here, so {}",
+                place.client.name,
+                place.consequence()
+            );
+            return audit.report(
+                &HOOK_HANDLER,
+                &entry.span,
+                message,
+                "list the handlers directly under the event",
+            );
+        }
+        (_, Layout::Groups) => {
+            handler::check_work(audit, entry, place);
+            return audit.report(
+                &HOOK_HANDLER,
+                &entry.span,
+                "this entry has no `hooks` list, so it is dropped",
+                "wrap the handler: `{ \"hooks\": [ { \"type\": … } ] }`",
+            );
+        }
+        (_, Layout::Handlers | Layout::Either) => std::slice::from_ref(entry),
+    };
+    if let Some(matcher) = entry.entry("matcher") {
+        matcher::check(audit, matcher, place);
+    }
+    for handler in handlers {
+        handler::check(audit, handler, place);
+        check_repeat(audit, handler, place);
+    }
+}
+
+fn check_stray_keys(audit: &mut Audit, group: &Node) {
     for entry in group.entries() {
         let help = match entry.key.as_str() {
             "if" | "timeout" => "move it into the handler",
@@ -36,21 +84,14 @@ pub fn check(audit: &mut Audit, group: &Node, place: &Place) {
             help,
         );
     }
-    if let Some(entry) = group.entry("matcher") {
-        matcher::check(audit, entry, place);
-    }
-    for handler in handlers {
-        handler::check(audit, handler, place);
-        check_repeat(audit, group, handler, place);
-    }
 }
 
-fn check_repeat(audit: &mut Audit, group: &Node, handler: &Node, place: &Place) {
+fn check_repeat(audit: &mut Audit, handler: &Node, place: &Place) {
     let source = audit.source;
     let work = WORK_FIELDS
         .map(|field| handler.get(field).to_json().to_string())
         .concat();
-    // A skill's hooks run only while it is in use. A project and the plugin that it develops are not loaded together.
+    // A skill's hooks load only once it is used. A project and the plugin that it develops are not loaded together.
     let scope = if source.is_settings() {
         &source.owner
     } else {
@@ -60,7 +101,7 @@ fn check_repeat(audit: &mut Audit, group: &Node, handler: &Node, place: &Place) 
         "{scope:?} {} {} {}",
         source.is_plugin, place.client.name, place.event
     );
-    let keys: Vec<String> = selected_names(group, place)
+    let keys: Vec<String> = selected_names(place)
         .iter()
         .map(|name| format!("{wiring} {name} {work}"))
         .collect();
@@ -76,13 +117,9 @@ fn check_repeat(audit: &mut Audit, group: &Node, handler: &Node, place: &Place) 
 }
 
 /// The names that a matcher lists, or its one pattern. The empty name stands for everything.
-fn selected_names<'a>(group: &'a Node, place: &Place) -> Vec<&'a str> {
-    let matcher = group.get("matcher").text().unwrap_or_default();
-    if matcher == "*" || place.matches == Some(Matches::Nothing) {
-        vec![""]
-    } else if matcher::is_list(matcher) {
-        matcher.split(['|', ',']).map(str::trim).collect()
-    } else {
-        vec![matcher]
+fn selected_names<'a>(place: &Place<'a>) -> Vec<&'a str> {
+    if matcher::selects_all(place.matcher) || place.matches == Some(Matches::Nothing) {
+        return vec![""];
     }
+    matcher::exact_names(place).unwrap_or_else(|| vec![place.matcher])
 }

@@ -1,120 +1,250 @@
 //! A matcher is `*` or empty for everything, a list of exact names, or else a regular expression.
 
 use super::place::Place;
-use crate::audit::clients::{Matches, TOOLS};
+use crate::audit::clients::{CLIENTS, Engine, Matches, Names};
 use crate::audit::file::{Audit, fault};
 use crate::audit::rules::HOOK_MATCHER;
 use crate::data::Entry;
+use crate::finding::Fault;
 use crate::text::{Span, quoted};
 
-pub fn is_list(matcher: &str) -> bool {
-    matcher
-        .chars()
-        .all(|c| c.is_ascii_alphanumeric() || "_-|, ".contains(c))
+const LOOKAROUNDS: [&str; 4] = ["(?=", "(?!", "(?<=", "(?<!"];
+
+pub fn selects_all(matcher: &str) -> bool {
+    matches!(matcher, "" | "*" | ".*")
+}
+
+/// The names of a matcher that the client reads as a list.
+pub fn exact_names<'a>(place: &Place<'a>) -> Option<Vec<&'a str>> {
+    let syntax = &place.client.matchers;
+    let belongs = |c: char| {
+        c.is_ascii_alphanumeric()
+            || c == '_'
+            || syntax.separators.contains(&c)
+            || syntax.also_in_lists.contains(&c)
+    };
+    if place.matcher.is_empty()
+        || syntax.separators.is_empty()
+        || !place.matcher.chars().all(belongs)
+    {
+        return None;
+    }
+    Some(
+        place
+            .matcher
+            .split(syntax.separators)
+            .map(str::trim)
+            .collect(),
+    )
+}
+
+/// The known name that differs from this unknown one only in letter case.
+pub fn other_case(name: &str, known: Names) -> Option<&'static str> {
+    if known.contains(name) {
+        return None;
+    }
+    known.iter().find(|known| known.eq_ignore_ascii_case(name))
 }
 
 pub fn check(audit: &mut Audit, entry: &Entry, place: &Place) {
     let span = &entry.key_span;
-    let Some(matcher) = entry.node.text() else {
+    if entry.node.text().is_none() && !(entry.node.is_null() && place.client.matchers.allows_null) {
         let help = "write names as one string, such as `\"Write|Edit\"`";
-        let fault = fault(span, "the matcher is not a string", help);
-        return audit.add(&HOOK_MATCHER, fault.certain_if(!entry.node.is_null()));
-    };
-    if matches!(matcher, "" | "*" | ".*") {
-        return;
+        return audit.report(&HOOK_MATCHER, span, "the matcher is not a string", help);
     }
+    if let Some(fault) = first_fault(span, place) {
+        audit.add(&HOOK_MATCHER, fault);
+    }
+}
+
+fn first_fault(span: &Span, place: &Place) -> Option<Fault> {
+    let matcher = place.matcher;
     match place.matches {
-        Some(Matches::Nothing) => audit.warn(
-            &HOOK_MATCHER,
-            span,
-            format!(
+        Some(Matches::Exactly(values))
+            if !matches!(matcher, "" | "*") && !is_plain_name(matcher) =>
+        {
+            Some(fault(
+                span,
+                format!(
+                    "{} compares this matcher as plain text, so it matches nothing",
+                    place.client.name
+                ),
+                format!(
+                    "write one entry for each of {}, or no matcher",
+                    values.listed()
+                ),
+            ))
+        }
+        _ if selects_all(matcher) => None,
+        Some(Matches::Nothing) => {
+            let message = format!(
                 "`{}` ignores matchers, so this hook runs every time",
                 place.event
-            ),
-            "remove the matcher",
-        ),
-        Some(Matches::Tools) if names_arguments(matcher) => audit.report(
-            &HOOK_MATCHER,
-            span,
-            format!(
-                "{} is compared with tool names alone, so it does not select by arguments",
-                quoted(matcher)
-            ),
-            "match the tool, and put the pattern in the handler's `if`, as in `Bash(git commit *)`",
-        ),
-        _ if !is_list(matcher) => check_pattern(audit, matcher, span),
-        Some(Matches::Tools) => {
-            for name in matcher.split(['|', ',', ' ']) {
-                check_tool_name(audit, name, span);
-            }
+            );
+            Some(fault(span, message, "remove the matcher").certain_if(false))
         }
-        _ => {}
+        Some(Matches::Tools) => not_about_tools(span, place)
+            .or_else(|| invalid_pattern(span, place))
+            .or_else(|| wrong_tool(span, place)),
+        Some(Matches::OneOf(values) | Matches::Exactly(values)) => {
+            invalid_pattern(span, place).or_else(|| wrong_value(span, place, values))
+        }
+        Some(Matches::Other) | None => invalid_pattern(span, place),
     }
 }
 
-fn check_tool_name(audit: &mut Audit, name: &str, span: &Span) {
-    if let Some(rest) = name.strip_prefix("mcp__")
-        && !rest.trim_end_matches('_').contains("__")
+fn is_plain_name(text: &str) -> bool {
+    text.chars()
+        .all(|c| c.is_ascii_alphanumeric() || "_-".contains(c))
+}
+
+/// The alternatives of a list, or of a pattern that is no more than one.
+fn alternatives<'a>(place: &Place<'a>) -> Vec<&'a str> {
+    let is_plain = place.matcher.split(['|', ',', ' ']).all(is_plain_name);
+    match exact_names(place) {
+        Some(names) => names,
+        None if is_plain => place.matcher.split('|').collect(),
+        None => Vec::new(),
+    }
+}
+
+/// `Bash(git *)`, `git commit` or `.*\.md`, but not a pattern such as `Edit(File)?` that does match a tool.
+fn not_about_tools(span: &Span, place: &Place) -> Option<Fault> {
+    let matcher = place.matcher;
+    let tools = place.client.tools;
+    if matcher.contains(['|', ','])
+        || matcher
+            .split(' ')
+            .all(|word| tools.contains(word) || word.is_empty())
     {
-        audit.report(
-            &HOOK_MATCHER,
+        return None;
+    }
+    let has_arguments = |program| {
+        matcher
+            .strip_prefix(program)
+            .is_some_and(|rest| rest.starts_with([' ', '(']))
+    };
+    let names_call = tools.iter().chain(["git", "npm", "rm"]).any(has_arguments);
+    let names_file = matcher.contains("\\.") && !matcher.to_lowercase().contains("mcp");
+    let matches_tool = regex_lite::Regex::new(matcher)
+        .is_ok_and(|pattern| tools.iter().any(|tool| pattern.is_match(tool)));
+    if !names_call && !names_file || matcher.contains(['?', '.']) && matches_tool {
+        return None;
+    }
+    Some(fault(
+        span,
+        format!(
+            "{} is compared with tool names alone, so it does not select by arguments",
+            quoted(matcher)
+        ),
+        "match the tool, and test its arguments in the hook, or in `if` where the client has that",
+    ))
+}
+
+fn invalid_pattern(span: &Span, place: &Place) -> Option<Fault> {
+    let mut pattern = place.matcher.to_owned();
+    let message = |cause: &str| {
+        format!(
+            "{} is not a valid regular expression: {cause}",
+            quoted(place.matcher)
+        )
+    };
+    if place.client.matchers.engine == Engine::JavaScript {
+        if pattern.contains("(?i)") {
+            return Some(fault(
+                span,
+                message("JavaScript has no `(?i)`"),
+                "write each name in its own letter case",
+            ));
+        }
+        for opener in LOOKAROUNDS {
+            pattern = pattern.replace(opener, "(?:");
+        }
+    }
+    let error = regex_lite::Regex::new(&pattern).err()?;
+    // The clients take some escapes and braces that this checker does not.
+    let is_certain = !pattern.contains(['\\', '{']);
+    Some(
+        fault(
             span,
-            format!(
+            message(&error.to_string()),
+            "correct it; any text is `.*`, not `*`",
+        )
+        .certain_if(is_certain),
+    )
+}
+
+fn wrong_tool(span: &Span, place: &Place) -> Option<Fault> {
+    let client = place.client;
+    let names = alternatives(place);
+    for name in &names {
+        if name.contains([' ', ',']) {
+            let message = format!(
+                "{} reads {} as one name, and no tool has it",
+                client.name,
+                quoted(name)
+            );
+            return Some(fault(span, message, "put `|` between names, and no spaces"));
+        }
+        if let Some(rest) = name.strip_prefix("mcp__")
+            && !rest.trim_end_matches('_').contains("__")
+            && exact_names(place).is_some()
+        {
+            let message = format!(
                 "{} is matched exactly, and no tool has that name",
                 quoted(name)
-            ),
-            format!(
+            );
+            let help = format!(
                 "write `{}__.*` for all of that server's tools",
                 name.trim_end_matches('_')
-            ),
-        );
-    } else if let Some(tool) = TOOLS.iter().find(|tool| tool.eq_ignore_ascii_case(name))
-        && *tool != name
-    {
-        audit.report(
-            &HOOK_MATCHER,
-            span,
-            format!("matchers are case-sensitive, and no tool is called `{name}`"),
-            format!("write `{tool}`"),
-        );
+            );
+            return Some(fault(span, message, help));
+        }
+        if let Some(tool) = other_case(name, client.tools)
+            && !names.contains(&tool)
+        {
+            let message = format!("matchers are case-sensitive, and no tool is called `{name}`");
+            return Some(fault(span, message, format!("write `{tool}`")));
+        }
     }
-}
-
-fn check_pattern(audit: &mut Audit, pattern: &str, span: &Span) {
-    let Err(error) = regex_lite::Regex::new(&without_lookaround(pattern)) else {
-        return;
+    let is_foreign = |name: &&str| {
+        let is_elsewhere =
+            *name == "MultiEdit" || CLIENTS.iter().any(|other| other.tools.contains(name));
+        is_elsewhere && !client.tools.iter().any(|tool| tool.contains(name))
     };
+    if names.is_empty() || !names.iter().all(is_foreign) {
+        return None;
+    }
     let message = format!(
-        "{} is not a valid regular expression: {error}",
-        quoted(pattern)
+        "{} names no tool that {} is known to have",
+        quoted(place.matcher),
+        client.name
     );
-    let fault = fault(span, message, "correct it; any text is `.*`, not `*`");
-    // JavaScript takes some escapes and braces that this checker does not.
-    audit.add(
-        &HOOK_MATCHER,
-        fault.certain_if(!pattern.contains(['\\', '{'])),
-    );
+    Some(
+        fault(
+            span,
+            message,
+            format!("its tools include {}", client.tools.listed()),
+        )
+        .certain_if(false),
+    )
 }
 
-/// `Bash(git *)` or `git commit`, but not a pattern such as `Edit(File)?` that does match a tool.
-fn names_arguments(matcher: &str) -> bool {
-    let follows = |tool: &&str| {
-        let has_arguments = |rest: &str| rest.starts_with([' ', '(']) && !rest.contains('|');
-        matcher.strip_prefix(tool).is_some_and(has_arguments)
-            && (!is_list(matcher) || !TOOLS.contains(tool))
-    };
-    let matches_tool = || {
-        regex_lite::Regex::new(matcher)
-            .is_ok_and(|pattern| TOOLS.iter().any(|tool| pattern.is_match(tool)))
-    };
-    TOOLS.iter().chain(&["git", "npm", "rm"]).any(follows)
-        && !(matcher.contains(['?', '.']) && matches_tool())
-}
-
-fn without_lookaround(pattern: &str) -> String {
-    ["(?=", "(?!", "(?<=", "(?<!"]
-        .iter()
-        .fold(pattern.to_owned(), |pattern, opener| {
-            pattern.replace(opener, "(?:")
-        })
+fn wrong_value(span: &Span, place: &Place, values: Names) -> Option<Fault> {
+    let names = alternatives(place);
+    if names.is_empty() || names.iter().any(|name| values.contains(name)) {
+        return None;
+    }
+    // Any other word may be newer than our tables.
+    let is_slip =
+        |name: &&str| other_case(name, values).is_some() || place.client.tools.contains(name);
+    let message = format!(
+        "{} is nothing that `{}` is known to match",
+        quoted(place.matcher),
+        place.event
+    );
+    Some(
+        fault(span, message, format!("use one of {}", values.listed()))
+            .certain_if(names.iter().all(is_slip)),
+    )
 }

@@ -1,28 +1,27 @@
-//! Whether hooks will run as their author meant. This file reads a `hooks` table down to its events.
+//! Whether hooks will run as their author meant, by the rules of the client that reads the file.
 
 mod command;
 mod condition;
+mod events;
+mod field;
 mod group;
 mod handler;
 mod matcher;
 mod place;
 mod script;
+mod spelling;
 mod variables;
 
-use std::collections::HashSet;
-
-use super::clients::{CLAUDE, Client};
-use super::file::{Audit, fault};
-use super::rules::{HOOK_EVENT, HOOK_HANDLER, HOOKS_DISABLED, SETTINGS_SYNTAX};
-use crate::data::{Entry, NULL, Node, Value};
+use super::clients::{Switch, Version};
+use super::file::Audit;
+use super::rules::{HOOK_EVENT, HOOKS_DISABLED, SETTINGS_SYNTAX};
+use crate::data::{Entry, NULL, Node};
 use crate::page::Page;
 use crate::page::frontmatter::Problem;
-use crate::text::nearest::within_distance;
 use crate::text::{loose, quoted};
 use crate::workspace;
-use place::Place;
 
-pub fn check_settings(audit: &mut Audit, settings: &Node, client: &'static Client) {
+pub fn check_settings(audit: &mut Audit, settings: &Node) {
     if !settings.is_map() {
         return audit.report(
             &SETTINGS_SYNTAX,
@@ -31,27 +30,11 @@ pub fn check_settings(audit: &mut Audit, settings: &Node, client: &'static Clien
             "write `{ \"hooks\": { … } }`",
         );
     }
-    if let Some(entry) = settings.entry("disableAllHooks")
-        && entry.node.is(true)
-    {
-        audit.report(
-            &HOOKS_DISABLED,
-            &entry.key_span,
-            "`disableAllHooks` switches every hook off",
-            "remove it",
-        );
+    if let Some(switch) = &audit.source.client.file.off_switch {
+        check_switch(audit, settings, switch);
     }
     for entry in settings.entries() {
-        let is_misspelled =
-            entry.key != "hooks" && matches!(loose(&entry.key).as_str(), "hooks" | "hook");
-        if is_misspelled || client.matches(&entry.key).is_some() {
-            audit.report(
-                &HOOK_EVENT,
-                &entry.key_span,
-                format!("{} is not read here", quoted(&entry.key)),
-                "events belong inside a `hooks` object",
-            );
-        }
+        check_top_key(audit, entry);
     }
     let hooks = settings.get("hooks");
     // A plugin's manifest may name the files that hold its hooks.
@@ -63,8 +46,73 @@ pub fn check_settings(audit: &mut Audit, settings: &Node, client: &'static Clien
             }
         }
     } else {
-        check_events(audit, hooks, client, settings.get("env"));
+        check_version(audit, settings);
+        events::check(audit, hooks, settings.get("env"));
     }
+}
+
+fn check_switch(audit: &mut Audit, settings: &Node, switch: &Switch) {
+    let Some((key, tables)) = switch.keys.split_last() else {
+        return;
+    };
+    if let Some(entry) = settings.at(tables).entry(key)
+        && entry.node.is(switch.value)
+    {
+        let message = format!("`{}` switches every hook off", switch.keys.join("."));
+        audit.report(&HOOKS_DISABLED, &entry.key_span, message, "remove it");
+    }
+}
+
+fn check_top_key(audit: &mut Audit, entry: &Entry) {
+    let source = audit.source;
+    let key = quoted(&entry.key);
+    let is_misspelled =
+        entry.key != "hooks" && matches!(loose(&entry.key).as_str(), "hooks" | "hook");
+    if is_misspelled || source.client.matches(&entry.key).is_some() {
+        audit.report(
+            &HOOK_EVENT,
+            &entry.key_span,
+            format!("{key} is not read here"),
+            "events belong inside a `hooks` object",
+        );
+    } else if let Some(allowed) = source.client.file.only_keys
+        && source.file.ends_with("hooks.json")
+        && !allowed.contains(&entry.key)
+    {
+        audit.report(
+            &SETTINGS_SYNTAX,
+            &entry.key_span,
+            format!(
+                "{} refuses a file with the key {key}, so none of its hooks run",
+                source.client.name
+            ),
+            format!("keep only these keys: {}", allowed.listed()),
+        );
+    }
+}
+
+fn check_version(audit: &mut Audit, settings: &Node) {
+    let client = audit.source.client;
+    let is_required = client.file.version == Version::Required && !audit.source.is_plugin;
+    let span = match settings.entry("version") {
+        _ if client.file.version == Version::Unread => return,
+        Some(entry)
+            if entry
+                .node
+                .to_json()
+                .as_u64()
+                .is_none_or(|version| version == 0) =>
+        {
+            &entry.key_span
+        }
+        None if is_required => &settings.span,
+        _ => return,
+    };
+    let message = format!(
+        "{} refuses a file whose `version` is not a number from 1 up, so none of its hooks run",
+        client.name
+    );
+    audit.report(&SETTINGS_SYNTAX, span, message, "write `\"version\": 1`");
 }
 
 pub fn check_frontmatter(audit: &mut Audit, page: &Page) {
@@ -85,87 +133,5 @@ pub fn check_frontmatter(audit: &mut Audit, page: &Page) {
             "correct the YAML",
         );
     }
-    check_events(audit, page.frontmatter.get("hooks"), &CLAUDE, &NULL);
-}
-
-fn check_events(audit: &mut Audit, hooks: &Node, client: &'static Client, env: &Node) {
-    if !hooks.is_map() && !hooks.is_null() {
-        return audit.report(
-            &HOOK_HANDLER,
-            &hooks.span,
-            "`hooks` is not an object of events",
-            "write `\"hooks\": { \"Stop\": [ … ] }`",
-        );
-    }
-    let mut seen = HashSet::new();
-    for entry in hooks.entries() {
-        // Codex records there which hooks the user trusts.
-        if !client.reads_args && entry.key == "state" {
-            continue;
-        }
-        let place = Place {
-            client,
-            event: &entry.key,
-            matches: client.matches(&entry.key),
-            env,
-        };
-        if place.matches.is_none() {
-            report_unknown(audit, entry, client);
-        } else if !seen.insert(&entry.key) {
-            audit.report(
-                &HOOK_HANDLER,
-                &entry.key_span,
-                format!(
-                    "`{}` is here twice, and only the last one counts",
-                    entry.key
-                ),
-                "merge the two lists",
-            );
-        }
-        check_groups(audit, entry, &place);
-    }
-}
-
-fn check_groups(audit: &mut Audit, event: &Entry, place: &Place) {
-    let Value::List(groups) = &event.node.value else {
-        let message = format!("{} is not a list", quoted(&event.key));
-        let fault = fault(&event.key_span, message, "write `[ { \"hooks\": [ … ] } ]`");
-        return audit.add(&HOOK_HANDLER, fault.certain_if(place.matches.is_some()));
-    };
-    for group in groups {
-        group::check(audit, group, place);
-    }
-}
-
-fn report_unknown(audit: &mut Audit, entry: &Entry, client: &Client) {
-    let message = format!(
-        "{} is no event that {} is known to have, and unknown events never fire",
-        quoted(&entry.key),
-        client.name
-    );
-    match intended_event(&entry.key, client) {
-        Some(event) => audit.report(
-            &HOOK_EVENT,
-            &entry.key_span,
-            message,
-            format!("did you mean `{event}`?"),
-        ),
-        None => audit.warn(
-            &HOOK_EVENT,
-            &entry.key_span,
-            message,
-            "check that your version of the client has it",
-        ),
-    }
-}
-
-fn intended_event(name: &str, client: &Client) -> Option<&'static str> {
-    // One of Claude Code's events is no typing error, and other clients tend to adopt them.
-    if CLAUDE.matches(name).is_some() {
-        return None;
-    }
-    let events = || client.events().map(|(event, _)| event);
-    events()
-        .find(|event| loose(event) == loose(name))
-        .or_else(|| within_distance(name, events(), (name.len() / 4).clamp(1, 2)))
+    events::check(audit, page.frontmatter.get("hooks"), &NULL);
 }

@@ -1,13 +1,26 @@
 //! Where a handler is wired.
 
-use crate::audit::clients::{Client, Matches};
+use crate::audit::clients::{Client, Loss, Matches};
 use crate::data::Node;
 
+#[derive(Clone, Copy)]
 pub struct Place<'a> {
     pub client: &'static Client,
     pub event: &'a str,
     /// `None` for an event that we do not know.
     pub matches: Option<Matches>,
+    /// Empty if there is none.
+    pub matcher: &'a str,
     /// The `env` table of the same file.
     pub env: &'a Node,
+}
+
+impl Place<'_> {
+    /// What the client does about a handler of the wrong shape.
+    pub fn consequence(&self) -> &'static str {
+        match self.client.handlers.on_malformed {
+            Loss::Entry => "the handler is dropped",
+            Loss::WholeFile => "none of the file's hooks run",
+        }
+    }
 }

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::variables::PROJECT_VARIABLES;
 use crate::audit::file::{Audit, fault};
 use crate::audit::rules::HOOK_SCRIPT;
 use crate::audit::sources::Source;
@@ -30,7 +31,7 @@ struct Location {
     is_own: bool,
 }
 
-pub fn check(audit: &mut Audit, line: &str, commands: &[&Command], span: &Span) {
+pub fn check(audit: &mut Audit, line: &str, commands: &[&Command], cwd: &str, span: &Span) {
     // A command that tests for its script, or changes folder first, may know better than we do.
     let may_know_better = line.contains("||")
         || line.contains(" -C ")
@@ -38,7 +39,7 @@ pub fn check(audit: &mut Audit, line: &str, commands: &[&Command], span: &Span) 
             .iter()
             .any(|command| PROBING_PROGRAMS.contains(&command.program()));
     for script in commands.iter().flat_map(|command| scripts(command)) {
-        let Some(Location { file, is_own }) = locate(audit.source, script.word) else {
+        let Some(Location { file, is_own }) = locate(audit.source, script.word, cwd) else {
             continue;
         };
         if !file.is_file() {
@@ -84,9 +85,9 @@ fn scripts(command: &Command) -> Vec<Script<'_>> {
 }
 
 /// Where a word points, if we can tell.
-fn locate(source: &Source, word: &str) -> Option<Location> {
-    let local = path_from_owner(source, word)?;
-    if local.contains(['$', '~', '*', '`']) {
+fn locate(source: &Source, word: &str, cwd: &str) -> Option<Location> {
+    let local = path_from_owner(source, word, cwd)?;
+    if local.contains(['$', '~', '*', '`', '%', '\\']) {
         return None;
     }
     let mut file = workspace::absolute(&source.owner.join(&local));
@@ -101,17 +102,23 @@ fn locate(source: &Source, word: &str) -> Option<Location> {
 }
 
 /// Hooks run in the project, which a plugin and the user's own settings do not know.
-fn path_from_owner(source: &Source, word: &str) -> Option<String> {
+fn path_from_owner(source: &Source, word: &str, cwd: &str) -> Option<String> {
     let word = word.replacen("$(git rev-parse --show-toplevel)", "$CLAUDE_PROJECT_DIR", 1);
-    if word.starts_with('/') {
-        Some(word)
-    } else if source.is_plugin {
-        shell::with_variable(&word, "CLAUDE_PLUGIN_ROOT", ".")
-    } else if source.is_in_home() {
-        None
-    } else {
-        shell::with_variable(&word, "CLAUDE_PROJECT_DIR", ".").or(Some(word))
+    let has_drive = word.as_bytes().get(1) == Some(&b':');
+    if word.starts_with('/') || has_drive {
+        // A path of another platform says nothing here.
+        return Path::new(&word).is_absolute().then_some(word);
     }
+    if source.is_plugin {
+        return shell::with_variable(&word, "CLAUDE_PLUGIN_ROOT", ".");
+    }
+    if source.is_in_home() {
+        return None;
+    }
+    let mut from_project = PROJECT_VARIABLES
+        .iter()
+        .filter_map(|name| shell::with_variable(&word, name, "."));
+    from_project.next().or(Some(format!("{cwd}/{word}")))
 }
 
 fn check_startable(audit: &mut Audit, file: &Path, word: &str, span: &Span) {

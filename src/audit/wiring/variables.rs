@@ -8,7 +8,15 @@ use crate::audit::rules::HOOK_VARIABLE;
 use crate::shell::{self, Command, Variable};
 use crate::text::Span;
 
-const FOLDER_VARIABLES: [&str; 2] = ["CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_ROOT"];
+pub const PROJECT_VARIABLES: [&str; 3] = [
+    "CLAUDE_PROJECT_DIR",
+    "CURSOR_PROJECT_DIR",
+    "GEMINI_PROJECT_DIR",
+];
+
+fn names_folder(name: &str) -> bool {
+    PROJECT_VARIABLES.contains(&name) || name == "CLAUDE_PLUGIN_ROOT"
+}
 
 pub fn check(audit: &mut Audit, commands: &[&Command], span: &Span, place: &Place) {
     let words = || commands.iter().flat_map(|command| &command.written);
@@ -21,7 +29,7 @@ pub fn check(audit: &mut Audit, commands: &[&Command], span: &Span, place: &Plac
         for variable in &word.variables {
             let name = variable.name.as_str();
             if is_provided(audit, name, place) {
-                if !is_assignment {
+                if !is_assignment && !place.client.quotes_variables {
                     check_quotes(audit, variable, span);
                 }
             } else if !variable.has_default
@@ -36,12 +44,12 @@ pub fn check(audit: &mut Audit, commands: &[&Command], span: &Span, place: &Plac
 
 fn is_provided(audit: &Audit, name: &str, place: &Place) -> bool {
     let may_be_plugin = audit.source.is_plugin || !audit.source.is_settings();
-    place.client.variables.contains(&name) && (may_be_plugin || !name.starts_with("CLAUDE_PLUGIN_"))
+    place.client.variables.contains(name) && (may_be_plugin || !name.starts_with("CLAUDE_PLUGIN_"))
 }
 
 fn check_quotes(audit: &mut Audit, variable: &Variable, span: &Span) {
     let name = variable.name.as_str();
-    if FOLDER_VARIABLES.contains(&name) && !variable.is_quoted {
+    if names_folder(name) && !variable.is_quoted {
         audit.warn(
             &HOOK_VARIABLE,
             span,
@@ -61,12 +69,9 @@ fn check_unset(audit: &mut Audit, name: &str, span: &Span, place: &Place) {
     if starts_with_any(&["TOOL_", "FILE_PATH", "HOOK_EVENT"]) {
         let fault = fault(span, message, "read the JSON payload on stdin instead");
         audit.add(&HOOK_VARIABLE, fault.certain_if(is_prefixed));
-    } else if is_prefixed && !starts_with_any(&["CODE_", "PLUGIN_OPTION_"]) {
+    } else if names_folder(name) || is_prefixed && !starts_with_any(&["CODE_", "PLUGIN_OPTION_"]) {
         let help = "use a variable that the client sets, or a path from the working directory";
         let fault = fault(span, message, help);
-        audit.add(
-            &HOOK_VARIABLE,
-            fault.certain_if(FOLDER_VARIABLES.contains(&name)),
-        );
+        audit.add(&HOOK_VARIABLE, fault.certain_if(names_folder(name)));
     }
 }
