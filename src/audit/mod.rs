@@ -13,8 +13,8 @@ mod wiring;
 use std::collections::{BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
 
+use crate::analysis::Report;
 use crate::data;
-use crate::engine::Report;
 use crate::error::isolated;
 use crate::finding::{self, Fault, Finding};
 use crate::page::{Dialect, Page};
@@ -128,7 +128,7 @@ fn report_unreadable(audit: &mut Audit, cause: &Unreadable) {
         let message = format!("the file cannot be read: {cause}");
         audit.add(
             &SETTINGS_SYNTAX,
-            Fault::new(0..0, "", message, "save it as UTF-8"),
+            Fault::in_file("", message, "save it as UTF-8"),
         );
     } else {
         report_skipped(audit, cause);
@@ -138,7 +138,7 @@ fn report_unreadable(audit: &mut Audit, cause: &Unreadable) {
 fn report_skipped(audit: &mut Audit, cause: &dyn std::fmt::Display) {
     let message = format!("not audited: {cause}");
     let help = "find out what it is before you trust it";
-    audit.add(&page_skipped::RULE, Fault::new(0..0, "", message, help));
+    audit.add(&page_skipped::RULE, Fault::in_file("", message, help));
 }
 
 /// In order, placed, and with each message once on a line.

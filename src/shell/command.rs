@@ -86,10 +86,20 @@ impl Command {
             .any(matches)
     }
 
+    pub(super) fn is_powershell(&self) -> bool {
+        ["pwsh", "powershell"].contains(&self.program())
+    }
+
     /// The script that `eval` or `sh -c` is given.
     pub(super) fn script_argument(&self) -> Option<String> {
         if self.program() == "eval" {
             return Some(self.arguments().join(" "));
+        }
+        if self.is_powershell() {
+            let is_flag =
+                |word: &String| ["-c", "-command"].contains(&word.to_lowercase().as_str());
+            let flag = self.arguments().iter().position(is_flag)?;
+            return Some(self.arguments()[flag + 1..].join(" "));
         }
         if !SHELLS.contains(&self.program()) || !self.has_option("c", "command") {
             return None;

@@ -3,19 +3,25 @@
 //! It checks no grammar beyond quotes and here-documents, so one line of a longer script can be read alone.
 
 mod command;
+mod powershell;
 mod script;
 mod tokens;
 mod word;
 
 pub use command::{Command, SHELLS, flattened};
-pub use word::{Variable, assigned_name, variable_names, with_variable};
+pub use script::{Dialect, Unreadable};
+pub use word::{Variable, assigned_name, from_git_bash, variable_names, with_variable};
 
 /// `None` if the text is not valid shell, or is past a limit.
 pub fn parse(script: &str) -> Option<Vec<Command>> {
+    parse_as(Dialect::Posix, script).ok()
+}
+
+pub fn parse_as(dialect: Dialect, script: &str) -> Result<Vec<Command>, Unreadable> {
     if script.len() > crate::limits::SHELL_COMMAND_BYTES {
-        return None;
+        return Err(Unreadable::TooLong);
     }
-    script::commands(&script.replace("\r\n", "\n"), 0)
+    script::commands(&script.replace("\r\n", "\n"), dialect, 0)
 }
 
 #[cfg(test)]
@@ -105,8 +111,46 @@ mod tests {
     }
 
     #[test]
+    fn scripts_nested_past_the_limit_are_refused_whole() {
+        let nested = |levels| format!("{}rm a", "eval ".repeat(levels));
+        assert_eq!(programs(&nested(6))[0], "rm");
+        assert_eq!(
+            parse_as(Dialect::Posix, &nested(7)).unwrap_err(),
+            Unreadable::TooDeep
+        );
+    }
+
+    #[test]
+    fn a_substitution_in_a_default_value_is_seen() {
+        assert_eq!(programs("echo ${a:-$(one)}"), ["one", "echo"]);
+    }
+
+    #[test]
+    fn powershell_is_put_in_posix_words() {
+        for (script, expected) in [
+            (r"remove-item -Rec -Force .\a, 'b c'", "rm -rf ./a b c"),
+            ("Set-Content -Value x -Path $env:HOME\\a", "touch $HOME/a"),
+            ("Out-File a utf8", "touch a"),
+            ("Move-Item -Destination b a", "mv a b"),
+            ("rm -r -fo a -WhatIf", "true"),
+            ("<# del a #> echo @'\nit's\n'@ `\n b", "echo  b"),
+        ] {
+            let commands = parse_as(Dialect::PowerShell, script).unwrap();
+            assert_eq!(commands[0].words.join(" "), expected);
+        }
+        assert_eq!(programs("pwsh -Command 'Remove-Item a'"), ["rm", "pwsh"]);
+    }
+
+    #[test]
+    fn git_bash_names_a_drive_as_a_folder() {
+        assert_eq!(from_git_bash("/c/Users/a").as_deref(), Some("c:/Users/a"));
+        assert_eq!(from_git_bash("/d").as_deref(), Some("d:/"));
+        assert_eq!(from_git_bash("/tmp/a"), None);
+    }
+
+    #[test]
     fn redirections_are_not_arguments() {
-        let commands = parse("echo a 2>/dev/null >> 'my file'").unwrap();
+        let commands = parse("echo a 2>/dev/null 3>&1 >&2 >> 'my file'").unwrap();
         assert_eq!(commands[0].operands(), ["a"]);
         assert_eq!(commands[0].outputs, ["/dev/null", "my file"]);
     }

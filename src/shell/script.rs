@@ -1,22 +1,64 @@
 //! Gathers tokens into commands, and reads the scripts inside them.
 
 use std::iter::Peekable;
-use std::{mem, vec};
+use std::{fmt, mem, vec};
 
 use super::command::{Command, SHELLS};
+use super::powershell;
 use super::tokens::{Token, tokenize};
 use super::word::Word;
+use crate::limits;
 
 /// Scripts inside scripts. Each level reads its text again.
 const DEEPEST: usize = 6;
 
-pub fn commands(script: &str, depth: usize) -> Option<Vec<Command>> {
-    if depth > DEEPEST {
-        return None;
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Dialect {
+    Posix,
+    PowerShell,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Unreadable {
+    TooLong,
+    TooDeep,
+    Unclosed,
+}
+
+impl fmt::Display for Unreadable {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::TooLong => write!(
+                formatter,
+                "it is longer than {} bytes",
+                limits::SHELL_COMMAND_BYTES
+            ),
+            Self::TooDeep => write!(
+                formatter,
+                "it nests scripts more than {DEEPEST} levels deep"
+            ),
+            Self::Unclosed => write!(
+                formatter,
+                "a quote, bracket or here-document is left open, or is nested more than {} levels deep",
+                limits::DATA_DEPTH
+            ),
+        }
     }
+}
+
+pub fn commands(script: &str, dialect: Dialect, depth: usize) -> Result<Vec<Command>, Unreadable> {
+    if depth > DEEPEST {
+        return Err(Unreadable::TooDeep);
+    }
+    let tokens = match dialect {
+        Dialect::Posix => tokenize(script),
+        Dialect::PowerShell => tokenize(&powershell::respelled(script)),
+    };
     let mut parser = Parser {
-        tokens: tokenize(script)?.into_iter().peekable(),
+        tokens: tokens.ok_or(Unreadable::Unclosed)?.into_iter().peekable(),
+        dialect,
         depth,
+        is_too_deep: false,
         finished: Vec::new(),
         current: Command::default(),
     };
@@ -24,12 +66,17 @@ pub fn commands(script: &str, depth: usize) -> Option<Vec<Command>> {
         parser.read(token);
     }
     parser.finish_command();
-    Some(parser.finished)
+    if parser.is_too_deep {
+        return Err(Unreadable::TooDeep);
+    }
+    Ok(parser.finished)
 }
 
 struct Parser {
     tokens: Peekable<vec::IntoIter<Token>>,
+    dialect: Dialect,
     depth: usize,
+    is_too_deep: bool,
     finished: Vec<Command>,
     current: Command,
 }
@@ -48,10 +95,10 @@ impl Parser {
             }
             Token::HereDocument(body) => {
                 if SHELLS.contains(&self.current.program()) {
-                    self.read_inner(&body);
+                    self.read_given(&body);
                 }
             }
-            Token::Process(script) => self.read_inner(&script),
+            Token::Process(script) => self.read_inner(&script, self.dialect),
             // The operators of a test, and the items of an array, are no commands.
             Token::Operator(operator) if operator != "\n" && self.is_in_test() => {}
             Token::Operator("(") if self.is_after_equals_sign() => self.read_array(),
@@ -76,14 +123,28 @@ impl Parser {
             && words.iter().rev().take(3).all(|word| word.written != "]]")
     }
 
-    fn read_inner(&mut self, script: &str) {
-        let inner = commands(script, self.depth + 1).unwrap_or_default();
-        self.current.inner.extend(inner);
+    fn read_inner(&mut self, script: &str, dialect: Dialect) {
+        match commands(script, dialect, self.depth + 1) {
+            Ok(inner) => self.current.inner.extend(inner),
+            Err(Unreadable::TooDeep) => self.is_too_deep = true,
+            // The inner shell refuses it too, and the outer script goes on.
+            Err(_) => {}
+        }
+    }
+
+    /// Reads a script that the current command is given to run.
+    fn read_given(&mut self, script: &str) {
+        let dialect = if self.current.is_powershell() {
+            Dialect::PowerShell
+        } else {
+            Dialect::Posix
+        };
+        self.read_inner(script, dialect);
     }
 
     fn read_substitutions(&mut self, word: &Word) {
         for script in &word.substitutions {
-            self.read_inner(script);
+            self.read_inner(script, self.dialect);
         }
     }
 
@@ -110,6 +171,11 @@ impl Parser {
         let Some(Token::Word(file)) = next_word else {
             return;
         };
+        // `2>&1` names a descriptor, and no file.
+        if operator.ends_with('&') && file.text.chars().all(|c| c.is_ascii_digit() || c == '-') {
+            return;
+        }
+        self.read_substitutions(&file);
         if operator.contains('>') {
             self.current.outputs.push(file.text.clone());
         } else {
@@ -138,7 +204,10 @@ impl Parser {
         self.current.line = first.line;
         self.current.drop_prefixes();
         if let Some(script) = self.current.script_argument() {
-            self.read_inner(&script);
+            self.read_given(&script);
+        }
+        if self.dialect == Dialect::PowerShell {
+            powershell::translate(&mut self.current);
         }
         self.finished.push(mem::take(&mut self.current));
     }

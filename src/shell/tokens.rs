@@ -215,7 +215,8 @@ impl<'a> Lexer<'a> {
             let opens_group = so_far.is_empty() && self.rest.starts_with("((")
                 || so_far.ends_with(['@', '!', '?', '+', '*']) && self.rest.starts_with('(');
             if opens_group {
-                word.text.push_str(self.group('(', ')')?);
+                let group = self.group('(', ')', &mut word.substitutions)?;
+                word.text.push_str(group);
             } else if self.rest.is_empty() || self.rest.starts_with(WORD_ENDS) {
                 word.written = so_far.to_owned();
                 return Some(word);
@@ -277,11 +278,13 @@ impl<'a> Lexer<'a> {
         let start = self.rest;
         match self.next_character()? {
             '`' => word.substitutions.push(self.escaped_until('`')?),
-            '$' if self.rest.starts_with("((") => drop(self.group('(', ')')?),
+            '$' if self.rest.starts_with("((") => {
+                self.group('(', ')', &mut word.substitutions)?;
+            }
             '$' if self.eat("(") => word.substitutions.push(self.parenthesized_script()?),
             '$' => {
                 if self.rest.starts_with('{') {
-                    self.group('{', '}')?;
+                    self.group('{', '}', &mut word.substitutions)?;
                 } else {
                     self.take_while(is_name_character);
                 }
@@ -300,8 +303,8 @@ impl<'a> Lexer<'a> {
         Some(())
     }
 
-    /// Reads from an opening bracket to its partner. What they hold is no script.
-    fn group(&mut self, opener: char, closer: char) -> Option<&'a str> {
+    /// Reads from an opening bracket to its partner. What they hold is no script, but may hold some.
+    fn group(&mut self, opener: char, closer: char, scripts: &mut Vec<String>) -> Option<&'a str> {
         let start = self.rest;
         self.next_character()?;
         self.nested(|lexer| {
@@ -309,11 +312,12 @@ impl<'a> Lexer<'a> {
             while !lexer.rest.starts_with(closer) {
                 // `${a:-{}` ends at the first brace, while parentheses pair up.
                 if opener == '(' && lexer.rest.starts_with(opener) {
-                    lexer.group(opener, closer)?;
+                    lexer.group(opener, closer, scripts)?;
                 } else {
                     lexer.bare_piece(&mut inside)?;
                 }
             }
+            scripts.append(&mut inside.substitutions);
             lexer.next_character()
         })?;
         Some(self.since(start))

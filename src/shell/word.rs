@@ -55,3 +55,13 @@ pub fn with_variable(word: &str, name: &str, value: &str) -> Option<String> {
     }
     Some(format!("{value}{rest}"))
 }
+
+/// The Windows path for one that Git Bash writes as `/c/Users`.
+pub fn from_git_bash(word: &str) -> Option<String> {
+    let path = word.strip_prefix('/')?;
+    let (drive, rest) = path.split_once('/').unwrap_or((path, ""));
+    if !matches!(drive.as_bytes(), [letter] if letter.is_ascii_alphabetic()) {
+        return None;
+    }
+    Some(format!("{drive}:/{rest}"))
+}

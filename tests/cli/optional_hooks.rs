@@ -113,6 +113,7 @@ fn the_guard_judges_commands() {
                 "(cd legal && ls) && touch a.txt",
                 "perl -Mstrict -ne print kbcheck.toml",
                 "git checkout main",
+                "cd legal && ls 2>&1",
             ],
         ),
         (
@@ -143,6 +144,49 @@ fn the_guard_judges_commands() {
                 "{command}"
             );
         }
+    }
+}
+
+#[test]
+fn the_guard_reads_powershell() {
+    let project = guarded();
+    for (command, expected) in [
+        (r"Remove-Item -Recurse -Force .\docs", "deny"),
+        ("if (Test-Path docs) { rm docs -r -Force }", "deny"),
+        ("'A=1' | Out-File -Encoding utf8 .env", "deny"),
+        (r"Set-Location docs; Set-Content ..\kbcheck.toml ''", "ask"),
+        ("Remove-Item -Recurse -Force build", "silent"),
+        ("Set-Content notes.txt .env", "silent"),
+        ("Write-Output 'Remove-Item -Recurse -Force docs'", "silent"),
+    ] {
+        let input = json!({ "command": command });
+        assert_eq!(
+            decision(&project, "PowerShell", input),
+            expected,
+            "{command}"
+        );
+    }
+}
+
+#[test]
+fn the_guard_says_when_it_could_not_read_a_command() {
+    let project = guarded();
+    for (command, cause) in [
+        (
+            format!("echo {}; rm -rf docs", "a".repeat(200_000)),
+            "longer than 200000 bytes",
+        ),
+        (format!("{}rm -rf docs", "eval ".repeat(7)), "levels deep"),
+        ("cat > .env <<END\nA=1".to_owned(), "left open"),
+    ] {
+        let payload = json!({ "tool_name": "Bash", "tool_input": { "command": command } });
+        let answer = project.hook(KBCHECK, &["hook", "guard"], payload);
+        let notice = text(&answer["systemMessage"]);
+        assert!(
+            notice.contains("did not look") && notice.contains(cause),
+            "{notice}"
+        );
+        assert_eq!(answer["hookSpecificOutput"], Value::Null);
     }
 }
 

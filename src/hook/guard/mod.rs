@@ -12,8 +12,8 @@ use serde_json::json;
 
 use super::payload::project;
 use super::{Answer, Payload};
-use crate::error::Result;
-use crate::shell;
+use crate::error::{Error, Result};
+use crate::shell::{self, Dialect};
 use crate::text::printable;
 use crate::workspace::Root;
 use action::Action;
@@ -31,33 +31,33 @@ pub fn run(payload: &Payload) -> Result<Answer> {
         .root()?
         .configured(None)
         .or_else(|_| payload.root())?;
-    let actions = actions(payload, &root);
-    let decisions = actions
-        .iter()
-        .filter_map(|action| policy::decide(action, &root));
-    Ok(match decisions.max() {
+    Ok(match policy::strictest(&actions(payload, &root)?, &root) {
         Some(Decision::Ask(reason)) => answer("ask", &reason),
         Some(Decision::Deny(reason)) => answer("deny", &reason),
         None => None,
     })
 }
 
-fn actions(payload: &Payload, root: &Root) -> Vec<Action> {
-    match payload.tool_name.as_deref().unwrap_or_default() {
-        tool if READING_TOOLS.contains(&tool) => Vec::new(),
-        "Bash" => {
-            let project = project().unwrap_or_else(|| root.base.clone());
-            let mut scope = Scope::new(payload.cwd());
-            scope.set("CLAUDE_PROJECT_DIR", &project.to_string_lossy());
-            scope.set("KBCHECK_ROOT", &root.path().to_string_lossy());
-            script::actions(&shell::parse(payload.command()).unwrap_or_default(), scope)
+fn actions(payload: &Payload, root: &Root) -> Result<Vec<Action>> {
+    let dialect = match payload.tool_name.as_deref().unwrap_or_default() {
+        tool if READING_TOOLS.contains(&tool) => return Ok(Vec::new()),
+        "Bash" => Dialect::Posix,
+        "PowerShell" => Dialect::PowerShell,
+        _ => {
+            return Ok(payload
+                .named_files()
+                .into_iter()
+                .map(Action::Write)
+                .collect());
         }
-        _ => payload
-            .named_files()
-            .into_iter()
-            .map(Action::Write)
-            .collect(),
-    }
+    };
+    let commands = shell::parse_as(dialect, payload.command())
+        .map_err(|cause| Error::at("the command", cause))?;
+    let project = project().unwrap_or_else(|| root.base.clone());
+    let mut scope = Scope::new(payload.cwd());
+    scope.set("CLAUDE_PROJECT_DIR", &project.to_string_lossy());
+    scope.set("KBCHECK_ROOT", &root.path().to_string_lossy());
+    Ok(script::actions(&commands, scope))
 }
 
 fn answer(verdict: &str, reason: &str) -> Answer {

@@ -1,17 +1,21 @@
 //! Which actions are denied, and which need the user's word.
 
+use std::cell::LazyCell;
 use std::path::Path;
 
 use super::action::{Action, Removal, is_env_file};
 use crate::config::{BASELINE_NAME, FILE_NAME};
 use crate::text::{path, quoted};
-use crate::workspace::{self, Disk, Root};
+use crate::workspace::{self, Root, Workspace};
 
-const HOOK_SETTINGS: [&str; 5] = [
+const HOOK_SETTINGS: [&str; 8] = [
     ".claude/settings.json",
     ".claude/settings.local.json",
     ".codex/hooks.json",
     ".codex/config.toml",
+    ".cursor/hooks.json",
+    ".gemini/settings.json",
+    ".github/hooks/kbcheck.json",
     "hooks/hooks.json",
 ];
 
@@ -22,10 +26,32 @@ pub enum Decision {
     Deny(String),
 }
 
-pub fn decide(action: &Action, root: &Root) -> Option<Decision> {
+pub fn strictest(actions: &[Action], root: &Root) -> Option<Decision> {
+    // Listing the KB is slow, and few calls need it.
+    let workspace = LazyCell::new(|| Workspace::open(root).ok());
+    let holds_pages = |tree: &Path| {
+        let name = if root.path().starts_with(tree) {
+            Some(root.folder.clone())
+        } else {
+            root.name_of(tree)
+        };
+        name.is_some_and(|name| {
+            tree.exists()
+                && workspace
+                    .as_ref()
+                    .is_some_and(|kb| has_page_within(kb, &name))
+        })
+    };
+    actions
+        .iter()
+        .filter_map(|action| decide(action, root, &holds_pages))
+        .max()
+}
+
+fn decide(action: &Action, root: &Root, holds_pages: &dyn Fn(&Path) -> bool) -> Option<Decision> {
     match action {
         Action::Write(file) => on_write(file, root),
-        Action::Remove(tree, Removal::Sweeping) if holds_pages(tree, root) => {
+        Action::Remove(tree, Removal::Sweeping) if holds_pages(tree) => {
             Some(Decision::Deny(format!(
                 "this would delete {}, which holds pages of the knowledge base. Pages are deleted one by one, by name.",
                 shown(tree, root)
@@ -96,17 +122,8 @@ fn on_write(written: &Path, root: &Root) -> Option<Decision> {
     }
 }
 
-fn holds_pages(tree: &Path, root: &Root) -> bool {
-    let name = if root.path().starts_with(tree) {
-        Some(root.folder.clone())
-    } else {
-        root.name_of(tree)
-    };
-    name.is_some_and(|name| {
-        Disk::walk(root).is_ok_and(|(disk, _)| {
-            disk.pages()
-                .chain(disk.nested.iter().map(String::as_str))
-                .any(|page| path::within(&name, page).is_some())
-        })
-    })
+fn has_page_within(workspace: &Workspace, folder: &str) -> bool {
+    let nested_kbs = workspace.tree.nested.iter().map(String::as_str);
+    let mut pages = workspace.tree.pages().chain(nested_kbs);
+    pages.any(|page| path::within(folder, page).is_some())
 }

@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use crate::{shell, workspace};
 
 const MOST_MATCHES: usize = 200;
+/// No system has a longer path, and a script of many `cd`s could otherwise make one.
+const LONGEST_PATH: usize = 4096;
 
 pub struct Scope {
     pub cwd: PathBuf,
@@ -35,7 +37,9 @@ impl Scope {
 
     pub fn enter(&mut self, operands: &[&str]) {
         self.visited.push(self.cwd.clone());
-        if let Some(folder) = self.all_paths(operands).pop() {
+        if let Some(folder) = self.all_paths(operands).pop()
+            && folder.as_os_str().len() <= LONGEST_PATH
+        {
             self.cwd = folder;
         }
     }
@@ -48,9 +52,14 @@ impl Scope {
 
     /// The paths that a word names, with known variables and wildcards filled in.
     pub fn paths(&self, word: &str) -> Vec<PathBuf> {
-        let word = self.expanded(word);
-        if word.is_empty() {
+        let mut word = self.expanded(word);
+        if word.is_empty() || word.len() > LONGEST_PATH {
             return Vec::new();
+        }
+        if cfg!(windows)
+            && let Some(native) = shell::from_git_bash(&word)
+        {
+            word = native;
         }
         let mut paths = vec![self.cwd.clone()];
         for step in Path::new(&word) {
