@@ -1,4 +1,4 @@
-# Copy to .github/workflows/, and set the repository variable KBCHECK_URL to the git URL of kbcheck.
+# Copy to .github/workflows/, and put the owner of kbcheck's repository in place of OWNER.
 name: Knowledge base
 
 on: [push, pull_request]
@@ -11,9 +11,5 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
-      - run: rustup update stable && cargo install --locked --git "$KBCHECK_URL" kbcheck
-        env:
-          KBCHECK_URL: ${{ vars.KBCHECK_URL }}
-      - run: kbcheck --format github
-      - run: kbcheck fmt --diff
-      - run: kbcheck audit --format github
+      # Runs `kbcheck check --since BASE` and `kbcheck fmt --diff --since BASE`.
+      - uses: OWNER/kbcheck@v0.1.0

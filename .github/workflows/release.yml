@@ -1,4 +1,4 @@
-# Builds a wheel and an archive for each platform, and attaches them to a draft release.
+# Builds a wheel and an archive for each platform, and attaches them, the npm packages and checksums to a draft release.
 name: Release
 
 on:
@@ -34,7 +34,7 @@ jobs:
         with:
           target: ${{ matrix.target }}
           manylinux: "2_28"
-          args: --release --out dist
+          args: --profile dist --out dist
       - name: Pack the executables of the wheel
         run: |
           python -m zipfile --extract dist/*.whl wheel
@@ -54,10 +54,16 @@ jobs:
     permissions:
       contents: write
     steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
       - uses: actions/download-artifact@v4
         with:
           path: dist
           merge-multiple: true
-      - run: gh release create "$GITHUB_REF_NAME" dist/* --draft --generate-notes --repo "$GITHUB_REPOSITORY"
+      - run: python3 npm/pack.py dist
+      - run: sha256sum -- * > ../SHA256SUMS
+        working-directory: dist
+      - run: gh release create "$GITHUB_REF_NAME" dist/* SHA256SUMS --draft --generate-notes --repo "$GITHUB_REPOSITORY"
         env:
           GH_TOKEN: ${{ github.token }}
