@@ -1,5 +1,7 @@
 //! `kbcheck check` and `kbcheck audit`.
 
+use std::path::PathBuf;
+
 use super::arguments::{Audit, Check, Output};
 use super::selection::{self, working_directory};
 use super::{Exit, all_rules, output};
@@ -32,7 +34,7 @@ pub fn check(arguments: &Check) -> Result<Exit> {
             analysis.discard();
         }
     }
-    finish(&report, &arguments.output, "page")
+    finish(report, &arguments.paths, &arguments.output, "page")
 }
 
 pub fn audit(arguments: &Audit) -> Result<Exit> {
@@ -53,10 +55,18 @@ pub fn audit(arguments: &Audit) -> Result<Exit> {
             "this is your home folder; to audit your own settings, name them: `kbcheck audit ~/.claude`",
         ));
     }
-    finish(&crate::audit::run(&paths, &cwd), &arguments.output, "file")
+    let report = crate::audit::run(&paths, &cwd);
+    finish(report, &paths, &arguments.output, "file")
 }
 
-fn finish(report: &Report, arguments: &Output, noun: &str) -> Result<Exit> {
+fn finish(mut report: Report, paths: &[PathBuf], arguments: &Output, noun: &str) -> Result<Exit> {
+    if arguments.format.is_for_ci() {
+        let cwd = working_directory()?;
+        let root = Root::locate(&workspace::absolute(paths.first().unwrap_or(&cwd)), None);
+        if root.is_repository() {
+            report.rebase(&cwd, &root.base);
+        }
+    }
     let style = Style {
         format: arguments.format,
         statistics: arguments.statistics,
@@ -64,7 +74,7 @@ fn finish(report: &Report, arguments: &Output, noun: &str) -> Result<Exit> {
         rules: &all_rules(),
         colour: output::wants_colour(),
     };
-    output::to_stdout(|out| report::write(report, &style, out))?;
+    output::to_stdout(|out| report::write(&report, &style, out))?;
     let fails = report
         .findings
         .iter()

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::engine::Report;
+use crate::analysis::Report;
 use crate::finding::Severity;
 use crate::text::printable;
 
@@ -24,10 +24,8 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
             Severity::Medium => "warning",
             Severity::Low => "notice",
         };
-        let (file, message) = (
-            property(&finding.path),
-            data(&format!("{}; {}", finding.message(), finding.help())),
-        );
+        let file = property(&finding.path);
+        let message = data(&format!("{}; {}", finding.message(), finding.help()));
         writeln!(
             out,
             "::{command} file={file},line={},col={},title={} {}::{message}",

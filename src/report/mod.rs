@@ -1,7 +1,9 @@
 //! Reports as text. Each format has its own wire types, and keeps users' text from acting as markup.
 
 pub mod diff;
+mod fingerprints;
 mod github;
+mod gitlab;
 pub mod json;
 pub mod reference;
 mod repeats;
@@ -25,6 +27,15 @@ pub enum Format {
     Sarif,
     /// Annotations for GitHub Actions
     Github,
+    /// A Code Quality report for GitLab
+    Gitlab,
+}
+
+impl Format {
+    /// A CI service looks for files from the repository's root, wherever the command ran.
+    pub fn is_for_ci(self) -> bool {
+        matches!(self, Self::Sarif | Self::Github | Self::Gitlab)
+    }
 }
 
 pub struct Style<'a> {
@@ -42,6 +53,7 @@ pub fn write(report: &Report, style: &Style, out: &mut dyn Write) -> io::Result<
     match style.format {
         Format::Json => return json::write(report, out),
         Format::Sarif => return sarif::write(report, style.rules, out),
+        Format::Gitlab => return gitlab::write(report, out),
         _ if style.statistics => terminal::write_statistics(report, out)?,
         Format::Full => terminal::write_full(&repeats::merged(report), style.colour, out)?,
         Format::Concise => {

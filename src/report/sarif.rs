@@ -5,7 +5,8 @@ use std::io::{self, Write};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use crate::engine::Report;
+use super::fingerprints::fingerprints;
+use crate::analysis::Report;
 use crate::finding::{Finding, Rule, Severity};
 use crate::text::printable;
 
@@ -34,35 +35,51 @@ fn plain(text: &str) -> String {
         .replace('}', "}}")
 }
 
-fn result(finding: &Finding) -> Value {
+fn result(finding: &Finding, fingerprint: String) -> Value {
+    let uri = utf8_percent_encode(&finding.path, NOT_IN_PATHS).to_string();
     json!({
         "ruleId": finding.rule,
         "level": level(finding.severity),
         "message": { "text": plain(&format!("{}; {}", finding.message(), finding.help())) },
         "locations": [{ "physicalLocation": {
-            "artifactLocation": { "uri": utf8_percent_encode(&finding.path, NOT_IN_PATHS).to_string() },
-            "region": { "startLine": finding.line, "startColumn": finding.column },
+            "artifactLocation": { "uri": uri },
+            "region": {
+                "startLine": finding.line,
+                "startColumn": finding.column,
+                "endLine": finding.end_line,
+                "endColumn": finding.end_column,
+            },
         }}],
+        // GitHub reads no fingerprint of another name.
+        "partialFingerprints": { "primaryLocationLineHash": fingerprint },
         "properties": { "severity": finding.severity.to_string() },
     })
 }
 
+fn descriptor(rule: &Rule) -> Value {
+    json!({
+        "id": rule.name,
+        "shortDescription": { "text": rule.summary },
+        "fullDescription": { "text": rule.explanation },
+        "help": { "text": format!("{}. {}", rule.summary, rule.explanation) },
+        "defaultConfiguration": { "level": level(rule.severity) },
+    })
+}
+
 pub fn write(report: &Report, rules: &[&Rule], out: &mut dyn Write) -> io::Result<()> {
-    let describe = |rule: &&Rule| {
-        json!({
-            "id": rule.name,
-            "shortDescription": { "text": rule.summary },
-            "fullDescription": { "text": rule.explanation },
-            "defaultConfiguration": { "level": level(rule.severity) },
-        })
-    };
+    let rules: Value = rules.iter().map(|rule| descriptor(rule)).collect();
+    let results: Value = std::iter::zip(&report.findings, fingerprints(report))
+        .map(|(finding, fingerprint)| result(finding, fingerprint))
+        .collect();
     let log = json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
         "runs": [{
-            "tool": { "driver": { "name": "kbcheck", "version": env!("CARGO_PKG_VERSION"), "rules": rules.iter().map(describe).collect::<Value>() } },
+            "tool": {
+                "driver": { "name": "kbcheck", "version": env!("CARGO_PKG_VERSION"), "rules": rules },
+            },
             "columnKind": "unicodeCodePoints",
-            "results": report.findings.iter().map(result).collect::<Value>(),
+            "results": results,
             "properties": { "pages": report.pages, "baselined": report.accepted },
         }],
     });

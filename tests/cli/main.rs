@@ -6,6 +6,7 @@ mod audit;
 mod baseline;
 mod cases;
 mod check;
+mod ci_formats;
 mod demo;
 mod edit_hook;
 mod fmt;
