@@ -42,7 +42,7 @@ mod analysis;
 
 mod repair;
 
-#[rustfmt::skip] pub(crate) mod engine { pub(crate) use crate::analysis::Report; pub(crate) use crate::setup::survey; }
+#[rustfmt::skip] pub(crate) mod engine { pub(crate) use crate::setup::survey; }
 
 mod report;
 

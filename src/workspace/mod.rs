@@ -25,20 +25,3 @@ pub use root::Root;
 pub use storage::{Kind, Storage};
 pub use tree::Tree;
 pub use write::{Replaced, private_options, replace, write, write_private};
-
-pub struct Disk {
-    pub nested: Vec<String>,
-    tree: Tree,
-}
-
-impl Disk {
-    pub fn walk(root: &Root) -> crate::error::Result<(Self, ())> {
-        let tree = Workspace::open(root)?.tree;
-        let nested = tree.nested.clone();
-        Ok((Self { nested, tree }, ()))
-    }
-
-    pub fn pages(&self) -> impl Iterator<Item = &str> {
-        self.tree.pages()
-    }
-}
