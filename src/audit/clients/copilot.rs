@@ -93,7 +93,7 @@ pub static COPILOT: Client = Client {
         default_type: Some("command"),
         fields: &[
             (Names("timeoutSec timeout"), Field::Seconds),
-            (Names("matcher comment"), Field::Any),
+            (Names("matcher"), Field::Any),
         ],
         default_timeout_seconds: 30,
         on_malformed: Loss::Entry,

@@ -59,7 +59,7 @@ pub static GEMINI: Client = Client {
         default_type: None,
         fields: &[
             (Names("timeout"), Field::Milliseconds),
-            (Names("name description env"), Field::Any),
+            (Names("name env"), Field::Any),
             (Names("args"), Field::DroppedArguments),
             (Names("if"), Field::IgnoredCondition),
         ],

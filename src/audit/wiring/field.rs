@@ -19,7 +19,8 @@ pub fn check(audit: &mut Audit, entry: &Entry, kind: &HandlerType, place: &Place
         key_span,
         node,
     } = entry;
-    if key == "type" {
+    // JSON has no comments, so people leave notes in fields that no client reads.
+    if ["type", "description", "comment", "_comment"].contains(&key.as_str()) {
         return;
     }
     let client = place.client;
