@@ -144,6 +144,16 @@ impl Node {
         }
     }
 
+    /// Where `source` spells the text, without quotes. `None` if it is escaped, folded or an alias.
+    pub fn text_span(&self, source: &str) -> Option<Span> {
+        let written = source.get(self.span.clone())?;
+        let unquoted = written.trim().trim_matches(['"', '\'', '`']);
+        if unquoted != self.text()? {
+            return None;
+        }
+        crate::text::span_of(source, unquoted)
+    }
+
     pub fn texts(&self) -> impl Iterator<Item = &str> {
         self.one_or_many().iter().filter_map(Node::text)
     }

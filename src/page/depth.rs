@@ -7,6 +7,11 @@ use crate::text::lines::lines_from;
 /// Logs in code draw banners of `>`. What only seems to be code still needs a bound.
 const DEPTH_IN_CODE: usize = 10 * MARKDOWN_DEPTH;
 
+pub fn refusal() -> String {
+    format!("quotes or lists are nested more than {MARKDOWN_DEPTH} levels deep")
+}
+
+/// Judges each line by its own markers. Nesting by indentation is counted during the parse.
 pub fn is_too_deep(source: &str, body: usize) -> bool {
     if !has_long_run_of_markers(source) {
         return false;

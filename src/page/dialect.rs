@@ -13,6 +13,13 @@ pub struct Dialect {
     pub vault: bool,
     /// The site supplies definitions for link labels and footnotes that a page does not have.
     pub shared_definitions: bool,
+    /// Liquid tags are filled in first, so a destination may hold one, spaces and all.
+    pub liquid: bool,
+    /// HTML may hold Markdown, a destination may hold spaces, and `{: #id }` may stand beside a heading.
+    pub kramdown: bool,
+    pub heading_id: HeadingId,
+    /// `None` unless the site is known to compile the page as MDX.
+    pub mdx: Option<MdxRules>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -30,4 +37,26 @@ impl Syntax {
     pub fn has_jsx(self) -> bool {
         matches!(self, Self::Mdx | Self::MdxInMarkdown)
     }
+}
+
+/// A site's own way to give a heading an id, at the end of its title.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[allow(dead_code)]
+pub enum HeadingId {
+    #[default]
+    None,
+    /// `[#id]`
+    Brackets,
+    /// `:id=name`
+    Colon,
+}
+
+/// What a site's MDX compiler accepts besides plain MDX.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct MdxRules {
+    pub html_comments: bool,
+    /// `{#id}` in a heading.
+    pub heading_ids: bool,
+    /// `$…$` is math, or may be.
+    pub math: bool,
 }

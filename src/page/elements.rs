@@ -2,6 +2,7 @@
 
 use super::html::{Attribute, Tag, decoded};
 use super::{Link, LinkKind, Page};
+use crate::text::template::has_placeholder;
 use crate::text::{Span, covers, span_of};
 
 #[rustfmt::skip]
@@ -15,7 +16,7 @@ const MEDIA_ELEMENTS: [&str; 8] = [
 ];
 
 /// Tags in the sorted `inert` spans make no links.
-pub fn record_ids_and_links(page: &mut Page, inert: &[Span]) {
+pub fn record_ids_and_links<'a>(page: &mut Page<'a>, inert: &[Span]) {
     for tag in &page.tags {
         for attribute in &tag.attributes {
             let Some(value) = attribute.value else {
@@ -26,17 +27,26 @@ pub fn record_ids_and_links(page: &mut Page, inert: &[Span]) {
             } else if let Some(kind) = link_kind(tag, attribute)
                 && !covers(inert, tag.span.start)
             {
-                // A Vue component, or the plugin behind it, finds its source in its own way.
-                let doubtful = kind == LinkKind::Source
-                    && !page.dialect.syntax.has_jsx()
-                    && !tag.is_any(&MEDIA_ELEMENTS);
-                page.links.push(Link {
+                // A Vue component, or the plugin behind it, reads its attributes in its own way.
+                let is_custom = match kind {
+                    LinkKind::Source => !tag.is_any(&MEDIA_ELEMENTS),
+                    _ => tag.is_component(),
+                };
+                let link = |span: Span, written: &'a str| Link {
                     kind,
-                    span: attribute.span.clone(),
-                    destination: span_of(page.source, value.trim()),
-                    target: decoded(value.trim()),
-                    doubtful,
-                });
+                    span,
+                    destination: span_of(page.source, written),
+                    target: decoded(written),
+                    doubtful: is_custom && !page.dialect.syntax.has_jsx(),
+                };
+                if !attribute.is("srcset") {
+                    page.links.push(link(attribute.span.clone(), value.trim()));
+                    continue;
+                }
+                for url in srcset_urls(value) {
+                    page.links
+                        .extend(span_of(page.source, url).map(|span| link(span, url)));
+                }
             }
         }
     }
@@ -47,10 +57,30 @@ fn link_kind(tag: &Tag, attribute: &Attribute) -> Option<LinkKind> {
         None
     } else if attribute.is("href") {
         Some(LinkKind::Href)
-    } else if attribute.is("src") {
+    } else if attribute.is("src") || attribute.is("srcset") {
         Some(LinkKind::Source)
     } else {
         None
+    }
+}
+
+/// The URLs of `a.png 1x, b.png 2x`. A comma inside a URL belongs to it.
+fn srcset_urls(srcset: &str) -> Vec<&str> {
+    let mut urls = Vec::new();
+    if has_placeholder(srcset) {
+        return urls;
+    }
+    let mut rest = srcset;
+    loop {
+        rest = rest.trim_start_matches(|c: char| c.is_ascii_whitespace() || matches!(c, ',' | '>'));
+        let Some(url) = rest.split_ascii_whitespace().next() else {
+            return urls;
+        };
+        urls.push(url.trim_end_matches(','));
+        rest = &rest[url.len()..];
+        if !url.ends_with(',') {
+            rest = rest.split_once(',').map_or("", |(_size, rest)| rest);
+        }
     }
 }
 

@@ -1,7 +1,8 @@
 //! Headings, with the text that site generators make anchors from.
 
 use super::html::{Tag, decoded, without_tags};
-use super::{Block, BlockKind, Page, PieceKind, attribute_list};
+use super::{Block, BlockKind, Dialect, HeadingId, Page, PieceKind, attribute_list};
+use crate::text::lines::{line_start, lines_from};
 use crate::text::{Span, span_of};
 
 #[derive(Debug, Clone)]
@@ -12,12 +13,21 @@ pub struct Heading {
     #[allow(dead_code)]
     pub title: Span,
     pub runs: Vec<(Run, String)>,
-    /// Set by `{#id}`.
+    /// The entities in `runs`, which some generators slug as written.
+    pub entities: Vec<Entity>,
+    /// Set by `{#id}`, or in the site's own way.
     pub id: Option<String>,
     /// Written as `<h2>`.
     pub is_html: bool,
     /// Holds an expression or a template, so its final text is not known.
     pub is_computed: bool,
+}
+
+#[derive(Debug, Clone)]
+#[allow(dead_code)]
+pub struct Entity {
+    pub shown: String,
+    pub written: String,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -38,6 +48,7 @@ impl Heading {
             title: 0..0,
             runs: vec![(Run::Prose, text.to_owned())],
             id: None,
+            entities: Vec::new(),
             is_html: false,
             is_computed: false,
         }
@@ -63,6 +74,14 @@ impl Heading {
             PieceKind::Text => {
                 self.is_computed |= written.contains("{{") || written.contains("{%");
                 self.push(Run::Prose, written);
+            }
+            PieceKind::Literal(_) if written.starts_with('&') => {
+                let shown = decoded(written).into_owned();
+                self.push(Run::Prose, &shown);
+                self.entities.push(Entity {
+                    shown,
+                    written: written.to_owned(),
+                });
             }
             PieceKind::Literal(c) => self.push(Run::Prose, c.encode_utf8(&mut [0; 4])),
             PieceKind::Code => self.push(Run::Code, code_text(written)),
@@ -130,22 +149,16 @@ fn of_element(page: &Page, opener: &Tag, later_tags: &[Tag]) -> Option<Heading> 
 
 /// Reads any block as a heading.
 pub fn of_block(page: &Page, block: &Block, level: u8) -> Heading {
-    let mut written = &page.source[block.span.clone()];
-    let mut id = None;
-    if page.dialect.attributes
-        && let Some(brace) = written.rfind('{')
-        && attribute_list::is_one(&written[brace..])
-    {
-        id = attribute_list::id(&written[brace..]).map(str::to_owned);
-        written = written[..brace].trim_end_matches([' ', '\\']);
-    }
-    let end = block.span.start + written.len();
+    let written = &page.source[block.span.clone()];
+    let (text, id) = without_id(written, page.dialect);
+    let end = block.span.start + text.len();
     let mut heading = Heading {
         level,
         span: block.span.clone(),
         title: title_in(page, block.span.start..end),
         runs: Vec::new(),
-        id,
+        id: id.or_else(|| id_beside(page, block)).map(str::to_owned),
+        entities: Vec::new(),
         is_html: false,
         is_computed: false,
     };
@@ -158,6 +171,59 @@ pub fn of_block(page: &Page, block: &Block, level: u8) -> Heading {
         }
     }
     heading
+}
+
+/// A heading's text up to any id or attribute list at its end, and that id.
+fn without_id(written: &str, dialect: Dialect) -> (&str, Option<&str>) {
+    let own_form = match dialect.heading_id {
+        HeadingId::None => None,
+        HeadingId::Brackets => written
+            .strip_suffix(']')
+            .and_then(|rest| rest.rsplit_once("[#")),
+        HeadingId::Colon => written
+            .rsplit_once(" :id=")
+            .filter(|(_, id)| !id.contains(' ')),
+    };
+    if let Some((text, id)) = own_form {
+        return (text.trim_end_matches([' ', '\\']), Some(id));
+    }
+    if dialect.attributes
+        && let Some(brace) = written.rfind('{')
+        && attribute_list::is_one(&written[brace..])
+    {
+        let text = written[..brace].trim_end_matches([' ', '\\']);
+        return (text, attribute_list::id(&written[brace..]));
+    }
+    (written, None)
+}
+
+/// kramdown's `{: #id }`, on the line after or before a heading.
+fn id_beside<'a>(page: &Page<'a>, block: &Block) -> Option<&'a str> {
+    if !page.dialect.kramdown || !matches!(block.kind, BlockKind::Heading(_)) {
+        return None;
+    }
+    let is_underline = |line: &str| !line.is_empty() && line.trim_matches(['=', '-']).is_empty();
+    let after = lines_from(page.source, block.span.end)
+        .skip(1)
+        .take(2)
+        .map(|(_, line)| line.trim())
+        .find(|line| !is_underline(line));
+    let own_line = line_start(page.source.as_bytes(), block.span.start);
+    let above = page
+        .source
+        .get(page.frontmatter.end..own_line)
+        .unwrap_or_default();
+    let mut lines_above = above.lines().rev().map(str::trim);
+    // A list directly below other text belongs to that text.
+    let before = match (lines_above.next(), lines_above.next()) {
+        (line, None | Some("")) => line,
+        _ => None,
+    };
+    after
+        .into_iter()
+        .chain(before)
+        .filter(|line| line.starts_with("{:"))
+        .find_map(attribute_list::id)
 }
 
 /// `written`, less the spaces, comments and empty elements at its ends.

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::jsx::{Reach, Scanner};
-use crate::text::Span;
+use crate::text::{Span, template, without_bom};
 
 #[derive(Debug, Clone)]
 pub struct Tag<'a> {
@@ -72,7 +72,7 @@ impl<'a> Tag<'a> {
                 [] | [b'<', ..] => break,
                 [b'\n', ..] if reach.ends_at(bytes, at) => break,
                 // The marker of a block quote, before a tag's further attributes.
-                [b'\n', b'>', ..] if is_in_quote(bytes, start) => at + 2,
+                [b'\n', b'>', ..] if is_in_quote(source, start) => at + 2,
                 [b'/' | b' ' | b'\t' | b'\r' | b'\n', ..] => at + 1,
                 [b'{', ..] => match scanner.expression_end(bytes, at, Reach::Page) {
                     Some(end) => end,
@@ -109,14 +109,26 @@ fn tag_name(text: &str) -> Option<&str> {
     is_valid.then_some(name)
 }
 
-fn is_in_quote(bytes: &[u8], at: usize) -> bool {
-    bytes[..at]
-        .iter()
-        .rev()
-        .take(200)
-        .take_while(|byte| **byte != b'\n')
-        .last()
-        == Some(&b'>')
+/// Whether the line that holds `at` opens with a quote mark.
+pub(super) fn is_in_quote(source: &str, at: usize) -> bool {
+    let near = &source[source.ceil_char_boundary(at.saturating_sub(200))..at];
+    let line = near.rsplit('\n').next().unwrap_or(near);
+    without_bom(line).trim_start().starts_with('>')
+}
+
+/// Where the quoted value at `start` closes. Quotes in a template's tags do not close it.
+fn closing_quote(source: &str, start: usize, scanner: &mut Scanner) -> Option<usize> {
+    let bytes = source.as_bytes();
+    let mut at = start + 1;
+    while let Some(length) = memchr::memchr2(bytes[start], b'{', &bytes[at..]) {
+        at += length;
+        if bytes[at] != b'{' {
+            return Some(at);
+        }
+        at += template::leading_tag(&source[at..]).map_or(1, str::len);
+    }
+    scanner.waste(bytes.len() - start);
+    None
 }
 
 fn read_attribute<'a>(
@@ -149,8 +161,8 @@ fn read_attribute<'a>(
     }
     let at = skip_space(equals + 1);
     let (value, end) = match *bytes.get(at)? {
-        quote @ (b'"' | b'\'') => {
-            let closer = scanner.find(bytes, at + 1, &[quote])?;
+        b'"' | b'\'' => {
+            let closer = closing_quote(source, at, scanner)?;
             (Some(&source[at + 1..closer]), closer + 1)
         }
         b'{' => {

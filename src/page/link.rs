@@ -17,7 +17,7 @@ pub struct Link<'a> {
     pub destination: Option<Span>,
     /// The path, query and fragment, with Markdown's escapes and entities resolved.
     pub target: Cow<'a, str>,
-    /// It may never be shown: an unused definition, or a link in a shortcode's body.
+    /// It may never be shown: an unused definition, or a link in a shortcode's body. Or a tool wrote it.
     pub doubtful: bool,
 }
 
@@ -25,9 +25,11 @@ pub struct Link<'a> {
 pub enum LinkKind {
     Markdown,
     Image,
+    /// A link or image with a bare space in its destination, which the site shows as plain text.
+    Spaced,
     /// An `href` attribute.
     Href,
-    /// A `src` attribute.
+    /// A `src` attribute, or one candidate of a `srcset`.
     Source,
     Wiki,
     Import,
@@ -35,4 +37,18 @@ pub enum LinkKind {
     Field,
     /// A template tag or shortcode that names a source file. Only a generator knows which do.
     Reference,
+}
+
+impl Link<'_> {
+    /// The title after a Markdown destination, as written and without its quotes.
+    #[allow(dead_code)]
+    pub fn title<'s>(&self, source: &'s str) -> Option<&'s str> {
+        if !matches!(self.kind, LinkKind::Markdown | LinkKind::Image) {
+            return None;
+        }
+        let rest = source.get(self.destination.as_ref()?.end..self.span.end)?;
+        let rest = rest.trim_start_matches('>').trim_start();
+        let quote = rest.chars().next().filter(|c| matches!(c, '"' | '\''))?;
+        Some(rest[1..].rsplit_once(quote)?.0)
+    }
 }

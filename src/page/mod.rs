@@ -13,28 +13,33 @@ mod dialect;
 mod directives;
 mod elements;
 pub mod frontmatter;
+mod generated;
 pub mod heading;
 pub mod html;
 mod inline;
 mod jsx;
 mod link;
+mod loose_links;
 mod markdown;
 mod markers;
+mod paragraphs;
 mod prepass;
 
+#[cfg(test)]
+mod fact_tests;
 #[cfg(test)]
 mod oracle_tests;
 #[cfg(test)]
 mod span_tests;
 
 use std::borrow::Cow;
+use std::sync::OnceLock;
 
-use crate::limits;
-use crate::text::lines::{line_start, lines_from};
 use crate::text::{Span, covers};
 pub use block::{Block, BlockKind, Inline, Piece, PieceKind};
 pub use brackets::{Citation, Undefined};
-pub use dialect::{Dialect, Syntax};
+#[allow(unused_imports)]
+pub use dialect::{Dialect, HeadingId, MdxRules, Syntax};
 pub use directives::{Comment, Import, Snippet, Tab, Template};
 use frontmatter::Frontmatter;
 use heading::Heading;
@@ -58,6 +63,8 @@ pub struct Page<'a> {
     pub comments: Vec<Comment<'a>>,
     pub templates: Vec<Template<'a>>,
     pub imports: Vec<Import<'a>>,
+    /// The code of MDX `import` and `export` statements, and of `<script>` elements.
+    pub modules: Vec<Span>,
     pub snippets: Vec<Snippet<'a>>,
     pub tabs: Vec<Tab<'a>>,
     pub code_blocks: Vec<Span>,
@@ -71,8 +78,11 @@ pub struct Page<'a> {
     pub citations: Vec<Citation>,
     /// The entries of the page's sources list.
     pub sources: Vec<Citation>,
+    /// A heading names sources, and nothing stands under it.
+    pub has_empty_sources: bool,
     /// Too many tags or braces never close, so the facts may be wrong.
     pub garbled: bool,
+    line_index: OnceLock<paragraphs::LineIndex>,
 }
 
 impl<'a> Page<'a> {
@@ -83,10 +93,7 @@ impl<'a> Page<'a> {
         }
         let frontmatter = frontmatter::split(source, dialect)?;
         if depth::is_too_deep(source, frontmatter.end) {
-            return Err(format!(
-                "quotes or lists are nested more than {} levels deep",
-                limits::MARKDOWN_DEPTH
-            ));
+            return Err(depth::refusal());
         }
         let mut page = Self {
             source,
@@ -95,10 +102,19 @@ impl<'a> Page<'a> {
             conflicts: conflict::find(source),
             ..Self::default()
         };
-        let context = markdown::read(&mut page);
+        let context = markdown::read(&mut page)?;
         page.headings = heading::all(&page);
         let brackets = inline::read(&mut page);
+        loose_links::record(&mut page);
         brackets.classify(&mut page, &context);
+        if dialect.vault {
+            inline::wikilink::record_those_in_properties(&mut page);
+        }
+        let generated = generated::blocks(&page.comments);
+        for link in &mut page.links {
+            link.doubtful |= covers(&generated, link.span.start);
+        }
+        page.links.sort_by_key(|link| link.span.start);
         Ok(page)
     }
 
@@ -128,6 +144,12 @@ impl<'a> Page<'a> {
             .filter(|block| block.span.start <= at)
     }
 
+    fn piece_at(&self, at: usize) -> Option<&Piece> {
+        self.pieces
+            .get(self.pieces.partition_point(|piece| piece.span.end <= at))
+            .filter(|piece| piece.span.start <= at)
+    }
+
     pub fn is_prose(&self, block: &Block, span: Span) -> bool {
         let pieces = self.pieces_of(block);
         let piece = pieces.get(pieces.partition_point(|piece| piece.span.end <= span.start));
@@ -136,24 +158,6 @@ impl<'a> Page<'a> {
                 && piece.span.start <= span.start
                 && span.end <= piece.span.end
         }) && !covers(&self.protected, span.start)
-    }
-
-    /// What a comment speaks about: the text from its own line to the next blank line that is outside code.
-    pub fn block_after(&self, comment: &Span) -> Span {
-        const MOST_LINES: usize = 2000;
-        let start = line_start(self.source.as_bytes(), comment.start);
-        let is_blank = |text: &str| text.trim_matches([' ', '\t', '>']).is_empty();
-        let mut has_text = !is_blank(&self.source[start..comment.start]);
-        for (at, line) in lines_from(self.source, comment.end).take(MOST_LINES) {
-            if is_blank(line) && has_text && !self.is_code(at) {
-                return start..at;
-            }
-            has_text |= !is_blank(line) && !line.contains("kbcheck-ignore");
-        }
-        start
-            ..lines_from(self.source, comment.end)
-                .nth(MOST_LINES)
-                .map_or(self.source.len(), |(at, _)| at)
     }
 
     /// The tags that start in `span`.

@@ -15,7 +15,7 @@ const SYNTAXES: [Syntax; 4] = [
 ];
 
 /// Ways to write one link, with `@` for its destination.
-const FORMS: [&str; 19] = [
+const FORMS: [&str; 21] = [
     "[a](@)",
     "[](@)",
     "![a](@)",
@@ -32,7 +32,9 @@ const FORMS: [&str; 19] = [
     "| a |\n|---|\n| [a](@) |",
     "## 字 [a](@)",
     "<a href=\"@\">a</a>",
-    "a <img src=' @ ' />",
+    "a <img\nsrc=' @ ' />",
+    "[b]\n\n[b]: <@>",
+    "<source srcset=\"https://a.b/c,d 1x, @ 2x\">",
     "[[@|alias]]",
     "![[@]]",
 ];

@@ -2,6 +2,7 @@ use rustc_hash::FxHashSet;
 
 use super::PageInput;
 use crate::finding::{Fault, Rule, Severity};
+use crate::page::Citation;
 
 pub const RULE: Rule = Rule {
     name: "citation-unused",
@@ -17,7 +18,7 @@ pub const RULE: Rule = Rule {
 pub fn check(input: &PageInput) -> Vec<Fault> {
     let page = input.page;
     let is_bracketed = |start: usize| page.source[start..].starts_with('[');
-    let expects_citations = !page.citations.is_empty()
+    let expects_citations = page.citations.iter().any(Citation::is_evidence)
         || page
             .sources
             .first()

@@ -11,7 +11,11 @@ pub const RULE: Rule = Rule {
 };
 
 pub fn fault(found: &encoding::Fault) -> Fault {
-    let help = "convert it to UTF-8, as with `iconv -f ENCODING -t UTF-8`, or save it as UTF-8 in an editor";
+    let help = if found.cause == encoding::PARTLY_UTF16 {
+        "remove that part and write it again as UTF-8, as with `Add-Content -Encoding utf8`"
+    } else {
+        "convert it to UTF-8, as with `iconv -f ENCODING -t UTF-8`, or save it as UTF-8 in an editor"
+    };
     Fault::new(
         found.at..found.at,
         "",

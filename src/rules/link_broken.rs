@@ -29,7 +29,7 @@ pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
         let noun = match link.kind {
             LinkKind::Image => "image",
             LinkKind::Import => "import",
-            LinkKind::Field | LinkKind::Reference => "link target",
+            LinkKind::Spaced | LinkKind::Field | LinkKind::Reference => "link target",
             LinkKind::Source | LinkKind::Wiki => "file",
             LinkKind::Markdown | LinkKind::Href => "link target",
         };

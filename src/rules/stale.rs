@@ -24,6 +24,7 @@ pub const RULE: Rule = Rule {
 
 const BEFORE_DATE: [&str; 5] = ["as of ", "As of ", "AS OF ", "截至", "截止"];
 const AFTER_DATE: [&str; 2] = ["時点", "現在"];
+const SEPARATORS: [&str; 5] = ["-", "/", ".", "–", "／"];
 
 /// A date in the text.
 struct Stamp {
@@ -104,12 +105,15 @@ fn leading_date(text: &str) -> Option<Stamp> {
         .take(3)
         .collect();
     let end_of = |index: usize| Some(span_of(text, words.get(index)?)?.end);
+    // What stands between a word and the one before it.
+    let gap_before =
+        |index: usize| Some(&text[end_of(index - 1)?..end_of(index)? - words[index].len()]);
     let year = words
         .iter()
         .position(|word| word.len() == 4 && word.parse::<i16>().is_ok())?;
     let month = if year > 0 {
         words[..year].iter().find_map(|word| month_named(word))?
-    } else if end_of(1)? - end_of(0)? <= " 年 06".len() {
+    } else if gap_before(1).is_some_and(|gap| SEPARATORS.contains(&gap) || gap.trim() == "年") {
         words[1].parse().ok()?
     } else {
         return None;
@@ -118,9 +122,10 @@ fn leading_date(text: &str) -> Option<Stamp> {
         .ok()?
         .last_of_month();
     if let Some(end) = end_of(2) {
-        let ends_with_day =
-            year == 0 && end - end_of(1)? <= "月01".len() && !text[..end].contains(',');
-        if (year == 2 || ends_with_day)
+        let gap = gap_before(2)?;
+        let ends_with_day = SEPARATORS.contains(&gap)
+            || gap.trim() == "月" && text[end..].trim_start().starts_with(['日', '號', '号']);
+        if (year == 2 || year == 0 && ends_with_day)
             && let Some(day) = date::read(start)
         {
             return Some(Stamp { day, span: 0..end });
@@ -144,6 +149,9 @@ mod tests {
             "2026-06, 10 of them",
             " 2026 年 6 月，共有 3 個",
             "June 2026.",
+            "2026-06 [1]",
+            "2026-06 (3 of them)",
+            "2026年6月[1]",
             "**2026/6**",
         ] {
             assert_eq!(
@@ -156,6 +164,7 @@ mod tests {
             "2026-06-05 it",
             "June 5, 2026",
             "5 June 2026",
+            "2026 年 6 月 5 日",
             "2026年6月5日",
         ] {
             assert_eq!(
@@ -164,7 +173,7 @@ mod tests {
                 "{text}"
             );
         }
-        for text in ["version 2026.6", "now", "2026, about 5"] {
+        for text in ["version 2026.6", "now", "2026, about 5", "2026 [1]"] {
             assert!(leading_date(text).is_none(), "{text}");
         }
     }

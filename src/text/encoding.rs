@@ -1,5 +1,9 @@
 //! Text is UTF-8. Anything else is named, never guessed at or converted.
 
+use super::lines::line_start;
+
+pub const PARTLY_UTF16: &str = "from here on it is UTF-16, as PowerShell's `>>` appends it";
+
 #[derive(Debug)]
 pub struct Fault {
     /// The offset of the first byte that is not UTF-8.
@@ -14,9 +18,42 @@ pub fn decode(bytes: &[u8]) -> Result<&str, Fault> {
             cause: "it is UTF-16, not UTF-8",
         });
     }
+    if let Some(at) = utf16_start(bytes) {
+        return Err(Fault {
+            at,
+            cause: PARTLY_UTF16,
+        });
+    }
     let cause = "it is not UTF-8, but perhaps Big5, GBK, Shift_JIS or Windows-1252";
     simdutf8::compat::from_utf8(bytes).map_err(|error| Fault {
         at: error.valid_up_to(),
         cause,
     })
+}
+
+/// The start of the first line that has the zero bytes of UTF-16. For ASCII text, that is also valid UTF-8.
+fn utf16_start(bytes: &[u8]) -> Option<usize> {
+    let zero = memchr::memchr_iter(0, bytes).find(|&at| {
+        matches!(
+            bytes[at.saturating_sub(1)..],
+            [b'\n', 0] | [1..=255, 0, 1..=255, 0, ..]
+        )
+    })?;
+    Some(line_start(bytes, zero - 1))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn appended_utf16_is_found_where_it_starts() {
+        for appended in ["[x](gone.md)\r\n", "備份\r\n", "備份\n", "\u{feff}ab"] {
+            let mut bytes = "字\n".as_bytes().to_vec();
+            bytes.extend(appended.encode_utf16().flat_map(u16::to_le_bytes));
+            let fault = decode(&bytes).unwrap_err();
+            assert_eq!((fault.at, fault.cause), (4, PARTLY_UTF16), "{appended:?}");
+        }
+        assert!(decode(b"Split on \0 or on a tab.\n").is_ok());
+    }
 }

@@ -12,6 +12,23 @@ pub fn destination_has_placeholder(destination: &str) -> bool {
     has_placeholder(destination) || destination.contains(['{', '$']) || destination.contains("%7B")
 }
 
+/// The `{{…}}` or `{%…%}` that opens `text`, if it is short and ends on that line.
+pub fn leading_tag(text: &str) -> Option<&str> {
+    const LONGEST: usize = 500;
+    let bytes = text.as_bytes();
+    let closer = match bytes {
+        [b'{', b'{', ..] => b"}}",
+        [b'{', b'%', ..] => b"%}",
+        _ => return None,
+    };
+    let near = &bytes[2..bytes.len().min(LONGEST)];
+    let end = 2 + memchr::memchr3(b'}', b'{', b'\n', near)?;
+    let end = [end + 1, end + 2]
+        .into_iter()
+        .find(|&end| bytes.get(2..end).is_some_and(|tag| tag.ends_with(closer)))?;
+    Some(&text[..end])
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

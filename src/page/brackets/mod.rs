@@ -6,8 +6,8 @@ mod undefined;
 
 use super::Page;
 use crate::text::{Span, covers};
-use citations::Candidate;
 pub use citations::Citation;
+use citations::{Attachment, Candidate};
 pub use undefined::Undefined;
 
 /// Longer text in brackets is neither a citation nor a footnote marker.
@@ -54,20 +54,30 @@ impl Brackets {
             self.footnote_markers.push(span);
             return;
         }
-        let Some(citation) = Citation::read(source, span.clone()) else {
+        let Some(mut citation) = Citation::read(source, span.clone()) else {
             return;
         };
         let opens_line = line_start == Some(start);
-        let continues_run = self
-            .citations
-            .last()
-            .is_some_and(|last| last.citation.span.end == start);
-        if opens_line || continues_run || !citations::is_index(source, start) {
-            self.citations.push(Candidate {
-                could_be_entry: opens_line && citation.numbers.len() == 1 && span.end < end,
-                citation,
-            });
+        let previous = self.citations.last().map(|last| &last.citation);
+        if let Some(previous) = previous.filter(|previous| previous.span.end == start) {
+            // `[1][2]` is all citations, or all indexes.
+            citation.is_attached = previous.is_attached;
+            citation.certain &= previous.is_evidence();
+        } else if !opens_line {
+            match citations::attachment(&source[..start]) {
+                Attachment::None => {}
+                Attachment::ToName => citation.is_attached = true,
+                Attachment::ToWord => {
+                    citation.is_attached = true;
+                    citation.certain = false;
+                }
+                Attachment::ToCode => return,
+            }
         }
+        self.citations.push(Candidate {
+            could_be_entry: opens_line && citation.numbers.len() == 1 && span.end < end,
+            citation,
+        });
     }
 
     /// Gives the page its citations, sources and undefined labels.

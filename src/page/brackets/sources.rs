@@ -23,6 +23,11 @@ pub fn tell_from_citations(page: &mut Page, candidates: Vec<Candidate>, context:
         return;
     }
     let sections = sections(page);
+    // A section holds the marks that close its heading and open the next.
+    let is_empty = |section: &Span| {
+        !page.source[section.clone()].contains(|c: char| !c.is_whitespace() && !"#=-".contains(c))
+    };
+    page.has_empty_sources = !sections.is_empty() && sections.iter().all(is_empty);
     for candidate in candidates {
         place(page, candidate, &sections);
     }
@@ -140,6 +145,7 @@ fn entry(number: u64, span: &Span) -> Citation {
         span: span.clone(),
         numbers: u32::try_from(number).into_iter().collect(),
         certain: true,
+        is_attached: false,
     }
 }
 
@@ -167,6 +173,7 @@ fn add_marked_up_numbers(page: &mut Page, sections: &[Span]) {
                 span: piece.span.clone(),
                 numbers,
                 certain: false,
+                is_attached: false,
             });
         }
     }

@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::Context;
 use crate::page::Page;
+use crate::page::html::is_in_quote;
 use crate::text::nearest::within_distance;
 use crate::text::script::is_word_byte;
 use crate::text::{Span, covers};
@@ -31,6 +32,7 @@ pub fn footnotes<'a>(page: &Page<'a>, markers: &[Span]) -> Vec<Undefined<'a>> {
         .map(|marker| label_of(marker).to_lowercase())
         .collect();
     let may_be_defined_elsewhere = page.includes_text() || page.dialect.shared_definitions;
+    let shown_as_code = loosely_defined_labels(source);
 
     let mut undefined = Vec::new();
     for marker in markers {
@@ -44,12 +46,15 @@ pub fn footnotes<'a>(page: &Page<'a>, markers: &[Span]) -> Vec<Undefined<'a>> {
         let is_attached =
             source[..marker.start].ends_with(|c: char| !c.is_whitespace() && !"(/^=".contains(c));
         let is_marker = is_attached || !page.footnotes.is_empty() || label.parse::<u32>().is_ok();
+        // A page that teaches footnotes quotes a marker, and shows its definition as code.
+        let is_sample = is_in_quote(source, marker.start)
+            && shown_as_code.contains(&format!("^{}", label.to_lowercase()));
         let labels = page.footnotes.iter().take(200).map(String::as_str);
         undefined.push(Undefined {
             span: marker.clone(),
             label,
             nearest: within_distance(label, labels, label.len() / 4).map(str::to_owned),
-            certain: is_marker && !may_be_defined_elsewhere,
+            certain: is_marker && !is_sample && !may_be_defined_elsewhere,
         });
     }
     undefined

@@ -3,7 +3,7 @@
 mod math;
 mod search;
 mod templates;
-mod wikilink;
+pub mod wikilink;
 
 use super::brackets::Brackets;
 use super::{Link, LinkKind, Page, PieceKind, elements, merged};
@@ -66,7 +66,6 @@ fn protect(page: &mut Page, mut inert: Vec<Span>, doubtful: Vec<Span>) {
     for link in &mut page.links {
         link.doubtful |= page.garbled || is_template || covers(&doubtful, link.span.start);
     }
-    page.links.sort_by_key(|link| link.span.start);
     let unwrapped = std::mem::take(&mut page.protected);
     page.protected = merged([verbatim, inert, doubtful, unwrapped].concat());
 }

@@ -1,7 +1,7 @@
 //! `[[note#heading|alias]]`.
 
 use super::Scan;
-use crate::page::{Link, LinkKind};
+use crate::page::{Link, LinkKind, Page};
 use crate::text::span_of;
 
 const LONGEST: usize = 1000;
@@ -15,12 +15,7 @@ impl Scan<'_, '_> {
             return None;
         }
         let inside = &source[start + 2..closer];
-        let before_alias = inside.split('|').next().unwrap_or(inside);
-        // In a table, the bar is escaped.
-        let target = before_alias.trim_end_matches('\\');
-        if inside.contains('\n') || target.contains('[') {
-            return None;
-        }
+        let target = target_in(inside)?;
         let end = closer + 2;
         if self.page.dialect.vault || could_name_a_note(inside, target) {
             self.page.links.push(Link {
@@ -33,6 +28,45 @@ impl Scan<'_, '_> {
         }
         Some(end)
     }
+}
+
+fn target_in(inside: &str) -> Option<&str> {
+    let before_alias = inside.split('|').next().unwrap_or(inside);
+    // In a table, the bar is escaped.
+    let target = before_alias.trim_end_matches('\\');
+    (!inside.contains('\n') && !target.contains('[')).then_some(target)
+}
+
+/// A frontmatter value that is one wikilink, in quotes, is a link.
+pub fn record_those_in_properties(page: &mut Page) {
+    let mut links = Vec::new();
+    for node in page.frontmatter.fields().descendants() {
+        let Some(text) = node.text() else { continue };
+        let inside = text
+            .strip_prefix("[[")
+            .and_then(|rest| rest.strip_suffix("]]"));
+        let Some(target) = inside
+            .filter(|inside| !inside.contains("]]"))
+            .and_then(target_in)
+        else {
+            continue;
+        };
+        let target = target.trim();
+        let written = node.text_span(page.source);
+        let destination = written.as_ref().zip(span_of(text, target));
+        links.push(Link {
+            kind: LinkKind::Wiki,
+            destination: destination
+                .map(|(text, part)| text.start + part.start..text.start + part.end),
+            span: written.unwrap_or(node.span.clone()),
+            target: target.to_owned().into(),
+            doubtful: false,
+        });
+    }
+    // A YAML alias repeats the values of its anchor.
+    links.sort_by_key(|link| link.span.start);
+    links.dedup_by_key(|link| link.span.start);
+    page.links.append(&mut links);
 }
 
 /// Outside a vault, double brackets are also shell tests, nested lists and `[[toc]]`.

@@ -32,6 +32,7 @@ pub fn record_mask<'a>(page: &mut Page<'a>, Mask { span, hides }: Mask<'a>) -> P
         Hidden::Module => {
             record_ids(page, text);
             record_imports(page, span.clone());
+            page.modules.push(span.clone());
         }
     }
     Piece { kind, span }
@@ -97,6 +98,9 @@ pub fn record_html(page: &mut Page, span: Span, scanner: &mut Scanner) {
             if opens_raw_text(&tag) {
                 let end = find(html, at, &format!("</{}", tag.name)).unwrap_or(html.len());
                 page.imports.extend(jsx::imports(source, at..end));
+                if tag.is("script") {
+                    page.modules.push(at..end);
+                }
                 at = end;
             }
             page.tags.push(tag);

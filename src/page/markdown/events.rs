@@ -13,7 +13,7 @@ use crate::text::Span;
 pub struct Collector<'p, 'a> {
     page: &'p mut Page<'a>,
     blocks: BlockBuilder<'a>,
-    links: LinkCollector<'a>,
+    links: LinkCollector<'p, 'a>,
     scanner: Scanner,
     /// The next number of each open list. `None` for one with bullets.
     open_lists: Vec<Option<u64>>,
@@ -21,6 +21,8 @@ pub struct Collector<'p, 'a> {
     open_code: Option<CodeBlock>,
     /// How far the events so far have accounted for the source.
     read_to: usize,
+    /// How many quotes and list items are open.
+    pub depth: usize,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -30,15 +32,16 @@ enum CodeBlock {
 }
 
 impl<'p, 'a> Collector<'p, 'a> {
-    pub fn new(page: &'p mut Page<'a>, masked: Vec<Piece>) -> Self {
+    pub fn new(page: &'p mut Page<'a>, view: &'p str, masked: Vec<Piece>) -> Self {
         Self {
             blocks: BlockBuilder::new(page.source, masked),
-            links: LinkCollector::new(page.source),
+            links: LinkCollector::new(page.source, view),
             scanner: Scanner::for_text_of(page.source.len()),
             open_lists: Vec::new(),
             numbered_items: Vec::new(),
             open_code: None,
             read_to: 0,
+            depth: 0,
             page,
         }
     }
@@ -145,6 +148,7 @@ impl<'p, 'a> Collector<'p, 'a> {
             }
             Start::Item => {
                 self.blocks.boundary(Boundary::Item);
+                self.depth += 1;
                 if let [Some(next)] = self.open_lists.as_mut_slice() {
                     let number = *next;
                     *next += 1;
@@ -155,7 +159,10 @@ impl<'p, 'a> Collector<'p, 'a> {
                 self.blocks.boundary(Boundary::Footnote);
                 self.page.footnotes.push(label.into_string());
             }
-            Start::BlockQuote(_) => self.blocks.boundary(Boundary::Quote),
+            Start::BlockQuote(_) => {
+                self.blocks.boundary(Boundary::Quote);
+                self.depth += 1;
+            }
             _ => self.blocks.boundary(Boundary::Other),
         }
     }
@@ -178,6 +185,10 @@ impl<'p, 'a> Collector<'p, 'a> {
                     fences::record(self.page, &span, self.read_to);
                 }
                 self.page.code_blocks.push(span);
+                self.blocks.boundary(Boundary::End);
+            }
+            End::Item | End::BlockQuote(_) => {
+                self.depth -= 1;
                 self.blocks.boundary(Boundary::End);
             }
             End::List(_) => {

@@ -10,8 +10,10 @@ use crate::page::brackets::Definition;
 use crate::page::{Link, LinkKind};
 use crate::text::Span;
 
-pub struct LinkCollector<'a> {
+pub struct LinkCollector<'v, 'a> {
     source: &'a str,
+    /// What the parser read.
+    view: &'v str,
     pub found: Vec<Link<'a>>,
     /// For each open link or image, its place in `found` if it is written inline.
     open: Vec<Option<usize>>,
@@ -19,10 +21,11 @@ pub struct LinkCollector<'a> {
     used_labels: FxHashMap<String, LinkKind>,
 }
 
-impl<'a> LinkCollector<'a> {
-    pub fn new(source: &'a str) -> Self {
+impl<'v, 'a> LinkCollector<'v, 'a> {
+    pub fn new(source: &'a str, view: &'v str) -> Self {
         Self {
             source,
+            view,
             found: Vec::new(),
             open: Vec::new(),
             used_labels: FxHashMap::default(),
@@ -63,7 +66,8 @@ impl<'a> LinkCollector<'a> {
     pub fn close(&mut self, tail: Span) {
         if let Some(Some(index)) = self.open.pop() {
             let link = &mut self.found[index];
-            link.destination = destination::of_inline_link(self.source, tail, &link.target);
+            link.destination = destination::of_inline_link(self.view, tail, &link.target);
+            unmask(link, self.source, self.view);
         }
     }
 
@@ -71,16 +75,30 @@ impl<'a> LinkCollector<'a> {
     pub fn define(&mut self, Definition { label, span }: &Definition, target: &str) {
         let used_as = self.used_labels.get(&label.to_lowercase()).copied();
         // Without a use, a lone word is as likely a note to the author as a path.
-        if used_as.is_none() && !target.contains(['/', '.', '#']) {
+        if used_as.is_none() && !target.contains(['/', '.', '#', '{']) {
             return;
         }
-        self.found.push(Link {
+        let mut link = Link {
             kind: used_as.unwrap_or(LinkKind::Markdown),
             span: span.clone(),
-            destination: destination::of_definition(self.source, span.clone(), target),
+            destination: destination::of_definition(self.view, span.clone(), target),
             target: target.to_owned().into(),
             doubtful: used_as.is_none(),
-        });
+        };
+        unmask(&mut link, self.source, self.view);
+        self.found.push(link);
+    }
+}
+
+/// Where the pre-pass overwrote part of a destination, the target is what the source says.
+fn unmask<'a>(link: &mut Link<'a>, source: &'a str, view: &str) {
+    let Some(span) = link.destination.clone() else {
+        return;
+    };
+    match source.get(span.clone()) {
+        Some(written) if *written != view[span] => link.target = written.into(),
+        Some(_) => {}
+        None => link.destination = None,
     }
 }
 

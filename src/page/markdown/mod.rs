@@ -12,18 +12,18 @@ use std::cell::RefCell;
 use pulldown_cmark::{BrokenLink, CowStr, Event, LinkType, Options, Parser};
 
 use super::brackets::{Context, Definition};
-use super::{Dialect, Page, Piece, Syntax, prepass};
+use super::{Dialect, Page, Piece, Syntax, depth, prepass};
+use crate::limits;
 use crate::text::Span;
 use events::Collector;
 
-/// Fills in the page, and returns what its brackets may refer to.
-pub fn read(page: &mut Page) -> Context {
+/// Fills in the page, and returns what its brackets may refer to. Fails only past a limit.
+pub fn read(page: &mut Page) -> Result<Context, String> {
     let source = page.source;
-    let body = page.frontmatter.end;
-    if page.dialect.syntax == Syntax::CommonMark {
-        return parse(page, &source[body..], Vec::new());
+    if !prepass::is_needed(page.dialect) {
+        return parse(page, source, Vec::new());
     }
-    let view = prepass::view(source, body, page.dialect.syntax);
+    let view = prepass::view(source, page.frontmatter.end, page.dialect);
     page.garbled = view.garbled;
     page.protected = view.unwrapped;
     let masked = view
@@ -31,17 +31,18 @@ pub fn read(page: &mut Page) -> Context {
         .into_iter()
         .map(|mask| embedded::record_mask(page, mask))
         .collect();
-    let text = simdutf8::basic::from_utf8(&view.bytes[body..]).expect("a view stays UTF-8");
-    let context = parse(page, text, masked);
+    let text = simdutf8::basic::from_utf8(&view.bytes).expect("a view stays UTF-8");
+    let context = parse(page, text, masked)?;
     if page.dialect.syntax == Syntax::PythonMarkdown {
         fences::forget_those_paired_by_line(page);
     }
-    context
+    Ok(context)
 }
 
-/// `text` is the page's body, or the view of it in which the `masked` pieces are overwritten.
-fn parse(page: &mut Page, text: &str, masked: Vec<Piece>) -> Context {
+/// `view` is the source, or a copy of it in which the `masked` pieces are overwritten.
+fn parse(page: &mut Page, view: &str, masked: Vec<Piece>) -> Result<Context, String> {
     let body = page.frontmatter.end;
+    let text = &view[body..];
     let in_source = |span: Span| span.start + body..span.end + body;
     let unresolved = RefCell::new(Vec::new());
     let on_unresolved = |link: BrokenLink| {
@@ -54,13 +55,16 @@ fn parse(page: &mut Page, text: &str, masked: Vec<Piece>) -> Context {
         Parser::new_with_broken_link_callback(text, options(page.dialect), Some(on_unresolved))
             .into_offset_iter();
 
-    let mut collector = Collector::new(page, masked);
+    let mut collector = Collector::new(page, view, masked);
     for (event, span) in events.by_ref() {
         match event {
             Event::Text(shown) if is_verbatim(text, &span, &shown) => {
                 collector.verbatim_text(in_source(span));
             }
             event => collector.event(event, in_source(span)),
+        }
+        if collector.depth > limits::MARKDOWN_DEPTH {
+            return Err(depth::refusal());
         }
     }
     let mut definitions = Vec::new();
@@ -73,11 +77,11 @@ fn parse(page: &mut Page, text: &str, masked: Vec<Piece>) -> Context {
         definitions.push(definition);
     }
     definitions.sort_by_key(|definition| definition.span.start);
-    Context {
+    Ok(Context {
         unresolved: unresolved.take(),
         definitions,
         numbered_items: collector.finish(),
-    }
+    })
 }
 
 fn options(dialect: Dialect) -> Options {

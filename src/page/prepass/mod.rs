@@ -1,15 +1,17 @@
-//! A view of MDX or Python-Markdown that a CommonMark parser reads correctly.
+//! A view of MDX, Python-Markdown or kramdown that a CommonMark parser reads correctly.
 //!
 //! The view is as long as the source, so offsets need no map. Tags and expressions are overwritten.
 //! A line loses indentation by moving the line break before it to the right.
 
+mod html;
+mod liquid;
 mod mdx;
 mod python_markdown;
 
-use super::Syntax;
 use super::html::Tag;
 use super::jsx::Scanner;
 use super::markers::{Indentation, fence_opener, indentation, list_marker, quote_markers};
+use super::{Dialect, Syntax};
 use crate::text::Span;
 use crate::text::lines::line_end;
 
@@ -72,11 +74,15 @@ struct Prepass<'a> {
     at_block_start: bool,
 }
 
-pub fn view(source: &str, body: usize, syntax: Syntax) -> View<'_> {
+pub fn is_needed(dialect: Dialect) -> bool {
+    dialect.syntax != Syntax::CommonMark || dialect.kramdown || dialect.liquid
+}
+
+pub fn view(source: &str, body: usize, dialect: Dialect) -> View<'_> {
     let mut pass = Prepass {
         source,
         body,
-        syntax,
+        syntax: dialect.syntax,
         view: source.as_bytes().to_vec(),
         masks: Vec::new(),
         scanner: Scanner::for_text_of(source.len()),
@@ -87,9 +93,14 @@ pub fn view(source: &str, body: usize, syntax: Syntax) -> View<'_> {
         next_jsx: 0,
         at_block_start: true,
     };
-    let mut start = body;
-    while start < source.len() {
-        start = pass.line(start) + 1;
+    if dialect.liquid {
+        liquid::hide_insides(source, body, &mut pass.view);
+    }
+    if dialect.syntax != Syntax::CommonMark || dialect.kramdown {
+        let mut start = body;
+        while start < source.len() {
+            start = pass.line(start) + 1;
+        }
     }
     View {
         bytes: pass.view,
@@ -170,13 +181,20 @@ impl<'a> Prepass<'a> {
             });
             return text.end;
         }
-        if !self.syntax.has_jsx() {
+        if self.syntax == Syntax::CommonMark {
+            self.html_line(in_item..text.end);
+            return text.end;
+        }
+        if self.syntax == Syntax::PythonMarkdown {
             self.python_markdown_line(in_item..text.end, column_of(in_item), cut);
             return text.end;
         }
-        let line = self.hide_jsx(in_quote..text.end);
+        if is_definition(&bytes[innermost..]) {
+            return text.end;
+        }
+        let line = self.hide_jsx(innermost..text.end);
         // Blanking the first line of a list item would empty the item.
-        if !line.has_text && in_item == text.start {
+        if !line.has_text && in_item == text.start && innermost == in_quote {
             self.view[in_quote..line.end].fill(b' ');
             self.at_block_start = true;
         }
@@ -245,4 +263,22 @@ impl<'a> Prepass<'a> {
         self.view[span.clone()].fill(filler);
         self.masks.push(Mask { span, hides });
     }
+}
+
+/// `[label]: destination`, whose angle brackets and braces are no JSX.
+fn is_definition(line: &[u8]) -> bool {
+    if !line.starts_with(b"[") || line.starts_with(b"[^") {
+        return false;
+    }
+    let Some(label_end) = memchr::memchr(b']', line) else {
+        return false;
+    };
+    let Some(rest) = line[label_end..].strip_prefix(b"]:") else {
+        return false;
+    };
+    let rest = rest.trim_ascii();
+    let is_one_word = !rest.contains(&b' ');
+    is_one_word
+        || rest.ends_with(b"\"")
+        || rest.starts_with(b"<") && memchr::memchr(b'>', rest) == Some(rest.len() - 1)
 }

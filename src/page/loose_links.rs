@@ -1,0 +1,104 @@
+//! `[text](my notes.md)`. CommonMark shows it as plain text, and older parsers make it a link.
+
+use memchr::memmem;
+
+use super::{Link, LinkKind, Page, PieceKind, Syntax, markdown::destination};
+use crate::text::{Span, covers, path, span_of};
+
+/// The most bytes in a link's text, and in its destination.
+const LONGEST: usize = 500;
+
+/// Needs `Page::protected`, and adds the destinations to it.
+pub fn record(page: &mut Page) {
+    let mut destinations = Vec::new();
+    for middle in memmem::find_iter(page.source.as_bytes(), "](") {
+        if let Some(link) = link_around(page, middle) {
+            destinations.push(middle..link.span.end);
+            page.links.push(link);
+        }
+    }
+    if !destinations.is_empty() {
+        destinations.append(&mut page.protected);
+        page.protected = super::merged(destinations);
+    }
+}
+
+fn link_around<'a>(page: &Page<'a>, middle: usize) -> Option<Link<'a>> {
+    let source = page.source;
+    let inside = in_parentheses(&source[middle + 2..])?;
+    let written = without_title(inside.trim());
+    if !written.contains(' ') || !names_a_file(written) {
+        return None;
+    }
+    if page.piece_at(middle)?.kind != PieceKind::Text || covers(&page.protected, middle) {
+        return None;
+    }
+    let bracket = opening_bracket(source, page.block_at(middle)?.span.start..middle)?;
+    if page.piece_at(bracket)?.kind != PieceKind::Text {
+        return None;
+    }
+    let is_image = source[..bracket].ends_with('!');
+    let allows_spaces = page.dialect.syntax == Syntax::PythonMarkdown || page.dialect.kramdown;
+    Some(Link {
+        kind: match (allows_spaces, is_image) {
+            (true, true) => LinkKind::Image,
+            (true, false) => LinkKind::Markdown,
+            (false, _) => LinkKind::Spaced,
+        },
+        span: bracket - usize::from(is_image)..middle + inside.len() + 3,
+        destination: span_of(source, written),
+        target: destination::unescaped(written).into(),
+        doubtful: page.garbled,
+    })
+}
+
+/// The text up to the `)` that closes an open parenthesis, if it is on this line and could be a path.
+fn in_parentheses(text: &str) -> Option<&str> {
+    let mut depth = 0;
+    for (at, byte) in text.bytes().enumerate().take(LONGEST) {
+        match byte {
+            b'(' => depth += 1,
+            b')' if depth == 0 => return Some(&text[..at]),
+            b')' => depth -= 1,
+            b'\n' | b'[' | b']' | b'`' | b'<' | b'{' => return None,
+            _ => {}
+        }
+    }
+    None
+}
+
+fn without_title(inside: &str) -> &str {
+    for quote in ['"', '\''] {
+        if let Some(rest) = inside.strip_suffix(quote)
+            && let Some((before, _)) = rest.rsplit_once(quote)
+            && before.ends_with(' ')
+        {
+            return before.trim_end();
+        }
+    }
+    inside
+}
+
+/// Tells a path from the aside in `rows[i](see below)` or `[1](since v1.2)`.
+fn names_a_file(destination: &str) -> bool {
+    let file = destination.split(['#', '?']).next().unwrap_or(destination);
+    path::extension(file).is_some_and(|extension| {
+        (2..=8).contains(&extension.len())
+            && extension.starts_with(|c: char| c.is_ascii_alphabetic())
+            && extension.bytes().all(|byte| byte.is_ascii_alphanumeric())
+    })
+}
+
+/// The `[` in `before` that a `]` just after it closes.
+fn opening_bracket(source: &str, before: Span) -> Option<usize> {
+    let mut depth = 0;
+    for at in before.rev().take(LONGEST) {
+        match source.as_bytes()[at] {
+            b'[' if depth == 0 => return Some(at),
+            b'[' => depth -= 1,
+            b']' => depth += 1,
+            _ => {}
+        }
+    }
+    None
+}

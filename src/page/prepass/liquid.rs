@@ -1,0 +1,20 @@
+//! Liquid runs before Markdown, so the spaces, quotes and bars in its tags end no link and no cell.
+
+use super::FILLER;
+use crate::text::template;
+
+/// Overwrites the inside of each tag that ends on its own line.
+pub fn hide_insides(source: &str, body: usize, view: &mut [u8]) {
+    let mut at = body;
+    while let Some(length) = memchr::memchr(b'{', &source.as_bytes()[at..]) {
+        let start = at + length;
+        at = start + 1;
+        // With a backtick, these are more likely two code spans that show the delimiters.
+        if let Some(tag) = template::leading_tag(&source[start..])
+            && !tag.contains('`')
+        {
+            at = start + tag.len();
+            view[start + 2..at - 2].fill(FILLER);
+        }
+    }
+}
