@@ -16,6 +16,7 @@
 mod limits;
 mod text;
 
+mod compare;
 mod data;
 mod error;
 mod files;

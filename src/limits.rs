@@ -11,3 +11,5 @@ pub const MARKDOWN_DEPTH: usize = 100;
 pub const PAYLOAD_BYTES: usize = 64_000_000;
 pub const SHELL_COMMAND_BYTES: usize = 200_000;
 pub const STOP_SECONDS: u64 = 20;
+/// All that the hooks keep between calls.
+pub const STATE_BYTES: u64 = 500_000_000;

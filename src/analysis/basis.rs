@@ -22,6 +22,8 @@ pub struct Wanted {
     pub scope: Vec<PathBuf>,
     /// Milder findings are left out, except `page-skipped`.
     pub least: Severity,
+    /// The analysis will be compared with another, so each page is sketched.
+    pub compares: bool,
     /// Counts pages as they are read.
     pub progress: Option<Arc<AtomicUsize>>,
 }
@@ -31,7 +33,15 @@ impl Wanted {
         Self {
             scope: Vec::new(),
             least,
+            compares: false,
             progress: None,
+        }
+    }
+
+    pub fn comparing(self) -> Self {
+        Self {
+            compares: true,
+            ..self
         }
     }
 }
@@ -89,7 +99,13 @@ impl Basis {
             .documents()
             .for_each(|document| document.hash(&mut hasher));
         self.workspace.sites_fingerprint.hash(&mut hasher);
-        (self.today, &self.scope, self.wanted.least).hash(&mut hasher);
+        (
+            self.today,
+            &self.scope,
+            self.wanted.least,
+            self.wanted.compares,
+        )
+            .hash(&mut hasher);
         hasher.finish()
     }
 

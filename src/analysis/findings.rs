@@ -12,9 +12,18 @@ impl Analysis {
     /// The wanted findings that no comment suppresses, in order, with paths from the KB's folder.
     /// `report` gives them their lines and suggestions.
     pub fn findings(&self) -> Result<Vec<Finding>> {
+        Ok(self.apply_policy(self.raw_findings()?))
+    }
+
+    /// In any order, and with paths from the repository.
+    pub(super) fn raw_findings(&self) -> Result<Vec<Finding>> {
         let mut findings = isolated("comparing pages", || Ok(self.findings_across_pages()))?;
         findings.extend(self.findings_within_pages());
         findings.extend(self.findings_of_unreadable_files());
+        Ok(findings)
+    }
+
+    pub(super) fn apply_policy(&self, mut findings: Vec<Finding>) -> Vec<Finding> {
         findings.retain(|finding| self.basis.is_in_scope(&finding.path));
         self.suppress(&mut findings);
 
@@ -27,11 +36,11 @@ impl Analysis {
                 finding.path = self.root().local(&finding.path);
             }
         }
-        Ok(findings)
+        findings
     }
 
     /// `None` if the rule is off there.
-    fn finding(&self, rule: &Rule, file: &str, fault: Fault) -> Option<Finding> {
+    pub(super) fn finding(&self, rule: &Rule, file: &str, fault: Fault) -> Option<Finding> {
         let root = self.root();
         let severity = root.config.severity(rule, &root.collections_of(file))?;
         Some(Finding::new(rule.name, severity, file, fault))
@@ -71,10 +80,10 @@ impl Analysis {
             findings.extend(skipped(&unreadable.folder, &unreadable.cause));
         }
         for (id, site) in self.workspace().sites.iter() {
-            if let Some(settings) = site.unreadable_settings()
-                && self.index.is_active(id)
-            {
-                findings.extend(skipped(&settings.file, &settings.cause));
+            if self.index.is_active(id) {
+                for settings in site.unreadable_files(&self.workspace().tree) {
+                    findings.extend(skipped(&settings.file, &settings.cause));
+                }
             }
         }
         findings

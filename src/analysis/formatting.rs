@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use crate::compare::Lines;
 use crate::edit::FileChange;
 use crate::error::{Error, Result, isolated};
 use crate::format::{self, Reach};
@@ -17,14 +18,24 @@ pub fn edits(workspace: &Workspace, page: &str, text: &str, reach: Reach) -> Res
     })
 }
 
-/// `None` if nothing changes. `file` is the page's canonical path.
-pub fn change(workspace: &Workspace, page: &str, file: &Path) -> Result<Option<FileChange>> {
+/// `None` if nothing changes. `file` is the page's canonical path. `lines_in` says which lines of
+/// its text may change, or `None` for all.
+pub fn change(
+    workspace: &Workspace,
+    page: &str,
+    file: &Path,
+    lines_in: impl FnOnce(&str) -> Option<Lines>,
+) -> Result<Option<FileChange>> {
     let old = workspace
         .root()
         .storage
         .text(file)
         .map_err(|cause| Error::new(cause.to_string()))?;
-    let edits = edits(workspace, page, &old, Reach::Page)?;
+    let edits = match lines_in(&old) {
+        None => edits(workspace, page, &old, Reach::Page)?,
+        Some(lines) if lines.is_empty() => Vec::new(),
+        Some(lines) => edits(workspace, page, &old, Reach::Lines(&lines))?,
+    };
     if edits.is_empty() {
         return Ok(None);
     }

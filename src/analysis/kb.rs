@@ -3,9 +3,9 @@
 use rayon::prelude::*;
 
 use super::basis::{Basis, Wanted};
-use super::pages::{KnownPages, PageFindings, Pages};
+use super::pages::{KnownPages, PageContent, PageFindings, Pages};
 use crate::error::{Result, isolated};
-use crate::index::{Index, LinkGraph};
+use crate::index::{Index, LinkGraph, PageId};
 use crate::page::Page;
 use crate::rules::{Facts, KbInput, Schemas};
 use crate::site::Site;
@@ -18,6 +18,8 @@ pub struct Analysis {
     pub(super) facts: Vec<Facts>,
     /// For each page of the index. Most have none.
     pub(super) page_findings: Vec<Option<Box<PageFindings>>>,
+    /// For each page of the index.
+    pub(super) contents: Vec<Option<Box<PageContent>>>,
     pub(super) graph: LinkGraph,
 }
 
@@ -61,6 +63,7 @@ impl Analysis {
             records,
             facts,
             findings,
+            contents,
         } = basis.read_pages(known);
         let Workspace { tree, sites, .. } = &basis.workspace;
         let index = Index::new(records, tree.files().clone(), sites, tree);
@@ -72,6 +75,7 @@ impl Analysis {
             index,
             facts,
             page_findings: findings,
+            contents,
             graph,
         })
     }
@@ -87,6 +91,10 @@ impl Analysis {
 
     pub fn root(&self) -> &Root {
         self.basis.root()
+    }
+
+    pub(super) fn content_of(&self, page: PageId) -> Option<&PageContent> {
+        self.contents[page.position()].as_deref()
     }
 
     pub fn schemas(&self) -> &Schemas {

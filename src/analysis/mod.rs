@@ -6,6 +6,7 @@
 
 mod api;
 mod basis;
+mod change;
 mod findings;
 pub mod formatting;
 mod kb;
@@ -18,5 +19,6 @@ mod update_tests;
 
 pub use api::Kb;
 pub use basis::Wanted;
+pub use change::{Before, EarlierTexts};
 pub use kb::Analysis;
 pub use report::Report;

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::basis::Basis;
+use crate::compare::Sketch;
 use crate::config::Collection;
 use crate::error::isolated;
 use crate::finding::Fault;
@@ -16,7 +17,7 @@ use crate::page::Page;
 use crate::policy::Suppression;
 use crate::rules::{self, CHECKS, Facts, PageInput, RuleId, page_skipped};
 use crate::site::{Files, SiteId};
-use crate::text::{encoding, path};
+use crate::text::{encoding, fingerprint, path};
 use crate::workspace::Workspace;
 
 /// A file to read, and how.
@@ -43,6 +44,36 @@ pub struct ReadPage {
     pub record: PageRecord,
     pub facts: Facts,
     pub findings: Option<Box<PageFindings>>,
+    /// Only in an analysis that `compares`.
+    pub content: Option<Box<PageContent>>,
+}
+
+/// Enough of a page to tell whether, and about how much, it has changed.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct PageContent {
+    pub body: Sketch,
+    /// A hash of the value of `updated`.
+    pub updated: u64,
+    pub is_readable: bool,
+}
+
+impl PageContent {
+    fn of(page: &Page) -> Box<Self> {
+        let updated = page.frontmatter.get(rules::UPDATED).text();
+        Box::new(Self {
+            body: Sketch::of(&page.source.as_bytes()[page.frontmatter.end..]),
+            updated: fingerprint(updated.unwrap_or_default()),
+            is_readable: true,
+        })
+    }
+
+    fn unread(bytes: &[u8]) -> Box<Self> {
+        Box::new(Self {
+            body: Sketch::of(bytes),
+            updated: 0,
+            is_readable: false,
+        })
+    }
 }
 
 /// What a page adds to a report by itself.
@@ -83,6 +114,7 @@ pub struct Pages {
     pub records: Vec<PageRecord>,
     pub facts: Vec<Facts>,
     pub findings: Vec<Option<Box<PageFindings>>>,
+    pub contents: Vec<Option<Box<PageContent>>>,
 }
 
 impl Pages {
@@ -90,18 +122,20 @@ impl Pages {
         self.records.push(page.record);
         self.facts.push(page.facts);
         self.findings.push(page.findings);
+        self.contents.push(page.content);
     }
 
     pub fn into_known(self) -> KnownPages {
         let mut known = KnownPages::default();
-        let rest = self.facts.into_iter().zip(self.findings);
-        for (record, (facts, findings)) in self.records.into_iter().zip(rest) {
+        let rest = self.facts.into_iter().zip(self.findings).zip(self.contents);
+        for (record, ((facts, findings), content)) in self.records.into_iter().zip(rest) {
             known.insert(
                 Reading::of(&record),
                 ReadPage {
                     record,
                     facts,
                     findings,
+                    content,
                 },
             );
         }
@@ -203,11 +237,13 @@ impl Basis {
                 Err(error) => Err(Box::new(RuleFault::skipped(error))),
             })
         });
-        match parsed {
-            Ok(Ok(page)) => page,
+        let mut unread = match parsed {
+            Ok(Ok(page)) => return page,
             Ok(Err(cause)) => self.unread(reading, &self.root().storage.head(&file), *cause),
             Err(panic) => self.unread(reading, "", RuleFault::skipped(panic)),
-        }
+        };
+        unread.content = self.wanted.compares.then(|| PageContent::unread(buffer));
+        unread
     }
 
     fn parse(&self, reading: &Reading, bytes: &[u8]) -> Result<ReadPage, Box<RuleFault>> {
@@ -226,6 +262,7 @@ impl Basis {
         Ok(ReadPage {
             record: PageRecord::new(file, &page, sites, *site, *role),
             facts: Facts::of(&input),
+            content: self.wanted.compares.then(|| PageContent::of(&page)),
             findings: if is_checked {
                 self.check_page(&input)
             } else {
@@ -276,6 +313,7 @@ impl Basis {
             record: isolated(file, || Ok(record(head))).unwrap_or_else(|_| record("")),
             facts: Facts::unread(&self.collections_of(reading)),
             findings: Some(Box::new(findings)),
+            content: None,
         }
     }
 }

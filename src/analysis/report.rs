@@ -18,6 +18,8 @@ pub struct Report {
     pub(crate) pages: usize,
     /// How many findings the baseline hides.
     pub(crate) accepted: usize,
+    /// How many others were there before the change, if one is being judged.
+    pub(crate) inherited: usize,
     pub(crate) sites: Vec<SiteCount>,
 }
 
@@ -67,6 +69,7 @@ impl Report {
         self.sites.extend(other.sites);
         self.pages += other.pages;
         self.accepted += other.accepted;
+        self.inherited += other.inherited;
     }
 }
 
@@ -106,6 +109,7 @@ impl Analysis {
             findings,
             pages: sites.iter().map(|site| site.pages).sum(),
             accepted: 0,
+            inherited: 0,
             sites,
         })
     }

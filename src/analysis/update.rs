@@ -80,6 +80,7 @@ impl Analysis {
             self.index.replace(id, now.record);
             self.facts[id.position()] = now.facts;
             self.page_findings[id.position()] = now.findings;
+            self.contents[id.position()] = now.content;
         }
         isolated("resolving links", || {
             let resolver = self.basis.resolver(&self.index);
@@ -97,6 +98,7 @@ impl Analysis {
                 records: take(&mut self.index).into_records(),
                 facts: take(&mut self.facts),
                 findings: take(&mut self.page_findings),
+                contents: take(&mut self.contents),
             };
             known = pages.into_known();
             known.retain(|reading, _| !changed.contains(&reading.file));

@@ -26,6 +26,12 @@ pub struct Kbcheck {
 #[derive(Parser)]
 #[command(name = "normalize_punctuation", version)]
 pub struct NormalizePunctuation {
+    /// As a hook, change only the lines that the call wrote
+    #[arg(long, conflicts_with = "Fmt")]
+    pub edited: bool,
+    /// As a hook, do nothing without a kbcheck.toml
+    #[arg(long, conflicts_with = "Fmt")]
+    pub if_configured: bool,
     #[command(flatten)]
     pub fmt: Fmt,
 }
@@ -35,8 +41,11 @@ pub struct NormalizePunctuation {
 #[command(name = "validate_kb", version)]
 pub struct ValidateKb {
     /// Read a hook payload on stdin, and answer in JSON
-    #[arg(long, exclusive = true)]
+    #[arg(long, conflicts_with_all = ["paths", "format", "fail_on", "statistics", "no_baseline", "config", "since"])]
     pub hook: bool,
+    /// With --hook, do nothing without a kbcheck.toml
+    #[arg(long, requires = "hook")]
+    pub if_configured: bool,
     #[command(flatten)]
     pub check: Check,
 }
@@ -59,13 +68,22 @@ pub enum Command {
     Explain { rule: String },
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
-    /// Run an optional hook on the JSON payload from stdin
-    #[command(subcommand)]
-    Hook(Hook),
+    /// Run a hook on the JSON payload from stdin
+    Hook {
+        #[command(subcommand)]
+        hook: Hook,
+        /// Do nothing without a kbcheck.toml
+        #[arg(long, global = true)]
+        if_configured: bool,
+    },
 }
 
 #[derive(Subcommand)]
 pub enum Hook {
+    /// SessionStart and UserPromptSubmit: record the findings that the agent inherits
+    Start,
+    /// PostToolUse: tell the agent what its last call broke
+    Review,
     /// PreToolUse: deny destructive actions, and ask before the gate changes
     Guard,
     /// SessionStart: tell the agent what this knowledge base requires
@@ -85,6 +103,9 @@ pub struct Check {
     pub paths: Vec<PathBuf>,
     #[command(flatten)]
     pub output: Output,
+    /// Report only what is new since the merge base with this git revision, uncommitted work included
+    #[arg(long, value_name = "REV")]
+    pub since: Option<String>,
     /// Also show the findings that the baseline accepts
     #[arg(long)]
     pub no_baseline: bool,
@@ -151,6 +172,9 @@ pub struct Fmt {
     /// Write nothing; print the changes as a unified diff, and exit 1 if there are any
     #[arg(long)]
     pub diff: bool,
+    /// Change only lines that are new since the merge base with this git revision
+    #[arg(long, value_name = "REV", conflicts_with = "stdin_filename")]
+    pub since: Option<String>,
     /// The page that stdin stands for, which decides its site and settings
     #[arg(long, value_name = "PATH")]
     pub stdin_filename: Option<PathBuf>,

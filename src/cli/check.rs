@@ -5,30 +5,72 @@ use std::path::PathBuf;
 use super::arguments::{Audit, Check, Output};
 use super::selection::{self, working_directory};
 use super::{Exit, all_rules, output};
-use crate::analysis::{Analysis, Report, Wanted};
+use crate::analysis::{Analysis, Before, Report, Wanted};
 use crate::error::{Error, Result};
-use crate::finding::Severity;
+use crate::finding::{Finding, Severity};
 use crate::report::{self, Style};
+use crate::workspace::git::Revision;
 use crate::workspace::{self, Root};
+
+/// The findings of one KB that the arguments ask for, and how many others there are.
+pub(super) struct Chosen {
+    pub findings: Vec<Finding>,
+    accepted: usize,
+    inherited: usize,
+}
+
+impl Chosen {
+    /// With `--since`, the analysis must be one that `compares`.
+    pub fn of(analysis: &Analysis, arguments: &Check) -> Result<Self> {
+        let root = analysis.root();
+        let mut findings = match &arguments.since {
+            None => analysis.findings()?,
+            Some(name) => {
+                let wanted = Wanted::at_least(Severity::Low).comparing();
+                let before = Before::at(&Revision::merge_base(root, name)?, root, &wanted)?;
+                analysis.findings_since(&before)?
+            }
+        };
+        let mut accepted = 0;
+        if !arguments.no_baseline {
+            accepted = root.baseline()?.unwrap_or_default().hide(&mut findings);
+        }
+        let unaccepted = findings.len();
+        findings.retain(|finding| !finding.is_inherited);
+        Ok(Self {
+            accepted,
+            inherited: unaccepted - findings.len(),
+            findings,
+        })
+    }
+}
 
 pub fn check(arguments: &Check) -> Result<Exit> {
     let cwd = working_directory()?;
     let mut report = Report::default();
     for selected in selection::kbs(&arguments.paths, arguments.config.as_deref())? {
         selected.warn_of_non_pages(&cwd);
+        let wanted = Wanted {
+            scope: selected.scope,
+            compares: arguments.since.is_some(),
+            ..Wanted::at_least(Severity::Low)
+        };
         let analyses = output::with_progress(|progress| {
-            let wanted = Wanted {
-                scope: selected.scope,
-                least: Severity::Low,
-                progress: Some(progress),
-            };
-            Analysis::open_with_nested(&selected.root, wanted)
+            let progress = Some(progress);
+            Analysis::open_with_nested(
+                &selected.root,
+                Wanted {
+                    progress,
+                    ..wanted.clone()
+                },
+            )
         })?;
         for analysis in analyses {
-            let own = if arguments.no_baseline {
-                analysis.report(analysis.findings()?)?
-            } else {
-                analysis.report_past_baseline()?
+            let chosen = Chosen::of(&analysis, arguments)?;
+            let own = Report {
+                accepted: chosen.accepted,
+                inherited: chosen.inherited,
+                ..analysis.report(chosen.findings)?
             };
             report.absorb(own, &analysis.root().path(), &cwd);
             analysis.discard();

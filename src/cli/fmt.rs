@@ -10,11 +10,13 @@ use rayon::prelude::*;
 use super::arguments::Fmt;
 use super::selection::{self, SelectedKb, working_directory};
 use super::{Exit, output};
-use crate::analysis::formatting;
+use crate::analysis::{EarlierTexts, formatting};
+use crate::compare::new_lines;
 use crate::edit::FileChange;
 use crate::error::{Error, Result};
 use crate::report::diff;
 use crate::text::{counted, path, printable};
+use crate::workspace::git::Revision;
 use crate::workspace::{self, Replaced, Root, Tree, Workspace};
 
 enum Outcome {
@@ -122,6 +124,7 @@ impl Run<'_> {
     fn kb(&self, root: &Root, scope: &[PathBuf]) -> Result<Vec<Outcome>> {
         if let [file] = scope
             && !file.is_dir()
+            && self.arguments.since.is_none()
         {
             let Some(page) = Tree::unwalked(root).page_at(file) else {
                 return Ok(Vec::new());
@@ -130,6 +133,7 @@ impl Run<'_> {
                 &Workspace::around(root, &page),
                 &page,
                 file,
+                None,
             )]);
         }
         let workspace = Workspace::open(root)?;
@@ -138,10 +142,19 @@ impl Run<'_> {
         let is_wanted = |file: &&str| {
             scope.is_empty() || names.iter().any(|name| path::within(name, file).is_some())
         };
-        let pages: Vec<&str> = tree.pages().filter(is_wanted).collect();
+        let mut pages: Vec<&str> = tree.pages().filter(is_wanted).collect();
+        let mut earlier = None;
+        if let Some(name) = &self.arguments.since {
+            let texts = EarlierTexts::at(&Revision::merge_base(root, name)?, tree)?;
+            pages.retain(|page| texts.is_changed(page));
+            earlier = Some(texts);
+        }
         let mut outcomes: Vec<Outcome> = pages
             .par_iter()
-            .map(|page| self.page(&workspace, page, &tree.path(page)))
+            .map(|page| {
+                let old = earlier.as_ref().and_then(|texts| texts.text(page));
+                self.page(&workspace, page, &tree.path(page), old)
+            })
             .collect();
         for folder in tree.nested.iter().map(String::as_str).filter(is_wanted) {
             outcomes.extend(self.kb(&root.nested(&tree.path(folder))?, &[])?);
@@ -149,13 +162,15 @@ impl Run<'_> {
         Ok(outcomes)
     }
 
-    fn page(&self, workspace: &Workspace, page: &str, file: &Path) -> Outcome {
+    /// Lines that `old` has too are left alone.
+    fn page(&self, workspace: &Workspace, page: &str, file: &Path, old: Option<&str>) -> Outcome {
         self.progress.fetch_add(1, Relaxed);
         let name = workspace::shown(file, self.cwd);
         let left = |cause: &dyn std::fmt::Display| {
             Error::new(format!("{name} was left as it is: {cause}"))
         };
-        let change = match formatting::change(workspace, page, file) {
+        let lines_in = |text: &str| old.map(|old| new_lines(old, text));
+        let change = match formatting::change(workspace, page, file, lines_in) {
             Ok(Some(change)) => change,
             Ok(None) => return Outcome::Unchanged,
             Err(reason) => return Outcome::Left(left(&reason)),

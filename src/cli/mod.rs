@@ -8,6 +8,7 @@ mod baseline;
 mod check;
 mod filter;
 mod fmt;
+mod hooks;
 mod init;
 mod output;
 mod selection;
@@ -16,18 +17,17 @@ mod selection;
 mod reference_tests;
 
 use std::process::ExitCode;
-use std::time::Duration;
 
 use clap::{CommandFactory, Parser};
 
 use crate::error::{Error, Result, isolated};
 use crate::finding::Rule;
-use crate::hook::{self, Answer, context, guard, log, normalize, stop};
-use crate::report::{json, reference};
+use crate::hook::normalize::Extent;
+use crate::report::reference;
 use crate::text::nearest::nearest;
 use crate::text::quoted;
-use crate::{audit, limits, rules};
-use arguments::{Command, Fmt, Hook, Kbcheck, NormalizePunctuation, ValidateKb};
+use crate::{audit, rules};
+use arguments::{Command, Fmt, Kbcheck, NormalizePunctuation, ValidateKb};
 use output::print;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -61,13 +61,10 @@ pub fn kbcheck() -> ExitCode {
                     clap_complete::generate(shell, &mut Kbcheck::command(), "kbcheck", &mut script);
                     print(&String::from_utf8_lossy(&script))
                 }
-                Command::Hook(Hook::Guard) => respond(hook::answer(guard::CONSEQUENCE, guard::run)),
-                Command::Hook(Hook::Context { env }) => {
-                    respond(hook::answer(context::CONSEQUENCE, |payload| {
-                        context::run(payload, &env)
-                    }))
-                }
-                Command::Hook(Hook::Log) => respond(hook::answer(log::CONSEQUENCE, log::run)),
+                Command::Hook {
+                    hook,
+                    if_configured,
+                } => hooks::run(hook, if_configured),
             }
         })
     })
@@ -76,23 +73,26 @@ pub fn kbcheck() -> ExitCode {
 /// Runs `normalize_punctuation`.
 pub fn normalize_punctuation() -> ExitCode {
     run(Exit::Failure, || match std::env::args_os().len() {
-        1 => respond(hook::answer(normalize::CONSEQUENCE, normalize::run)),
-        _ => parsed(|arguments: NormalizePunctuation| format(&arguments.fmt)),
+        // The bare hook spares itself the parsing of arguments.
+        1 => hooks::normalize(Extent::WholePage, false),
+        _ => parsed(|arguments: NormalizePunctuation| {
+            if arguments.edited {
+                hooks::normalize(Extent::WrittenLines, arguments.if_configured)
+            } else if arguments.if_configured {
+                hooks::normalize(Extent::WholePage, true)
+            } else {
+                format(&arguments.fmt)
+            }
+        }),
     })
 }
 
 /// Runs `validate_kb`.
 pub fn validate_kb() -> ExitCode {
-    let deadline = Duration::from_secs(limits::STOP_SECONDS);
-    let as_hook = || {
-        respond(hook::answer_within(deadline, stop::CONSEQUENCE, || {
-            hook::answer(stop::CONSEQUENCE, stop::run)
-        }))
-    };
     run(Exit::Failure, || {
         parsed(|arguments: ValidateKb| {
             if arguments.hook {
-                as_hook()
+                hooks::stop(arguments.if_configured)
             } else {
                 check::check(&arguments.check)
             }
@@ -104,6 +104,10 @@ fn format(arguments: &Fmt) -> Result<Exit> {
     let names_stdin = arguments.paths.iter().any(|path| path.as_os_str() == "-");
     if !names_stdin && arguments.stdin_filename.is_none() {
         fmt::run(arguments)
+    } else if arguments.since.is_some() {
+        Err(Error::new(
+            "stdin has no earlier revision for `--since` to compare it with",
+        ))
     } else if arguments.paths.len() == usize::from(names_stdin) {
         filter::run(arguments)
     } else {
@@ -141,12 +145,6 @@ fn parsed<A: Parser>(work: impl FnOnce(A) -> Result<Exit>) -> Result<Exit> {
             })
         }
     }
-}
-
-fn respond(answer: Answer) -> Result<Exit> {
-    answer.map_or(Ok(Exit::Success), |answer| {
-        print(&(json::escaped(answer.to_string()) + "\n"))
-    })
 }
 
 fn page_rules() -> Vec<&'static Rule> {

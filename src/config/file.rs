@@ -23,6 +23,7 @@ pub struct ConfigFile {
     pub collection: Vec<CollectionTable>,
     pub translations: Option<TranslationsTable>,
     pub punctuation: Punctuation,
+    pub gate: Gate,
     pub guard: Guard,
 }
 
@@ -121,4 +122,25 @@ pub struct TranslationsTable {
 pub struct Guard {
     /// Paths that `kbcheck hook guard` does not let an agent write.
     pub protect: OneOrMany,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Gate {
+    /// What the Stop hook judges.
+    pub scope: GateScope,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum GateScope {
+    /// Only findings that are new since `kbcheck hook start` made its record. With no record, the whole KB.
+    #[default]
+    #[serde(alias = "CHANGE", alias = "Change")]
+    Change,
+    /// The whole KB.
+    #[serde(alias = "KB", alias = "Kb")]
+    Kb,
 }

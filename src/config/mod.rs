@@ -12,7 +12,7 @@ use crate::finding::{Rule, Severity};
 use crate::site;
 use crate::text::nearest::nearest;
 use crate::text::{Span, lines, path, quoted, without_bom};
-pub use file::ConfigFile;
+pub use file::{ConfigFile, GateScope};
 use file::{Level, OneOrMany};
 pub use globs::Globs;
 pub use punctuation::{Latin, Marks, Punctuation};
@@ -29,6 +29,7 @@ pub struct Config {
     pub collections: Vec<Collection>,
     pub translations: Option<Translations>,
     pub punctuation: Punctuation,
+    pub gate_scope: GateScope,
     pub protected: Globs,
     rules: BTreeMap<String, Level>,
 }
@@ -213,6 +214,7 @@ impl Config {
                 locales: table.locales,
             }),
             punctuation: file.punctuation,
+            gate_scope: file.gate.scope,
             protected: text.globs(&file.guard.protect)?,
             rules: text.rules(file.rules)?,
         })

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::text::{fingerprint, nfc};
+use crate::text::{fingerprint, nfc, path};
 
 /// Never a line, so that a finding keeps its key when text moves.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -23,37 +23,37 @@ impl FindingKey {
         }
     }
 
-    /// The same key with none of the user's text in it, for state that must hold no secret.
-    pub fn hashed(&self) -> Self {
+    /// The key that the finding has on a page of another name.
+    pub fn on_page(self, page: &str) -> Self {
         Self {
-            page: Self::hash_of(&self.page),
-            rule: self.rule.clone(),
-            subject: Self::hash_of(&self.subject),
+            page: nfc(page).into_owned(),
+            ..self
         }
     }
 
-    pub fn hash_of(text: &str) -> String {
-        format!("{:x}", fingerprint(text))
+    /// The same key with none of the user's text in it, for state that must hold no secret. The subject
+    /// is hashed in two parts: the way to a link's target, and its name or anchor.
+    pub fn hashed(&self) -> Self {
+        let subject = self.subject.trim_end_matches('/');
+        let last_part = subject.rfind('#').or_else(|| Some(subject.rfind('/')? + 1));
+        let (way, name) = self.subject.split_at(last_part.unwrap_or(0));
+        Self {
+            page: format!("{:x}", fingerprint(&self.page)),
+            rule: self.rule.clone(),
+            subject: format!("{:x}/{:x}", fingerprint(way), fingerprint(name)),
+        }
+    }
+
+    /// A hashed key that is the same wherever a link's page and target lie.
+    pub fn without_folders(mut self) -> Self {
+        self.subject = path::file_name(&self.subject).to_owned();
+        self
     }
 }
 
 /// How many findings have each key. A page may have the same fault twice.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(from = "Vec<(FindingKey, usize)>", into = "Vec<(FindingKey, usize)>")]
 pub(crate) struct Tally(BTreeMap<FindingKey, usize>);
-
-// A JSON object's keys can only be strings, so a tally is stored as a list.
-impl From<Vec<(FindingKey, usize)>> for Tally {
-    fn from(counts: Vec<(FindingKey, usize)>) -> Self {
-        Self(counts.into_iter().collect())
-    }
-}
-
-impl From<Tally> for Vec<(FindingKey, usize)> {
-    fn from(tally: Tally) -> Self {
-        tally.0.into_iter().collect()
-    }
-}
 
 impl Tally {
     pub fn total(&self) -> usize {
@@ -81,6 +81,20 @@ impl Tally {
         *kept = count.max(*kept);
     }
 
+    /// Makes each count at least the other's.
+    pub fn absorb(&mut self, other: &Self) {
+        for (key, count) in other.iter() {
+            self.raise(key.clone(), count);
+        }
+    }
+
+    /// Whether it counts all that the other does.
+    pub fn covers(&self, other: &Self) -> bool {
+        other
+            .iter()
+            .all(|(key, count)| self.0.get(key).is_some_and(|own| *own >= count))
+    }
+
     /// Uses up one finding of this key. False if none is left.
     pub fn take(&mut self, key: &FindingKey) -> bool {
         match self.0.get_mut(key) {
@@ -90,6 +104,15 @@ impl Tally {
                 true
             }
         }
+    }
+
+    /// The same counts under other keys, added up where those are equal.
+    pub fn map(self, new_key: impl Fn(FindingKey) -> FindingKey) -> Self {
+        let mut counts = BTreeMap::new();
+        for (key, count) in self.0 {
+            *counts.entry(new_key(key)).or_default() += count;
+        }
+        Self(counts)
     }
 
     /// What both count.

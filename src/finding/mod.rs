@@ -23,6 +23,8 @@ pub struct Finding {
     pub(crate) severity: Severity,
     pub(crate) path: String,
     pub(crate) fault: Fault,
+    /// It was there before the change that is being judged.
+    pub(crate) is_inherited: bool,
     pub(crate) line: usize,
     pub(crate) column: usize,
     pub(crate) end_line: usize,
@@ -62,6 +64,7 @@ impl Finding {
             severity: severity.min(most),
             path: path.to_owned(),
             fault,
+            is_inherited: false,
             line: 1,
             column: 1,
             end_line: 1,

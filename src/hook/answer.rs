@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
+use super::kbs::Where;
 use super::payload::Payload;
 use crate::error::{Error, Result, isolated};
 use crate::text::shorten;
@@ -18,26 +19,37 @@ pub fn answer(consequence: &str, hook: impl FnOnce(&Payload) -> Result<Answer>) 
         .unwrap_or_else(|error| failure(consequence, &error))
 }
 
-/// The same, given up after `deadline`. The work is left behind, to end with the process.
+/// `hook`, where `place` lets it act.
+pub fn only(
+    place: Where,
+    hook: impl FnOnce(&Payload) -> Result<Answer>,
+) -> impl FnOnce(&Payload) -> Result<Answer> {
+    move |payload| {
+        if place == Where::IfConfigured && place.roots(payload)?.is_empty() {
+            return Ok(None);
+        }
+        hook(payload)
+    }
+}
+
+/// `None` after `deadline`. The work is left behind, to end with the process.
 pub fn answer_within(
     deadline: Duration,
-    consequence: &'static str,
     work: impl FnOnce() -> Answer + Send + 'static,
-) -> Answer {
+) -> Option<Answer> {
     const STACK_BYTES: usize = 8 << 20;
     let (sender, receiver) = mpsc::channel();
-    if let Err(error) = std::thread::Builder::new()
-        .stack_size(STACK_BYTES)
-        .spawn(move || sender.send(work()))
-    {
-        return failure(consequence, &Error::at("starting a thread", error));
-    }
-    receiver.recv_timeout(deadline).unwrap_or_else(|_| {
-        failure(
-            consequence,
-            &Error::new(format!("no result after {} seconds", deadline.as_secs())),
-        )
-    })
+    let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
+    // Without the thread there is no sender either, so the wait ends at once.
+    let _ = thread.spawn(move || sender.send(work()));
+    receiver.recv_timeout(deadline).ok()
+}
+
+pub fn missed_deadline(consequence: &str, deadline: Duration) -> Answer {
+    failure(
+        consequence,
+        &Error::new(format!("no result after {} seconds", deadline.as_secs())),
+    )
 }
 
 fn failure(consequence: &str, error: &Error) -> Answer {
@@ -58,14 +70,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_missed_deadline_is_a_notice_and_no_block() {
+    fn an_answer_after_the_deadline_is_dropped() {
         let (_keep_waiting, never) = mpsc::channel::<()>();
-        let answer = answer_within(Duration::ZERO, "not checked", move || {
+        let answer = answer_within(Duration::ZERO, move || {
             never.recv().ok().map(|()| json!({ "decision": "block" }))
         });
-        assert_eq!(
-            answer,
-            Some(json!({ "systemMessage": "kbcheck: not checked: no result after 0 seconds" }))
-        );
+        assert_eq!(answer, None);
     }
 }

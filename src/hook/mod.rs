@@ -5,13 +5,18 @@
 mod answer;
 pub mod context;
 pub mod guard;
+mod kbs;
 pub mod log;
 pub mod normalize;
 pub mod patch;
 mod payload;
-mod state;
+pub mod review;
+mod session;
+pub mod start;
 pub mod stop;
 mod wording;
+mod written;
 
-pub use answer::{Answer, answer, answer_within};
+pub use answer::{Answer, answer, answer_within, missed_deadline, only};
+pub use kbs::Where;
 use payload::Payload;

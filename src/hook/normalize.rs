@@ -5,8 +5,10 @@
 use std::path::Path;
 
 use super::answer::{Answer, added_context, notice};
+use super::kbs::Where;
 use super::payload::{Payload, project};
 use super::wording::units;
+use super::written::Written;
 use crate::analysis::formatting;
 use crate::edit::FileChange;
 use crate::error::{Error, Result};
@@ -24,14 +26,22 @@ struct Formatted {
     change: FileChange,
 }
 
-pub fn run(payload: &Payload) -> Result<Answer> {
+/// Which lines of an edited page are formatted.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Extent {
+    WholePage,
+    WrittenLines,
+}
+
+pub fn run(payload: &Payload, extent: Extent, place: Where) -> Result<Answer> {
     let mut formatted = Vec::new();
     let mut problems = Vec::new();
-    for named in payload.named_files() {
-        if !path::is_page(&named.to_string_lossy()) {
-            continue;
-        }
-        let Some(file) = workspace::canonical(&named)
+    for named in payload
+        .file_names()
+        .into_iter()
+        .filter(|file| path::is_page(file))
+    {
+        let Some(file) = workspace::canonical(&payload.cwd().join(named))
             .ok()
             .filter(|file| file.is_file())
         else {
@@ -44,7 +54,11 @@ pub fn run(payload: &Payload) -> Result<Answer> {
             ))
             .into_owned()
         };
-        match format_file(payload, &file) {
+        let written = match extent {
+            Extent::WholePage => Written::WholePage,
+            Extent::WrittenLines => Written::by(payload, named),
+        };
+        match format_file(payload, &file, &written, place) {
             Ok(None) => {}
             Ok(Some(change)) => formatted.push(Formatted {
                 name: name(),
@@ -67,7 +81,7 @@ pub fn run(payload: &Payload) -> Result<Answer> {
 }
 
 /// The KB of a file, if the file belongs to the session's project and that project does not exclude it.
-fn root_of(payload: &Payload, file: &Path) -> Result<Option<Root>> {
+fn root_of(payload: &Payload, file: &Path, place: Where) -> Result<Option<Root>> {
     let session = payload.root()?;
     let session_folder = if session.is_repository() {
         session.base.clone()
@@ -84,7 +98,7 @@ fn root_of(payload: &Payload, file: &Path) -> Result<Option<Root>> {
         && root.base.starts_with(&session.base)
         && session.is_repository()
         && !root.is_linked_worktree();
-    if is_submodule && !root.has_config() {
+    if (is_submodule || place == Where::IfConfigured) && !root.has_config() {
         return Ok(None);
     }
     let is_nested = root.base == session.base && root.folder != session.folder;
@@ -101,15 +115,22 @@ fn root_of(payload: &Payload, file: &Path) -> Result<Option<Root>> {
 }
 
 /// `None` if nothing was written.
-fn format_file(payload: &Payload, file: &Path) -> Result<Option<FileChange>> {
-    let Some(root) = root_of(payload, file)? else {
+fn format_file(
+    payload: &Payload,
+    file: &Path,
+    written: &Written,
+    place: Where,
+) -> Result<Option<FileChange>> {
+    let Some(root) = root_of(payload, file, place)? else {
         return Ok(None);
     };
     let Some(page) = root.name_of(file).filter(|page| root.is_page(page)) else {
         return Ok(None);
     };
     let workspace = Workspace::around(&root, &page);
-    let Some(outcome) = formatting::change(&workspace, &page, file).transpose() else {
+    let Some(outcome) =
+        formatting::change(&workspace, &page, file, |text| written.lines_in(text)).transpose()
+    else {
         return Ok(None);
     };
     // Asked last: reading git's settings takes as long as formatting, and most edits leave nothing to format.

@@ -1,4 +1,6 @@
-//! The files that a Codex `apply_patch` names.
+//! The files that a Codex `apply_patch` names, and what it writes in them.
+
+use super::written::{Hunk, Written};
 
 const HEADERS: [&str; 4] = [
     "*** Add File:",
@@ -17,6 +19,29 @@ pub fn files(patch: &str) -> Vec<&str> {
         .map(str::trim)
         .filter(|file| !file.is_empty() && seen.insert(*file))
         .collect()
+}
+
+/// What the patch writes in the file of this name.
+pub(super) fn written<'a>(patch: &'a str, name: &str) -> Written<'a> {
+    let [add, update, move_to, _] = HEADERS;
+    let mut hunks: Vec<Hunk> = Vec::new();
+    let mut is_ours = false;
+    for line in patch.lines() {
+        let names = |header| line.strip_prefix(header).map(|file| file.trim() == name);
+        if names(add) == Some(true) {
+            return Written::WholePage;
+        } else if let Some(is_named) = names(update).or(names(move_to)) {
+            is_ours = is_named;
+            hunks.push(Hunk::default());
+        } else if line.starts_with("***") {
+            is_ours &= line.starts_with("*** End of File");
+        } else if is_ours && line.starts_with("@@") {
+            hunks.push(Hunk::default());
+        } else if is_ours && let Some(hunk) = hunks.last_mut() {
+            hunk.push(line);
+        }
+    }
+    Written::Hunks(hunks)
 }
 
 #[cfg(test)]

@@ -17,9 +17,14 @@ use crate::workspace::{self, Root};
 pub struct Payload {
     pub session_id: Option<String>,
     pub agent_id: Option<String>,
-    pub stop_hook_active: Option<bool>,
+    pub hook_event_name: Option<String>,
+    /// Why a session starts.
+    pub source: Option<String>,
+    permission_mode: Option<String>,
+    stop_hook_active: Option<bool>,
     pub tool_name: Option<String>,
     pub tool_input: Value,
+    pub tool_response: Value,
     cwd: Option<PathBuf>,
 }
 
@@ -79,6 +84,15 @@ impl Payload {
         }
     }
 
+    pub fn is_plan_mode(&self) -> bool {
+        self.permission_mode.as_deref() == Some("plan")
+    }
+
+    /// Whether a Stop hook has already blocked in this turn.
+    pub fn is_repeated_stop(&self) -> bool {
+        self.stop_hook_active == Some(true)
+    }
+
     pub fn is_patch(&self) -> bool {
         self.tool_name.as_deref() == Some("apply_patch")
     }
@@ -87,18 +101,20 @@ impl Payload {
         self.tool_input["command"].as_str().unwrap_or_default()
     }
 
-    /// The files that an editing tool names, as absolute paths with symlinks not followed.
+    /// The files that an editing tool names, as it spells them.
+    pub fn file_names(&self) -> Vec<&str> {
+        if self.is_patch() {
+            return patch::files(self.command());
+        }
+        let keys = ["file_path", "notebook_path"].into_iter();
+        keys.filter_map(|key| self.tool_input[key].as_str())
+            .collect()
+    }
+
+    /// The same as absolute paths, with symlinks not followed.
     pub fn named_files(&self) -> Vec<PathBuf> {
-        let named = ["file_path", "notebook_path"]
+        self.file_names()
             .into_iter()
-            .filter_map(|key| self.tool_input[key].as_str());
-        let patched = if self.is_patch() {
-            patch::files(self.command())
-        } else {
-            Vec::new()
-        };
-        named
-            .chain(patched)
             .map(|file| self.cwd().join(file))
             .collect()
     }

@@ -1,46 +1,165 @@
 //! Findings as an agent is told them.
 
 use std::cmp::Reverse;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use super::kbs::Judged;
+use crate::error::Result;
 use crate::finding::Finding;
-use crate::text::{counted, printable, shorten};
+use crate::repair;
+use crate::text::{counted, path, printable, secret, shorten};
 use crate::workspace::{self, Root};
+
+const MOST_UNITS: usize = 4000;
 
 /// Clients measure what we send in UTF-16 units.
 pub fn units(text: &str) -> usize {
     text.encode_utf16().count()
 }
 
-/// The command that checks the KB from the agent's working directory.
-pub fn command(root: &Root, cwd: &Path) -> String {
+/// What to add to a command for it to mean the KB, from the agent's working directory.
+fn operand(root: &Root, cwd: &Path) -> String {
     if cwd.starts_with(root.path()) {
-        return "kbcheck".to_owned();
+        return String::new();
     }
-    format!(
-        "kbcheck \"{}\"",
-        printable(&workspace::shown(&root.path(), cwd))
-    )
+    format!(" \"{}\"", printable(&workspace::shown(&root.path(), cwd)))
 }
 
-/// Why the agent may not stop yet.
-pub fn orders(mut findings: Vec<&Finding>, command: &str) -> String {
-    const MOST_UNITS: usize = 4000;
-    findings.sort_by_key(|finding| Reverse(finding.severity));
-    let closing =
-        |rest: usize| format!("…and {rest} more. `{command} --format concise` lists them all.");
-    let mut text = format!(
-        "The knowledge base has {} to repair before you stop:\n",
-        counted(findings.len(), "finding")
-    );
-    for (shown, finding) in findings.iter().enumerate() {
-        let line = line(finding);
-        if units(&text) + units(&line) + units(&closing(findings.len())) > MOST_UNITS {
-            return text + &closing(findings.len() - shown);
+pub fn command(root: &Root, cwd: &Path) -> String {
+    format!("kbcheck{}", operand(root, cwd))
+}
+
+/// Names each of a few settings files that could not be read, or else the first skipped page.
+pub fn skipped(count: usize, mut findings: Vec<Finding>) -> Option<String> {
+    const MOST_NAMED: usize = 3;
+    findings.sort_by_key(|finding| path::is_page(finding.path()));
+    let settings = findings
+        .iter()
+        .filter(|finding| !path::is_page(finding.path()))
+        .count();
+    findings.truncate(settings.clamp(1, MOST_NAMED));
+    let describe = |finding: &Finding| {
+        let text = format!("{}: {}.", finding.path(), finding.message());
+        shorten(&printable(&secret::mask(&text)), 300).into_owned()
+    };
+    let named: Vec<String> = findings.iter().map(describe).collect();
+    (count > 0).then(|| format!("{} skipped. {}", counted(count, "file"), named.join(" ")))
+}
+
+/// Findings to tell the agent, from all of a session's KBs.
+pub struct Listing {
+    cwd: PathBuf,
+    operand: String,
+    /// The worst of them.
+    described: Vec<Finding>,
+    count: usize,
+    /// How many `kbcheck check --fix` repairs.
+    fixable: usize,
+    is_of_change: bool,
+    has_older_findings: bool,
+}
+
+impl Listing {
+    pub fn new(root: &Root, cwd: &Path) -> Self {
+        Self {
+            cwd: cwd.to_owned(),
+            operand: operand(root, cwd),
+            described: Vec::new(),
+            count: 0,
+            fixable: 0,
+            is_of_change: true,
+            has_older_findings: false,
         }
-        text += &line;
     }
-    text
+
+    pub fn add(&mut self, judged: &Judged, findings: Vec<Finding>) -> Result<()> {
+        self.has_older_findings |= judged.has_older_findings();
+        if findings.is_empty() {
+            return Ok(());
+        }
+        self.count += findings.len();
+        self.fixable += repair::count_certain(&judged.analysis, &findings);
+        self.is_of_change &= judged.is_compared;
+        self.described
+            .extend(judged.describe_worst(findings, &self.cwd)?);
+        self.described
+            .sort_by_key(|finding| Reverse(finding.severity));
+        Ok(())
+    }
+
+    /// Why the agent may not stop yet.
+    pub fn orders(&self, postscript: Option<String>) -> String {
+        let findings = counted(self.count, "finding");
+        let opening = if self.is_of_change {
+            format!("The changes of this turn left {findings} to repair before you stop:\n")
+        } else {
+            format!("The knowledge base has {findings} to repair before you stop:\n")
+        };
+        self.text(opening, &postscript.unwrap_or_default())
+    }
+
+    /// What is new after a tool call. `None` if nothing is.
+    pub fn news(&self) -> Option<String> {
+        let worst = self.described.first()?;
+        let weight = if worst.severity.blocks() {
+            "CRITICAL and HIGH ones must be repaired before you stop"
+        } else {
+            "Warnings do not block"
+        };
+        Some(self.text(
+            format!(
+                "kbcheck has {}. {weight}:\n",
+                counted(self.count, "new finding")
+            ),
+            "",
+        ))
+    }
+
+    fn text(&self, mut text: String, postscript: &str) -> String {
+        let ending = self.fix_advice() + postscript;
+        let room = MOST_UNITS.saturating_sub(units(&ending) + units(&self.rest(self.count)));
+        let mut shown = 0;
+        for line in self.described.iter().map(line) {
+            if units(&text) + units(&line) > room {
+                break;
+            }
+            text += &line;
+            shown += 1;
+        }
+        if shown < self.count {
+            text += &self.rest(self.count - shown);
+        }
+        (text + &ending).trim_end().to_owned()
+    }
+
+    /// What keeps a command from listing, or repairing, other people's faults.
+    fn narrowing(&self) -> &'static str {
+        if self.has_older_findings {
+            " --since HEAD"
+        } else {
+            ""
+        }
+    }
+
+    fn rest(&self, count: usize) -> String {
+        format!(
+            "…and {count} more. `kbcheck{}{} --format concise` lists them all.\n",
+            self.operand,
+            self.narrowing()
+        )
+    }
+
+    fn fix_advice(&self) -> String {
+        if self.fixable == 0 {
+            return String::new();
+        }
+        format!(
+            "`kbcheck check --fix{}{}` repairs {} of them.\n",
+            self.operand,
+            self.narrowing(),
+            self.fixable
+        )
+    }
 }
 
 fn line(finding: &Finding) -> String {
@@ -57,5 +176,8 @@ fn line(finding: &Finding) -> String {
         finding.message(),
         finding.help()
     );
-    format!("{}\n", shorten(&printable(&text), MOST_CHARACTERS))
+    format!(
+        "{}\n",
+        shorten(&printable(&secret::mask(&text)), MOST_CHARACTERS)
+    )
 }

@@ -105,14 +105,16 @@ fn summary(report: &Report, noun: &str) -> String {
     } else {
         counts.join(", ")
     };
-    let accepted = if report.accepted > 0 {
-        format!(
+    let mut accepted = String::new();
+    if report.accepted > 0 {
+        accepted += &format!(
             "; the baseline hides {}",
             counted(report.accepted, "finding")
-        )
-    } else {
-        String::new()
-    };
+        );
+    }
+    if report.inherited > 0 {
+        accepted += &format!("; left out, as older than the change: {}", report.inherited);
+    }
     format!(
         "Checked {}{sites}: {found}{accepted}.",
         counted(report.pages, noun)

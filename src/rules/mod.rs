@@ -5,12 +5,13 @@
 
 mod facts;
 mod input;
+mod left_behind;
 mod schema;
 mod schema_errors;
 mod translations;
 mod units;
 
-mod anchor_broken;
+pub mod anchor_broken;
 mod citation_undefined;
 mod citation_unused;
 mod date_future;
@@ -23,7 +24,7 @@ mod heading_number;
 mod heading_skip;
 pub mod hidden_unicode;
 mod id_duplicate;
-mod link_broken;
+pub mod link_broken;
 pub mod link_unverified;
 mod merge_conflict;
 mod nav_broken;
@@ -46,6 +47,7 @@ use crate::finding::{Advice, Fault, Finding, Rule};
 pub use facts::{Facts, UPDATED};
 pub use frontmatter_schema::requires_updated;
 pub use input::{KbFaults, KbInput, PageInput};
+pub use left_behind::{PageChange, left_behind};
 pub use schema::Schemas;
 pub use units::leading_id;
 

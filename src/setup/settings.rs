@@ -15,30 +15,61 @@ struct Hook {
     matcher: Option<&'static str>,
     command: &'static str,
     timeout: u32,
+    /// What an earlier `init` wrote for this job.
+    older_command: Option<&'static str>,
 }
 
+const STOP: Hook = Hook {
+    extra: None,
+    event: "Stop",
+    matcher: None,
+    command: "validate_kb --hook",
+    timeout: 30,
+    older_command: None,
+};
+
 /// Bare commands, since Codex drops `args` and `if` misses files. The Stop hook's own deadline comes before its timeout.
-const HOOKS: [Hook; 5] = [
+const HOOKS: [Hook; 8] = [
+    Hook {
+        extra: None,
+        event: "SessionStart",
+        matcher: None,
+        command: "kbcheck hook start",
+        timeout: 30,
+        older_command: None,
+    },
+    Hook {
+        extra: None,
+        event: "UserPromptSubmit",
+        matcher: None,
+        command: "kbcheck hook start",
+        timeout: 30,
+        older_command: None,
+    },
     Hook {
         extra: None,
         event: "PostToolUse",
         matcher: Some("Write|Edit"),
-        command: "normalize_punctuation",
+        command: "normalize_punctuation --edited",
         timeout: 10,
+        older_command: Some("normalize_punctuation"),
     },
     Hook {
         extra: None,
-        event: "Stop",
-        matcher: None,
-        command: "validate_kb --hook",
-        timeout: 30,
+        event: "PostToolUse",
+        matcher: Some("Write|Edit|Bash|PowerShell"),
+        command: "kbcheck hook review",
+        timeout: 10,
+        older_command: None,
     },
+    STOP,
     Hook {
         extra: Some(Extra::Guard),
         event: "PreToolUse",
         matcher: Some("Write|Edit|NotebookEdit|Bash"),
         command: "kbcheck hook guard",
         timeout: 10,
+        older_command: None,
     },
     Hook {
         extra: Some(Extra::Context),
@@ -46,6 +77,7 @@ const HOOKS: [Hook; 5] = [
         matcher: None,
         command: "kbcheck hook context",
         timeout: 30,
+        older_command: None,
     },
     Hook {
         extra: Some(Extra::Log),
@@ -53,6 +85,7 @@ const HOOKS: [Hook; 5] = [
         matcher: Some("*"),
         command: "kbcheck hook log",
         timeout: 10,
+        older_command: None,
     },
 ];
 const OLD_SCRIPTS: [&str; 2] = ["normalize_punctuation.py", "validate_kb.py"];
@@ -127,7 +160,12 @@ fn commands<'a>(settings: &'a Value, event: &str) -> impl Iterator<Item = String
 
 /// Whether the hook is there already, by any path to its program.
 fn is_wired(settings: &Value, hook: &Hook) -> bool {
-    let wanted: Vec<&str> = hook.command.split(' ').collect();
+    // A user who runs the program in a way of their own keeps that.
+    let wanted: Vec<&str> = hook
+        .older_command
+        .unwrap_or(hook.command)
+        .split(' ')
+        .collect();
     commands(settings, hook.event).any(|line| {
         shell::flattened(&shell::parse(&line).unwrap_or_default())
             .iter()
@@ -136,6 +174,32 @@ fn is_wired(settings: &Value, hook: &Hook) -> bool {
                 words.windows(wanted.len()).any(|window| window == wanted)
             })
     })
+}
+
+/// Brings a handler that an earlier `init` wrote up to date, where it stands. Whether there was one.
+fn upgrade(settings: &mut Value, hook: &Hook) -> bool {
+    let groups = settings
+        .get_mut("hooks")
+        .and_then(|hooks| hooks.get_mut(hook.event)?.as_array_mut());
+    let mut is_upgraded = false;
+    for group in groups.into_iter().flatten() {
+        for handler in group
+            .get_mut("hooks")
+            .and_then(Value::as_array_mut)
+            .into_iter()
+            .flatten()
+        {
+            if hook
+                .older_command
+                .is_some_and(|older| handler["command"] == older)
+                && handler.get("args").is_none()
+            {
+                handler["command"] = hook.command.into();
+                is_upgraded = true;
+            }
+        }
+    }
+    is_upgraded
 }
 
 fn read_leniently(root: &Root, file: &str) -> Value {
@@ -149,7 +213,7 @@ fn read_leniently(root: &Root, file: &str) -> Value {
 pub fn has_stop_hook(root: &Root) -> bool {
     [Agent::Claude.file(), CLAUDE_LOCAL, Agent::Codex.file()]
         .iter()
-        .any(|file| is_wired(&read_leniently(root, file), &HOOKS[1]))
+        .any(|file| is_wired(&read_leniently(root, file), &STOP))
 }
 
 fn is_old_script(command: &str) -> bool {
@@ -228,6 +292,9 @@ pub fn wire(
         hook.extra
             .is_none_or(|extra| request.extras.contains(&extra))
     }) {
+        if upgrade(&mut settings, hook) {
+            added.push(format!("`{}`", hook.command));
+        }
         if is_wired(&settings, hook) || is_wired(&personal, hook) {
             continue;
         }
@@ -255,6 +322,7 @@ pub fn wire(
         );
     }
     notes.extend((agent == Agent::Codex).then(|| CODEX_TRUST.to_owned()));
+    added.dedup();
     let purpose = if added.is_empty() {
         "without the old scripts".to_owned()
     } else {

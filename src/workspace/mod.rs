@@ -4,6 +4,7 @@
 //! relative to `Root::base`.
 
 mod disk;
+pub mod git;
 mod ignores;
 mod markers;
 mod open;
@@ -11,10 +12,12 @@ mod overlay;
 mod paths;
 mod read;
 mod root;
+mod state;
 mod storage;
 mod tree;
 mod walk;
 mod witness;
+#[allow(dead_code)]
 mod write;
 
 pub use open::Workspace;
@@ -22,6 +25,7 @@ pub use overlay::Overlay;
 pub use paths::{absolute, canonical, shown};
 pub use read::{Unreadable, read_bytes, read_head, read_text};
 pub use root::Root;
+pub use state::StateFolder;
 pub use storage::{Kind, Storage};
 pub use tree::Tree;
-pub use write::{Replaced, private_options, replace, write, write_private};
+pub use write::{Replaced, private_options, replace, write};

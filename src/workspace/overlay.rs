@@ -42,6 +42,10 @@ impl Overlay {
         after.map_while(move |(file, _)| file.strip_prefix(folder).ok())
     }
 
+    pub fn has_folder(&self, folder: &Path) -> bool {
+        <dyn Storage>::is(self, Kind::Folder, folder)
+    }
+
     fn holds_anything(&self, folder: &Path) -> bool {
         self.list(folder)
             .is_ok_and(|mut entries| entries.next().is_some())

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::disk::Disk;
 use super::paths::{absolute, shown, slashed};
 use super::read::read_text;
-use super::storage::Storage;
+use super::storage::{Kind, Storage};
 use crate::config::{self, Config};
 use crate::error::{Error, Result};
 use crate::policy::Baseline;
@@ -82,11 +82,16 @@ impl Root {
 
     /// The same KB in another version of its files, with the config that this version has.
     pub fn over(&self, storage: Arc<dyn Storage>) -> Result<Self> {
+        self.with_files_of(storage)
+            .configured(self.config_file.as_deref())
+    }
+
+    /// The same KB and config, in another version of its files.
+    pub fn with_files_of(&self, storage: Arc<dyn Storage>) -> Self {
         Self {
             storage,
             ..self.clone()
         }
-        .configured(self.config_file.as_deref())
     }
 
     /// The KB in `folder`, inside this one.
@@ -98,6 +103,32 @@ impl Root {
         self.storage
             .status(&self.path().join(config::FILE_NAME))
             .is_ok()
+    }
+
+    /// The KBs directly inside this folder, which are found without listing a whole project.
+    pub fn configured_subfolders(&self) -> Vec<Self> {
+        const MOST_ENTRIES: usize = 200;
+        let entries = self
+            .storage
+            .list(&self.path())
+            .into_iter()
+            .flatten()
+            .flatten();
+        let mut folders = Vec::new();
+        for entry in entries.take(MOST_ENTRIES) {
+            let folder = self.path().join(&entry.name);
+            if entry.kind == Kind::Folder
+                && !config::is_skipped_folder(&entry.name.to_string_lossy())
+                && folder.join(config::FILE_NAME).exists()
+            {
+                folders.push(folder);
+            }
+        }
+        folders.sort_unstable();
+        folders
+            .iter()
+            .map(|folder| Self::locate(folder, None))
+            .collect()
     }
 
     pub fn is_repository(&self) -> bool {

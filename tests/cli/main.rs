@@ -13,6 +13,8 @@ mod fmt;
 mod init;
 mod limits;
 mod optional_hooks;
+mod session;
+mod since;
 mod stop_hook;
 mod terminal;
 #[cfg(unix)]

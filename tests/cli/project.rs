@@ -145,6 +145,21 @@ impl Project {
         self.run(KBCHECK, arguments, "")
     }
 
+    /// What git prints.
+    pub fn git(&self, arguments: &[&str]) -> String {
+        let identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
+        let outcome = self.run("git", &[&identity, arguments].concat(), "");
+        assert_eq!(outcome.code, 0, "{outcome:?}");
+        outcome.stdout
+    }
+
+    /// Commits every file, in a real repository.
+    pub fn commit(&self) {
+        self.git(&["init", "-q"]);
+        self.git(&["add", "-A"]);
+        self.git(&["commit", "-qm", "State"]);
+    }
+
     pub fn findings(&self) -> Vec<String> {
         self.kbcheck(&["--format", "json"]).listed(|_| true)
     }

@@ -1,0 +1,96 @@
+//! PostToolUse: tells the agent, once, what its last call broke. It never blocks.
+
+use std::time::{Duration, Instant};
+
+use super::answer::{Answer, added_context};
+use super::kbs::{self, Judged, Where};
+use super::payload::Payload;
+use super::session::{Checkout, SLOW_CHECK, Session, Turn};
+use super::wording::Listing;
+use crate::error::Result;
+use crate::finding::{Finding, Tally};
+use crate::rules::page_skipped;
+use crate::text::path;
+use crate::workspace;
+
+pub const CONSEQUENCE: &str = "the last call was not reviewed";
+
+/// When it gives up in silence, for Stop to do the work.
+pub const DEADLINE: Duration = Duration::from_secs(5);
+
+pub fn run(payload: &Payload, place: Where) -> Result<Answer> {
+    let roots = place.roots(payload)?;
+    let Some(session) = roots.first().and_then(|root| Session::of(payload, root)) else {
+        return Ok(None);
+    };
+    // Without a record, nothing is known to be new.
+    let goes_ahead = session
+        .update(|memory| memory.recorded_at.is_some() && begin(memory.checkout(&session), payload));
+    if !goes_ahead.unwrap_or(false) {
+        return Ok(None);
+    }
+
+    let started = Instant::now();
+    let mut all = Vec::new();
+    for analysis in kbs::analyse(&roots)? {
+        if let Some(before) = kbs::before(&session, analysis.root()) {
+            all.push(Judged::of(analysis, Some(before))?);
+        }
+    }
+    let is_slow = started.elapsed() > SLOW_CHECK;
+
+    // What is repaired is forgotten, so that it is told again if it comes back.
+    let keys = all
+        .iter()
+        .flat_map(|judged| worth_telling(judged).map(|finding| judged.key(finding)));
+    let current = Tally::from_iter(keys);
+    let told = session.update_checkout(|checkout| {
+        checkout.is_slow = is_slow;
+        std::mem::replace(&mut checkout.told, current)
+    });
+    let Ok(mut told) = told else { return Ok(None) };
+
+    let mut listing = Listing::new(&roots[0], &workspace::absolute(payload.cwd()));
+    for judged in all {
+        let untold = worth_telling(&judged).filter(|finding| !told.take(&judged.key(finding)));
+        listing.add(&judged, untold.cloned().collect())?;
+        judged.analysis.discard();
+    }
+    Ok(listing
+        .news()
+        .map(|text| added_context("PostToolUse", &text)))
+}
+
+/// Whether to review this call.
+fn begin(checkout: &mut Checkout, payload: &Payload) -> bool {
+    // A subagent may go on working after its parent's turn has ended.
+    if payload.agent_id.is_none() && !payload.is_plan_mode() {
+        checkout.turn = Turn::Working;
+    }
+    !checkout.is_slow && !payload.is_plan_mode()
+}
+
+/// The agent should also know of settings that cannot be read, whoever broke them, since no link of
+/// their site is checked.
+fn worth_telling(judged: &Judged) -> impl Iterator<Item = &Finding> {
+    let is_settings = |finding: &&Finding| {
+        finding.rule == page_skipped::RULE.name && !path::is_page(finding.path())
+    };
+    judged
+        .new
+        .iter()
+        .chain(judged.inherited.iter().filter(is_settings))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_stands_aside_after_a_slow_check() {
+        let mut checkout = Checkout::default();
+        assert!(begin(&mut checkout, &Payload::default()));
+        checkout.is_slow = true;
+        assert!(!begin(&mut checkout, &Payload::default()));
+    }
+}

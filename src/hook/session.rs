@@ -1,0 +1,118 @@
+//! What the hooks remember of one session of an agent and its subagents.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::Path;
+use std::time::Duration;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::payload::Payload;
+use crate::analysis::Before;
+use crate::finding::Tally;
+use crate::text::fingerprint;
+use crate::workspace::{Root, StateFolder};
+
+/// Past this, a check after every tool call would be felt.
+pub const SLOW_CHECK: Duration = Duration::from_secs(1);
+
+pub struct Session {
+    folder: StateFolder,
+    /// Hashed, so that no id can name a path.
+    id: u64,
+    /// The repository or worktree that the agent is in.
+    checkout: u64,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Memory {
+    /// When the latest record was made, in seconds.
+    pub recorded_at: Option<i64>,
+    /// By agent, since subagents stop on their own.
+    pub blocks_in_a_row: BTreeMap<u64, u32>,
+    checkouts: BTreeMap<u64, Checkout>,
+}
+
+/// The keys here are hashed.
+#[derive(Default, Clone, Serialize, Deserialize)]
+pub struct Checkout {
+    pub turn: Turn,
+    /// The last check took longer than `SLOW_CHECK`.
+    pub is_slow: bool,
+    /// What the review has told the agent.
+    pub told: Tally,
+    /// The inherited findings that the user has been told of.
+    pub mentioned: Tally,
+    /// The findings that no longer block, since the agent has had its tries.
+    pub released: Tally,
+}
+
+#[derive(Debug, Default, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Turn {
+    /// The last Stop passed, so whatever changes now is a person's work.
+    #[default]
+    Finished,
+    /// It began in plan mode, where the agent can change nothing.
+    Planning,
+    Working,
+}
+
+impl Memory {
+    pub fn checkout(&mut self, session: &Session) -> &mut Checkout {
+        self.checkouts.entry(session.checkout).or_default()
+    }
+
+    /// A turn may begin in one worktree and end in another.
+    pub fn finish_turn(&mut self) {
+        for checkout in self.checkouts.values_mut() {
+            checkout.turn = Turn::Finished;
+        }
+    }
+}
+
+fn hash_of(path: &Path) -> u64 {
+    fingerprint(&path.to_string_lossy())
+}
+
+impl Session {
+    /// `None` if the payload names no session, or the user has no home.
+    pub fn of(payload: &Payload, root: &Root) -> Option<Self> {
+        Some(Self {
+            id: fingerprint(payload.session_id.as_deref().filter(|id| !id.is_empty())?),
+            checkout: hash_of(&root.base),
+            folder: StateFolder::find()?,
+        })
+    }
+
+    pub fn update<R>(&self, change: impl FnOnce(&mut Memory) -> R) -> io::Result<R> {
+        self.folder
+            .update(&format!("{:016x}.session", self.id), change)
+    }
+
+    pub fn update_checkout<R>(&self, change: impl FnOnce(&mut Checkout) -> R) -> io::Result<R> {
+        self.update(|memory| change(memory.checkout(self)))
+    }
+
+    fn record_name(&self, root: &Root) -> String {
+        format!("{:016x}-{:016x}.record", self.id, hash_of(&root.path()))
+    }
+
+    pub fn record(&self, root: &Root) -> Option<Before> {
+        self.folder.load(&self.record_name(root))
+    }
+
+    /// Whether there is a record, even a damaged one.
+    pub fn has_recorded(&self, root: &Root) -> bool {
+        self.folder.has(&self.record_name(root))
+    }
+
+    pub fn store_record(&self, root: &Root, before: &Before) -> io::Result<()> {
+        self.folder.store(&self.record_name(root), before)?;
+        self.update(|memory| memory.recorded_at = Some(Timestamp::now().as_second()))
+    }
+
+    pub fn prune_others(&self) {
+        self.folder.prune();
+    }
+}

@@ -1,0 +1,77 @@
+//! SessionStart and UserPromptSubmit: silently records the findings that the agent inherits.
+
+use std::time::Instant;
+
+use super::answer::Answer;
+use super::kbs::{self, Where};
+use super::payload::Payload;
+use super::session::{SLOW_CHECK, Session, Turn};
+use crate::analysis::Before;
+use crate::error::{Error, Result};
+
+pub const CONSEQUENCE: &str = "old findings were not recorded, so they may block";
+
+#[derive(Clone, Copy)]
+enum Occasion {
+    SessionStart,
+    Compaction,
+    Prompt,
+    PromptInPlanMode,
+}
+
+impl Occasion {
+    fn of(payload: &Payload) -> Self {
+        match payload.hook_event_name.as_deref() {
+            Some("UserPromptSubmit") if payload.is_plan_mode() => Self::PromptInPlanMode,
+            Some("UserPromptSubmit") => Self::Prompt,
+            _ if payload.source.as_deref() == Some("compact") => Self::Compaction,
+            _ => Self::SessionStart,
+        }
+    }
+
+    /// Whether all that changed since the last record is someone else's work.
+    fn renews(self, turn: Turn) -> bool {
+        turn == Turn::Finished && !matches!(self, Self::Compaction)
+    }
+
+    fn turn_after(self, turn: Turn) -> Turn {
+        match self {
+            Self::SessionStart | Self::Compaction => turn,
+            Self::PromptInPlanMode if turn != Turn::Working => Turn::Planning,
+            Self::Prompt | Self::PromptInPlanMode => Turn::Working,
+        }
+    }
+}
+
+pub fn run(payload: &Payload, place: Where) -> Result<Answer> {
+    let roots = place.roots(payload)?;
+    let Some(session) = roots.first().and_then(|root| Session::of(payload, root)) else {
+        return Ok(None);
+    };
+    let unsaved = |error| Error::at("the state folder", error);
+    let occasion = Occasion::of(payload);
+    let renews = session
+        .update_checkout(|checkout| {
+            let renews = occasion.renews(checkout.turn);
+            checkout.turn = occasion.turn_after(checkout.turn);
+            renews
+        })
+        .map_err(unsaved)?;
+    if !renews {
+        return Ok(None);
+    }
+
+    let started = Instant::now();
+    for analysis in kbs::analyse(&roots)? {
+        session
+            .store_record(analysis.root(), &Before::of(&analysis)?)
+            .map_err(unsaved)?;
+        analysis.discard();
+    }
+    let is_slow = started.elapsed() > SLOW_CHECK;
+    session
+        .update_checkout(|checkout| checkout.is_slow = is_slow)
+        .map_err(unsaved)?;
+    session.prune_others();
+    Ok(None)
+}

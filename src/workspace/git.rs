@@ -1,0 +1,191 @@
+//! A git revision, as an overlay of the files that differ from it.
+//!
+//! All else is read from the disk, so ignored files and submodules look the same in both versions.
+//! Only plumbing commands run, which leave the working tree and the index alone.
+
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+use super::overlay::Overlay;
+use super::root::Root;
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::text::{path, quoted};
+
+const FETCH_HISTORY: &str =
+    "fetch the history with `git fetch --unshallow`, or `fetch-depth: 0` in GitHub Actions";
+
+fn command(root: &Root) -> Command {
+    let mut git = Command::new("git");
+    // A repository's own config could otherwise name a program to run, or a server to ask.
+    git.current_dir(&root.base)
+        .args(["-c", "core.fsmonitor=false", "--no-optional-locks"])
+        .env("GIT_NO_LAZY_FETCH", "1");
+    git
+}
+
+/// What a git command prints, in the KB's repository.
+pub fn run(root: &Root, arguments: &[&str]) -> Result<String> {
+    let output = command(root).args(arguments).output();
+    let output = output.map_err(|error| Error::at("running git", error))?;
+    if !output.status.success() {
+        return Err(Error::at(
+            "git",
+            String::from_utf8_lossy(&output.stderr).trim(),
+        ));
+    }
+    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+}
+
+fn is_shallow(root: &Root) -> Result<bool> {
+    Ok(run(root, &["rev-parse", "--is-shallow-repository"])?.trim() == "true")
+}
+
+/// A commit.
+pub struct Revision(String);
+
+struct Blob {
+    file: PathBuf,
+    id: String,
+    is_page: bool,
+}
+
+impl Revision {
+    pub fn named(root: &Root, name: &str) -> Result<Self> {
+        if !root.is_repository() {
+            return Err(Error::at(
+                root.path().display(),
+                "it is in no git repository, so it has no revisions",
+            ));
+        }
+        let commit = format!("{name}^{{commit}}");
+        if let Ok(id) = run(
+            root,
+            &[
+                "rev-parse",
+                "--verify",
+                "--quiet",
+                "--end-of-options",
+                &commit,
+            ],
+        ) {
+            return Ok(Self(id.trim().to_owned()));
+        }
+        let advice = if is_shallow(root)? {
+            format!("this clone is shallow, so {FETCH_HISTORY}")
+        } else {
+            "check its spelling, or fetch it; another's branch is named as in `origin/main`"
+                .to_owned()
+        };
+        Err(Error::new(format!(
+            "git knows no revision {}; {advice}",
+            quoted(name)
+        )))
+    }
+
+    /// Where the work on `HEAD` left the history of `name`.
+    pub fn merge_base(root: &Root, name: &str) -> Result<Self> {
+        let Self(commit) = Self::named(root, name)?;
+        if let Ok(id) = run(root, &["merge-base", "HEAD", &commit]) {
+            return Ok(Self(id.trim().to_owned()));
+        }
+        let advice = if is_shallow(root)? {
+            format!("this clone is shallow, so {FETCH_HISTORY}")
+        } else {
+            "name the branch or commit that this work started from".to_owned()
+        };
+        Err(Error::new(format!(
+            "HEAD and {} have no commit in common; {advice}",
+            quoted(name)
+        )))
+    }
+
+    /// The repository's files as they were. What is uncommitted or untracked counts as a change.
+    pub fn overlay(&self, root: &Root) -> Result<Overlay> {
+        let mut overlay = Overlay::over(root.storage.clone());
+        let untracked = run(root, &["ls-files", "-z", "--others", "--exclude-standard"])?;
+        // A name that ends in a slash is another repository.
+        for name in untracked
+            .split_terminator('\0')
+            .filter(|name| !name.ends_with('/'))
+        {
+            overlay.set(root.base.join(name), None);
+        }
+
+        let changes = run(
+            root,
+            &[
+                "diff-index",
+                "-z",
+                "--no-renames",
+                "--ignore-submodules",
+                &self.0,
+                "--",
+            ],
+        )?;
+        let mut fields = changes.split_terminator('\0');
+        let mut blobs = Vec::new();
+        while let (Some(header), Some(name)) = (fields.next(), fields.next()) {
+            let file = root.base.join(name);
+            // The old and new mode, then the old and new object. A symlink stays as it is now.
+            match header.split(' ').collect::<Vec<_>>()[..] {
+                [":000000", ..] => overlay.set(file, None),
+                [":100644" | ":100755", _, id, ..] => {
+                    blobs.push(Blob {
+                        file,
+                        id: id.to_owned(),
+                        is_page: path::is_page(name),
+                    });
+                }
+                _ => {}
+            }
+        }
+        read_blobs(root, &blobs, &mut overlay)
+            .map_err(|error| Error::at("reading the revision from git", error))?;
+        Ok(overlay)
+    }
+}
+
+fn read_blobs(root: &Root, blobs: &[Blob], overlay: &mut Overlay) -> io::Result<()> {
+    let mut git = command(root)
+        .args(["cat-file", "--batch"])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()?;
+    let (Some(mut questions), Some(answers)) = (git.stdin.take(), git.stdout.take()) else {
+        return Err(io::ErrorKind::BrokenPipe.into());
+    };
+    let mut answers = BufReader::new(answers);
+    let outcome = blobs.iter().try_for_each(|blob| {
+        questions.write_all(format!("{}\n", blob.id).as_bytes())?;
+        let mut content = read_answer(&mut answers)?;
+        // Of an image, a check asks only whether it is there.
+        if !blob.is_page && content.contains(&0) {
+            content.clear();
+        }
+        overlay.set(blob.file.clone(), Some(&content));
+        Ok(())
+    });
+    drop((questions, answers));
+    git.wait()?;
+    outcome
+}
+
+/// Keeps just enough of a file that is past the size limit to show that it is.
+fn read_answer(answers: &mut impl BufRead) -> io::Result<Vec<u8>> {
+    let mut header = String::new();
+    answers.read_line(&mut header)?;
+    let Some(Ok(size)) = header.split_whitespace().nth(2).map(str::parse::<u64>) else {
+        return Err(io::Error::other(
+            "this clone lacks its files; clone without `--filter`",
+        ));
+    };
+    let mut content = Vec::new();
+    let kept = size.min(limits::FILE_BYTES as u64 + 1);
+    answers.take(kept).read_to_end(&mut content)?;
+    let rest_and_line_break = size - kept + 1;
+    io::copy(&mut answers.take(rest_and_line_break), &mut io::sink())?;
+    Ok(content)
+}

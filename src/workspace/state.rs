@@ -1,0 +1,141 @@
+//! What kbcheck keeps between runs, in a folder that only the user can read.
+//!
+//! All of it can be lost. A file that is damaged, half written or of another release reads as absent.
+
+use std::fs::{self, File};
+use std::hash::BuildHasher;
+use std::io::{self, Read, Seek, Write};
+use std::path::PathBuf;
+use std::time::{Duration, SystemTime};
+use std::{env, process};
+
+use rustc_hash::FxBuildHasher;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::write::private_options;
+use crate::limits;
+
+const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+
+#[derive(Clone)]
+pub struct StateFolder(PathBuf);
+
+fn checksum(bytes: &[u8]) -> [u8; 8] {
+    FxBuildHasher
+        .hash_one((env!("CARGO_PKG_VERSION"), bytes))
+        .to_le_bytes()
+}
+
+fn encode(value: &impl Serialize) -> io::Result<Vec<u8>> {
+    let mut bytes = postcard::to_allocvec(value).map_err(io::Error::other)?;
+    bytes.extend(checksum(&bytes));
+    Ok(bytes)
+}
+
+fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
+    let (content, stored) = bytes.split_last_chunk()?;
+    if checksum(content) != *stored {
+        return None;
+    }
+    postcard::from_bytes(content).ok()
+}
+
+impl StateFolder {
+    /// `None` if the user has no home.
+    pub fn find() -> Option<Self> {
+        let variable = |name| env::var_os(name).map(PathBuf::from);
+        let in_home = env::home_dir().map(|home| home.join(".local/state"));
+        let places = [
+            variable("XDG_STATE_HOME"),
+            variable("LOCALAPPDATA"),
+            in_home,
+        ];
+        let parent = places
+            .into_iter()
+            .flatten()
+            .find(|folder| folder.is_absolute())?;
+        Some(Self(parent.join("kbcheck")))
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.0.join(name).exists()
+    }
+
+    pub fn load<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
+        decode(&fs::read(self.0.join(name)).ok()?)
+    }
+
+    /// A reader sees the old value or the new one.
+    pub fn store(&self, name: &str, value: &impl Serialize) -> io::Result<()> {
+        let draft = format!("{name}.{}", process::id());
+        let mut file = self.open(&draft)?;
+        let written = file
+            .set_len(0)
+            .and_then(|()| file.write_all(&encode(value)?));
+        drop(file);
+        let stored = written.and_then(|()| fs::rename(self.0.join(&draft), self.0.join(name)));
+        if stored.is_err() {
+            let _ = fs::remove_file(self.0.join(draft));
+        }
+        stored
+    }
+
+    /// Changes a small value, while no other process can.
+    pub fn update<T, R>(&self, name: &str, change: impl FnOnce(&mut T) -> R) -> io::Result<R>
+    where
+        T: Default + Serialize + DeserializeOwned,
+    {
+        let mut file = self.open(name)?;
+        // Some network file systems have no locks.
+        let _ = file.lock();
+        let mut old = Vec::new();
+        file.read_to_end(&mut old)?;
+        let mut value = decode(&old).unwrap_or_default();
+        let outcome = change(&mut value);
+        let new = encode(&value)?;
+        if new != old {
+            file.rewind()?;
+            file.write_all(&new)?;
+            file.set_len(new.len() as u64)?;
+        }
+        Ok(outcome)
+    }
+
+    fn open(&self, name: &str) -> io::Result<File> {
+        let mut folder = fs::DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
+        folder.recursive(true).create(&self.0)?;
+        let mut options = private_options();
+        options
+            .read(true)
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .open(self.0.join(name))
+    }
+
+    /// Removes what is old, and then the oldest of the rest until the folder is within its limit.
+    pub fn prune(&self) {
+        let mut files = Vec::new();
+        for entry in fs::read_dir(&self.0).into_iter().flatten().flatten() {
+            if let Ok(metadata) = entry.metadata() {
+                let modified = metadata.modified().unwrap_or(SystemTime::UNIX_EPOCH);
+                files.push((
+                    modified.elapsed().unwrap_or_default(),
+                    metadata.len(),
+                    entry.path(),
+                ));
+            }
+        }
+        files.sort_unstable();
+        let mut total = 0;
+        for (age, size, file) in files {
+            total += size;
+            if age > KEPT_FOR || total > limits::STATE_BYTES {
+                let _ = fs::remove_file(file);
+            }
+        }
+    }
+}
