@@ -361,12 +361,13 @@ fn home_settings_are_read_only_when_named() {
 
 #[test]
 fn the_plugin_has_this_version_and_the_same_hooks_as_the_settings() {
-    let read = |file: &str| {
-        serde_json::from_slice::<Value>(&std::fs::read(in_checkout(file)).unwrap()).unwrap()
-    };
-    assert_eq!(read("hooks/hooks.json"), read(SETTINGS));
+    let read = |file: &str| std::fs::read_to_string(in_checkout(file)).unwrap();
+    let plugin = read("hooks/hooks.json");
+    assert_eq!(plugin.replace(" --if-configured", ""), read(SETTINGS));
     assert_eq!(
-        read(".claude-plugin/plugin.json")["version"],
-        env!("CARGO_PKG_VERSION")
+        plugin.matches(" --if-configured").count(),
+        plugin.matches("\"command\": ").count()
     );
+    let manifest: Value = serde_json::from_str(&read(".claude-plugin/plugin.json")).unwrap();
+    assert_eq!(manifest["version"], env!("CARGO_PKG_VERSION"));
 }

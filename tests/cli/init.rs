@@ -187,7 +187,7 @@ fn all_the_wiring_passes_the_audit() {
         .stdout;
     assert!(output.contains("/hooks"), "{output}");
     for file in [SETTINGS, ".codex/hooks.json"] {
-        assert_eq!(project.read(file).matches("\"command\": ").count(), 5);
+        assert_eq!(project.read(file).matches("\"command\": ").count(), 8);
     }
     assert_eq!(
         project.kbcheck(&["audit", "--fail-on", "low"]).stdout,
