@@ -15,7 +15,7 @@ use crate::text::{Span, lines, path, quoted, without_bom};
 pub use file::{ConfigFile, GateScope};
 use file::{Level, OneOrMany};
 pub use globs::Globs;
-pub use punctuation::{Latin, Marks, Punctuation};
+pub use punctuation::{CjkLanguage, Latin, Marks, Punctuation};
 
 pub const FILE_NAME: &str = "kbcheck.toml";
 pub const BASELINE_NAME: &str = "kbcheck-baseline.jsonl";

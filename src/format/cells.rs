@@ -28,6 +28,8 @@ pub enum Role {
 pub struct Cell {
     /// `NO_CHAR` unless the role is `Text` or `Fixed`.
     pub c: char,
+    /// The character as it was written, or the first of the source of what is no prose.
+    pub written: char,
     pub role: Role,
     pub span: Span,
     /// The space on that side is part of what makes it work.
@@ -37,9 +39,11 @@ pub struct Cell {
 }
 
 impl Cell {
-    fn new(c: char, role: Role, span: Span) -> Self {
+    fn new(written: char, role: Role, span: Span) -> Self {
+        let is_prose = matches!(role, Role::Text | Role::Fixed);
         Self {
-            c,
+            c: if is_prose { written } else { NO_CHAR },
+            written,
             role,
             span,
             needs_space_before: false,
@@ -72,6 +76,19 @@ impl Cell {
         self.c.is_ascii_alphanumeric() || self.c == '_'
     }
 
+    /// Whether code, a link or bold text starts here.
+    pub fn starts_item(&self) -> bool {
+        self.is_code() || matches!(self.role, Role::Open(Inline::Link | Inline::Strong))
+    }
+
+    pub fn ends_item(&self) -> bool {
+        self.is_code() || matches!(self.role, Role::Close(Inline::Link | Inline::Strong))
+    }
+
+    fn is_code(&self) -> bool {
+        self.role == Role::Neutral && self.written == '`'
+    }
+
     /// The character, if it may be edited.
     pub fn text(&self) -> Option<char> {
         (self.role == Role::Text).then_some(self.c)
@@ -99,52 +116,67 @@ impl Index<usize> for Cells {
     }
 }
 
-/// Makes one cell of each character of a piece of text.
-fn spread_text(page: &Page, piece: &Piece, frozen: &[Span], cells: &mut Vec<Cell>) {
-    let text = &page.source[piece.span.clone()];
+fn pieces_in<'a>(pieces: &'a [Piece], window: &Span) -> &'a [Piece] {
+    let first = pieces.partition_point(|piece| piece.span.end < window.start);
+    let end = pieces.partition_point(|piece| piece.span.start <= window.end);
+    &pieces[first..end.max(first)]
+}
+
+/// Makes one cell of each character of the part of a piece of text that lies in `window`.
+fn spread_text(page: &Page, piece: &Piece, window: &Span, frozen: &[Span], cells: &mut Vec<Cell>) {
     let is_label = piece.kind == PieceKind::Label;
-    let is_autolink = is_label && text.starts_with('<');
-    let first_protected = page
-        .protected
-        .partition_point(|span| span.end <= piece.span.start);
+    let is_autolink = is_label && page.source[piece.span.clone()].starts_with('<');
+    let start = piece.span.start.max(window.start);
+    let text = &page.source[start..piece.span.end.min(window.end)];
+    let first_protected = page.protected.partition_point(|span| span.end <= start);
     let mut protected = page.protected[first_protected..].iter().peekable();
     for (offset, c) in text.char_indices() {
-        let at = piece.span.start + offset;
-        let span = at..at + c.len_utf8();
+        let at = start + offset;
         while protected.next_if(|span| span.end <= at).is_some() {}
-        if is_autolink || protected.peek().is_some_and(|span| span.start <= at) {
-            cells.push(Cell::new(NO_CHAR, Role::Neutral, span));
+        let role = if is_autolink || protected.peek().is_some_and(|span| span.start <= at) {
+            Role::Neutral
         } else if is_label || covers(frozen, at) {
-            cells.push(Cell::new(c, Role::Fixed, span));
+            Role::Fixed
         } else {
-            cells.push(Cell::new(c, Role::Text, span));
-        }
+            Role::Text
+        };
+        cells.push(Cell::new(c, role, at..at + c.len_utf8()));
     }
 }
 
 impl Cells {
-    pub fn of(page: &Page, block: &Block, frozen: &[Span]) -> Self {
-        let mut cells: Vec<Cell> = Vec::with_capacity(block.span.len() / 2);
-        for piece in page.pieces_of(block) {
-            let (c, role) = match piece.kind {
+    /// The cells of as much of a block as lies in `window`.
+    pub fn of(page: &Page, block: &Block, window: Span, frozen: &[Span]) -> Self {
+        let mut cells: Vec<Cell> = Vec::with_capacity(window.len() / 2);
+        for piece in pieces_in(page.pieces_of(block), &window) {
+            let rest = page.source.get(piece.span.start..).unwrap_or_default();
+            let written = rest.chars().next().unwrap_or(NO_CHAR);
+            let (written, role) = match piece.kind {
                 PieceKind::Text | PieceKind::Label => {
-                    spread_text(page, piece, frozen, &mut cells);
+                    spread_text(page, piece, &window, frozen, &mut cells);
                     continue;
                 }
                 PieceKind::Literal(c) => (c, Role::Fixed),
-                PieceKind::Code | PieceKind::Image | PieceKind::Opaque => (NO_CHAR, Role::Neutral),
-                PieceKind::Tag => (NO_CHAR, Role::Tag),
-                PieceKind::Open(inline) => (NO_CHAR, Role::Open(inline)),
-                PieceKind::Close(inline) => (NO_CHAR, Role::Close(inline)),
-                PieceKind::Break => (NO_CHAR, Role::Break),
+                PieceKind::Code | PieceKind::Image | PieceKind::Opaque => (written, Role::Neutral),
+                PieceKind::Tag => (written, Role::Tag),
+                PieceKind::Open(inline) => (written, Role::Open(inline)),
+                PieceKind::Close(inline) => (written, Role::Close(inline)),
+                PieceKind::Break => (written, Role::Break),
             };
-            cells.push(Cell::new(c, role, piece.span.clone()));
+            cells.push(Cell::new(written, role, piece.span.clone()));
         }
         Self {
             cells,
             additions: Vec::new(),
-            has_low_quotes: page.source[block.span.clone()].contains(['„', '‚']),
+            has_low_quotes: page.source[window].contains(['„', '‚']),
         }
+    }
+
+    /// The source of a run of cells, which is empty if the run is.
+    pub fn span_of(&self, range: Range<usize>) -> Span {
+        let start = self.cells[range.start].span.start;
+        let end = self.cells[range].last().map_or(start, |cell| cell.span.end);
+        start..end.max(start)
     }
 
     pub fn all(&self) -> &[Cell] {
@@ -169,6 +201,21 @@ impl Cells {
         text.chars()
             .enumerate()
             .all(|(offset, c)| self.char_at(index + offset) == c)
+    }
+
+    /// Whether the cells that end just before `end` spell the text.
+    pub fn ends_with(&self, end: usize, text: &str) -> bool {
+        let start = end.checked_sub(text.chars().count());
+        start.is_some_and(|start| self.starts_with(start, text))
+    }
+
+    pub fn spells(&self, range: Range<usize>, text: &str) -> bool {
+        self.cells[range].iter().map(|cell| cell.c).eq(text.chars())
+    }
+
+    /// Whether anything but spaces follows on the line.
+    pub fn has_text_after(&self, index: usize) -> bool {
+        self.after(index).any(|cell| !cell.is_space())
     }
 
     /// The first position from `index` on whose cell fails the test.

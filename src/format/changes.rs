@@ -8,21 +8,34 @@ struct Change {
     current: Span,
 }
 
-/// In order. Changes that touch are joined.
-#[derive(Default)]
-pub struct Changes(Vec<Change>);
+/// A huge page gets fewer and longer edits than it has changed marks, to bound their memory.
+const MOST_CHANGES: usize = 100_000;
+
+pub struct Changes {
+    /// In order.
+    changes: Vec<Change>,
+    /// Changes that are no further apart than this are joined.
+    gap: usize,
+}
 
 impl Changes {
+    pub fn of(original: &str) -> Self {
+        Self {
+            changes: Vec::new(),
+            gap: original.len() / MOST_CHANGES,
+        }
+    }
+
     /// Records edits of the current text, which are in order.
-    pub fn add<'a>(&mut self, edits: impl Iterator<Item = &'a Edit>) {
-        let mut earlier = std::mem::take(&mut self.0).into_iter().peekable();
+    pub fn add<'a>(&mut self, edits: impl Iterator<Item = (Span, &'a str)>) {
+        let mut earlier = std::mem::take(&mut self.changes).into_iter().peekable();
         let mut edits = edits.peekable();
         // How far the original and the edited text have shifted against the current one.
         let (mut original_shift, mut edited_shift) = (0, 0);
         loop {
             let starts = [
                 earlier.peek().map(|change| change.current.start),
-                edits.peek().map(|edit| edit.span.start),
+                edits.peek().map(|(span, _)| span.start),
             ];
             let Some(start) = starts.into_iter().flatten().min() else {
                 return;
@@ -31,17 +44,18 @@ impl Changes {
             let edited_start = start.saturating_add_signed(edited_shift);
             let mut end = start;
             loop {
-                if let Some(change) = earlier.next_if(|change| change.current.start <= end) {
+                let near = end + self.gap;
+                if let Some(change) = earlier.next_if(|change| change.current.start <= near) {
                     end = end.max(change.current.end);
                     original_shift += growth(change.current.len(), change.original.len());
-                } else if let Some(edit) = edits.next_if(|edit| edit.span.start <= end) {
-                    end = end.max(edit.span.end);
-                    edited_shift += growth(edit.span.len(), edit.text.len());
+                } else if let Some((span, text)) = edits.next_if(|(span, _)| span.start <= near) {
+                    end = end.max(span.end);
+                    edited_shift += growth(span.len(), text.len());
                 } else {
                     break;
                 }
             }
-            self.0.push(Change {
+            self.changes.push(Change {
                 original: original_start..end.saturating_add_signed(original_shift),
                 current: edited_start..end.saturating_add_signed(edited_shift),
             });
@@ -49,8 +63,8 @@ impl Changes {
     }
 
     pub fn into_edits(self, original: &str, current: &str) -> Vec<Edit> {
-        let mut edits = Vec::with_capacity(self.0.len());
-        for change in self.0 {
+        let mut edits = Vec::with_capacity(self.changes.len());
+        for change in self.changes {
             let text = &current[change.current];
             if *text != original[change.original.clone()] {
                 edits.push(Edit {
@@ -97,20 +111,21 @@ mod tests {
 
         #[test]
         fn composed_edits_give_what_the_rounds_gave(
+            gap in 0..3_usize,
             rounds in prop::collection::vec(prop::collection::vec((0..5_usize, 0..3_usize, "[A-Z]{0,3}"), 0..6), 0..4)
         ) {
             let original = "abcdefghijklmnopqrstuvwxyz";
             let mut text = original.to_owned();
-            let mut changes = Changes::default();
+            let mut changes = Changes { gap, ..Changes::of(original) };
             for steps in &rounds {
                 let edits = edits_of(&text, steps);
-                changes.add(edits.iter());
+                changes.add(edits.iter().map(|edit| (edit.span.clone(), edit.text.as_str())));
                 text = apply(&text, &edits);
             }
             let edits = changes.into_edits(original, &text);
             prop_assert_eq!(apply(original, &edits), text);
             // What no round touched is in no edit.
-            prop_assert!(edits.iter().all(|edit| !edit.text.contains(char::is_lowercase)));
+            prop_assert!(gap > 0 || edits.iter().all(|edit| !edit.text.contains(char::is_lowercase)));
         }
     }
 }

@@ -3,6 +3,7 @@
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
 use super::cells::{Cell, Cells, NO_CHAR};
+use super::protect::mentions;
 use crate::config::Punctuation;
 use crate::text::script;
 
@@ -14,13 +15,19 @@ pub fn narrow(c: char) -> char {
         .unwrap_or(c)
 }
 
-pub fn normalize(cells: &mut Cells, options: &Punctuation) {
-    if options.width {
+/// `text` is the source of the cells. Where it is about widths or code points, it shows them as they are.
+pub fn normalize(cells: &mut Cells, text: &str, options: &Punctuation) {
+    let has_wide_word = || cells.all().iter().any(|cell| is_wide_alphanumeric(cell.c));
+    if options.width && has_wide_word() && !mentions::speaks_of_width(text) {
         fold_width(cells);
     }
-    if options.nfc && may_compose(cells) {
+    if options.nfc && may_compose(cells) && !mentions::speaks_of_code_points(text) {
         compose(cells);
     }
+}
+
+fn is_wide_alphanumeric(c: char) -> bool {
+    matches!(c, '０'..='９' | 'Ａ'..='Ｚ' | 'ａ'..='ｚ')
 }
 
 fn fold_width(cells: &mut Cells) {
@@ -31,7 +38,7 @@ fn fold_width(cells: &mut Cells) {
         let is_in_number = matches!(c, '．' | '：')
             && is_wide_digit(previous)
             && is_wide_digit(cells.char_at(index + 1));
-        if is_wide_digit(c) || is_in_number || matches!(c, 'Ａ'..='Ｚ' | 'ａ'..='ｚ') {
+        if is_wide_alphanumeric(c) || is_in_number {
             cells.replace(index, narrow(c));
         }
         previous = c;

@@ -110,7 +110,6 @@ fn hash_syntax(page: &Page, block: &Block, hasher: &mut FxHasher) {
     for piece in page.pieces_of(block) {
         match piece.kind {
             PieceKind::Text => {}
-            // Their spans take in the prose between them.
             PieceKind::Open(_) | PieceKind::Close(_) => piece.kind.hash(hasher),
             _ => (piece.kind, &page.source[piece.span.clone()]).hash(hasher),
         }

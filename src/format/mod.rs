@@ -1,8 +1,9 @@
 //! Normalizes punctuation in prose, and nothing else.
 //!
-//! `proposal` spreads each block into `cells`, and the rules (`characters`, `cjk`, `latin`) rewrite
-//! cells. `guard` then judges the page as it would be, and the edits of any block whose meaning they
-//! would change are dropped. `rounds` repeats that until nothing changes.
+//! `rules` spreads a block into `cells`, has `protect` set aside what is no prose, and lets
+//! `characters`, `cjk` and `latin` rewrite the rest. That makes a `proposal`. `guard` then judges
+//! the page as it would be, and the edits of any block whose meaning they would change are dropped.
+//! `rounds` repeats that until nothing changes.
 
 mod cells;
 mod changes;
@@ -11,6 +12,7 @@ mod cjk;
 mod context;
 mod frozen;
 mod guard;
+mod language;
 mod latin;
 mod pairs;
 mod proposal;
@@ -18,12 +20,15 @@ mod protect;
 mod reach;
 mod refusal;
 mod rounds;
+mod rules;
 mod sentences;
+mod windows;
 
 use crate::config::Punctuation;
 use crate::page::Page;
 use crate::site::Site;
 use crate::text::Edit;
+pub use latin::is_elision;
 pub use reach::Reach;
 pub use refusal::Refusal;
 use rounds::Formatter;

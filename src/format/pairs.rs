@@ -26,8 +26,9 @@ pub fn is_opener(c: char) -> bool {
 pub struct Pairs {
     /// For an opener or closer, the position of its other half.
     partners: Vec<Option<usize>>,
-    /// Whether each cell is inside brackets or quotes.
-    is_enclosed: Vec<bool>,
+    /// For each cell, the opener of the innermost brackets or quotes around it.
+    enclosing: Vec<Option<usize>>,
+    is_in_link: Vec<bool>,
     /// Whether each cell is inside any pair that holds no CJK.
     is_in_foreign: Vec<bool>,
     /// How many CJK characters come before each cell.
@@ -44,13 +45,28 @@ impl Pairs {
         }
         let mut pairs = Self {
             partners: partners(cells),
-            is_enclosed: Vec::new(),
+            enclosing: Vec::new(),
+            is_in_link: Vec::new(),
             is_in_foreign: Vec::new(),
             cjk_before,
         };
-        pairs.is_enclosed = pairs.covered(|opener| cells[opener].c != NO_CHAR);
+        pairs.enclosing = pairs.innermost_brackets(cells);
+        pairs.is_in_link = pairs.covered(|opener| cells[opener].role == Role::Open(Inline::Link));
         pairs.is_in_foreign = pairs.covered(|opener| !pairs.holds_cjk(opener));
         pairs
+    }
+
+    fn innermost_brackets(&self, cells: &Cells) -> Vec<Option<usize>> {
+        let mut enclosing = Vec::with_capacity(cells.len());
+        let mut openers = Vec::new();
+        for index in 0..cells.len() {
+            openers.pop_if(|opener| self.partners[*opener] == Some(index));
+            enclosing.push(openers.last().copied());
+            if cells[index].c != NO_CHAR && self.closer_of(index).is_some() {
+                openers.push(index);
+            }
+        }
+        enclosing
     }
 
     /// Whether each cell lies strictly inside a pair whose opener passes the test.
@@ -82,7 +98,15 @@ impl Pairs {
     }
 
     pub fn is_enclosed(&self, index: usize) -> bool {
-        self.is_enclosed[index]
+        self.enclosing[index].is_some()
+    }
+
+    pub fn enclosing(&self, index: usize) -> Option<usize> {
+        self.enclosing[index]
+    }
+
+    pub fn is_in_link(&self, index: usize) -> bool {
+        self.is_in_link[index]
     }
 
     pub fn is_in_foreign(&self, index: usize) -> bool {

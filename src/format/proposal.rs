@@ -1,113 +1,109 @@
 //! What the rules would change in each block, before the guard has judged it.
 
-use super::cells::Cells;
-use super::context::Context;
-use super::pairs::Pairs;
-use super::reach::Reached;
-use super::{characters, cjk, latin, protect, sentences};
-use crate::page::{Block, Page, PieceKind};
-use crate::text::{Edit, script};
+use std::ops::Range;
 
-/// The edits of each block, by its position in the page.
-pub struct Proposal(Vec<Vec<Edit>>);
+use super::context::Context;
+use super::rules::{edits_of, may_change};
+use super::windows;
+use crate::page::Page;
+use crate::text::{Edit, Span};
+
+/// Edits in order. A huge page may need millions, so they are packed.
+#[derive(Default)]
+pub struct Proposal {
+    edits: Vec<PackedEdit>,
+    texts: String,
+}
+
+/// The limit on a page's size keeps these numbers small.
+struct PackedEdit {
+    block: u32,
+    span: Range<u32>,
+    /// Within `Proposal::texts`.
+    text: Range<u32>,
+}
+
+fn packed(range: Range<usize>) -> Range<u32> {
+    range.start as u32..range.end as u32
+}
+
+fn unpacked(range: &Range<u32>) -> Range<usize> {
+    range.start as usize..range.end as usize
+}
 
 impl Proposal {
     pub fn of(page: &Page, context: &Context) -> Self {
-        let blocks = page.blocks.iter();
-        Self(blocks.map(|block| edits_of(page, block, context)).collect())
+        let mut proposal = Self::default();
+        for (position, block) in page.blocks.iter().enumerate() {
+            if !context.reached.holds_any_of(&block.span) || !may_change(page, block, context) {
+                continue;
+            }
+            for window in windows::of(page.source, block.span.clone()) {
+                for edit in edits_of(page, block, &window, context) {
+                    proposal.push(position, edit);
+                }
+            }
+        }
+        proposal
+    }
+
+    fn push(&mut self, block: usize, edit: Edit) {
+        let start = self.texts.len();
+        self.texts.push_str(&edit.text);
+        self.edits.push(PackedEdit {
+            block: block as u32,
+            span: packed(edit.span),
+            text: packed(start..self.texts.len()),
+        });
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.iter().all(Vec::is_empty)
+        self.edits.is_empty()
     }
 
     pub fn changes(&self, block: usize) -> bool {
-        !self.0[block].is_empty()
+        let found = self
+            .edits
+            .binary_search_by_key(&block, |edit| edit.block as usize);
+        found.is_ok()
     }
 
+    /// `blocks` are in order.
     pub fn withdraw(&mut self, blocks: &[usize]) {
-        for &block in blocks {
-            self.0[block].clear();
+        self.edits
+            .retain(|edit| blocks.binary_search(&(edit.block as usize)).is_err());
+    }
+
+    /// Each span, and the text that replaces it.
+    pub fn edits(&self) -> impl Iterator<Item = (Span, &str)> {
+        let unpack = |edit: &PackedEdit| (unpacked(&edit.span), &self.texts[unpacked(&edit.text)]);
+        self.edits.iter().map(unpack)
+    }
+
+    pub fn apply(&self, source: &str) -> String {
+        let mut result = String::with_capacity(source.len() + self.texts.len());
+        let mut copied = 0;
+        for (span, text) in self.edits() {
+            result.push_str(&source[copied..span.start]);
+            result.push_str(text);
+            copied = span.end;
         }
-    }
-
-    pub fn edits(&self) -> impl Iterator<Item = &Edit> {
-        self.0.iter().flatten()
-    }
-}
-
-fn edits_of(page: &Page, block: &Block, context: &Context) -> Vec<Edit> {
-    if !context.reached.holds_any_of(&block.span) || !may_change(page, block, context) {
-        return Vec::new();
-    }
-    let mut cells = Cells::of(page, block, &context.frozen);
-    protect::mark(&mut cells, page.source);
-    if !context.reached.holds_all_of(&block.span) {
-        fix_out_of_reach(&mut cells, &context.reached);
-    }
-    // Sentences are judged on their final letters, so these edits take a round of their own.
-    characters::normalize(&mut cells, context.options);
-    if cells.is_unchanged() {
-        let pairs = Pairs::of(&cells);
-        for sentence in sentences::split(&cells, &pairs, context) {
-            cjk::convert(&mut cells, &pairs, &sentence, context);
-            latin::convert(&mut cells, &sentence, context);
-        }
-        characters::space_scripts(&mut cells, context.options);
-    }
-    cells.into_edits()
-}
-
-/// A quick test that lets most blocks be passed over.
-fn may_change(page: &Page, block: &Block, context: &Context) -> bool {
-    if page.source[block.span.clone()].is_ascii() {
-        return false;
-    }
-    page.pieces_of(block).iter().any(|piece| {
-        piece.kind == PieceKind::Text
-            && page.source[piece.span.clone()].contains(|c| starts_a_rule(c, context))
-    })
-}
-
-fn starts_a_rule(c: char, context: &Context) -> bool {
-    match c {
-        ',' | '.' | ';' | ':' | '?' | '!' | '(' | ')' | '"' => true,
-        '，' | '。' | '；' | '：' | '？' | '！' | '、' | '（' | '）' | '「' | '」' => {
-            !context.has_cjk
-        }
-        _ if script::is_cjk(c) => context.options.cjk_spacing,
-        _ => !c.is_ascii(),
-    }
-}
-
-/// The halves of a pair stand or fall together, so one that is out of reach holds the other.
-fn fix_out_of_reach(cells: &mut Cells, reached: &Reached) {
-    let pairs = Pairs::of(cells);
-    for index in 0..cells.len() {
-        if !reached.holds(cells[index].span.start) {
-            cells.fix(index);
-            if let Some(partner) = pairs.partner_of(index) {
-                cells.fix(partner);
-            }
-        }
+        result + &source[copied..]
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use std::ops::Range;
-
     use super::*;
     use crate::config::Punctuation;
     use crate::format::Reach;
     use crate::page::Dialect;
-    use crate::text::apply;
 
     fn with_lines(source: &str, lines: Range<usize>) -> String {
         let page = Page::parse(source, Dialect::default()).unwrap();
         let options = Punctuation::default();
         let context = Context::of(&page, &options, Reach::Lines(&[lines]));
-        apply(source, Proposal::of(&page, &context).edits())
+        Proposal::of(&page, &context).apply(source)
     }
 
     #[test]
@@ -122,6 +118,15 @@ mod tests {
     fn lines_out_of_reach_are_still_read() {
         let source = "これはにほんごのページです。\n\n保存,終了\n";
         assert_eq!(with_lines(source, 2..3), source.replace(',', "、"));
+    }
+
+    #[test]
+    fn a_block_of_many_windows_is_formatted_throughout() {
+        for separator in ["\n", ""] {
+            let rough = format!("先備份**再說**,見`a,b`吧!{separator}").repeat(5000);
+            let clean = format!("先備份**再說**，見`a,b`吧！{separator}").repeat(5000);
+            assert!(with_lines(&rough, 0..5000) == clean);
+        }
     }
 
     #[test]

@@ -8,7 +8,6 @@ use crate::text::{Span, covers};
 pub enum Reach<'a> {
     Page,
     /// Sorted ranges of lines, counted from 0. The rest of the page is read, but not changed.
-    #[cfg_attr(not(test), allow(dead_code))]
     Lines(&'a [Range<usize>]),
 }
 

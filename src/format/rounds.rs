@@ -10,7 +10,7 @@ use super::proposal::Proposal;
 use crate::config::Punctuation;
 use crate::page::{Dialect, Page};
 use crate::site::Site;
-use crate::text::{Edit, apply};
+use crate::text::Edit;
 
 /// One edit can enable another, as when a folded letter makes a sentence Latin.
 const MOST_ROUNDS: usize = 6;
@@ -43,7 +43,7 @@ impl Formatter<'_> {
         drop(page);
 
         let mut text = Cow::Borrowed(source);
-        let mut changes = Changes::default();
+        let mut changes = Changes::of(source);
         for _ in 0..=MOST_ROUNDS {
             let Some(round) = self.round(&text, dialect, proposal, &guard) else {
                 return changes.into_edits(source, &text);
@@ -71,7 +71,7 @@ impl Formatter<'_> {
             if proposal.is_empty() {
                 return None;
             }
-            let edited = apply(text, proposal.edits());
+            let edited = proposal.apply(text);
             let page = Page::parse(&edited, dialect).ok()?;
             match guard.judge(&page, &proposal) {
                 Verdict::Safe => {

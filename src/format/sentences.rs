@@ -1,23 +1,13 @@
-//! Splits a block into sentences, and names the language of each.
+//! Splits a block into sentences.
 
 use std::ops::Range;
 
 use super::cells::{Cell, Cells, NO_CHAR};
 use super::context::Context;
+use super::language::{self, Language, is_letter};
 use super::pairs::Pairs;
-use crate::text::script;
 
 const ABBREVIATIONS: [&str; 8] = ["etc", "vs", "Inc", "Co", "Ltd", "Dr", "Mr", "No"];
-const ENGLISH_WORDS: [&str; 13] = [
-    "the", "a", "an", "is", "are", "to", "of", "in", "for", "and", "or", "not", "with",
-];
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Language {
-    Latin,
-    Chinese,
-    Japanese,
-}
 
 pub struct Sentence {
     pub cells: Range<usize>,
@@ -32,7 +22,8 @@ pub fn split(cells: &Cells, pairs: &Pairs, context: &Context) -> Vec<Sentence> {
         let is_last = index + 1 == cells.len();
         if is_last || !pairs.is_enclosed(index) && ends_sentence(cells, index) {
             let range = start..index + 1;
-            if let Some(language) = language(&voting_text(cells, pairs, range.clone()), context) {
+            if let Some(language) = language::of(&voting_text(cells, pairs, range.clone()), context)
+            {
                 sentences.push(Sentence {
                     cells: range,
                     language,
@@ -48,7 +39,7 @@ pub fn split(cells: &Cells, pairs: &Pairs, context: &Context) -> Vec<Sentence> {
 pub fn ends_abbreviation(cells: &Cells, index: usize) -> bool {
     let start = cells.skip_back(index, |cell| cell.c.is_ascii_alphanumeric());
     let word = &cells.all()[start..index];
-    let is_spelled = |known: &&str| word.iter().map(|cell| cell.c).eq(known.chars());
+    let is_spelled = |known: &&str| cells.spells(start..index, known);
     matches!(word, [only] if only.c.is_ascii_alphabetic()) || ABBREVIATIONS.iter().any(is_spelled)
 }
 
@@ -56,66 +47,34 @@ fn ends_sentence(cells: &Cells, index: usize) -> bool {
     let precedes_gap = || cells.after(index).next().is_none_or(Cell::is_gap);
     match cells[index].c {
         '。' | '！' | '？' => true,
+        '．' => !cells.char_at(index + 1).is_ascii_alphanumeric(),
         '?' | '!' => precedes_gap(),
         '.' => precedes_gap() && !ends_abbreviation(cells, index),
         _ => false,
     }
 }
 
-/// What decides a sentence's language. Brackets and quotes count only if they hold all its letters.
+/// What decides a sentence's language. Brackets, quotes and the text of links often hold another
+/// language, so they count only if there are no other letters.
 fn voting_text(cells: &Cells, pairs: &Pairs, sentence: Range<usize>) -> String {
-    let visible = sentence.filter(|&index| cells[index].is_visible());
-    let unenclosed = |index: usize| {
-        if pairs.is_enclosed(index) {
-            NO_CHAR
-        } else {
-            cells[index].c
-        }
+    let text_without = |is_left_out: &dyn Fn(usize) -> bool| -> String {
+        let visible = sentence.clone().filter(|&index| cells[index].is_visible());
+        let vote = |index| {
+            if is_left_out(index) {
+                NO_CHAR
+            } else {
+                cells[index].c
+            }
+        };
+        visible.map(vote).collect()
     };
-    let outside: String = visible.clone().map(unenclosed).collect();
-    if outside.contains(is_letter) {
-        outside
-    } else {
-        visible.map(|index| cells[index].c).collect()
+    let plain = text_without(&|index| pairs.is_enclosed(index) || pairs.is_in_link(index));
+    if plain.contains(is_letter) {
+        return plain;
     }
-}
-
-fn is_letter(c: char) -> bool {
-    script::is_cjk(c) || c.is_alphabetic()
-}
-
-fn language(text: &str, context: &Context) -> Option<Language> {
-    if text.contains(script::is_hangul) {
-        return None;
+    let with_links = text_without(&|index| pairs.is_enclosed(index));
+    if with_links.contains(is_letter) {
+        return with_links;
     }
-    let first = text.chars().find(|&c| is_letter(c))?;
-    let cjk = text.matches(script::is_cjk).count();
-    if script::is_latin(first) && (cjk == 0 || reads_as_english(text, cjk)) {
-        return Some(Language::Latin);
-    }
-    let kana = text.matches(script::is_kana).count();
-    if cjk == 0 {
-        None
-    } else if kana * 5 >= cjk || cjk < 10 && context.is_japanese {
-        Some(Language::Japanese)
-    } else {
-        Some(Language::Chinese)
-    }
-}
-
-/// Whether a sentence is English, though it holds this many CJK characters.
-fn reads_as_english(text: &str, cjk: usize) -> bool {
-    if text.contains(['，', '。', '；', '：', '？', '！', '、']) {
-        return false;
-    }
-    let mut words = text
-        .split(|c: char| !script::is_latin(c))
-        .filter(|word| !word.is_empty());
-    words.clone().count() >= 2 * cjk || words.any(is_english_word)
-}
-
-/// A capital `A` is more often a name.
-fn is_english_word(word: &str) -> bool {
-    let is_same = |known: &&str| known.eq_ignore_ascii_case(word);
-    word != "A" && ENGLISH_WORDS.iter().any(is_same)
+    text_without(&|_| false)
 }

@@ -5,7 +5,7 @@ use std::io::Write;
 use super::answer::{Answer, added_context};
 use super::payload::Payload;
 use crate::analysis::{Analysis, Wanted};
-use crate::config::{Collection, Latin, Marks, Punctuation};
+use crate::config::Collection;
 use crate::error::{Error, Result};
 use crate::finding::Severity;
 use crate::rules::{self, Schemas, UPDATED};
@@ -41,7 +41,7 @@ pub fn run(payload: &Payload, variables: &[(String, String)]) -> Result<Answer> 
         ));
     }
     lines.extend(link_styles(&analysis));
-    lines.push(punctuation(&root.config.punctuation));
+    lines.push(root.config.punctuation.describe());
     let lines: Vec<_> = lines.iter().map(|line| printable(line)).collect();
     let text = lines.join("\n");
     Ok(Some(added_context(
@@ -144,38 +144,4 @@ fn exceptions(collection: &Collection) -> String {
         return String::new();
     }
     format!(" (except {})", shorten(&except.join(", "), 120))
-}
-
-fn punctuation(options: &Punctuation) -> String {
-    let kept = |language: &str, marks: &Marks| {
-        let switches = [
-            (marks.comma, ","),
-            (marks.period, "."),
-            (marks.semicolon, ";"),
-            (marks.colon != Some(false), ":"),
-            (marks.question, "?"),
-            (marks.exclamation, "!"),
-            (marks.parentheses, "()"),
-        ];
-        let kept: Vec<&str> = switches
-            .into_iter()
-            .filter(|(converts, _)| !converts)
-            .map(|(_, mark)| mark)
-            .collect();
-        if kept.is_empty() {
-            String::new()
-        } else {
-            format!(" {language} keeps ASCII `{}`.", kept.join(" "))
-        }
-    };
-    let latin = if options.latin == Latin::Ascii && options.latin_quotes {
-        " English uses straight quotes."
-    } else {
-        ""
-    };
-    format!(
-        "Chinese and Japanese prose uses full-width punctuation.{}{}{latin}",
-        kept("Chinese", &options.chinese),
-        kept("Japanese", &options.japanese)
-    )
 }

@@ -12,7 +12,7 @@ pub fn mark(cells: &mut Cells, source: &str) {
     while start < cells.len() {
         let end = cells.skip(start, |cell| cell.role != Role::Break);
         let from = cells[start].span.start;
-        let line = &source[from..cells[end.max(start + 1) - 1].span.end];
+        let line = &source[cells.span_of(start..end)];
         let is_indented = source[..from].ends_with([' ', '\t']);
         is_in_options = opens_options(line) || is_in_options && is_indented;
         if (is_in_options || is_directive(line) || is_field(line))

@@ -36,10 +36,10 @@ impl Syntax {
     }
 }
 
-pub fn mark(cells: &mut Cells, source: &str) {
+pub fn mark(cells: &mut Cells) {
     let mut index = 0;
     while index < cells.len() {
-        keep_needed_spaces(cells, index, source);
+        keep_needed_spaces(cells, index);
         let Some(syntax) = syntax_at(cells, index) else {
             index += 1;
             continue;
@@ -55,13 +55,13 @@ pub fn mark(cells: &mut Cells, source: &str) {
     }
 }
 
-fn keep_needed_spaces(cells: &mut Cells, index: usize, source: &str) {
+fn keep_needed_spaces(cells: &mut Cells, index: usize) {
     let cell = &cells[index];
     // Text that touches these may become a table, emphasis or math.
     if matches!(cell.c, '|' | '*' | '_' | '~' | '=' | '+') {
         cells.keep_space_before(index);
         cells.keep_space_after(index);
-    } else if cell.role == Role::Neutral && source[cell.span.clone()].starts_with(['{', '^']) {
+    } else if cell.role == Role::Neutral && matches!(cell.written, '{' | '^') {
         cells.keep_space_before(index);
     }
 }
@@ -93,8 +93,10 @@ fn syntax_at(cells: &Cells, index: usize) -> Option<Syntax> {
         c @ ('.' | ':') if next == c => {
             Some(Syntax::new(index..cells.skip(index, |cell| cell.c == c)))
         }
-        ':' | ';' if is_emoticon(cells, index) => Some(Syntax::new(to_gap())),
-        ':' => emoji_or_role(cells, index).map(Syntax::new),
+        ';' => emoticon(cells, index).map(Syntax::new),
+        ':' => emoticon(cells, index)
+            .or_else(|| emoji_or_role(cells, index))
+            .map(Syntax::new),
         '!' if cells.starts_with(index, "![[") => Some(Syntax::new(index..index + 1)),
         '@' => address(cells, index).map(Syntax::new),
         '(' => parenthesized(cells, index).map(Syntax::new),
@@ -135,11 +137,14 @@ fn bracketed(cells: &Cells, index: usize) -> Option<Range<usize>> {
     Some(index..end + usize::from(has_suffix))
 }
 
-fn is_emoticon(cells: &Cells, index: usize) -> bool {
-    EMOTICONS.iter().any(|face| {
-        let after = cells.all().get(index + face.len());
-        cells.starts_with(index, face) && after.is_none_or(Cell::is_gap)
-    })
+fn emoticon(cells: &Cells, index: usize) -> Option<Range<usize>> {
+    let face = EMOTICONS
+        .iter()
+        .find(|face| cells.starts_with(index, face))?;
+    let end = index + face.len();
+    let ends_face = |cell: &Cell| cell.is_gap() || ")）」』，。；？！、".contains(cell.c);
+    let after = cells.all().get(end);
+    after.is_none_or(ends_face).then_some(index..end)
 }
 
 /// `:smile:`, or the start of `:badge[text]`.

@@ -1,16 +1,28 @@
-//! Text that Markdown calls prose, but that readers, sites or plugins treat as syntax.
+//! Text that Markdown calls prose, but whose marks are no punctuation of its sentences.
 
+mod bibliography;
 mod directives;
 mod inline;
+pub mod mentions;
+mod parentheses;
+mod typed;
 
 use super::cells::Cells;
+use super::context::Context;
+use crate::page::BlockKind;
 
 /// Scans for a closer stop here, so that a line of openers costs linear time.
 const LONGEST_SPAN: usize = 400;
 
-pub fn mark(cells: &mut Cells, source: &str) {
-    directives::mark(cells, source);
-    inline::mark(cells, source);
+pub fn mark(cells: &mut Cells, kind: BlockKind, context: &Context) {
+    directives::mark(cells, context.source);
+    inline::mark(cells);
+    // The rest only keeps marks from becoming full-width.
+    if context.has_cjk {
+        typed::mark(cells, kind, context);
+        mentions::mark(cells);
+        bibliography::mark(cells, context.source);
+    }
 }
 
 /// The position after the closer that matches the opener at `start`.
