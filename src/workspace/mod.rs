@@ -17,7 +17,6 @@ mod storage;
 mod tree;
 mod walk;
 mod witness;
-#[allow(dead_code)]
 mod write;
 
 pub use open::Workspace;
@@ -28,4 +27,4 @@ pub use root::Root;
 pub use state::StateFolder;
 pub use storage::{Kind, Storage};
 pub use tree::Tree;
-pub use write::{Replaced, private_options, replace, write};
+pub use write::{Replaced, Turn, check_writable, private_options, replace, write};

@@ -117,3 +117,66 @@ fn the_stop_hooks_state_is_private() {
         0o700
     );
 }
+
+#[test]
+fn a_baseline_that_is_read_only_or_hard_linked_is_left_with_the_reason() {
+    const BASELINE: &str = "kbcheck-baseline.jsonl";
+    let project = Project::with(&[("a.md", "[a](gone.md)\n")]);
+    project.kbcheck(&["baseline"]);
+    project.write("b.md", "[b](gone.md)\n");
+    let (file, before) = (project.root.join(BASELINE), project.read(BASELINE));
+    let assert_refused = |cause: &str| {
+        let outcome = project.kbcheck(&["baseline"]);
+        assert!(outcome.stderr.contains(cause), "{outcome:?}");
+        assert_eq!((outcome.code, &project.read(BASELINE)), (2, &before));
+    };
+    fs::hard_link(&file, project.home.join("twin")).unwrap();
+    assert_refused("hard links");
+    fs::set_permissions(&file, Permissions::from_mode(0o444)).unwrap();
+    assert_refused("read-only");
+}
+
+#[test]
+fn another_programs_lock_on_the_folder_or_the_page_holds_nothing_up() {
+    let project = Project::with(&[("a.md", ROUGH)]);
+    let _locks = [project.root.clone(), project.root.join("a.md")].map(|path| {
+        let handle = fs::File::open(path).unwrap();
+        handle.lock().unwrap();
+        handle
+    });
+    assert_eq!(project.kbcheck(&["fmt"]).code, 0);
+    assert_eq!(project.read("a.md"), CLEAN);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn formatting_keeps_the_acl_and_extended_attributes_and_inherits_none() {
+    const ACL: &str = "system.posix_acl_access";
+    // Version 2, then the tag, rights and id of: the owner, user 4242, the group, the mask, others.
+    let mut acl = 2_u32.to_le_bytes().to_vec();
+    for (tag, rights) in [
+        (0x01_u16, 6_u16),
+        (0x02, 6),
+        (0x04, 0),
+        (0x10, 6),
+        (0x20, 0),
+    ] {
+        let id: u32 = if tag == 0x02 { 4242 } else { u32::MAX };
+        acl.extend([tag.to_le_bytes(), rights.to_le_bytes()].concat());
+        acl.extend(id.to_le_bytes());
+    }
+    let project = Project::with(&[("shared.md", ROUGH), ("plain.md", ROUGH)]);
+    let (shared, plain) = (
+        project.root.join("shared.md"),
+        project.root.join("plain.md"),
+    );
+    xattr::set(&shared, "user.note", b"kept").unwrap();
+    xattr::set(&shared, ACL, &acl).unwrap();
+    xattr::set(&project.root, "system.posix_acl_default", &acl).unwrap();
+
+    assert_eq!(project.kbcheck(&["fmt"]).code, 0);
+    assert!(project.read("shared.md") == CLEAN && project.read("plain.md") == CLEAN);
+    assert_eq!(xattr::get(&shared, "user.note").unwrap().unwrap(), b"kept");
+    assert_eq!(xattr::get(&shared, ACL).unwrap(), Some(acl));
+    assert_eq!(xattr::get(&plain, ACL).unwrap(), None);
+}
