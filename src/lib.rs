@@ -43,8 +43,6 @@ mod analysis;
 
 mod repair;
 
-#[rustfmt::skip] pub(crate) mod engine { pub(crate) use crate::setup::survey; }
-
 mod report;
 
 mod audit;

@@ -6,12 +6,17 @@ use super::selection::working_directory;
 use super::{Exit, arguments, output};
 use crate::error::Result;
 use crate::report::diff;
-use crate::setup::{Plan, PlannedFile, Request};
+use crate::setup::{self, Plan, PlannedFile, Request};
 use crate::text::{printable, quoted};
 use crate::workspace::{self, Root};
 
 pub fn run(arguments: &arguments::Init) -> Result<Exit> {
     let cwd = working_directory()?;
+    let mut _turn = None;
+    if !arguments.dry_run {
+        _turn = setup::take_turn(&Root::find(&cwd, None, None)?, output::warn)?;
+    }
+    // Another `init` may have written the config by now.
     let root = Root::find(&cwd, None, None)?;
     let replaces_scripts = |scripts: &[String]| {
         arguments.replace_scripts || !arguments.dry_run && user_agrees_to_replace(scripts)

@@ -1,6 +1,7 @@
 //! The `kbcheck.toml` that `init` writes: short, and commented for its reader.
 
-use super::habits::{Collection, KeptMarks, Languages, Learned};
+use super::habits::{Collection, HouseStyle, Languages, Learned};
+use crate::rules;
 
 const OPENING: &str = r#"# Settings for kbcheck. `kbcheck rules` lists the rules.
 
@@ -25,13 +26,13 @@ pub fn write(learned: &Learned) -> String {
     text += &site_settings(learned);
     text.extend(learned.collections.iter().map(collection));
     text.extend(learned.languages.iter().map(translations));
-    text + &punctuation(&learned.kept_marks)
+    text + &punctuation(&learned.house_style)
 }
 
 fn rules(learned: &Learned) -> String {
     let mut text = "\n[rules]   # NAME = \"critical\", \"high\", \"medium\", \"low\" or \"off\"; the first two block\n".to_owned();
-    if learned.uses_wikilinks {
-        text += "note-missing = \"high\"   # notes here link to each other; \"medium\" allows links to notes not yet written\n";
+    if learned.has_mdx && rules::names().contains(&"mdx-syntax") {
+        text += "mdx-syntax = \"high\"   # MDX that does not compile breaks the site's build\n";
     }
     if let Some(languages) = &learned.languages
         && !languages.is_complete
@@ -69,18 +70,23 @@ fn collection(collection: &Collection) -> String {
 }
 
 fn translations(languages: &Languages) -> String {
-    let source = setting("source", languages.source.as_str());
+    let source = toml::Value::from(languages.source.as_str());
+    let source = format!("source = {source}   # the language that pages are written in first\n");
     let locales = setting("locales", languages.locales.clone());
     format!("\n[translations]\n{source}{locales}")
 }
 
-fn punctuation(kept: &KeptMarks) -> String {
+fn punctuation(style: &HouseStyle) -> String {
     let mut text = String::new();
-    for (table, keys) in kept {
+    for (table, settings) in style {
         text += &format!(
-            "\n[{table}]   # marks that the pages mostly write another way are left alone\n"
+            "\n[{table}]   # as the pages mostly write these; false leaves a mark alone\n"
         );
-        text.extend(keys.iter().map(|key| setting(key, false)));
+        text.extend(
+            settings
+                .iter()
+                .map(|own| setting(own.key, own.value.clone())),
+        );
     }
     text
 }

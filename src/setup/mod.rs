@@ -5,7 +5,7 @@ mod habits;
 mod plan;
 mod request;
 mod settings;
-pub mod survey;
+mod survey;
 
-pub use plan::Plan;
+pub use plan::{Plan, take_turn};
 pub use request::{Agent, Extra, PlannedFile, Preset, Request};

@@ -11,6 +11,7 @@ mod demo;
 mod edit_hook;
 mod fmt;
 mod init;
+mod init_habits;
 mod limits;
 mod optional_hooks;
 mod session;

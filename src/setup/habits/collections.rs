@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 
-use super::{FEWEST_PAGES, is_habit};
-use crate::engine::survey::{Habits, Survey};
+use super::{FEWEST_PAGES, glob_of, is_habit, units};
 use crate::rules::UPDATED;
+use crate::setup::survey::{Habits, Survey};
 use crate::text::path;
 
 const PAGE_SCHEMA: &str = include_str!("../../../schema/page.schema.json");
@@ -26,8 +26,8 @@ pub struct Collection {
 /// For a KB that is too small to show habits.
 pub fn built_in(survey: &Survey) -> Collection {
     Collection {
-        pages: vec![glob_of("")],
-        except: partials(survey, ""),
+        pages: content_globs(survey),
+        except: unpublished(survey, ""),
         schema_file: schema_file("page"),
         schema: PAGE_SCHEMA.to_owned(),
         required: BUILT_IN_FIELDS.map(String::from).into(),
@@ -35,10 +35,19 @@ pub fn built_in(survey: &Survey) -> Collection {
     }
 }
 
-pub fn of_units(pages: &[&Habits]) -> Collection {
+pub fn of_units(survey: &Survey, pages: &[&Habits]) -> Collection {
+    let mut globs = units::globs(pages);
+    globs.except.insert("**/index.*".to_owned());
+    if survey
+        .pages
+        .iter()
+        .any(|page| page.is_unit && page.is_unpublished)
+    {
+        globs.except.extend(unpublished(survey, ""));
+    }
     Collection {
-        pages: unit_globs(pages),
-        except: vec!["**/index.*".to_owned()],
+        pages: globs.pages.into_iter().collect(),
+        except: globs.except.into_iter().collect(),
         schema_file: schema_file("unit"),
         schema: UNIT_SCHEMA.to_owned(),
         required: BUILT_IN_FIELDS.map(String::from).into(),
@@ -63,7 +72,10 @@ pub fn learn(survey: &Survey, pages: &[&Habits]) -> Vec<Collection> {
         }
     }
     if collections.is_empty() {
-        collections.push(of_group(survey, &Group::of("", pages)));
+        collections.push(Collection {
+            pages: content_globs(survey),
+            ..of_group(survey, &Group::of("", pages))
+        });
     }
     collections
 }
@@ -132,7 +144,7 @@ fn top_folder(page: &Habits) -> &str {
 fn of_group(survey: &Survey, group: &Group) -> Collection {
     Collection {
         pages: vec![glob_of(group.folder)],
-        except: partials(survey, group.folder),
+        except: unpublished(survey, group.folder),
         schema_file: schema_file("page"),
         schema: schema(group),
         required: group.fields.clone(),
@@ -161,7 +173,11 @@ fn schema(group: &Group) -> String {
     let built_in: Value = serde_json::from_str(PAGE_SCHEMA).unwrap_or_default();
     let is_dated = |page: &&&Habits| page.fields.iter().any(|field| field == UPDATED);
     let dated = group.pages.iter().filter(is_dated).count();
-    let iso_dated = group.pages.iter().filter(|page| page.has_iso_date).count();
+    let iso_dated = group
+        .pages
+        .iter()
+        .filter(|page| page.iso_date.is_some())
+        .count();
     let properties = if dated > 0 && is_habit(iso_dated, dated) {
         json!({ UPDATED: built_in["properties"][UPDATED] })
     } else {
@@ -176,44 +192,47 @@ fn schema(group: &Group) -> String {
     format!("{schema:#}\n")
 }
 
-fn glob_of(folder: &str) -> String {
-    path::child(&globset::escape(folder), "**")
-}
-
-fn unit_globs(pages: &[&Habits]) -> Vec<String> {
-    let units = pages.iter().filter(|page| page.is_unit);
-    let is_in_units = |page: &&Habits| page.path.split('/').any(|folder| folder == "units");
-    if units.clone().all(is_in_units) {
-        return vec!["**/units/**".to_owned()];
+/// What the sites build, or all of a KB that has no site.
+fn content_globs(survey: &Survey) -> Vec<String> {
+    let claimed = survey.pages.iter().filter(|page| page.is_claimed);
+    let folders: BTreeSet<&str> = claimed.map(|page| page.content.as_str()).collect();
+    if folders.is_empty() || folders.contains("") {
+        return vec![glob_of("")];
     }
-    // A numbered folder stands for the chapters that are yet to come, too.
-    let glob = |folder: &str| match folder.split_once(|c: char| c.is_ascii_digit()) {
-        Some((before, _)) => format!("{}[0-9]*/**", globset::escape(before)),
-        None if folder.is_empty() => "[0-9]*-[0-9]*.*".to_owned(),
-        None => glob_of(folder),
-    };
-    let globs: BTreeSet<String> = units.map(|page| glob(path::parent(&page.path))).collect();
-    globs.into_iter().collect()
+    folders.into_iter().map(glob_of).collect()
 }
 
-/// Globs for the pages under `folder` that are only shown inside others.
-fn partials(survey: &Survey, folder: &str) -> Vec<String> {
-    let (partials, pages): (Vec<_>, Vec<_>) = survey.pages.iter().partition(|page| page.is_partial);
-    let with_pages: BTreeSet<&str> = pages
+/// Globs for the pages under `folder` that have no URL of their own.
+fn unpublished(survey: &Survey, folder: &str) -> Vec<String> {
+    let claimed = survey.pages.iter().filter(|page| page.is_claimed);
+    let contents: BTreeSet<&str> = claimed.map(|page| page.content.as_str()).collect();
+    // A site may pass over parts of its content folder.
+    let is_passed_over = |page: &Habits| {
+        !page.is_claimed
+            && !path::is_repository_page(&page.path)
+            && path::ancestors(&page.path).any(|above| contents.contains(above))
+    };
+    let is_hidden = |page: &&Habits| page.is_unpublished || is_passed_over(page);
+    let (hidden, shown): (Vec<_>, Vec<_>) = survey.pages.iter().partition(is_hidden);
+    let with_pages: BTreeSet<&str> = shown
         .iter()
         .flat_map(|page| path::ancestors(&page.path))
         .collect();
     let mut globs = BTreeSet::new();
-    for partial in partials {
-        if path::within(folder, &partial.path).is_none() {
+    for page in hidden {
+        if path::within(folder, &page.path).is_none() {
             continue;
         }
-        let only_partials = path::ancestors(&partial.path)
-            .take_while(|above| !above.is_empty() && !with_pages.contains(above));
-        globs.insert(match only_partials.last() {
+        let only_hidden = path::ancestors(&page.path).take_while(|above| {
+            !above.is_empty() && *above != page.content && !with_pages.contains(above)
+        });
+        let name = path::file_name(&page.path);
+        globs.insert(match only_hidden.last() {
             Some(topmost) => glob_of(topmost),
-            None if path::file_name(&partial.path).starts_with('_') => "**/_*.*".to_owned(),
-            None => globset::escape(&partial.path),
+            None if name.starts_with('_') && !path::names_front_page(path::stem(name)) => {
+                "**/_*.*".to_owned()
+            }
+            None => globset::escape(&page.path),
         });
     }
     globs.into_iter().collect()

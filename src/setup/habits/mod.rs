@@ -3,16 +3,17 @@
 mod collections;
 mod languages;
 mod marks;
+mod units;
 
 use std::collections::BTreeSet;
 
 use super::Preset;
-use crate::engine::survey::{Habits, Survey};
+use crate::setup::survey::{Habits, Survey};
 use crate::site::SuggestedSetting;
 use crate::text::path;
 pub use collections::Collection;
 pub use languages::Languages;
-pub use marks::KeptMarks;
+pub use marks::HouseStyle;
 
 /// Fewer pages than this show no habits.
 const FEWEST_PAGES: usize = 10;
@@ -21,33 +22,36 @@ const FEWEST_PAGES: usize = 10;
 pub struct Learned {
     pub collections: Vec<Collection>,
     pub languages: Option<Languages>,
-    pub uses_wikilinks: bool,
+    pub has_mdx: bool,
     pub site_settings: BTreeSet<SuggestedSetting>,
-    pub kept_marks: KeptMarks,
+    pub house_style: HouseStyle,
 }
 
 pub fn learn(survey: &Survey, preset: Option<Preset>) -> Learned {
-    let is_content = |page: &&Habits| !page.is_partial && !path::is_repository_page(&page.path);
+    // Beside a site, the pages that it does not build are for its maintainers.
+    let has_site = survey.pages.iter().any(|page| page.is_claimed);
+    let is_content = |page: &&Habits| {
+        page.is_claimed == has_site && !page.is_unpublished && !path::is_repository_page(&page.path)
+    };
     let pages: Vec<&Habits> = survey.pages.iter().filter(is_content).collect();
     let is_large = pages.len() >= FEWEST_PAGES;
     let mut learned = Learned {
         collections: match preset {
-            Some(Preset::Units) => vec![collections::of_units(&pages)],
+            Some(Preset::Units) => vec![collections::of_units(survey, &pages)],
             None if is_large => collections::learn(survey, &pages),
             None => vec![collections::built_in(survey)],
         },
+        has_mdx: survey.pages.iter().any(|page| page.is_mdx),
         ..Learned::default()
     };
-    for (site, _) in survey.active_sites() {
+    for site in survey.active_sites() {
         learned.site_settings.extend(site.suggested_settings());
     }
     if is_large || preset.is_some() {
-        learned.languages = languages::learn(&pages);
+        learned.languages = languages::learn(survey, &pages);
     }
     if is_large {
-        let linked_notes = pages.iter().filter(|page| page.is_linked_note).count();
-        learned.uses_wikilinks = linked_notes * 5 >= pages.len();
-        learned.kept_marks = marks::learn(&survey.pages);
+        learned.house_style = marks::learn(&survey.pages);
     }
     learned
 }
@@ -69,11 +73,9 @@ impl Learned {
             let (source, locales) = (&languages.source, languages.locales.join(", "));
             lines.push(format!("translations from {source} into {locales}"));
         }
-        for (table, keys) in &self.kept_marks {
+        for (table, settings) in &self.house_style {
+            let keys: Vec<&str> = settings.iter().map(|setting| setting.key).collect();
             lines.push(format!("a style to keep in [{table}]: {}", keys.join(", ")));
-        }
-        if self.uses_wikilinks {
-            lines.push("wikilinks between notes".to_owned());
         }
         lines
     }
@@ -82,4 +84,8 @@ impl Learned {
 /// Nine in ten make a habit.
 fn is_habit(count: usize, of: usize) -> bool {
     count * 10 >= of * 9
+}
+
+fn glob_of(folder: &str) -> String {
+    path::child(&globset::escape(folder), "**")
 }
