@@ -22,6 +22,7 @@ mod link;
 mod loose_links;
 mod markdown;
 mod markers;
+pub mod mdx;
 mod paragraphs;
 mod prepass;
 
@@ -82,6 +83,7 @@ pub struct Page<'a> {
     pub has_empty_sources: bool,
     /// Too many tags or braces never close, so the facts may be wrong.
     pub garbled: bool,
+    mdx_layout: mdx::Layout,
     line_index: OnceLock<paragraphs::LineIndex>,
 }
 

@@ -26,6 +26,7 @@ pub mod hidden_unicode;
 mod id_duplicate;
 pub mod link_broken;
 pub mod link_unverified;
+mod mdx_syntax;
 mod merge_conflict;
 mod nav_broken;
 mod note_missing;
@@ -76,6 +77,7 @@ pub static CHECKS: &[Check] = &[
     Check::of(&section_missing::RULE).on_page(section_missing::check),
     Check::of(&id_duplicate::RULE).on_kb(id_duplicate::check),
     Check::of(&unit_undefined::RULE).on_kb(unit_undefined::check),
+    Check::of(&mdx_syntax::RULE).on_page(mdx_syntax::check),
     Check::of(&note_missing::RULE)
         .on_kb(note_missing::check)
         .advised_by(note_missing::advise),

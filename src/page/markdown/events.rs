@@ -140,6 +140,9 @@ impl<'p, 'a> Collector<'p, 'a> {
             }
             Start::HtmlBlock => {
                 self.blocks.boundary(Boundary::Html);
+                if self.page.dialect.mdx.is_some() {
+                    self.page.mdx_layout.html_blocks.push(span.clone());
+                }
                 embedded::record_html(self.page, span, &mut self.scanner);
             }
             Start::List(first_number) => {

@@ -25,6 +25,7 @@ pub fn read(page: &mut Page) -> Result<Context, String> {
     }
     let view = prepass::view(source, page.frontmatter.end, page.dialect);
     page.garbled = view.garbled;
+    page.mdx_layout = view.mdx_layout;
     page.protected = view.unwrapped;
     let masked = view
         .masks

@@ -11,6 +11,7 @@ mod python_markdown;
 use super::html::Tag;
 use super::jsx::Scanner;
 use super::markers::{Indentation, fence_opener, indentation, list_marker, quote_markers};
+use super::mdx::{JsxLine, Layout};
 use super::{Dialect, Syntax};
 use crate::text::Span;
 use crate::text::lines::line_end;
@@ -39,11 +40,14 @@ pub struct View<'a> {
     /// Each `mdx-code-block` fence, whose content Docusaurus reads as MDX.
     pub unwrapped: Vec<Span>,
     pub garbled: bool,
+    pub mdx_layout: Layout,
 }
 
 /// A list item or admonition, by the column of its content.
 #[derive(Clone, Copy, Default)]
 struct Container {
+    /// The offset of a list item's content.
+    item: Option<usize>,
     in_source: usize,
     in_view: usize,
 }
@@ -68,6 +72,7 @@ struct Prepass<'a> {
     fence: Option<Fence<'a>>,
     unwrapped: Vec<Span>,
     open_tags: usize,
+    mdx_layout: Layout,
     /// Lines that end before this place hold no tag, expression or math.
     next_jsx: usize,
     /// No paragraph is open.
@@ -90,6 +95,7 @@ pub fn view(source: &str, body: usize, dialect: Dialect) -> View<'_> {
         fence: None,
         unwrapped: Vec::new(),
         open_tags: 0,
+        mdx_layout: Layout::default(),
         next_jsx: 0,
         at_block_start: true,
     };
@@ -105,6 +111,7 @@ pub fn view(source: &str, body: usize, dialect: Dialect) -> View<'_> {
     View {
         bytes: pass.view,
         masks: pass.masks,
+        mdx_layout: pass.mdx_layout,
         unwrapped: pass.unwrapped,
         garbled: pass.scanner.is_spent(),
     }
@@ -136,11 +143,13 @@ impl<'a> Prepass<'a> {
         {
             return end;
         }
+        self.mdx_layout.has_unsure_containers |= self.may_continue_paragraph(indent, text);
         while indent < self.container().in_source {
             self.containers.pop();
         }
         let container = self.container();
         if self.is_indented_code(indent, text) {
+            self.mdx_layout.has_unseen_tags |= text.contains(&b'<');
             self.dedent(start, container.in_source - container.in_view);
             return end;
         }
@@ -148,6 +157,20 @@ impl<'a> Prepass<'a> {
         self.dedent(start, cut);
         self.at_block_start = text[0] == b'#';
         self.content(text_start..end, indent, cut)
+    }
+
+    /// Whether the line seems to close or open a list item, but may only carry on a paragraph.
+    fn may_continue_paragraph(&self, indent: usize, text: &[u8]) -> bool {
+        if self.at_block_start {
+            return false;
+        }
+        let is_item = list_marker(text).is_some();
+        if indent < self.container().in_source {
+            let is_tag_line = text.starts_with(b"<") && text.ends_with(b">");
+            return !is_item && !is_tag_line && text[0] != b'#' && fence_opener(text).is_none();
+        }
+        // Only a list that starts at 1 interrupts a paragraph.
+        is_item && text[0].is_ascii_digit() && !matches!(text, [b'1', b'.' | b')', ..])
     }
 
     fn is_indented_code(&self, indent: usize, text: &[u8]) -> bool {
@@ -166,6 +189,7 @@ impl<'a> Prepass<'a> {
         while let Some(width) = list_marker(&bytes[in_item..]) {
             in_item += width;
             self.containers.push(Container {
+                item: Some(in_item),
                 in_source: column_of(in_item),
                 in_view: column_of(in_item) - cut,
             });
@@ -193,6 +217,13 @@ impl<'a> Prepass<'a> {
             return text.end;
         }
         let line = self.hide_jsx(innermost..text.end);
+        if !line.has_text {
+            self.mdx_layout.jsx_lines.push(JsxLine {
+                span: innermost..line.end,
+                item: self.container().item,
+                quotes: memchr::memchr_iter(b'>', &bytes[in_item..in_quote]).count(),
+            });
+        }
         // Blanking the first line of a list item would empty the item.
         if !line.has_text && in_item == text.start && innermost == in_quote {
             self.view[in_quote..line.end].fill(b' ');

@@ -30,6 +30,7 @@ impl Prepass<'_> {
     /// The body of an admonition or a definition is indented by four, and in the view by nothing.
     fn open_indented_body(&mut self, column: usize, cut: usize) {
         self.containers.push(Container {
+            item: None,
             in_source: column + 4,
             in_view: self.container().in_view.min(column - cut),
         });
