@@ -6,8 +6,9 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::fingerprints::fingerprints;
+use super::json::escaped;
 use crate::analysis::Report;
-use crate::finding::{Finding, Rule, Severity};
+use crate::finding::{Finding, PlacedFix, Rule, Severity};
 use crate::text::printable;
 
 const NOT_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC
@@ -37,7 +38,7 @@ fn plain(text: &str) -> String {
 
 fn result(finding: &Finding, fingerprint: String) -> Value {
     let uri = utf8_percent_encode(&finding.path, NOT_IN_PATHS).to_string();
-    json!({
+    let mut result = json!({
         "ruleId": finding.rule,
         "level": level(finding.severity),
         "message": { "text": plain(&format!("{}; {}", finding.message(), finding.help())) },
@@ -53,6 +54,32 @@ fn result(finding: &Finding, fingerprint: String) -> Value {
         // GitHub reads no fingerprint of another name.
         "partialFingerprints": { "primaryLocationLineHash": fingerprint },
         "properties": { "severity": finding.severity.to_string() },
+    });
+    if let Some(placed) = &finding.placed_fix {
+        result["fixes"] = json!([fix(placed, &uri, finding.help())]);
+    }
+    result
+}
+
+fn fix(fix: &PlacedFix, uri: &str, help: &str) -> Value {
+    let replacements = fix.edits.iter().map(|edit| {
+        json!({
+            "deletedRegion": {
+                "startLine": edit.line,
+                "startColumn": edit.column,
+                "endLine": edit.end_line,
+                "endColumn": edit.end_column,
+            },
+            "insertedContent": { "text": edit.text },
+        })
+    });
+    json!({
+        "description": { "text": plain(help) },
+        "artifactChanges": [{
+            "artifactLocation": { "uri": uri },
+            "replacements": replacements.collect::<Value>(),
+        }],
+        "properties": { "safety": fix.safety.name() },
     })
 }
 
@@ -83,5 +110,5 @@ pub fn write(report: &Report, rules: &[&Rule], out: &mut dyn Write) -> io::Resul
             "properties": { "pages": report.pages, "baselined": report.accepted },
         }],
     });
-    writeln!(out, "{log:#}")
+    writeln!(out, "{}", escaped(format!("{log:#}")))
 }
