@@ -56,6 +56,12 @@ pub enum Command {
     Check(Check),
     /// Normalize punctuation in place
     Fmt(Fmt),
+    /// Move pages, images or folders, and rewrite every reference to them
+    Mv(super::mv::Arguments),
+    /// Reword a heading, and rewrite the links to it
+    RenameHeading(super::rename_heading::Arguments),
+    /// List what points to a page or heading, and what it points to
+    Links(super::links::Arguments),
     /// Write a config, a schema, a baseline and the hook wiring
     Init(Init),
     /// Accept today's blocking findings, so that only new ones block

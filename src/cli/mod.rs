@@ -10,12 +10,19 @@ mod filter;
 mod fmt;
 mod hooks;
 mod init;
+mod links;
+mod mv;
 mod output;
+mod rename_heading;
+mod repair;
 mod selection;
+mod verbs;
 
 #[cfg(test)]
 mod reference_tests;
 
+use std::env::args_os;
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
@@ -39,17 +46,18 @@ enum Exit {
 
 /// Runs `kbcheck`.
 pub fn kbcheck() -> ExitCode {
-    let is_hook = std::env::args_os()
-        .nth(1)
-        .is_some_and(|word| word == "hook");
+    let is_hook = args_os().nth(1).is_some_and(|word| word == "hook");
     run(if is_hook { Exit::Failure } else { Exit::Error }, || {
-        parsed(|arguments: Kbcheck| {
+        parsed(verbs::arguments(), |arguments: Kbcheck| {
             match arguments.command.unwrap_or(Command::Check(arguments.check)) {
                 Command::Check(arguments) => check::check(&arguments),
                 Command::Fmt(arguments) => format(&arguments),
                 Command::Init(arguments) => init::run(&arguments),
                 Command::Baseline(arguments) => baseline::run(&arguments),
                 Command::Audit(arguments) => check::audit(&arguments),
+                Command::Mv(arguments) => mv::run(&arguments),
+                Command::RenameHeading(arguments) => rename_heading::run(&arguments),
+                Command::Links(arguments) => links::run(&arguments),
                 Command::Rules => print(&format!(
                     "{}\nRules of `kbcheck audit`:\n{}",
                     reference::list(&page_rules()),
@@ -72,10 +80,10 @@ pub fn kbcheck() -> ExitCode {
 
 /// Runs `normalize_punctuation`.
 pub fn normalize_punctuation() -> ExitCode {
-    run(Exit::Failure, || match std::env::args_os().len() {
+    run(Exit::Failure, || match args_os().len() {
         // The bare hook spares itself the parsing of arguments.
         1 => hooks::normalize(Extent::WholePage, false),
-        _ => parsed(|arguments: NormalizePunctuation| {
+        _ => parsed(args_os(), |arguments: NormalizePunctuation| {
             if arguments.edited {
                 hooks::normalize(Extent::WrittenLines, arguments.if_configured)
             } else if arguments.if_configured {
@@ -90,7 +98,7 @@ pub fn normalize_punctuation() -> ExitCode {
 /// Runs `validate_kb`.
 pub fn validate_kb() -> ExitCode {
     run(Exit::Failure, || {
-        parsed(|arguments: ValidateKb| {
+        parsed(args_os(), |arguments: ValidateKb| {
             if arguments.hook {
                 hooks::stop(arguments.if_configured)
             } else {
@@ -133,8 +141,11 @@ fn run(worst: Exit, work: impl FnOnce() -> Result<Exit>) -> ExitCode {
     ExitCode::from(exit.min(worst) as u8)
 }
 
-fn parsed<A: Parser>(work: impl FnOnce(A) -> Result<Exit>) -> Result<Exit> {
-    match A::try_parse() {
+fn parsed<A: Parser>(
+    words: impl IntoIterator<Item = OsString>,
+    work: impl FnOnce(A) -> Result<Exit>,
+) -> Result<Exit> {
+    match A::try_parse_from(words) {
         Ok(arguments) => work(arguments),
         Err(usage) => {
             let _ = usage.print();

@@ -4,6 +4,7 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::moves::Moves;
 use crate::text::{Edit, apply};
 use crate::workspace::{self, Overlay, Replaced, Storage};
 
@@ -47,16 +48,20 @@ impl FileChange {
 /// Changes that belong together.
 #[derive(Default)]
 pub struct ChangeSet {
-    /// In the order in which they are written.
+    /// In the order in which they are written. Each is named as it is before the moves.
     pub files: Vec<FileChange>,
+    pub moves: Moves,
 }
 
 impl ChangeSet {
     /// The files as they would be afterwards.
     pub fn overlay(&self, storage: Arc<dyn Storage>) -> Overlay {
-        let mut overlay = Overlay::over(storage);
+        let mut overlay = Overlay::over(self.moves.over(storage));
         for change in &self.files {
-            overlay.set(change.file.clone(), Some(change.new_text().as_bytes()));
+            overlay.set(
+                self.moves.after(&change.file),
+                Some(change.new_text().as_bytes()),
+            );
         }
         overlay
     }

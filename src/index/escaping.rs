@@ -13,7 +13,6 @@ pub enum Escaping {
     Verbatim,
     Url,
     /// A URL in angle brackets, where a space may stand.
-    #[allow(dead_code, reason = "nothing moves pages yet")]
     BracketedUrl,
 }
 

@@ -11,11 +11,13 @@ mod pages;
 mod record;
 mod resolver;
 mod suggest;
+mod trace;
 
 #[cfg(test)]
 mod tests;
 
-pub use graph::{FailedLink, LinkGraph};
+pub use escaping::Escaping;
+pub use graph::{FailedLink, LinkGraph, Reference};
 pub use pages::Index;
 pub use record::{PageId, PageRecord, Role, StoredLink};
 pub use resolver::{Resolver, Verdict};

@@ -76,6 +76,11 @@ impl Baseline {
         Self(self.0.shared_with(&other.0))
     }
 
+    /// Accepts the same findings, under the keys that they have after a change.
+    pub fn with_keys(&self, after: impl Fn(&FindingKey) -> FindingKey) -> Self {
+        Self(self.0.clone().map(|key| after(&key)))
+    }
+
     pub fn count(&self) -> usize {
         self.0.total()
     }

@@ -166,6 +166,7 @@ impl Plan {
         };
         ChangeSet {
             files: self.files.iter().map(change).collect(),
+            ..ChangeSet::default()
         }
     }
 

@@ -112,6 +112,11 @@ impl Site {
         Some(self.generator.heading_ids(std::slice::from_ref(heading)))
     }
 
+    /// Every id that these headings get.
+    pub fn heading_ids(&self, headings: &[Heading]) -> Vec<String> {
+        self.generator.heading_ids(headings)
+    }
+
     /// The ids of a heading with this text.
     pub fn ids_of_title(&self, title: &str) -> Vec<String> {
         self.generator.heading_ids(&[Heading::plain(title)])

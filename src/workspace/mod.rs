@@ -25,6 +25,6 @@ pub use paths::{absolute, canonical, shown};
 pub use read::{Unreadable, read_bytes, read_head, read_text};
 pub use root::Root;
 pub use state::StateFolder;
-pub use storage::{Kind, Storage};
+pub use storage::{Entries, Entry, Kind, Status, Storage};
 pub use tree::Tree;
 pub use write::{Replaced, Turn, check_writable, private_options, replace, write};

@@ -14,6 +14,7 @@ mod init;
 mod init_habits;
 mod limits;
 mod optional_hooks;
+mod repair;
 mod session;
 mod since;
 mod stop_hook;

@@ -1,0 +1,110 @@
+//! `kbcheck links`. Fields of its JSON are only ever added.
+
+use clap::{Args, ValueEnum};
+use serde::Serialize;
+
+use super::repair::{self, Address};
+use super::selection::working_directory;
+use super::{Exit, output};
+use crate::error::{Error, Result};
+use crate::repair::{Connection, incoming, outgoing};
+use crate::report::json;
+use crate::text::{printable, quoted, secret};
+use crate::workspace::shown;
+
+#[derive(Args)]
+pub struct Arguments {
+    /// A page, one of its headings, or any other file
+    #[arg(value_name = "PAGE[#ANCHOR]")]
+    page: String,
+    /// How to print the references
+    #[arg(long, value_enum, default_value = "text", ignore_case = true)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+#[derive(Serialize)]
+struct Listing {
+    version: u32,
+    incoming: Vec<Row>,
+    outgoing: Vec<Row>,
+}
+
+/// Paths are relative to the working directory.
+#[derive(Serialize)]
+struct Row {
+    path: String,
+    line: usize,
+    column: usize,
+    kind: &'static str,
+    destination: String,
+    target: Option<String>,
+    status: &'static str,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Exit> {
+    let cwd = working_directory()?;
+    let address = Address::parse(&arguments.page)?;
+    let analysis = repair::open(&address.file)?;
+    let tree = &analysis.workspace().tree;
+    let row = |connection: Connection| Row {
+        path: shown(&tree.path(&connection.file), &cwd),
+        line: connection.line,
+        column: connection.column,
+        kind: connection.kind,
+        destination: secret::mask(&connection.text).into_owned(),
+        target: connection.target.map(|file| shown(&tree.path(&file), &cwd)),
+        status: connection.status,
+    };
+    let (file, anchor) = (address.name(&analysis), address.anchor.as_deref());
+    let listing = Listing {
+        version: 1,
+        incoming: incoming(&analysis, &file, anchor)?
+            .into_iter()
+            .map(row)
+            .collect(),
+        outgoing: outgoing(&analysis, &file, anchor)?
+            .into_iter()
+            .map(row)
+            .collect(),
+    };
+    output::print(&match arguments.format {
+        Format::Text => {
+            section("Incoming", &listing.incoming) + &section("Outgoing", &listing.outgoing)
+        }
+        Format::Json => {
+            let text = serde_json::to_string_pretty(&listing);
+            json::escaped(text.map_err(|error| Error::at("writing the output", error))?) + "\n"
+        }
+    })
+}
+
+fn section(title: &str, rows: &[Row]) -> String {
+    let mut text = format!("{title}: {}\n", rows.len());
+    for row in rows {
+        let Row {
+            path,
+            line,
+            column,
+            kind,
+            ..
+        } = row;
+        let mut line = format!(
+            "  {path}:{line}:{column}: {kind} {}",
+            quoted(&row.destination)
+        );
+        if let Some(target) = row.target.as_ref().filter(|_| title == "Outgoing") {
+            line += &format!(" to {target}");
+        }
+        if row.status != "found" {
+            line += &format!(" ({})", row.status);
+        }
+        text.extend([&printable(&line), "\n"]);
+    }
+    text
+}

@@ -1,0 +1,164 @@
+//! Shows or writes a plan, for `mv`, `rename-heading` and `check --fix`.
+
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+
+use super::selection::working_directory;
+use super::{Exit, output};
+use crate::analysis::{Analysis, Wanted};
+use crate::edit::{self, Journal};
+use crate::error::{Error, Result};
+use crate::finding::Severity;
+use crate::repair::Plan;
+use crate::report::diff;
+use crate::site::decoded;
+use crate::text::{counted, printable, quoted};
+use crate::workspace::{self, Root, shown};
+
+/// The whole KB that holds a canonical path.
+pub fn open(path: &Path) -> Result<Analysis> {
+    let root = Root::find(path, Some(&working_directory()?), None)?;
+    if edit::is_unfinished(&root) {
+        return Err(Error::new(UNFINISHED));
+    }
+    output::with_progress(|progress| {
+        let wanted = Wanted {
+            progress: Some(progress),
+            ..Wanted::at_least(Severity::High)
+        };
+        Analysis::open(&root, wanted)
+    })
+}
+
+pub const UNFINISHED: &str =
+    "an earlier change was interrupted; run `kbcheck check --fix` to finish it";
+
+/// `PAGE` or `PAGE#ANCHOR`, as the user gave it.
+pub struct Address {
+    /// Canonical.
+    pub file: PathBuf,
+    pub anchor: Option<String>,
+}
+
+impl Address {
+    /// A file's name may hold `#` too, so the longest path that exists is meant.
+    pub fn parse(text: &str) -> Result<Self> {
+        let mut ends: Vec<usize> = text.match_indices('#').map(|(at, _)| at).collect();
+        ends.push(text.len());
+        let existing = ends
+            .iter()
+            .rev()
+            .find(|end| Path::new(&text[..**end]).exists());
+        let (path, rest) = text.split_at(*existing.unwrap_or(&ends[0]));
+        let anchor = rest.strip_prefix('#').filter(|anchor| !anchor.is_empty());
+        let file = workspace::canonical(Path::new(path))?;
+        if file.is_dir() {
+            return Err(Error::at(path, "it is a folder; name a file in it"));
+        }
+        Ok(Self {
+            file,
+            anchor: anchor.map(|anchor| decoded(anchor).into_owned()),
+        })
+    }
+
+    pub fn name(&self, analysis: &Analysis) -> String {
+        analysis
+            .workspace()
+            .tree
+            .name(&self.file)
+            .unwrap_or_default()
+    }
+}
+
+pub fn print_diff(plan: &Plan) -> Result<Exit> {
+    let cwd = working_directory()?;
+    let is_terminal = std::io::stdout().is_terminal();
+    let mut text = String::new();
+    for change in &plan.changes.files {
+        let name = shown(&change.file, &cwd);
+        text += &diff::unified(&name, change.old_text(), &change.new_text(), is_terminal);
+    }
+    output::print(&text)
+}
+
+pub fn write(root: &Root, plan: &Plan) -> Result<Exit> {
+    if plan.changes.files.is_empty() && plan.changes.moves.is_empty() {
+        return Ok(Exit::Success);
+    }
+    finish(root, &Journal::begin(root, &plan.changes)?)
+}
+
+pub fn finish(root: &Root, journal: &Journal) -> Result<Exit> {
+    let cwd = working_directory()?;
+    let mut exit = Exit::Success;
+    for file in journal.finish(root)? {
+        let name = shown(&file, &cwd);
+        output::warn(&format!(
+            "warning: {name} changed meanwhile, so its references were left as they are"
+        ));
+        exit = Exit::Failure;
+    }
+    Ok(exit)
+}
+
+/// Writes a plan or, in a dry run, shows it. Then says what it leaves to the user.
+pub fn carry_out(root: &Root, plan: &Plan, is_dry_run: bool) -> Result<Exit> {
+    let cwd = working_directory()?;
+    let exit = if is_dry_run {
+        print_diff(plan)?
+    } else {
+        write(root, plan)?
+    };
+    let (moved, changed, rewrote) = if is_dry_run {
+        ("Would move", "Would change", "would be rewritten")
+    } else {
+        ("Moved", "Changed", "rewritten")
+    };
+    let moves = &plan.changes.moves;
+    let mut lines = Vec::new();
+    for (from, to) in moves.iter() {
+        lines.push(format!(
+            "{moved} {} to {}",
+            shown(from, &cwd),
+            shown(to, &cwd)
+        ));
+    }
+    let name_of = |file: &Path| {
+        let file = if is_dry_run {
+            file.to_owned()
+        } else {
+            moves.after(file)
+        };
+        shown(&file, &cwd)
+    };
+    if !is_dry_run {
+        lines.extend(
+            plan.changes
+                .files
+                .iter()
+                .map(|it| format!("{changed} {}", name_of(&it.file))),
+        );
+    }
+    let text: String = lines
+        .iter()
+        .map(|line| format!("{}\n", printable(line)))
+        .collect();
+    output::print(&text)?;
+
+    for left in &plan.left {
+        let (name, text) = (name_of(&left.file), quoted(&left.text));
+        output::warn(&format!(
+            "warning: {name}:{}: {text} is not rewritten: {}",
+            left.line, left.reason
+        ));
+    }
+    for note in &plan.notes {
+        output::warn(&format!("note: {note}"));
+    }
+    let mut summary = format!("{} {rewrote}", counted(plan.repaired, "reference"));
+    if !plan.left.is_empty() {
+        summary += &format!(", {} left for you to check", plan.left.len());
+    }
+    output::warn(&(summary + "."));
+    Ok(exit)
+}

@@ -1,0 +1,235 @@
+//! Plans the rewording of a heading.
+
+use rustc_hash::FxHashMap;
+
+use super::draft::Draft;
+use super::mentions::{Search, Survey};
+use super::outline::Outline;
+use super::plan::Plan;
+use super::reference::Reference;
+use super::relocation::Renames;
+use crate::analysis::Analysis;
+use crate::edit::Moves;
+use crate::error::{Error, Result};
+use crate::index;
+use crate::text::{Edit, apply, loose, quoted};
+
+/// A page before and after one of its headings is reworded.
+struct Rewording<'a> {
+    old: Outline<'a>,
+    new: Outline<'a>,
+    heading: usize,
+    /// What the anchors that may change have in common.
+    stems: Vec<String>,
+}
+
+/// Equal for the numbered anchors of namesakes.
+fn stem(anchor: &str) -> String {
+    let anchor = anchor.strip_prefix("user-content-").unwrap_or(anchor);
+    loose(anchor)
+        .trim_end_matches(|c: char| c.is_ascii_digit())
+        .to_owned()
+}
+
+impl Rewording<'_> {
+    fn anchor(&self, anchor: &str, may_be_title: bool) -> Option<String> {
+        if self.stems.contains(&stem(anchor))
+            && let Some(heading) = self.old.find(anchor)
+        {
+            // Where headings are named by their text, two may come to share one name.
+            let new = self.old.follow(anchor, heading, &self.new, heading)?;
+            return Some(if may_be_title && new != anchor {
+                as_in_wikilink(&new)
+            } else {
+                new
+            });
+        }
+        let title = |outline: &Outline| outline.headings[self.heading].text();
+        if may_be_title
+            && loose(anchor) == loose(&title(&self.old))
+            && self.old.find(anchor).is_none()
+        {
+            return Some(as_in_wikilink(&title(&self.new)));
+        }
+        Some(anchor.to_owned())
+    }
+
+    /// A link to a note may name a heading by the headings above it.
+    fn fragment(&self, fragment: &str, is_wikilink: bool) -> Option<String> {
+        let (anchors, search) = fragment.split_at(fragment.find(":~:").unwrap_or(fragment.len()));
+        let steps = anchors
+            .split('#')
+            .map(|step| self.anchor(step, is_wikilink));
+        Some(steps.collect::<Option<Vec<_>>>()?.join("#") + search)
+    }
+}
+
+/// Obsidian leaves out what would end the link.
+pub(super) fn as_in_wikilink(title: &str) -> String {
+    let words = title
+        .split(['#', '|', '[', ']', '^', ' '])
+        .filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join(" ")
+}
+
+/// `file` is a page of the KB, and `anchor` is a heading's anchor or its text. `title` is Markdown.
+pub fn plan_rewording(analysis: &Analysis, file: &str, anchor: &str, title: &str) -> Result<Plan> {
+    let no_renames = Renames::default();
+    let mut draft = Draft::new(analysis, Moves::default(), &no_renames);
+    let source = draft.source(file)?.to_owned();
+    let (rewording, edit) = reword(analysis, file, &source, anchor, title.trim())?;
+    if source[edit.span.clone()] == edit.text {
+        return Ok(Plan::default());
+    }
+    let replaced = edit.span.clone();
+    draft.edit(file, &[edit])?;
+
+    let mut fragments = FxHashMap::default();
+    for (reference, obstacle) in references(&mut draft, file)? {
+        let Some(old) = reference.fragment() else {
+            continue;
+        };
+        let is_wikilink = reference.is_wikilink();
+        let new = fragments
+            .entry((old.clone(), is_wikilink))
+            .or_insert_with(|| rewording.fragment(&old, is_wikilink));
+        match new {
+            Some(new) if *new == old => {}
+            _ if reference.file == file && replaced.contains(&reference.span.start) => {}
+            _ if !obstacle.is_empty() => draft.leave(&reference, obstacle),
+            Some(new) => draft.set_fragment(&reference, new)?,
+            None => {
+                return Err(Error::new(format!(
+                    "nothing was changed, since {} in {} could not be told from a link to another heading of that name",
+                    quoted(&reference.text),
+                    analysis.root().local(&reference.file)
+                )));
+            }
+        }
+    }
+    let trial = draft.trial()?;
+    draft.finish(&trial)
+}
+
+fn reword<'a>(
+    analysis: &'a Analysis,
+    file: &str,
+    source: &str,
+    anchor: &str,
+    title: &str,
+) -> Result<(Rewording<'a>, Edit)> {
+    let refusal = |cause: String| Error::at(analysis.root().local(file), cause);
+    let old = Outline::read(analysis, file, source)?;
+    let Some(heading) = old.find_by_anchor_or_title(anchor) else {
+        let kb = analysis.view();
+        let near = kb
+            .index
+            .page_at(file)
+            .and_then(|page| kb.resolver.suggest_anchor(page, anchor));
+        let advice = near
+            .filter(|near| *near != anchor)
+            .map(|near| format!("; did you mean {}?", quoted(near)));
+        return Err(refusal(format!(
+            "no heading has the anchor {}{}",
+            quoted(anchor),
+            advice.unwrap_or_default()
+        )));
+    };
+    let edit = Edit {
+        span: old.headings[heading].title.clone(),
+        text: title.to_owned(),
+    };
+    let written = edit.span.start..edit.span.start + title.len();
+    let new = Outline::read(analysis, file, &apply(source, [&edit]))?;
+    let is_one_heading = new.headings.len() == old.headings.len() && {
+        let now = &new.headings[heading];
+        now.span.start <= written.start
+            && written.end <= now.span.end
+            && now.level == old.headings[heading].level
+    };
+    if title.is_empty()
+        || title.contains(['\n', '\r'])
+        || title.starts_with("# ")
+        || title.starts_with("##")
+        || !is_one_heading
+    {
+        return Err(refusal(format!(
+            "{} is not the text of one heading; give it on one line, without `#` marks",
+            quoted(title)
+        )));
+    }
+    if [&old, &new]
+        .iter()
+        .any(|it| it.site.stable_ids(&it.headings[heading]).is_none())
+    {
+        return Err(refusal("the anchor of that heading is known only when the site is built; give the heading an explicit id".to_owned()));
+    }
+    let own_ids = [&old, &new].map(|it| it.site.heading_ids(&it.headings[heading..=heading]));
+    let ids = own_ids.into_iter().chain([old.ids(heading)]).flatten();
+    let stems = ids.map(|id| stem(&id)).collect();
+    Ok((
+        Rewording {
+            old,
+            new,
+            heading,
+            stems,
+        },
+        edit,
+    ))
+}
+
+/// All that may name an anchor of the page, each with why it cannot be rewritten, if it cannot.
+fn references(draft: &mut Draft, file: &str) -> Result<Vec<(Reference, &'static str)>> {
+    let analysis = draft.before;
+    let kb = analysis.view();
+    // The pages that include it show its headings too.
+    let mut targets = vec![file];
+    if let Some(page) = kb.index.page_at(file) {
+        targets.extend(
+            kb.index
+                .hosts_of(page)
+                .into_iter()
+                .map(|host| &*kb.index[host].path),
+        );
+    }
+    let entries: Vec<_> = kb.graph.navigation_entries().collect();
+    let mut found = Vec::new();
+    for &target in &targets {
+        let source = super::links::source_of(analysis, target)?;
+        let outline = Outline::read(analysis, target, &source)?;
+        let own_ids = outline.site.heading_ids(&outline.headings);
+        for reference in kb.graph.references_to(kb.index, target) {
+            let reference = match reference {
+                index::Reference::Link { page, number } => {
+                    let link = Reference::of_link(
+                        &kb.index[page].path,
+                        &kb.index[page].link(number as usize),
+                    );
+                    if link.target(&kb).as_deref() != Some(target) {
+                        continue;
+                    }
+                    link
+                }
+                index::Reference::Navigation { entry } => {
+                    let entry = entries[entry as usize];
+                    Reference::of_entry(entry, draft.source(&entry.file)?)
+                }
+                index::Reference::Include { .. } => continue,
+            };
+            let is_hosts_own = target != file
+                && reference
+                    .fragment()
+                    .is_some_and(|anchor| own_ids.contains(&anchor));
+            if !is_hosts_own {
+                found.push((reference, ""));
+            }
+        }
+    }
+    let survey = Survey::of(&analysis.workspace().tree);
+    let mentions = Search::new(analysis, [file].into_iter()).run(&survey.files, |_| false);
+    let own = mentions
+        .into_iter()
+        .filter(|mention| mention.target == file);
+    found.extend(own.map(|mention| (mention.reference, mention.obstacle)));
+    Ok(found)
+}

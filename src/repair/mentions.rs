@@ -1,0 +1,376 @@
+//! References that are no links: paths in directives, attributes, frontmatter, settings, code and prose.
+//!
+//! Every text file of the repository is searched. A mention may be rewritten only where its place shows
+//! that something follows it. The rest are for the user to judge.
+
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::reference::{Reading, Reference, is_internal};
+use super::tokens::{self, Token, is_link_key};
+use crate::analysis::Analysis;
+use crate::config::BASELINE_NAME;
+use crate::index::{PageId, Role};
+use crate::page::{LinkKind, Page, merged};
+use crate::rules::KbInput;
+use crate::site::{self, decoded};
+use crate::text::{Span, covers, nfc, path};
+use crate::workspace::{Kind, Tree};
+
+pub struct Mention {
+    /// `spelled` is set only if it may be rewritten.
+    pub reference: Reference,
+    pub target: String,
+    /// Why it is not rewritten, if it is not.
+    pub obstacle: &'static str,
+    /// What a redirect to it starts from, if it is one.
+    pub previous_path: Option<String>,
+}
+
+/// The files whose mentions are wanted.
+pub struct Search<'a> {
+    kb: KbInput<'a>,
+    tree: &'a Tree,
+    /// The last steps of their paths and URLs, as `last_step` gives them.
+    names: FxHashSet<String>,
+    /// Each of them by its path, and by each of its URLs that has more than one step.
+    addresses: rustc_hash::FxHashMap<String, String>,
+    /// The shallowest page of each site.
+    front_pages: Vec<PageId>,
+    navigation_files: FxHashSet<&'a str>,
+}
+
+/// A file's text, and what it is to the KB.
+struct Holder<'a> {
+    name: &'a str,
+    source: &'a str,
+    /// `None` unless it is a page of the KB.
+    page: Option<Page<'a>>,
+    /// Links and navigation entries, which are references already.
+    known: Vec<Span>,
+}
+
+fn last_step(written: &str) -> String {
+    let path = written.split(['#', '?']).next().unwrap_or_default();
+    let name = path::stem(path.trim_end_matches('/'));
+    nfc(&decoded(name)).to_lowercase()
+}
+
+/// Everything in the repository that git does not ignore, hidden or not.
+pub struct Survey {
+    pub files: Vec<String>,
+    pub symlinks: Vec<String>,
+}
+
+impl Survey {
+    pub fn of(tree: &Tree) -> Self {
+        let (mut files, mut symlinks) = (Vec::new(), Vec::new());
+        let mut folders = vec![String::new()];
+        while let Some(folder) = folders.pop() {
+            let entries = tree.root.storage.list(&tree.path(&folder));
+            for entry in entries.into_iter().flatten().flatten() {
+                let own = entry.name.to_string_lossy();
+                let name = path::child(&folder, &nfc(&own));
+                match entry.kind {
+                    _ if [".git", "node_modules", ".obsidian", BASELINE_NAME].contains(&&*own) => {}
+                    Kind::Folder if !tree.is_ignored(&path::child(&name, "index.md")) => {
+                        folders.push(name);
+                    }
+                    Kind::File if !tree.is_ignored(&name) => files.push(name),
+                    Kind::Symlink if !tree.is_ignored(&name) => symlinks.push(name),
+                    _ => {}
+                }
+            }
+        }
+        files.sort_unstable();
+        Self { files, symlinks }
+    }
+}
+
+impl<'a> Search<'a> {
+    pub fn new<'t>(analysis: &'a Analysis, targets: impl Iterator<Item = &'t str>) -> Self {
+        let kb = analysis.view();
+        let mut front_pages: Vec<PageId> = kb.index.members().map(|(id, _)| id).collect();
+        front_pages.sort_by_key(|&id| (kb.index[id].site, kb.index[id].path.matches('/').count()));
+        front_pages.dedup_by_key(|id| kb.index[*id].site);
+        front_pages.retain(|&id| kb.resolver.sites.is_claimed(&kb.index[id].path));
+        let entries = kb.graph.navigation_entries();
+        let mut search = Self {
+            tree: &analysis.workspace().tree,
+            names: FxHashSet::default(),
+            addresses: Default::default(),
+            front_pages,
+            navigation_files: entries.map(|entry| entry.file.as_str()).collect(),
+            kb,
+        };
+        for file in targets {
+            let urls = super::relocation::place(&search.kb, file).urls;
+            for name in urls.iter().map(|url| url.trim_matches('/')).chain([file]) {
+                search.names.insert(last_step(name));
+                if name.contains('/') {
+                    search.addresses.insert(name.to_owned(), file.to_owned());
+                }
+            }
+            if path::names_front_page(path::stem(file)) {
+                search.names.insert(last_step(path::parent(file)));
+            }
+        }
+        search
+    }
+
+    /// The mentions that may be of a target, and all those in the files for which `wants_all` holds.
+    pub fn run(&self, files: &[String], wants_all: impl Fn(&str) -> bool + Sync) -> Vec<Mention> {
+        let in_file = |file: &String| self.in_file(file, wants_all(file)).unwrap_or_default();
+        files.par_iter().flat_map_iter(in_file).collect()
+    }
+
+    fn in_file(&self, name: &str, wants_all: bool) -> Option<Vec<Mention>> {
+        let (storage, file) = (&self.tree.root.storage, self.tree.path(name));
+        if !path::is_page(name) && storage.head(&file).contains('\0') {
+            return None;
+        }
+        let source = storage.text(&file).ok()?;
+        let mut found = Vec::new();
+        tokens::scan(&source, |token| {
+            if wants_all || self.names.contains(&last_step(token.text)) {
+                found.push(token);
+            }
+        });
+        if found.is_empty() {
+            return None;
+        }
+        let holder = self.holder(name, &source);
+        found.retain(|token| !covers(&holder.known, token.span.start));
+        let mentions = found
+            .iter()
+            .filter_map(|token| self.mention(&holder, token));
+        Some(mentions.collect())
+    }
+
+    fn holder<'h>(&self, name: &'h str, source: &'h str) -> Holder<'h> {
+        let mut known = Vec::new();
+        if self.navigation_files.contains(name) {
+            let entries = self.kb.graph.navigation_entries();
+            known.extend(
+                entries
+                    .filter(|entry| entry.file == name)
+                    .map(|entry| entry.span.clone()),
+            );
+        }
+        let mut page = None;
+        if let Some(record) = self.kb.index.page_at(name).map(|id| &self.kb.index[id])
+            && record.role == Role::Member
+        {
+            known.extend(record.links().map(|link| link.span));
+            let dialect = self.kb.resolver.sites[record.site].dialect(name);
+            page = Page::parse(source, dialect).ok();
+        }
+        Holder {
+            name,
+            source,
+            page,
+            known: merged(known),
+        }
+    }
+
+    fn mention(&self, holder: &Holder, token: &Token) -> Option<Mention> {
+        let mut mention = Mention {
+            reference: Reference {
+                file: holder.name.to_owned(),
+                span: token.span.clone(),
+                spelled: None,
+                text: token.text.to_owned(),
+                reading: Reading::Beside,
+            },
+            target: String::new(),
+            obstacle: "",
+            previous_path: token.previous_path.map(str::to_owned),
+        };
+        if !is_internal(token.text) {
+            mention.target = self.addressed(token.text)?;
+            mention.obstacle = "it is a full address";
+            return Some(mention);
+        }
+        mention.target = self
+            .readings(holder, token)
+            .into_iter()
+            .find_map(|reading| {
+                mention.reference.reading = reading;
+                mention.reference.target(&self.kb)
+            })?;
+        match self.obstacle(holder, token, &mention.target) {
+            Some(obstacle) => mention.obstacle = obstacle,
+            None => mention.reference.spelled = Some(token.span.clone()),
+        }
+        Some(mention)
+    }
+
+    /// The target whose path or URL ends a full address.
+    fn addressed(&self, address: &str) -> Option<String> {
+        let address = decoded(address.split(['#', '?']).next()?);
+        let address = address.trim_end_matches('/').trim_end_matches(".html");
+        let mut endings = address.match_indices('/').map(|(at, _)| &address[at + 1..]);
+        endings.find_map(|ending| self.addresses.get(ending).cloned())
+    }
+
+    /// The ways in which a token might be meant, the likeliest first.
+    fn readings(&self, holder: &Holder, token: &Token) -> Vec<Reading> {
+        let kb = &self.kb;
+        let is_rooted = token.text.starts_with('/');
+        let page = kb.index.page_at(holder.name);
+        let mut readings = Vec::new();
+        if !is_rooted && !token.text.starts_with(['@', '~']) {
+            readings.push(Reading::Beside);
+        }
+        let is_link =
+            is_rooted || token.text.starts_with('.') || token.key.is_some_and(is_link_key);
+        if page.is_some() && (is_link || holder.page.is_none()) {
+            readings.extend([LinkKind::Markdown, LinkKind::Href].map(Reading::Link));
+        }
+        let mut front_pages: Vec<&str> = self
+            .front_pages
+            .iter()
+            .map(|&id| &*kb.index[id].path)
+            .collect();
+        front_pages.sort_by_key(|page| {
+            path::relative(path::parent(holder.name), page)
+                .matches("../")
+                .count()
+        });
+        if page.is_some() {
+            front_pages.retain(|page| {
+                kb.resolver.sites.id_of(page) == kb.resolver.sites.id_of(holder.name)
+            });
+        }
+        let source_url = token.key.filter(|key| key.starts_with('/'));
+        let mut folders: Vec<&str> = Vec::new();
+        for page in front_pages {
+            if is_rooted || source_url.is_some() {
+                let folder = path::parent(source_url.unwrap_or_default()).trim_start_matches('/');
+                readings.push(Reading::Url {
+                    page: page.to_owned(),
+                    folder: folder.to_owned(),
+                });
+            }
+            folders.extend(kb.resolver.sites.of(page).content_folder(page));
+        }
+        folders.extend(path::ancestors(holder.name));
+        for included in page.iter().flat_map(|&page| self.included_files(page)) {
+            folders.extend(
+                included
+                    .strip_suffix(token.text)
+                    .and_then(|rest| rest.strip_suffix('/')),
+            );
+        }
+        if !token.text.starts_with("../")
+            && (token.text.contains('/')
+                || holder.page.is_none()
+                || token.key.is_some()
+                || is_snippet(holder, token))
+        {
+            readings.extend(
+                folders
+                    .into_iter()
+                    .map(|folder| Reading::From(folder.to_owned())),
+            );
+        }
+        readings
+    }
+
+    fn included_files(&self, page: PageId) -> impl Iterator<Item = &str> {
+        self.kb.index[page]
+            .included_files(self.kb.resolver.files)
+            .flatten()
+    }
+
+    /// Why a mention may not be rewritten.
+    fn obstacle(&self, holder: &Holder, token: &Token, target: &str) -> Option<&'static str> {
+        let has_link_key = token.key.is_some_and(is_link_key);
+        let Some(page) = &holder.page else {
+            if path::is_page(holder.name) {
+                return Some("that page is not part of this knowledge base");
+            }
+            let is_redirect = token.key.is_some_and(tokens::is_path);
+            if self.is_settings(holder.name) && (has_link_key || is_redirect) {
+                return None;
+            }
+            return Some("it is in code or a setting that kbcheck does not model");
+        };
+        let at = token.span.start;
+        let is_in_tag = || {
+            let tag = page.tags[..page.tags.partition_point(|tag| tag.span.start <= at)].last();
+            tag.is_some_and(|tag| at < tag.span.end)
+        };
+        let is_included = || {
+            let page = self.kb.index.page_at(holder.name);
+            page.is_some_and(|page| self.included_files(page).any(|file| file == target))
+        };
+        let is_followed = if at < page.frontmatter.end {
+            // A page's own address is a setting, not a link.
+            has_link_key && target != holder.name
+        } else if is_in_tag() {
+            has_link_key
+                || token.key == Some("file") && (token.text.starts_with('.') || is_included())
+        } else {
+            is_snippet(holder, token) || is_in_directive(page, holder.source, token)
+        };
+        if is_followed {
+            return None;
+        }
+        Some("it is in code or plain text")
+    }
+
+    fn is_settings(&self, file: &str) -> bool {
+        let name = path::file_name(file);
+        self.navigation_files.contains(file)
+            || site::is_marker_name(name)
+            || [
+                "_redirects",
+                "netlify.toml",
+                "vercel.json",
+                "redirects.json",
+            ]
+            .contains(&name)
+            || file
+                .split('/')
+                .any(|step| site::settings_folders().any(|folder| folder == step))
+    }
+}
+
+fn is_snippet(holder: &Holder, token: &Token) -> bool {
+    let snippets = holder.page.as_ref().map_or(&[][..], |page| &page.snippets);
+    let place = snippets.binary_search_by_key(&token.span.start, |snippet| snippet.span.start);
+    place.is_ok()
+}
+
+/// Whether a token is the file that a directive splices into the page.
+fn is_in_directive(page: &Page, source: &str, token: &Token) -> bool {
+    /// These work in code blocks too, which is where they are mostly used.
+    const ANYWHERE: [&str; 6] = [
+        "{{#include",
+        "{{#rustdoc_include",
+        "{{#playground",
+        "{*",
+        "{!",
+        "{!>",
+    ];
+    const OPENING_A_LINE: [&str; 3] = ["--8<--", "<!--@include:", "<!-- @include:"];
+    const OUTSIDE_CODE: [&str; 4] = [
+        "<<<",
+        "{% include_relative",
+        "{% include-markdown",
+        "{% include",
+    ];
+    const LONGEST_LEAD: usize = 80;
+    let at = token.span.start;
+    let window = &source[source.ceil_char_boundary(at.saturating_sub(LONGEST_LEAD))..at];
+    let lead = window.rsplit('\n').next().unwrap_or_default();
+    let lead = lead.trim_end_matches([' ', '"', '\'']).trim_start();
+    let is_unescaped = |opener: &&str| {
+        lead.strip_suffix(opener)
+            .is_some_and(|before| !before.ends_with(['\\', '`']))
+    };
+    ANYWHERE.iter().any(is_unescaped)
+        || OPENING_A_LINE.contains(&lead)
+        || OUTSIDE_CODE.contains(&lead) && !page.is_code(at)
+}

@@ -1,0 +1,276 @@
+//! Plans a move.
+//!
+//! Navigation and includes go first, since they decide which pages a site builds and where the links of
+//! an included page start. Links follow. Last, the whole is checked against the KB as it is now.
+
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::draft::Draft;
+use super::mentions::{Mention, Search, Survey};
+use super::plan::Plan;
+use super::reference::{Reading, Reference, is_internal};
+use super::relocation::{Need, Relocation};
+use super::{request, translations};
+use crate::analysis::Analysis;
+use crate::edit::Moves;
+use crate::error::{Error, Result};
+use crate::index::{PageId, Verdict};
+use crate::rules::KbInput;
+use crate::text::{path, quoted};
+
+const NO_SPELLING: &str = "no way to write it is known to work";
+
+/// `analysis` must be of the whole KB. A path in `moves` has no symlink above its last step.
+pub fn plan_moves(analysis: &Analysis, moves: Moves) -> Result<Plan> {
+    let tree = &analysis.workspace().tree;
+    let renames = request::renames(tree, &moves)?;
+    let survey = Survey::of(tree);
+    request::check_symlinks(tree, &survey, &moves)?;
+    let mut draft = Draft::new(analysis, moves, &renames);
+    let mut trial = draft.trial()?;
+    let mut notes = request::check_sites(analysis, &trial, &renames)?;
+
+    let moved = survey
+        .files
+        .iter()
+        .map(String::as_str)
+        .filter(|file| renames.moves(file));
+    let search = Search::new(analysis, moved.chain(renames.sources()));
+    let mentions = search.run(&survey.files, |file| {
+        path::is_page(file) && renames.moves(file)
+    });
+    let (paths, urls): (Vec<_>, Vec<_>) = mentions.into_iter().partition(|mention| {
+        matches!(
+            mention.reference.reading,
+            Reading::Beside | Reading::From(_)
+        )
+    });
+
+    follow_mentions(&mut draft, &trial, &paths)?;
+    follow_navigation(&mut draft, &mut trial)?;
+    follow_mentions(&mut draft, &trial, &urls)?;
+    follow_links(&mut draft, &trial)?;
+    draft.retry(&mut trial)?;
+    check_links(&draft, &trial)?;
+
+    notes.extend(translations::left_behind(&analysis.view(), &renames));
+    let plan = draft.finish(&trial)?;
+    Ok(Plan { notes, ..plan })
+}
+
+fn relocation<'a>(draft: &Draft<'a>, trial: &'a Analysis) -> Relocation<'a> {
+    Relocation {
+        before: draft.before.view(),
+        after: trial.view(),
+        renames: draft.renames,
+    }
+}
+
+fn follow_mentions(draft: &mut Draft, trial: &Analysis, mentions: &[Mention]) -> Result<()> {
+    let (before, renames) = (draft.before.view(), draft.renames);
+    let relocation = Relocation {
+        before,
+        after: trial.view(),
+        renames,
+    };
+    for mention in mentions {
+        let reference = &mention.reference;
+        let need = if is_internal(&reference.text) {
+            relocation.need(reference)
+        } else if renames.moves(&mention.target) {
+            Need::Unknown
+        } else {
+            Need::Nothing
+        };
+        let is_page_of_kb = draft.before.workspace().tree.is_member(&reference.file);
+        match need {
+            Need::Nothing => {}
+            // In a moved page, what merely looks like a path to something else is most likely a sample.
+            _ if reference.spelled.is_none()
+                && is_page_of_kb
+                && !renames.moves(&mention.target) => {}
+            _ if reference.spelled.is_none() => draft.leave(reference, mention.obstacle),
+            Need::Path(new) if !is_page_of_kb && mention.previous_path.as_ref() == Some(&new) => {
+                draft.leave(reference, "the redirect would lead to itself, so remove it");
+            }
+            Need::Path(new) => draft.set_path(reference, &new)?,
+            Need::Unknown => draft.leave(reference, NO_SPELLING),
+        }
+    }
+    Ok(())
+}
+
+/// A navigation entry that does not yet reach its page.
+struct OpenEntry {
+    reference: Reference,
+    /// The entry's file and its target, as they are afterwards.
+    file: String,
+    target: String,
+    /// The path that is being tried, then those to try next.
+    spellings: Vec<String>,
+}
+
+/// Only its site can follow an entry, so each round tries one spelling for all that are still open.
+fn follow_navigation(draft: &mut Draft, trial: &mut Analysis) -> Result<()> {
+    const MOST_ROUNDS: usize = 6;
+    let mut open = Vec::new();
+    for entry in draft.before.view().graph.navigation_entries() {
+        let reference = Reference::of_entry(entry, draft.source(&entry.file)?);
+        if let Some(target) = reference.meant(entry.target.files()) {
+            open.push(OpenEntry {
+                file: draft.renames.after(&entry.file),
+                target: target.clone(),
+                spellings: vec![reference.path()],
+                reference,
+            });
+        }
+    }
+    for round in 0..=MOST_ROUNDS {
+        draft.retry(trial)?;
+        let renames = draft.renames;
+        let relocation = Relocation {
+            before: draft.before.view(),
+            after: trial.view(),
+            renames,
+        };
+        let mut working = FxHashSet::default();
+        for entry in relocation.after.graph.navigation_entries() {
+            let path = Reference::of_entry(entry, "").path();
+            let files = entry.target.files().iter();
+            working.extend(files.map(|target| (entry.file.clone(), path.clone(), target.clone())));
+        }
+        open.retain(|it| {
+            !working.contains(&(
+                it.file.clone(),
+                it.spellings[0].clone(),
+                renames.after(&it.target),
+            ))
+        });
+        let mut still_open = Vec::new();
+        for mut entry in open {
+            entry.spellings.remove(0);
+            if round == 0 {
+                entry.spellings = relocation.spellings(&entry.reference, &entry.target);
+            }
+            if entry.spellings.is_empty()
+                || round == MOST_ROUNDS
+                || entry.reference.spelled.is_none()
+            {
+                draft.restore(&entry.reference)?;
+                draft.leave(&entry.reference, NO_SPELLING);
+            } else {
+                draft.set_path(&entry.reference, &entry.spellings[0])?;
+                still_open.push(entry);
+            }
+        }
+        open = still_open;
+        if open.is_empty() {
+            break;
+        }
+    }
+    Ok(())
+}
+
+/// The links of a page, unless the navigation has them.
+fn links_of<'a>(
+    kb: &KbInput<'a>,
+    page: PageId,
+    entries: &'a FxHashSet<(&str, usize)>,
+) -> impl Iterator<Item = Reference> + use<'a> {
+    let record = &kb.index[page];
+    let links = record.links();
+    links
+        .filter(|link| !entries.contains(&(record.path.as_str(), link.span.start)))
+        .map(|link| Reference::of_link(&record.path, &link))
+}
+
+fn follow_links(draft: &mut Draft, trial: &Analysis) -> Result<()> {
+    let (before, renames) = (draft.before.view(), draft.renames);
+    let relocation = Relocation {
+        before,
+        after: trial.view(),
+        renames,
+    };
+    let kb = &relocation.before;
+    let entries = kb
+        .graph
+        .navigation_entries()
+        .map(|entry| (entry.file.as_str(), entry.span.start))
+        .collect();
+    let pages: Vec<PageId> = kb.index.members().map(|(id, _)| id).collect();
+    let needs: Vec<(Reference, Need)> = pages
+        .par_iter()
+        .flat_map_iter(|&page| links_of(kb, page, &entries))
+        .filter_map(|link| match relocation.need(&link) {
+            Need::Nothing => None,
+            need => Some((link, need)),
+        })
+        .collect();
+    for (link, need) in needs {
+        match need {
+            Need::Path(new) => draft.set_path(&link, &new)?,
+            _ => draft.leave(&link, NO_SPELLING),
+        }
+    }
+    // An unverified link that has the name of a moved page may well have meant it.
+    let names: FxHashSet<&str> = renames.sources().map(path::stem).collect();
+    for failed in pages
+        .iter()
+        .flat_map(|&page| kb.graph.failed_links(kb.index, page))
+    {
+        let link = Reference::of_link(&kb.index[failed.page].path, &failed.link);
+        if matches!(failed.verdict, Verdict::Unknown(_))
+            && names.contains(path::stem(link.path().trim_end_matches('/')))
+            && link.files(kb).is_empty()
+            && matches!(relocation.need(&link), Need::Nothing)
+        {
+            draft.leave(&link, "kbcheck cannot tell where it leads");
+        }
+    }
+    Ok(())
+}
+
+/// Reads the edited pages again: each must lead to the same files as before, as often.
+fn check_links(draft: &Draft, trial: &Analysis) -> Result<()> {
+    let relocation = relocation(draft, trial);
+    let (before, after) = (&relocation.before, &relocation.after);
+    let unwritten = draft.unwritten.iter().map(|it| &it.reference);
+    let excused: FxHashSet<(&str, usize)> = unwritten
+        .map(|it| (it.file.as_str(), it.span.start))
+        .collect();
+    let pages: Vec<PageId> = before.index.members().map(|(id, _)| id).collect();
+    let lost = pages.par_iter().find_map_first(|&page| {
+        let now = after
+            .index
+            .page_at(&draft.renames.after(&before.index[page].path))?;
+        let mut reached: FxHashMap<String, usize> = FxHashMap::default();
+        let record = &after.index[now];
+        for file in record
+            .links()
+            .flat_map(|link| Reference::of_link(&record.path, &link).files(after))
+        {
+            *reached.entry(file).or_default() += 1;
+        }
+        links_of(before, page, &excused).find(|link| {
+            let Some(target) = link.target(before) else {
+                return false;
+            };
+            match reached.get_mut(draft.renames.after(&target).as_str()) {
+                None | Some(0) => true,
+                Some(count) => {
+                    *count -= 1;
+                    false
+                }
+            }
+        })
+    });
+    match lost {
+        None => Ok(()),
+        Some(link) => Err(Error::new(format!(
+            "nothing was changed, since the link {} in {} would no longer reach its target",
+            quoted(&link.text),
+            path::relative(before.root, &link.file)
+        ))),
+    }
+}

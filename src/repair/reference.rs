@@ -1,0 +1,197 @@
+//! A piece of text that names a file: a link, a navigation entry, or a path in settings or a directive.
+
+use std::borrow::Cow;
+
+use crate::index::{Escaping, StoredLink};
+use crate::page::LinkKind;
+use crate::rules::KbInput;
+use crate::site::{Destination, NavigationEntry, decoded};
+use crate::text::{Edit, Span, nfc, path};
+
+#[derive(Clone)]
+pub struct Reference {
+    /// The file that holds it.
+    pub file: String,
+    /// What a message points at.
+    pub span: Span,
+    /// The bytes that spell it, if they may be rewritten.
+    pub spelled: Option<Span>,
+    /// With any query and fragment.
+    pub text: String,
+    pub reading: Reading,
+}
+
+/// How a reference is followed.
+#[derive(Clone, PartialEq)]
+pub enum Reading {
+    /// As a link on its own page.
+    Link(LinkKind),
+    /// As a URL of the site that builds `page`. A relative one starts at the URL `folder`.
+    Url { page: String, folder: String },
+    /// As a path from its own file's folder.
+    Beside,
+    /// As a path from this folder, after any `/` or `@alias/`.
+    From(String),
+    /// Only its site can follow it, with the rest of the navigation.
+    Navigation,
+}
+
+impl Reference {
+    pub fn of_link(file: &str, link: &StoredLink) -> Self {
+        Self {
+            file: file.to_owned(),
+            span: link.span.clone(),
+            spelled: link.destination_span.clone(),
+            text: link.target.to_owned(),
+            reading: Reading::Link(link.kind),
+        }
+    }
+
+    /// `source` is the text of the entry's file.
+    pub fn of_entry(entry: &NavigationEntry, source: &str) -> Self {
+        let around = source.get(entry.span.clone()).unwrap_or_default();
+        // In a Markdown link, the text and the title may repeat the destination.
+        let after_text = around.rfind("](").unwrap_or(0);
+        let start = around[after_text..].find(&entry.name);
+        let start = start.map(|at| entry.span.start + after_text + at);
+        Self {
+            file: entry.file.clone(),
+            span: entry.span.clone(),
+            spelled: start.map(|start| start..start + entry.name.len()),
+            text: entry.name.clone(),
+            reading: Reading::Navigation,
+        }
+    }
+
+    pub fn is_wikilink(&self) -> bool {
+        self.reading == Reading::Link(LinkKind::Wiki)
+    }
+
+    /// The length of the path at the start of a destination.
+    fn path_length(&self, destination: &str) -> usize {
+        let ends: &[char] = if self.is_wikilink() {
+            &['#']
+        } else {
+            &['?', '#']
+        };
+        destination.find(ends).unwrap_or(destination.len())
+    }
+
+    pub fn written_path(&self) -> &str {
+        &self.text[..self.path_length(&self.text)]
+    }
+
+    pub fn path(&self) -> String {
+        self.plain(self.written_path())
+    }
+
+    /// `None` if it has no `#`.
+    pub fn fragment(&self) -> Option<String> {
+        Some(self.plain(self.text.split_once('#')?.1))
+    }
+
+    fn plain(&self, written: &str) -> String {
+        let plain = match self.escaping() {
+            Escaping::Verbatim => Cow::Borrowed(written),
+            Escaping::Url | Escaping::BracketedUrl => decoded(written),
+        };
+        nfc(&plain).into_owned()
+    }
+
+    fn escaping(&self) -> Escaping {
+        match self.reading {
+            Reading::Link(kind) => Escaping::of(kind),
+            Reading::Url { .. } => Escaping::Url,
+            Reading::Navigation if path::is_page(&self.file) => Escaping::Url,
+            Reading::Navigation | Reading::Beside | Reading::From(_) => Escaping::Verbatim,
+        }
+    }
+
+    /// Its text, were its path another.
+    pub fn text_with_path(&self, plain: &str) -> String {
+        let (path, rest) = self.text.split_at(self.path_length(&self.text));
+        self.escaping().spell(plain, path) + rest
+    }
+
+    /// The edit to `source`, its file's text, that gives it another path.
+    pub fn path_edit(&self, source: &str, plain: &str) -> Option<Edit> {
+        let span = self.spelled.clone()?;
+        let written = source.get(span.clone())?;
+        // The `#` of `&#32;` starts no fragment.
+        let length = self.path_length(&written.replace("&#", "&&"));
+        self.edit(source, span.start..span.start + length, plain)
+    }
+
+    /// The same for its fragment.
+    pub fn fragment_edit(&self, source: &str, plain: &str) -> Option<Edit> {
+        let span = self.spelled.clone()?;
+        let hash = source.get(span.clone())?.replace("&#", "&&").find('#')?;
+        self.edit(source, span.start + hash + 1..span.end, plain)
+    }
+
+    fn edit(&self, source: &str, span: Span, plain: &str) -> Option<Edit> {
+        let is_bracketed = source[..self.spelled.as_ref()?.start].ends_with('<');
+        let escaping = match self.escaping() {
+            Escaping::Url if is_bracketed => Escaping::BracketedUrl,
+            escaping => escaping,
+        };
+        let text = escaping.spell(plain, &source[span.clone()]);
+        Some(Edit { span, text })
+    }
+
+    /// The files that it may lead to.
+    pub fn files(&self, kb: &KbInput) -> Vec<String> {
+        let as_link = |page: &str, kind, text: &str| match kb.index.page_at(page) {
+            Some(page) => kb.resolver.trace(page, kind, text).files,
+            None => Vec::new(),
+        };
+        let as_path = |folder: &str, rest: &str| {
+            let file = path::join(folder, rest).filter(|file| kb.resolver.files.is_file(file));
+            file.into_iter().collect()
+        };
+        match &self.reading {
+            Reading::Link(kind) => as_link(&self.file, *kind, &self.text),
+            Reading::Url { page, .. } if self.text.starts_with('/') => {
+                as_link(page, LinkKind::Href, &self.text)
+            }
+            Reading::Url { page, folder } => match path::join(folder, &self.text) {
+                Some(url) => as_link(page, LinkKind::Href, &format!("/{url}")),
+                None => Vec::new(),
+            },
+            Reading::Beside => as_path(path::parent(&self.file), &self.path()),
+            Reading::From(folder) => as_path(folder, without_alias(&self.path())),
+            Reading::Navigation => Vec::new(),
+        }
+    }
+
+    /// Of several files that it may lead to, the one that it most likely means.
+    pub fn meant<'a>(&self, files: &'a [String]) -> Option<&'a String> {
+        let [_, _, ..] = files else {
+            return files.first();
+        };
+        let written = self.path();
+        let name = path::file_name(&written);
+        files.iter().max_by_key(|file| {
+            let has_name = [path::file_name(file), path::stem(file)].contains(&name);
+            let steps = file.split('/').zip(self.file.split('/'));
+            let shared = steps.take_while(|(one, other)| one == other).count();
+            (has_name, shared, std::cmp::Reverse(file.len()))
+        })
+    }
+
+    pub fn target(&self, kb: &KbInput) -> Option<String> {
+        self.meant(&self.files(kb)).cloned()
+    }
+}
+
+fn without_alias(written: &str) -> &str {
+    match written.split_once('/') {
+        Some((first, rest)) if first.starts_with(['@', '~']) => rest,
+        _ => written,
+    }
+}
+
+/// Whether a destination stays inside the site.
+pub fn is_internal(text: &str) -> bool {
+    Destination::parse(text).is_some()
+}

@@ -1,0 +1,282 @@
+//! Two versions of a KB between which files have moved, and what a reference must become in the later.
+
+use rustc_hash::FxHashMap;
+
+use super::forms::{self, Habits, Place, Situation, Start};
+use super::reference::{Reading, Reference};
+use crate::index::Verdict;
+use crate::page::LinkKind;
+use crate::rules::KbInput;
+use crate::text::path;
+
+/// The new names of files and folders.
+#[derive(Default)]
+pub struct Renames(FxHashMap<String, String>);
+
+impl FromIterator<(String, String)> for Renames {
+    fn from_iter<I: IntoIterator<Item = (String, String)>>(pairs: I) -> Self {
+        Self(pairs.into_iter().collect())
+    }
+}
+
+impl Renames {
+    fn find(&self, name: &str) -> Option<String> {
+        std::iter::once(name)
+            .chain(path::ancestors(name))
+            .find_map(|above| Some(path::child(self.0.get(above)?, path::within(above, name)?)))
+    }
+
+    pub fn moves(&self, name: &str) -> bool {
+        self.find(name).is_some()
+    }
+
+    pub fn after(&self, name: &str) -> String {
+        self.find(name).unwrap_or_else(|| name.to_owned())
+    }
+
+    pub fn sources(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str)
+    }
+}
+
+pub struct Relocation<'a> {
+    pub before: KbInput<'a>,
+    pub after: KbInput<'a>,
+    pub renames: &'a Renames,
+}
+
+/// What a reference needs.
+pub enum Need {
+    Nothing,
+    Path(String),
+    /// It needs another path, and none is known to work.
+    Unknown,
+}
+
+pub fn place(kb: &KbInput, file: &str) -> Place {
+    let urls = match kb.index.page_at(file) {
+        Some(page) => kb.index.names_of(page).map(str::to_owned).collect(),
+        // A site publishes other files under their own names.
+        None => {
+            let folder = kb.resolver.sites.of(file).content_folder(file);
+            let inside = folder.and_then(|folder| path::within(folder, file));
+            inside.map(str::to_owned).into_iter().collect()
+        }
+    };
+    let file = file.to_owned();
+    Place { file, urls }
+}
+
+/// The pages from which a reference's relative path may start: its own, and those that include it.
+fn showing_pages(kb: &KbInput, reference: &Reference) -> Vec<String> {
+    let mut pages = vec![reference.file.clone()];
+    if let (Reading::Link(_), Some(page)) = (&reference.reading, kb.index.page_at(&reference.file))
+    {
+        let hosts = kb.index.hosts_of(page).into_iter();
+        pages.extend(hosts.map(|host| kb.index[host].path.clone()));
+    }
+    pages
+}
+
+fn starts(kb: &KbInput, reading: &Reading, pages: &[String]) -> Vec<Start> {
+    let mut starts = Vec::new();
+    match reading {
+        Reading::Url { folder, .. } => starts.push(Start::Url(folder.clone())),
+        Reading::From(folder) => starts.push(Start::Folder(folder.clone())),
+        Reading::Navigation if !path::is_page(&pages[0]) => {}
+        Reading::Link(_) | Reading::Beside | Reading::Navigation => {
+            for page in pages {
+                starts.push(Start::Folder(path::parent(page).to_owned()));
+                let url = place(kb, page).urls.into_iter().next();
+                let url = url.as_deref().map(path::parent).unwrap_or_default();
+                starts.push(Start::Url(url.to_owned()));
+            }
+        }
+    }
+    starts
+}
+
+pub fn situation(kb: &KbInput, reference: &Reference, target: &str) -> Situation {
+    Situation {
+        starts: starts(kb, &reference.reading, &showing_pages(kb, reference)),
+        target: place(kb, target),
+    }
+}
+
+pub fn habits(kb: &KbInput, reference: &Reference) -> Habits {
+    const LINKS_TO_ASK: usize = 50;
+    let has_dotted_links = || {
+        let page = kb.index.page_at(&reference.file);
+        let links = page.into_iter().flat_map(|page| kb.index[page].links());
+        links
+            .take(LINKS_TO_ASK)
+            .any(|link| link.target.starts_with("./"))
+    };
+    let site = kb.resolver.sites.of(&reference.file);
+    let is_plain_link =
+        matches!(reference.reading, Reading::Link(kind) if kind != LinkKind::Import);
+    let is_in_vault = is_plain_link && site.reads_wikilinks(&reference.file);
+    Habits {
+        // A bundler takes a path without it for a package.
+        uses_dot: !is_plain_link
+            || site.dialect(&reference.file).syntax.has_jsx()
+            || has_dotted_links(),
+        finds_by_name: reference.is_wikilink()
+            || is_in_vault && !reference.written_path().contains('/') && {
+                let beside = path::child(path::parent(&reference.file), &reference.path());
+                !kb.resolver.files.is_file(&beside)
+            },
+    }
+}
+
+impl Relocation<'_> {
+    /// The reference as it stands in the later version, with its text unchanged.
+    pub fn carried(&self, reference: &Reference) -> Reference {
+        let reading = match &reference.reading {
+            Reading::From(folder) => Reading::From(self.renames.after(folder)),
+            Reading::Url { page, folder } => Reading::Url {
+                page: self.renames.after(page),
+                folder: folder.clone(),
+            },
+            reading => reading.clone(),
+        };
+        Reference {
+            file: self.renames.after(&reference.file),
+            reading,
+            ..reference.clone()
+        }
+    }
+
+    fn starts_after(&self, reference: &Reference) -> Vec<Start> {
+        let pages = showing_pages(&self.before, reference);
+        let pages: Vec<String> = pages.iter().map(|page| self.renames.after(page)).collect();
+        starts(&self.after, &self.carried(reference).reading, &pages)
+    }
+
+    /// The paths to try for a reference that led to `target`, the likeliest first.
+    pub fn spellings(&self, reference: &Reference, target: &str) -> Vec<String> {
+        let after = Situation {
+            starts: self.starts_after(reference),
+            target: place(&self.after, &self.renames.after(target)),
+        };
+        let before = situation(&self.before, reference, target);
+        let habits = habits(&self.before, reference);
+        let mut spellings = forms::spellings(&reference.path(), &before, &after, habits);
+        // The target may be served at a URL that its path does not show.
+        spellings.extend(self.rebasings(reference));
+        spellings
+    }
+
+    /// For any reference but a navigation entry.
+    pub fn need(&self, reference: &Reference) -> Need {
+        if reference.written_path().is_empty() {
+            return Need::Nothing;
+        }
+        let files = reference.files(&self.before);
+        let Some(target) = reference.meant(&files) else {
+            return self.need_without_file(reference);
+        };
+        let wanted = self.renames.after(target);
+        let mut carried = self.carried(reference);
+        let works = |carried: &Reference| {
+            let now = carried.files(&self.after);
+            // A name that more notes now share no longer says which is meant.
+            let is_vaguer = reference.is_wikilink() && now.len() > files.len();
+            now.contains(&wanted) && !is_vaguer
+        };
+        if works(&carried) {
+            return Need::Nothing;
+        }
+        for spelling in self.spellings(reference, target) {
+            carried.text = reference.text_with_path(&spelling);
+            if works(&carried) {
+                return Need::Path(spelling);
+            }
+        }
+        Need::Unknown
+    }
+
+    /// A link to a folder, a redirect, or something that only the build knows.
+    fn need_without_file(&self, reference: &Reference) -> Need {
+        let Reading::Link(kind) = reference.reading else {
+            return Need::Nothing;
+        };
+        let verdict = |kb: &KbInput, file: &str, text: &str| {
+            Some(
+                kb.resolver
+                    .trace(kb.index.page_at(file)?, kind, text)
+                    .verdict,
+            )
+        };
+        let old = verdict(&self.before, &reference.file, &reference.text);
+        if reference.is_wikilink() || !matches!(old, Some(Verdict::Found | Verdict::Unknown(_))) {
+            return Need::Nothing;
+        }
+        let file = self.renames.after(&reference.file);
+        let may_work = |spelling: &String| {
+            let now = verdict(&self.after, &file, &reference.text_with_path(spelling));
+            matches!(now, Some(Verdict::Found | Verdict::Unknown(_)))
+        };
+        let written = reference.path();
+        let is_intact = may_work(&written);
+        let mut spellings = Vec::new();
+        if let Some(folder) = self.moved_folder(reference) {
+            spellings.extend(self.spellings(reference, &folder).into_iter().take(1));
+        } else if written.starts_with('.') || !is_intact {
+            spellings = self.rebasings(reference);
+        } else {
+            return Need::Nothing;
+        }
+        spellings.retain(may_work);
+        match spellings.as_slice() {
+            [only] if *only == written => Need::Nothing,
+            [only] => Need::Path(only.clone()),
+            _ => Need::Unknown,
+        }
+    }
+
+    fn moved_folder(&self, reference: &Reference) -> Option<String> {
+        let written = reference.path();
+        let own = path::parent(&reference.file);
+        let starts: Vec<&str> = if written.starts_with('/') {
+            path::ancestors(&reference.file).collect()
+        } else {
+            vec![own]
+        };
+        let mut places = starts
+            .into_iter()
+            .filter_map(|start| path::join(start, &written));
+        places
+            .find(|place| self.renames.moves(place) && self.before.resolver.files.is_folder(place))
+    }
+
+    /// The relative paths that lead where this one did, as a path and as a URL.
+    fn rebasings(&self, reference: &Reference) -> Vec<String> {
+        let written = reference.path();
+        let has_url = !place(&self.before, &reference.file).urls.is_empty();
+        let names_file = path::extension(&written).is_some_and(|extension| extension != "html");
+        let is_path = reference.reading != Reading::Link(LinkKind::Href)
+            && reference.reading != Reading::Link(LinkKind::Source)
+            && names_file;
+        if written.starts_with(['/', '@', '~']) {
+            return Vec::new();
+        }
+        let old = starts(
+            &self.before,
+            &reference.reading,
+            std::slice::from_ref(&reference.file),
+        );
+        let habits = habits(&self.before, reference);
+        let mut rebasings = Vec::new();
+        for pair in old.iter().zip(&self.starts_after(reference)) {
+            let (old, new) = match pair {
+                (Start::Folder(old), Start::Folder(new)) => (old, new),
+                (Start::Url(old), Start::Url(new)) if has_url && !is_path => (old, new),
+                _ => continue,
+            };
+            rebasings.extend(forms::rebased(&written, old, new, habits));
+        }
+        rebasings.dedup();
+        rebasings
+    }
+}

@@ -1,0 +1,143 @@
+//! Refuses the moves that would lose a file, leave the KB or take a site apart.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use super::mentions::Survey;
+use super::relocation::Renames;
+use crate::analysis::Analysis;
+use crate::config;
+use crate::edit::Moves;
+use crate::error::{Error, Result};
+use crate::text::{path, quoted};
+use crate::workspace::{self, Kind, Tree};
+
+/// The moves by name, if each stays in the KB and overwrites nothing.
+pub fn renames(tree: &Tree, moves: &Moves) -> Result<Renames> {
+    let mut pairs = Vec::new();
+    let mut taken = BTreeSet::new();
+    for (from, to) in moves.iter() {
+        let (old, new) = (name_in_kb(tree, from)?, name_in_kb(tree, to)?);
+        let refuse = |name: &str, cause: &str| Err(Error::at(tree.root.local(name), cause));
+        if let Err(error) = tree.root.storage.status(from) {
+            return refuse(&old, &error.to_string());
+        } else if old == new && from == to {
+            return refuse(&old, "it is already there");
+        } else if old != new && path::within(&old, &new).is_some() {
+            return refuse(&old, "it cannot be moved into itself");
+        } else if is_taken(tree, from, to, &old, &new) || !taken.insert(new.clone()) {
+            return refuse(&new, "it already exists, and is never overwritten");
+        }
+        let is_file = |folder: &&str| tree.root.storage.is(Kind::File, &tree.path(folder));
+        if let Some(file) = path::ancestors(&new).find(is_file) {
+            return refuse(file, "it is not a folder");
+        }
+        pairs.push((old, new));
+    }
+    let renames: Renames = pairs.iter().cloned().collect();
+    for (old, new) in &pairs {
+        if renames.moves(path::parent(old)) || renames.moves(path::parent(new)) {
+            let cause =
+                "a folder above it or its destination is moved as well; make two moves of this";
+            return Err(Error::at(tree.root.local(old), cause));
+        }
+    }
+    Ok(renames)
+}
+
+fn name_in_kb(tree: &Tree, file: &Path) -> Result<String> {
+    let root = &tree.root;
+    let refuse = |cause: &str| Err(Error::at(workspace::shown(file, &root.path()), cause));
+    let Some(name) = tree.name(file) else {
+        return refuse("it lies outside the knowledge base");
+    };
+    let is_nested = |folder: &String| path::within(folder, path::parent(&name)).is_some();
+    match path::within(&root.folder, &name) {
+        None | Some("") => refuse("it does not lie inside the knowledge base"),
+        Some(config::FILE_NAME | config::BASELINE_NAME) => {
+            refuse("it must stay where the knowledge base starts")
+        }
+        Some(_)
+            if name
+                .split('/')
+                .any(|step| step.eq_ignore_ascii_case(".git")) =>
+        {
+            refuse("it belongs to git")
+        }
+        Some(_) if tree.nested.iter().any(is_nested) => refuse("it lies in another knowledge base"),
+        Some(_) => Ok(name),
+    }
+}
+
+fn is_taken(tree: &Tree, from: &Path, to: &Path, old: &str, new: &str) -> bool {
+    let storage = &tree.root.storage;
+    if old.to_lowercase() != new.to_lowercase() {
+        return storage.status(to).is_ok() || storage.status(&tree.path(new)).is_ok();
+    }
+    // Where the disk ignores letter case, the source itself answers to the new name.
+    let entries = storage.list(to.parent().unwrap_or(from));
+    let mut entries = entries.into_iter().flatten().flatten();
+    entries.any(|entry| Some(entry.name.as_os_str()) == to.file_name())
+}
+
+/// An overlay cannot show a symlink that a move leaves dangling.
+pub fn check_symlinks(tree: &Tree, survey: &Survey, moves: &Moves) -> Result<()> {
+    for name in &survey.symlinks {
+        let link = tree.path(name);
+        let Ok(written) = std::fs::read_link(&link) else {
+            continue;
+        };
+        let leads_to =
+            |link: &Path| workspace::absolute(&link.parent().unwrap_or(link).join(&written));
+        let target = leads_to(&link);
+        if target.exists() && moves.after(&target) != leads_to(&moves.after(&link)) {
+            let cause =
+                "the move would break this symlink; remove it first, and make it again afterwards";
+            return Err(Error::at(tree.root.local(name), cause));
+        }
+    }
+    Ok(())
+}
+
+/// Refuses a move after which a page is not checked, or a site has lost its pages. Returns a note for
+/// each page that goes to another site.
+pub fn check_sites(before: &Analysis, after: &Analysis, renames: &Renames) -> Result<Vec<String>> {
+    let (old, new) = (before.workspace(), after.workspace());
+    let mut notes = Vec::new();
+    let mut kept_sites = BTreeSet::new();
+    for page in old.tree.pages() {
+        let moved = renames.after(page);
+        let local = old.root().local(&moved);
+        if !new.tree.is_member(&moved) || new.tree.is_ignored(&moved) {
+            let cause = "the page would leave the knowledge base: that place is excluded, git-ignored, hidden or not Markdown";
+            return Err(Error::at(local, cause));
+        }
+        let (from, to) = (old.sites.of(page), new.sites.of(&moved));
+        if from.name == to.name {
+            kept_sites.insert(old.sites.id_of(page));
+        } else if moved == page {
+            return Err(Error::new(format!(
+                "nothing was changed, since {} would be built by {} instead of {}",
+                quoted(&local),
+                to.name,
+                from.name
+            )));
+        } else {
+            notes.push(format!(
+                "{} is now read as a {} page, no longer as a {} page",
+                quoted(&local),
+                to.name,
+                from.name
+            ));
+        }
+    }
+    for page in old.tree.pages().filter(|page| old.sites.is_claimed(page)) {
+        if !kept_sites.contains(&old.sites.id_of(page)) {
+            return Err(Error::new(format!(
+                "nothing was changed, since the {} site would lose all its pages; move that folder by other means, and change the site's settings",
+                old.sites.of(page).name
+            )));
+        }
+    }
+    Ok(notes)
+}
