@@ -6,7 +6,7 @@ use super::kb::Analysis;
 use crate::error::{Result, isolated};
 use crate::finding::{Fault, Finding, Rule, Severity};
 use crate::policy::Suppressor;
-use crate::rules::{CHECKS, page_skipped, suppression_unused};
+use crate::rules::{CHECKS, page_skipped, secret, suppression_unused};
 
 impl Analysis {
     /// The wanted findings that no comment suppresses, in order, with paths from the KB's folder.
@@ -40,9 +40,14 @@ impl Analysis {
     }
 
     /// `None` if the rule is off there.
-    pub(super) fn finding(&self, rule: &Rule, file: &str, fault: Fault) -> Option<Finding> {
+    pub(super) fn finding(&self, rule: &Rule, file: &str, mut fault: Fault) -> Option<Finding> {
         let root = self.root();
-        let severity = root.config.severity(rule, &root.collections_of(file))?;
+        let collections = root.collections_of(file);
+        let severity = root.config.severity(rule, &collections)?;
+        // A test's input may be wrong on purpose, but a secret in one has leaked all the same.
+        if collections.is_empty() && rule.name != secret::RULE.name {
+            fault.certain &= !self.workspace().sites.is_test_input(file);
+        }
         Some(Finding::new(rule.name, severity, file, fault))
     }
 

@@ -3,13 +3,14 @@
 use super::record::{PageId, PageRecord};
 use super::resolver::{Resolver, Verdict};
 use crate::page::LinkKind;
-use crate::site::{Site, decoded};
+use crate::site::{Files, Site, decoded};
 
 /// A page and what is spliced into it.
 struct WholePage<'a> {
     parts: Vec<&'a PageRecord>,
     is_complete: bool,
     site: &'a Site,
+    files: &'a dyn Files,
 }
 
 impl WholePage<'_> {
@@ -25,7 +26,9 @@ impl WholePage<'_> {
         let unnumbered = fragment
             .trim_end_matches(|c: char| c.is_ascii_digit())
             .strip_suffix(['-', '_']);
-        let reason = if let Some(doubt) = doubts.find(|doubt| doubt.covers(fragment)) {
+        let reason = if let Some(doubt) =
+            doubts.find(|doubt| self.site.doubts(doubt, fragment, self.files))
+        {
             &doubt.reason
         } else if !self.is_complete {
             "that page includes a file that could not be read"
@@ -85,6 +88,7 @@ impl Resolver<'_> {
                 .collect(),
             is_complete: relatives.is_complete,
             site: self.site_of(page),
+            files: self.files,
         };
         if whole.has(&fragment) {
             return Verdict::Found;

@@ -1,11 +1,12 @@
 //! Every page's record, to be found by id, by file or by URL.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
 use super::includes::Includes;
 use super::record::{PageId, PageRecord, Role};
+use super::resolver::Habits;
 use crate::files::{FileId, FileList};
 use crate::site::{Files, Names, Routes, SiteId, Sites};
 
@@ -18,6 +19,8 @@ pub struct Index {
     pub(super) routes: FxHashMap<SiteId, Routes>,
     pub(super) names: Names,
     pub(super) includes: Includes,
+    /// Counted when a link on a page that no generator claims first misses.
+    pub(super) habits: OnceLock<Habits>,
 }
 
 impl std::ops::Index<PageId> for Index {

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use serde::{Deserialize, Serialize};
 
 use crate::page::{Link, LinkKind, Page};
-use crate::site::{Destination, Doubt, Files, Site, SiteId, Sites};
+use crate::site::{Destination, Doubt, Files, Site, SiteId, Sites, skeleton};
 use crate::text::strings::Strings;
 use crate::text::{Span, nfc};
 
@@ -39,6 +39,7 @@ pub struct PageRecord {
     pub path: String,
     pub site: SiteId,
     pub role: Role,
+    is_claimed: bool,
     pub is_partial: bool,
     pub needs_no_link: bool,
     /// Set if the site does not build the page: what to do about a link to it.
@@ -50,6 +51,8 @@ pub struct PageRecord {
     /// The anchors in the form that the site compares, made when a fragment first misses.
     #[serde(skip)]
     anchor_keys: OnceLock<Box<Strings>>,
+    #[serde(skip)]
+    anchor_skeletons: OnceLock<Box<Strings>>,
     pub(super) doubts: Vec<Doubt>,
     /// For each file that is spliced into the page, the paths where it may be.
     includes: Vec<Vec<String>>,
@@ -122,6 +125,7 @@ impl PageRecord {
             path: path.to_owned(),
             site,
             role,
+            is_claimed: site != sites.fallback(),
             is_partial: description.is_partial,
             needs_no_link: description.needs_no_link || description.unpublished.is_some(),
             unpublished: description.unpublished,
@@ -129,6 +133,7 @@ impl PageRecord {
             served_urls: description.urls.len(),
             anchors: Strings::sorted(description.anchors),
             anchor_keys: OnceLock::new(),
+            anchor_skeletons: OnceLock::new(),
             doubts: description.doubts,
             includes: description.includes,
             links: links.iter().map(PackedLink::of).collect(),
@@ -185,10 +190,25 @@ impl PageRecord {
             && self.served_urls == other.served_urls
             && self.unpublished == other.unpublished
             && self.includes == other.includes
+            && (self.is_claimed || self.paths().eq(other.paths()))
+    }
+
+    /// The links of unclaimed pages tell how their neighbours are read.
+    fn paths(&self) -> impl Iterator<Item = (LinkKind, &str)> {
+        self.links()
+            .map(|link| (link.kind, link.destination().path))
     }
 
     pub fn has_same_anchors(&self, other: &Self) -> bool {
         self.anchors == other.anchors && self.doubts == other.doubts
+    }
+
+    /// Whether an anchor has the letters and digits of this fragment.
+    pub(super) fn has_anchor_like(&self, fragment: &str) -> bool {
+        let skeletons = self
+            .anchor_skeletons
+            .get_or_init(|| Box::new(Strings::sorted(self.anchors.iter().map(skeleton).collect())));
+        skeletons.contains(&skeleton(fragment))
     }
 
     pub(super) fn has_anchor(&self, fragment: &str, site: &Site) -> bool {

@@ -7,7 +7,7 @@ use super::resolver::Resolver;
 use crate::page::LinkKind;
 use crate::site::{Missing, SiteId, decoded};
 use crate::text::nearest::{neighbours, within_distance};
-use crate::text::{loose, nfc, path};
+use crate::text::{locale, loose, nfc, path};
 
 /// What a link calls a file: its stem, or its folder's name if it is that folder's front page.
 fn name_of(file: &str) -> &str {
@@ -57,7 +57,34 @@ fn keep_namesakes(files: &mut Vec<&str>, written: &str) {
         .map(|file| name_of(file))
         .filter(has_same_digits);
     let nearest = within_distance(name, names, path::stem(name).chars().count().div_ceil(4));
-    files.retain(|file| Some(name_of(file)) == nearest);
+    if nearest.is_some() {
+        files.retain(|file| Some(name_of(file)) == nearest);
+        return;
+    }
+    // A page that replaces another often adds to its name, as `setup-v2` does.
+    files.retain(|file| {
+        name_of(file)
+            .strip_prefix(name)
+            .is_some_and(|rest| rest.starts_with(['-', '_']))
+    });
+}
+
+/// The languages and versions that a path names.
+fn edition(file: &str) -> Vec<&str> {
+    let is_version = |name: &str| {
+        let number = name.trim_start_matches("version-").trim_start_matches('v');
+        let has_prefix = number.len() < name.len();
+        number.starts_with(|c: char| c.is_ascii_digit())
+            && number
+                .chars()
+                .all(|c| c.is_ascii_digit() || ".x".contains(c))
+            && (has_prefix || number.contains('.'))
+    };
+    let folders = path::parent(file).split('/');
+    folders
+        .filter(|name| locale::is_tag(name) || is_version(name) || name.starts_with("version-"))
+        .chain(path::extension(path::stem(file)).filter(|suffix| locale::is_tag(suffix)))
+        .collect()
 }
 
 /// Whether one anchor is most of the other's start or end.
@@ -89,8 +116,13 @@ impl<'a> Resolver<'a> {
         } else {
             path::join(path::parent(&page.path), &written)
         };
+        let among_pages = |file: &&String| {
+            let folder = self.site_of(from).content_folder(&page.path);
+            folder.is_some_and(|folder| path::within(folder, file).is_some())
+        };
         let wanted = beside
             .as_ref()
+            .or(missing.tried.iter().find(among_pages))
             .or(missing.tried.first())
             .unwrap_or(&written);
         let extension = path::extension(&page.path).unwrap_or("md");
@@ -131,6 +163,12 @@ impl<'a> Resolver<'a> {
         let siblings = neighbours(all, all.partition_point(|file| file.as_str() < wanted));
         files.extend(siblings.iter().map(String::as_str));
 
+        let wanted_edition = edition(wanted);
+        // A link that names no language or version may rely on its site to supply one.
+        let keeps_edition = |file: &&str| edition(file) == wanted_edition;
+        if !wanted_edition.is_empty() || files.iter().any(keeps_edition) {
+            files.retain(keeps_edition);
+        }
         keep_namesakes(&mut files, written);
         files.sort_by_key(|file| (Reverse(shared_folders(file, wanted)), file.len(), *file));
         files.dedup();

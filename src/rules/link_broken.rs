@@ -26,12 +26,14 @@ pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
         if missing.is_note {
             return None;
         }
+        if link.kind == LinkKind::Spaced {
+            return Some(bare_space(link));
+        }
         let noun = match link.kind {
             LinkKind::Image => "image",
             LinkKind::Import => "import",
-            LinkKind::Spaced | LinkKind::Field | LinkKind::Reference => "link target",
             LinkKind::Source | LinkKind::Wiki => "file",
-            LinkKind::Markdown | LinkKind::Href => "link target",
+            _ => "link target",
         };
         Some(Fault::new(
             link.span.clone(),
@@ -40,6 +42,19 @@ pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
             "point it at something that exists, create the target, or remove the link",
         ))
     })
+}
+
+fn bare_space(link: &StoredLink) -> Fault {
+    let message = format!(
+        "the space in {} makes this plain text, not a link",
+        quoted(link.target)
+    );
+    Fault::new(
+        link.span.clone(),
+        link.target,
+        message,
+        "write each space as `%20`",
+    )
 }
 
 pub fn advise(kb: &KbInput, file: &str, number: usize) -> Option<Advice> {
@@ -59,7 +74,12 @@ pub fn advise(kb: &KbInput, file: &str, number: usize) -> Option<Advice> {
 /// Offers another destination for a link.
 pub(super) fn did_you_mean(link: &StoredLink, suggestion: &str) -> Advice {
     let path = suggestion.split(['#', '?']).next().unwrap_or_default();
-    let edit = link.path_edit(&decoded(path));
+    let mut edit = link.path_edit(&decoded(path));
+    if let Some(edit) = &mut edit
+        && link.kind == LinkKind::Spaced
+    {
+        edit.text = edit.text.replace(' ', "%20");
+    }
     Advice {
         help: format!("did you mean {}?", quoted(suggestion)),
         fix: edit.map(|edit| Fix::guess(vec![edit])),

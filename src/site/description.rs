@@ -32,7 +32,7 @@ pub struct Description {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Doubt {
     pub reason: Cow<'static, str>,
-    scope: Scope,
+    pub(super) scope: Scope,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -43,6 +43,8 @@ pub(super) enum Scope {
     Containing(String),
     /// The sorted skeletons of the page's anchors.
     Respelt(Vec<String>),
+    /// Those that a template of the site can write. The name is the generator's own.
+    Template(String),
 }
 
 impl Doubt {
@@ -59,6 +61,7 @@ impl Doubt {
             Scope::Prefix(prefix) => fragment.starts_with(prefix.as_ref()),
             Scope::Exactly(anchor) => fragment == anchor,
             Scope::Containing(part) => fragment.contains(part),
+            Scope::Template(_) => true,
             Scope::Respelt(known) => known.binary_search(&skeleton(fragment)).is_ok(),
         }
     }

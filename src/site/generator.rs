@@ -18,6 +18,12 @@ pub struct SuggestedSetting {
     pub line: &'static str,
 }
 
+/// A translation with no settings of its own, which is laid over a site as that is built.
+pub(super) struct Overlay {
+    pub folder: String,
+    pub generator: Box<dyn Generator>,
+}
+
 /// `claim`, `dialect`, `heading_ids`, `describe` and `read_links` may use only what was read when the site was opened.
 /// Their answers are stored, and are kept for as long as those files stay the same.
 pub(super) trait Generator: Send + Sync {
@@ -42,6 +48,11 @@ pub(super) trait Generator: Send + Sync {
     /// Adds what the page's headings and explicit ids do not say.
     fn describe(&self, path: &str, page: &Page, description: &mut Description);
 
+    /// Whether the template in a `Scope::Template` may write this id. Asked only when a fragment misses.
+    fn template_may_make(&self, _name: &str, _fragment: &str, _files: &dyn Files) -> bool {
+        true
+    }
+
     /// Adds the links that only this site reads, as in frontmatter or shortcodes, and rewrites or drops
     /// those that it reads otherwise than the parser did.
     fn read_links<'a>(&self, _path: &str, _page: &Page<'a>, _links: &mut Vec<Link<'a>>) {}
@@ -65,6 +76,11 @@ pub(super) trait Generator: Send + Sync {
     /// The syntax of the pages in the site's folder that it does not build, if it often includes them.
     fn syntax_of_neighbours(&self) -> Option<Syntax> {
         None
+    }
+
+    /// Asked for as the site is opened. Each becomes a site of its own.
+    fn overlays(&self, _files: &dyn Files) -> Vec<Overlay> {
+        Vec::new()
     }
 
     fn suggested_settings(&self) -> &[SuggestedSetting] {

@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-use super::description::Description;
+use super::description::{Description, Doubt, Scope};
 use super::files::Files;
-use super::generator::{Generator, SuggestedSetting};
+use super::generator::{Generator, Overlay, SuggestedSetting};
 use super::kind::Kind;
 use super::lookup::Lookup;
 use super::navigation::Navigation;
@@ -45,6 +45,23 @@ impl Site {
             doubts: setup.doubts,
             served: OnceLock::new(),
         }
+    }
+
+    pub(super) fn overlays(&self, files: &dyn Files) -> Vec<Self> {
+        let site = |overlay: Overlay| Self {
+            name: self.name,
+            link_style: self.link_style,
+            folder: overlay.folder,
+            unreadable_settings: Vec::new(),
+            generator: overlay.generator,
+            doubts: self.doubts.clone(),
+            served: OnceLock::new(),
+        };
+        self.generator
+            .overlays(files)
+            .into_iter()
+            .map(site)
+            .collect()
     }
 
     pub(super) fn neighbourhood(&self) -> Option<Neighbourhood> {
@@ -142,6 +159,14 @@ impl Site {
         }
         description.drop_repeats();
         description
+    }
+
+    /// Whether a doubt about one of the site's pages covers this fragment.
+    pub fn doubts(&self, doubt: &Doubt, fragment: &str, files: &dyn Files) -> bool {
+        match &doubt.scope {
+            Scope::Template(name) => self.generator.template_may_make(name, fragment, files),
+            _ => doubt.covers(fragment),
+        }
     }
 
     /// A page's links as this site reads them.

@@ -6,6 +6,7 @@
 
 mod catalogue;
 mod description;
+mod examples;
 mod field_links;
 mod files;
 mod generator;
@@ -15,8 +16,8 @@ mod instance;
 mod kind;
 mod lookup;
 mod markers;
-mod mkdocs;
 mod navigation;
+pub mod other_readers;
 mod patterns;
 mod plain;
 mod reach;
@@ -30,6 +31,7 @@ mod url_patterns;
 mod wikilink;
 
 pub use description::Doubt;
+pub use examples::{has_build_token, is_sample_destination};
 pub use files::Files;
 pub use generator::SuggestedSetting;
 pub use generators::generator_names;
@@ -39,5 +41,6 @@ pub use markers::{hidden_marker_folders, is_marker_name, marker_names, settings_
 pub use navigation::{Navigation, NavigationEntry};
 pub use setup::Options;
 pub use sites::{SiteId, Sites};
+pub use slug::skeleton;
 pub use target::{Missing, Request, Target};
 pub use url::{Destination, decoded};

@@ -2,6 +2,7 @@
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
+#[derive(Clone)]
 pub struct PathPatterns(Gitignore);
 
 impl PathPatterns {

@@ -28,6 +28,7 @@ impl std::ops::Index<SiteId> for Sites {
 impl Sites {
     pub fn detect<'a>(files: &dyn Files, markers: &'a [String], options: Options<'a>) -> Self {
         let mut sites = Vec::new();
+        let mut overlays = Vec::new();
         let mut neighbourhoods = Vec::new();
         let mut open = |kind: &Kind, folder: &str, origin: Origin| {
             let setup = Setup {
@@ -42,6 +43,7 @@ impl Sites {
             };
             let site = Site::open(kind, setup);
             neighbourhoods.extend(site.neighbourhood());
+            overlays.extend(site.overlays(files));
             sites.push(site);
         };
         for kind in KINDS {
@@ -57,6 +59,9 @@ impl Sites {
             }
         }
         open(FALLBACK, "", Origin::Assumed);
+        // After the others, so that a site with settings of its own keeps its pages.
+        let fallback = sites.pop();
+        sites.extend(overlays.into_iter().chain(fallback));
         Self(sites)
     }
 
@@ -81,7 +86,8 @@ impl Sites {
         self.id_of(page) != self.fallback()
     }
 
-    fn fallback(&self) -> SiteId {
+    /// The site of the pages that no generator claims.
+    pub fn fallback(&self) -> SiteId {
         SiteId(self.0.len() as u32 - 1)
     }
 }

@@ -4,7 +4,8 @@ use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
 
-use crate::page::heading::{Heading, Run};
+use crate::page::heading::{self, Heading, Run};
+use crate::page::{BlockKind, Page};
 use crate::text::script;
 
 /// The slug of github-slugger.
@@ -30,6 +31,12 @@ pub fn github(text: &str) -> String {
         }
     }
     slug
+}
+
+/// Lower case as Go makes it: one letter for one, whatever stands around it.
+pub fn lower_case_by_letter(text: &str) -> String {
+    let lower = |c: char| c.to_lowercase().next().unwrap_or(c);
+    text.chars().map(lower).collect()
 }
 
 /// What any way of slugging keeps: letters and digits, here without case or accents.
@@ -115,6 +122,15 @@ pub fn ids<'a>(
         None => numbering.unique(slug(heading)),
     };
     headings.into_iter().map(id_of).collect()
+}
+
+/// For generators that give definition terms ids, in one numbering with the headings.
+pub fn terms_and_headings(page: &Page) -> Vec<Heading> {
+    page.blocks
+        .iter()
+        .filter(|block| matches!(block.kind, BlockKind::Term | BlockKind::Heading(_)))
+        .map(|block| heading::of_block(page, block, 2))
+        .collect()
 }
 
 pub fn in_markdown(headings: &[Heading]) -> impl Iterator<Item = &Heading> + Clone {

@@ -25,7 +25,10 @@ impl Request<'_> {
 
     /// Written in Markdown's own syntax, which generators rewrite. Raw HTML is left to the browser.
     pub(super) fn is_markdown(&self) -> bool {
-        matches!(self.kind, LinkKind::Markdown | LinkKind::Image)
+        matches!(
+            self.kind,
+            LinkKind::Markdown | LinkKind::Image | LinkKind::Spaced
+        )
     }
 
     pub(super) fn is_html(&self) -> bool {

@@ -3,14 +3,16 @@
 use std::borrow::Cow;
 
 use crate::page::heading::Heading;
-use crate::page::{Dialect, LinkKind, Page};
+use crate::page::{Dialect, Link, LinkKind, Page};
 use crate::site::description::{Description, Scope};
 use crate::site::generator::Generator;
 use crate::site::kind::{Kind, by_name};
 use crate::site::lookup::Lookup;
 use crate::site::navigation::Navigation;
+use crate::site::other_readers::{is_route_shaped, is_written_for_a_site};
 use crate::site::setup::{Neighbourhood, Setup};
 use crate::site::target::{Request, Target};
+use crate::site::url::Destination;
 use crate::site::{plain, slug};
 use crate::text::path;
 
@@ -34,14 +36,17 @@ fn open(setup: &mut Setup) -> Box<dyn Generator> {
     })
 }
 
-/// The id in a trailing `{#id}`, which is plain text here.
+/// The id in a trailing `{#id}` or `{ #id }`, which is plain text here.
 fn written_id(heading: &Heading) -> Option<String> {
     if !slug::run_texts(heading).next_back()?.ends_with('}') {
         return None;
     }
     let text = heading.text();
-    let (_, id) = text.rsplit_once("{#")?;
-    Some(id.trim_end_matches(['}', ' ']).to_owned())
+    let (_, list) = text.rsplit_once('{')?;
+    let mut attributes = list.split([' ', '}']);
+    let id =
+        attributes.find_map(|attribute| attribute.trim_start_matches(':').strip_prefix('#'))?;
+    Some(id.to_owned())
 }
 
 impl Generator for GitHub {
@@ -86,9 +91,23 @@ impl Generator for GitHub {
                 "GitHub ignores `{#id}`, though other renderers honour it",
             );
         }
+        if is_written_for_a_site(page) {
+            description
+                .doubt_spelling("its frontmatter is for a site whose generator was not detected");
+        }
         if plain::is_mdx(path) {
             description.include_imports(path, page, |_| None);
             description.doubt_components(page, &[]);
+        }
+    }
+
+    fn read_links<'a>(&self, _: &str, page: &Page<'a>, links: &mut Vec<Link<'a>>) {
+        if !is_written_for_a_site(page) {
+            return;
+        }
+        for link in links {
+            let destination = Destination::parse(&link.target);
+            link.doubtful |= destination.is_some_and(|it| is_route_shaped(it.path));
         }
     }
 

@@ -1,6 +1,7 @@
 //! The generators. To add one, write its file or folder, and give it a `mod` line and a line in `KINDS`.
 //!
-//! A generator imports from the rest of `site`, never from another generator.
+//! A generator imports from the rest of `site`, and from another generator only if it builds that
+//! one's sites too.
 
 mod docusaurus;
 mod github;

@@ -1,32 +1,30 @@
 //! The ids that Hugo gives to headings and definition terms.
 
-use super::config::{at, get};
-use super::settings::{Place, Settings};
-use crate::data::Node;
-use crate::page::heading::{self, Heading};
-use crate::page::{BlockKind, Page};
-use crate::site::description::Description;
-use crate::site::slug;
-use crate::text::script;
+use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCategory};
 
-/// Built-in shortcodes that make no anchors.
-const PLAIN_SHORTCODES: [&str; 8] = [
-    "ref",
-    "relref",
-    "figure",
-    "highlight",
-    "param",
-    "youtube",
-    "vimeo",
-    "qr",
-];
+use super::config::{at, text_or};
+use super::settings::{Place, Settings};
+use super::shortcodes::Call;
+use super::templates::Templates;
+use crate::data::Node;
+use crate::page::heading::Heading;
+use crate::page::{BlockKind, Page};
+use crate::site::description::{Description, Scope};
+use crate::site::slug;
+use crate::text::path;
+
+fn is_letter_or_digit(c: char) -> bool {
+    c.is_ascii_alphanumeric()
+        || c.general_category_group() == GeneralCategoryGroup::Letter
+        || c.general_category() == GeneralCategory::DecimalNumber
+}
 
 fn slug(text: &str) -> String {
     let kept = text
         .trim()
         .chars()
-        .filter(|&c| c.is_alphanumeric() && !script::is_mark(c) || matches!(c, '_' | '-' | ' '));
-    let slug = slug::github(&kept.collect::<String>());
+        .filter(|&c| is_letter_or_digit(c) || matches!(c, '_' | '-' | ' '));
+    let slug = slug::lower_case_by_letter(&kept.collect::<String>()).replace(' ', "-");
     if slug.is_empty() {
         "heading".to_owned()
     } else {
@@ -51,25 +49,44 @@ pub fn of_headings(headings: &[Heading]) -> Vec<String> {
             slug(&heading.text_with(slug::without_dashes))
         }));
     }
+    if headings.iter().any(|heading| heading.id.is_some()) {
+        ids.extend(after_explicit_ids(headings));
+    }
     ids
 }
 
-/// Terms and headings share one numbering.
-fn of_terms_and_headings(page: &Page) -> Vec<String> {
-    let titles: Vec<Heading> = page
-        .blocks
-        .iter()
-        .filter(|block| matches!(block.kind, BlockKind::Term | BlockKind::Heading(_)))
-        .map(|block| heading::of_block(page, block, 2))
-        .collect();
-    of_headings(&titles)
+/// Newer releases count an explicit id as taken.
+fn after_explicit_ids(headings: &[Heading]) -> Vec<String> {
+    let mut numbering = slug::Numbering::new('-', 1);
+    let wanted = |heading: &Heading| heading.id.clone().unwrap_or_else(|| slug(&heading.text()));
+    slug::in_markdown(headings)
+        .map(|heading| numbering.unique(wanted(heading)))
+        .collect()
 }
 
-fn may_add_anchors(shortcode: &str) -> bool {
-    let is_escaped = shortcode.contains("/*");
-    let call = shortcode.trim_matches(['<', '>', '%', '/', ' ']);
-    let name = call.split(' ').next().unwrap_or_default();
-    !is_escaped && !PLAIN_SHORTCODES.contains(&name)
+/// The layouts that may show a list, or a page that names its own.
+fn layouts(place: &Place, page: &Page) -> Option<String> {
+    let fields = page.frontmatter.fields();
+    let mut names = match text_or(fields, "layout", "") {
+        "" => Vec::new(),
+        own => vec![own],
+    };
+    if place.logical == "_index" {
+        names.extend(["home", "index"]);
+    }
+    if place.is_section() {
+        names.extend(["section", "list", "all"]);
+    }
+    let section = text_or(fields, "type", path::first_segment(&place.logical));
+    let mut layouts: Vec<String> = names
+        .iter()
+        .map(|name| path::child(section, name))
+        .collect();
+    layouts.extend(names.into_iter().map(str::to_owned));
+    if layouts.is_empty() {
+        return None;
+    }
+    Some(layouts.join("|"))
 }
 
 pub fn describe(settings: &Settings, place: &Place, page: &Page, description: &mut Description) {
@@ -78,17 +95,40 @@ pub fn describe(settings: &Settings, place: &Place, page: &Page, description: &m
         .iter()
         .any(|block| block.kind == BlockKind::Term);
     if has_terms && parser_option(settings, "autoDefinitionTermID").is(true) {
-        description.anchors.extend(of_terms_and_headings(page));
+        description
+            .anchors
+            .extend(of_headings(&slug::terms_and_headings(page)));
     }
-    if page
+    for heading in &page.headings {
+        let title = &page.source[heading.title.clone()];
+        if title.contains("&#") {
+            description.anchors.push(slug(title));
+            description.doubt(
+                Scope::Containing(slug(title)),
+                "Hugo slugs a numeric entity as it is written",
+            );
+        }
+    }
+    let mut names: Vec<&str> = page
         .templates
         .iter()
-        .any(|template| may_add_anchors(template.text))
-    {
-        description.doubt_all("a shortcode there may add anchors");
+        .filter_map(Call::of)
+        .map(|call| call.name)
+        .collect();
+    names.sort_unstable();
+    names.dedup();
+    for name in names {
+        let scope = Scope::Template([Templates::SHORTCODE, name].concat());
+        description.doubt(
+            scope,
+            format!("the shortcode `{name}` there may add anchors"),
+        );
     }
-    if place.is_section() || get(page.frontmatter.fields(), "layout").is_some() {
-        description.doubt_all("a template may add anchors to that page");
+    if let Some(layouts) = layouts(place, page) {
+        description.doubt(
+            Scope::Template(layouts),
+            "a template may add anchors to that page",
+        );
     }
     if !are_known(settings) {
         description.doubt_all("the site's configuration picks another kind of id");

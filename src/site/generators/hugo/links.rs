@@ -2,26 +2,30 @@
 
 use std::sync::OnceLock;
 
-use super::settings::{Content, Settings};
+use super::config::at;
+use super::pages::{self, Pages};
+use super::routes::HANDED_DOWN;
+use super::settings::Settings;
 use crate::page::LinkKind;
 use crate::site::lookup::Lookup;
 use crate::site::target::{Request, Target};
 use crate::site::url;
 use crate::text::path;
 
-const CONTENT_EXTENSIONS: [&str; 5] = ["html", "adoc", "org", "rst", "md"];
-
 pub struct Links<'a> {
     pub settings: &'a Settings,
-    pub has_other_formats: &'a OnceLock<bool>,
+    pub pages: &'a OnceLock<Pages>,
     pub lookup: &'a Lookup<'a>,
 }
 
 impl Links<'_> {
     pub fn resolve(&self, request: Request) -> Target {
+        if request.kind == LinkKind::Reference {
+            return self.by_path(request);
+        }
         let names_source = path::is_page(request.path);
         let target = if request.is_markdown() && names_source {
-            self.by_hook(request)
+            self.by_hook(request).or(|| self.static_source(request))
         } else if request.is_markdown() && self.settings.may_have_hooks {
             self.by_url(request).or(|| self.by_hook(request))
         } else {
@@ -39,11 +43,56 @@ impl Links<'_> {
         )
     }
 
-    fn by_url(&self, request: Request) -> Target {
-        let Some(url) = url::requested(request) else {
-            return Target::unknown(url::NO_OWN_URL);
+    fn pages(&self) -> &Pages {
+        self.pages
+            .get_or_init(|| Pages::list(self.settings, self.lookup.files))
+    }
+
+    /// A Markdown file that is served as it is.
+    fn static_source(&self, request: Request) -> Target {
+        let files = url::requested(request).map(|url| self.static_file(&url));
+        files.unwrap_or_else(Target::missing)
+    }
+
+    fn static_file(&self, url: &str) -> Target {
+        let mounts = self.settings.static_mounts.iter();
+        let mounted = mounts
+            .filter_map(|mount| Some(path::child(&mount.source, path::within(&mount.url, url)?)));
+        self.lookup
+            .asset(&self.settings.statics, url)
+            .or(|| self.lookup.file(mounted))
+    }
+
+    fn is_handed_down(&self, url: &str) -> bool {
+        let has_pattern = |folder| {
+            !self
+                .lookup
+                .routes
+                .pages_at(&path::child(folder, HANDED_DOWN))
+                .is_empty()
         };
-        let target = self.find(&url);
+        path::ancestors(url).any(has_pattern)
+    }
+
+    fn by_url(&self, request: Request) -> Target {
+        const CASCADE: &str = "a section's `cascade` sets the URLs there";
+        let Some(url) = url::requested(request) else {
+            return self
+                .lookup
+                .beside(request)
+                .or(|| Target::unknown(url::NO_OWN_URL));
+        };
+        let mut target = self.find(&url);
+        if target.is_missing() {
+            let start = if request.is_rooted() {
+                None
+            } else {
+                request.from_url
+            };
+            let may_be_moved =
+                self.is_handed_down(&url) || start.is_some_and(|url| self.is_handed_down(url));
+            target = target.or_unknown_if(may_be_moved, CASCADE);
+        }
         match url::without_base(&self.settings.base, &url) {
             Some(unbased) if request.is_rooted() && unbased != url => {
                 target.or(|| self.find(unbased)).at_url(unbased)
@@ -61,13 +110,45 @@ impl Links<'_> {
         let mut target = self
             .lookup
             .route(route)
-            .or(|| self.lookup.asset(&self.settings.statics, url))
+            .or(|| self.static_file(url))
             .or(|| self.in_bundle(url))
             .or(|| self.resource(url));
         if logical != url {
             target = target.or(|| self.resource(logical));
         }
-        target.or(|| self.without_markdown_source(logical))
+        target
+            .or(|| self.without_markdown_source(logical))
+            .or(|| self.other_output(url))
+    }
+
+    /// A feed, another format of a page, or a later page of a list.
+    fn other_output(&self, url: &str) -> Target {
+        let config = &self.settings.config;
+        let pager = at(config, &["pagination", "path"]).text();
+        let pager = pager
+            .or(at(config, &["paginatePath"]).text())
+            .unwrap_or("page");
+        let name = path::file_name(url);
+        let folder = path::parent(url);
+        let formats = at(config, &["outputFormats"]).entries().iter();
+        let mut stems = formats.filter_map(|format| at(&format.node, &["baseName"]).text());
+        let is_format = match path::extension(name) {
+            Some("html") | None => false,
+            Some(_) => path::stem(name) == "index",
+        };
+        let owner = if is_format || stems.any(|stem| stem == path::stem(name)) {
+            folder
+        } else if path::file_name(folder) == pager && path::stem(name).parse::<u32>().is_ok() {
+            path::parent(folder)
+        } else {
+            return Target::missing();
+        };
+        let has_owner =
+            !self.lookup.route(owner).is_missing() || self.lookup.routes.has_folder(owner);
+        Target::missing().or_unknown_if(
+            has_owner || !owner.contains('/'),
+            "Hugo generates feeds, list pages and other formats",
+        )
     }
 
     /// A bundle's files are published below its page's URL, wherever `slug` or `url` puts that.
@@ -108,96 +189,74 @@ impl Links<'_> {
 
     /// The home page, a top-level section, a resource in another letter case, or a page in another format.
     fn without_markdown_source(&self, logical: &str) -> Target {
-        let files = self.lookup.files;
-        let is_top_section = !logical.contains('/')
-            && self
-                .in_content(logical)
-                .any(|folder| files.is_folder(&folder));
-        if logical.is_empty() || is_top_section {
-            return Target::Exists;
-        }
         let is_resource = |file: &str| !path::is_page(file) && self.is_content(file);
-        if path::extension(logical).is_some() && self.lookup.ending_with(logical).any(is_resource) {
+        let has_extension = path::extension(logical).is_some();
+        if logical.is_empty() || has_extension && self.lookup.ending_with(logical).any(is_resource)
+        {
             return Target::Exists;
         }
-        // A Markdown file that exists has another URL. An absent one may yet be generated.
-        let sources = self.sources(logical, "").into_iter();
-        self.lookup
-            .file(sources.filter(|file| !path::is_page(file) || !files.is_file(file)))
-    }
-
-    /// Finds a page as a render hook does: by its path from the page or the content root, or by its name.
-    fn by_hook(&self, request: Request) -> Target {
-        let Some(place) = self.settings.place(request.from) else {
-            return self.lookup.beside(request);
-        };
-        let mut paths = Vec::new();
-        if !request.is_rooted() {
-            paths.extend(path::join(path::parent(&place.logical), request.path));
-        }
-        paths.extend(path::join("", request.path));
-        let sources = paths
-            .iter()
-            .flat_map(|logical| self.sources(logical, place.language));
-        self.lookup
-            .file(sources)
-            .or(|| self.by_file_name(request.path))
-            .or(|| self.lookup.beside(request))
-    }
-
-    fn by_file_name(&self, name: &str) -> Target {
-        if name.contains('/') {
+        if path::is_page(logical) {
             return Target::missing();
         }
-        let name = format!("{}.md", name.strip_suffix(".md").unwrap_or(name));
-        match self
-            .lookup
-            .ending_with(&name)
-            .find(|file| self.is_content(file))
-        {
-            Some(file) => Target::File(file.to_owned()),
-            None => Target::missing(),
-        }
-    }
-
-    fn extensions(&self) -> &'static [&'static str] {
-        let has_other_formats = self.has_other_formats.get_or_init(|| {
-            let contents = self.settings.contents.iter();
-            contents
-                .flat_map(|content| self.lookup.files.under(&content.folder))
-                .any(|file| !path::is_page(file) && path::has_extension(file, &CONTENT_EXTENSIONS))
-        });
-        if *has_other_formats {
-            &CONTENT_EXTENSIONS
+        let key = pages::key(self.settings, logical);
+        let is_respelt = self.settings.is_on("disablePathToLower") || key == logical;
+        let other = if is_respelt {
+            self.pages().without_markdown(&key)
         } else {
-            &["md"]
-        }
+            Target::missing()
+        };
+        other.or(|| self.unwritten(logical))
     }
 
-    /// The files that Hugo would find under this path in the site, whatever their URLs.
-    fn sources(&self, logical: &str, language: &str) -> Vec<String> {
-        let logical = logical.strip_suffix(".md").unwrap_or(logical);
-        let mut contents: Vec<&Content> = self.settings.contents.iter().collect();
-        contents.sort_by_key(|content| content.language != language);
-        let mut sources = Vec::new();
-        for own in contents.iter().filter_map(|content| content.file(logical)) {
-            let mut stems = vec![own.clone()];
-            if self.lookup.files.is_folder(&own) {
-                stems.extend(["_index", "index"].map(|name| path::child(&own, name)));
-            }
-            if !language.is_empty() {
-                sources.extend(
-                    stems
-                        .iter()
-                        .map(|stem| [stem, ".", language, ".md"].concat()),
-                );
-            }
-            for stem in &stems {
-                for extension in self.extensions() {
-                    sources.push([stem, ".", extension].concat());
-                }
+    /// A Markdown file that exists has another URL. An absent one may yet be generated.
+    fn unwritten(&self, logical: &str) -> Target {
+        let stem = logical.strip_suffix(".md").unwrap_or(logical);
+        self.lookup
+            .unwritten(self.in_content(stem).map(|file| file + ".md"))
+    }
+
+    /// A render hook finds a page as `ref` does, or a file beside the page.
+    fn by_hook(&self, request: Request) -> Target {
+        let mut target = self.by_path(request).or(|| self.lookup.beside(request));
+        if let Target::Missing(missing) = &mut target
+            && !path::is_page(request.path)
+        {
+            missing.url = None;
+        }
+        target
+    }
+
+    /// Finds a page by its path from the linking page or the content root, or by its name.
+    fn by_path(&self, request: Request) -> Target {
+        let Some(place) = self.settings.place(request.from) else {
+            return Target::missing();
+        };
+        let folder = path::parent(&place.logical);
+        let mut starts = Vec::new();
+        if !request.is_rooted() {
+            starts.push(folder);
+            // A bundle also stands for a page in the folder above.
+            if path::file_name(&place.logical) == "index" {
+                starts.push(path::parent(folder));
             }
         }
-        sources
+        starts.push("");
+        let paths: Vec<String> = starts
+            .iter()
+            .filter_map(|start| path::join(start, request.path))
+            .collect();
+        let mut target = Target::missing();
+        for logical in &paths {
+            let key = pages::key(self.settings, logical);
+            target = target
+                .or(|| self.pages().at(&key, place.language))
+                .or(|| self.unwritten(logical));
+        }
+        let name = pages::key(self.settings, request.path.trim_matches('/'));
+        if !name.contains('/') && !request.is_rooted() {
+            target = target.or(|| self.pages().named(&name, place.language));
+        }
+        let key = pages::key(self.settings, paths.first().map_or("", String::as_str));
+        target.at_url(&url::of(&[&self.settings.prefix(place.language), &key]))
     }
 }

@@ -1,15 +1,20 @@
 //! Hugo: a URL is the lower-cased path, unless frontmatter, `permalinks` or a render hook says otherwise.
 
 mod anchors;
+mod catalogue;
 mod config;
 mod links;
+mod pages;
+mod permalinks;
 mod routes;
 mod settings;
+mod shortcodes;
+mod templates;
 
 use std::sync::OnceLock;
 
 use crate::page::heading::Heading;
-use crate::page::{Dialect, Page};
+use crate::page::{Dialect, Link, Page};
 use crate::site::description::Description;
 use crate::site::files::Files;
 use crate::site::generator::{Generator, SuggestedSetting};
@@ -21,6 +26,7 @@ use crate::site::target::{Request, Target};
 use crate::text::path;
 use config::SPLIT_FOLDER;
 use links::Links;
+use pages::Pages;
 use settings::Settings;
 
 pub(super) const KIND: Kind = Kind {
@@ -61,14 +67,14 @@ fn confirm<'a>(marker: &'a str, files: &dyn Files) -> Option<&'a str> {
 
 struct Hugo {
     settings: Settings,
-    /// Whether some content is not Markdown. Found out when a link first needs it.
-    has_other_formats: OnceLock<bool>,
+    /// Listed when a link first needs them.
+    pages: OnceLock<Pages>,
 }
 
 fn open(setup: &mut Setup) -> Box<dyn Generator> {
     Box::new(Hugo {
         settings: Settings::read(setup),
-        has_other_formats: OnceLock::new(),
+        pages: OnceLock::new(),
     })
 }
 
@@ -104,10 +110,18 @@ impl Generator for Hugo {
         anchors::describe(&self.settings, &place, page, description);
     }
 
+    fn template_may_make(&self, name: &str, fragment: &str, files: &dyn Files) -> bool {
+        self.settings.templates.may_make(name, fragment, files)
+    }
+
+    fn read_links<'a>(&self, _: &str, page: &Page<'a>, links: &mut Vec<Link<'a>>) {
+        shortcodes::read_references(page, links);
+    }
+
     fn resolve(&self, request: Request, lookup: &Lookup) -> Target {
         let links = Links {
             settings: &self.settings,
-            has_other_formats: &self.has_other_formats,
+            pages: &self.pages,
             lookup,
         };
         links.resolve(request)

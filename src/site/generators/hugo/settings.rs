@@ -1,8 +1,10 @@
 //! What Hugo's configuration means for links: where content and static files are, languages, and hooks.
 
+use super::catalogue::SETTINGS;
 use super::config::{self, at, text_or};
+use super::templates::{Templates, hook_rewrites};
 use crate::data::Node;
-use crate::site::files::Files;
+use crate::site::reach::Reach;
 use crate::site::setup::Setup;
 use crate::site::url;
 use crate::text::path;
@@ -37,9 +39,22 @@ impl Place<'_> {
     }
 }
 
+/// Stands for a rule in the list form of `permalinks`, which may or may not be for a page.
+pub const UNKNOWN_PATTERN: &str = ":";
+
 pub struct Permalink<'a> {
+    /// `None` for all languages.
+    language: Option<&'a str>,
     section: &'a str,
     pub pattern: &'a str,
+    /// It is for the ordinary pages of `section`, and for no list.
+    pub is_for_pages: bool,
+}
+
+/// Static files that are served below a path.
+pub struct StaticMount {
+    pub source: String,
+    pub url: String,
 }
 
 pub struct Settings {
@@ -54,8 +69,12 @@ pub struct Settings {
     pub may_have_hooks: bool,
     /// `kbcheck.toml` says that the hooks leave plain paths pointing at their pages.
     pub trusts_hooks: bool,
-    /// A theme, a module or a mount supplies files that we do not see.
+    /// A theme or a module supplies files that we do not see.
     pub has_unseen_parts: bool,
+    /// The URLs below the root at which other modules' content or static files are mounted.
+    pub imported_sections: Vec<String>,
+    pub static_mounts: Vec<StaticMount>,
+    pub templates: Templates,
     default_language: String,
 }
 
@@ -64,6 +83,70 @@ struct Mount<'a> {
     source: String,
     target: &'a str,
     language: Option<&'a str>,
+}
+
+impl Mount<'_> {
+    fn of_static_files(&self) -> Option<StaticMount> {
+        let url = self.target.strip_prefix("static/")?;
+        Some(StaticMount {
+            source: self.source.clone(),
+            url: url::of(&[url]),
+        })
+    }
+}
+
+fn imported_sections(config: &Node) -> Vec<String> {
+    let imports = at(config, &["module", "imports"]).items().iter();
+    imports
+        .flat_map(|import| at(import, &["mounts"]).items())
+        .map(|mount| text_or(mount, "target", "").trim_matches('/'))
+        .filter_map(|target| {
+            target
+                .strip_prefix("content/")
+                .or(target.strip_prefix("static/"))
+        })
+        .map(str::to_owned)
+        .collect()
+}
+
+/// The settings of one language, or of the whole site.
+struct Scope<'a> {
+    language: Option<&'a str>,
+    node: &'a Node,
+}
+
+/// Each language's, and then the site's.
+fn scopes(config: &Node) -> impl Iterator<Item = Scope<'_>> {
+    let languages = at(config, &["languages"]).entries().iter();
+    let own = languages.map(|entry| Scope {
+        language: Some(&entry.key),
+        node: &entry.node,
+    });
+    own.chain([Scope {
+        language: None,
+        node: config,
+    }])
+}
+
+fn review(config: &Node, setup: &mut Setup) {
+    setup.review(&SETTINGS, config);
+    for Scope { language, node } in scopes(config) {
+        let mut rules = at(node, &["cascade"]).one_or_many().iter();
+        if rules.any(|rule| !at(rule, &["url"]).is_null()) {
+            setup.doubt(
+                &[Reach::Routes, Reach::RelativeImages],
+                "`cascade` sets the URLs of pages",
+            );
+        }
+        let moves_pages = |key| !at(node, &[key]).is_null();
+        if language.is_some()
+            && ["baseURL", "uglyURLs", "disablePathToLower"]
+                .into_iter()
+                .any(moves_pages)
+        {
+            setup.doubt(&[Reach::MovedRoutes], "a language has URLs of its own kind");
+        }
+    }
 }
 
 fn mounts<'a>(config: &'a Node, setup: &Setup) -> Vec<Mount<'a>> {
@@ -127,8 +210,10 @@ fn statics(config: &Node, mounts: &[Mount], projects: &[String], setup: &Setup) 
         .iter()
         .filter(|mount| NAMES.contains(&url::of(&[mount.target]).as_str()))
         .map(|mount| mount.source.clone());
-    let named = at(config, &["staticDir"])
-        .texts()
+    let named = scopes(config)
+        .flat_map(|scope| scope.node.entries())
+        .filter(|entry| entry.key.to_ascii_lowercase().starts_with("staticdir"))
+        .flat_map(|entry| entry.node.texts())
         .map(|folder| setup.path(folder));
     let usual = projects
         .iter()
@@ -136,17 +221,10 @@ fn statics(config: &Node, mounts: &[Mount], projects: &[String], setup: &Setup) 
     mounted.chain(named).chain(usual).collect()
 }
 
-fn has_hook(name: &str, projects: &[String], files: &dyn Files) -> bool {
-    const FOLDERS: [&str; 2] = ["layouts/_markup", "layouts/_default/_markup"];
-    projects
-        .iter()
-        .flat_map(|project| FOLDERS.map(|folder| url::of(&[project, folder, name])))
-        .any(|file| files.is_file(&file))
-}
-
 impl Settings {
     pub fn read(setup: &mut Setup) -> Self {
         let config = config::read(setup);
+        review(&config, setup);
         let default_language = text_or(&config, "defaultContentLanguage", "en").to_owned();
         let languages = at(&config, &["languages"]).entries();
         let mounts = mounts(&config, setup);
@@ -160,13 +238,10 @@ impl Settings {
             || themes
                 .iter()
                 .any(|theme| setup.files.list(theme).is_empty());
-        let has_odd_mounts = mounts
-            .iter()
-            .any(|mount| mount.target.starts_with("static/"));
         let projects = [vec![setup.folder.to_owned()], themes].concat();
 
-        let has_link_hook = has_hook("render-link.html", &projects, setup.files);
-        let has_image_hook = has_hook("render-image.html", &projects, setup.files);
+        let has_link_hook = hook_rewrites("render-link.html", &projects, setup.files);
+        let has_image_hook = hook_rewrites("render-image.html", &projects, setup.files);
         let has_embedded_hooks =
             languages.len() > 1 || !at(&config, &["markup", "goldmark", "renderHooks"]).is_null();
         Self {
@@ -181,7 +256,10 @@ impl Settings {
                 || has_remote_parts
                 || has_embedded_hooks,
             trusts_hooks: setup.options.trust_render_hook,
-            has_unseen_parts: has_remote_parts || has_odd_mounts,
+            has_unseen_parts: has_remote_parts,
+            imported_sections: imported_sections(&config),
+            static_mounts: mounts.iter().filter_map(Mount::of_static_files).collect(),
+            templates: Templates::new(projects, has_remote_parts),
             default_language,
             config,
         }
@@ -198,22 +276,28 @@ impl Settings {
             .max_by_key(|content| content.folder.len())
     }
 
+    pub fn is_language(&self, code: &str) -> bool {
+        let mut languages = self.languages.iter();
+        languages.any(|known| known.eq_ignore_ascii_case(code))
+    }
+
     pub fn place<'a>(&'a self, page: &'a str) -> Option<Place<'a>> {
         let content = self.content_of(page)?;
-        let stem = path::without_extension(path::within(&content.folder, page)?);
-        let is_language = |suffix: &str| {
-            self.languages
-                .iter()
-                .any(|code| code.eq_ignore_ascii_case(suffix))
+        let inside = path::within(&content.folder, page)?;
+        // A single file may be mounted, under another name.
+        let (section, inside) = match inside {
+            "" => ("", content.section.as_str()),
+            _ => (content.section.as_str(), inside),
         };
+        let stem = path::without_extension(inside);
         Some(match path::extension(stem) {
-            Some(suffix) if is_language(suffix) => Place {
+            Some(suffix) if self.is_language(suffix) => Place {
                 language: suffix,
-                logical: path::child(&content.section, path::without_extension(stem)),
+                logical: path::child(section, path::without_extension(stem)),
             },
             _ => Place {
                 language: &content.language,
-                logical: path::child(&content.section, stem),
+                logical: path::child(section, stem),
             },
         })
     }
@@ -227,26 +311,49 @@ impl Settings {
         language.to_lowercase()
     }
 
-    pub fn permalinks(&self) -> impl Iterator<Item = Permalink<'_>> {
-        let languages = at(&self.config, &["languages"]).entries();
-        let scopes = languages
-            .iter()
-            .map(|entry| &entry.node)
-            .chain([&self.config]);
-        let tables = scopes.flat_map(|scope| at(scope, &["permalinks"]).descendants());
-        tables.flat_map(Node::entries).filter_map(|entry| {
-            Some(Permalink {
-                section: &entry.key,
-                pattern: entry.node.text()?,
-            })
-        })
+    pub fn permalinks(&self) -> Vec<Permalink<'_>> {
+        let mut permalinks = Vec::new();
+        for Scope { language, node } in scopes(&self.config) {
+            let all = at(node, &["permalinks"]);
+            for table in all.descendants() {
+                let is_for_pages = [all, at(all, &["page"])]
+                    .iter()
+                    .any(|own| std::ptr::eq(*own, table));
+                // In the list form, a rule's other keys say which pages it is for.
+                let is_rule = !at(table, &["pattern"]).is_null();
+                for entry in table.entries() {
+                    if let Some(pattern) = entry.node.text()
+                        && (all.is_map() || is_rule && entry.key.eq_ignore_ascii_case("pattern"))
+                    {
+                        permalinks.push(Permalink {
+                            language,
+                            section: entry.key.trim_matches('/'),
+                            pattern,
+                            is_for_pages,
+                        });
+                    }
+                }
+            }
+        }
+        permalinks
     }
 
-    pub fn has_permalink(&self, section: &str) -> bool {
-        let keys = ["/", "pattern", section];
-        self.permalinks().any(|permalink| {
-            keys.iter()
-                .any(|key| permalink.section.eq_ignore_ascii_case(key))
-        })
+    /// The pattern for the page at `own`, which is its path in the site without `index`.
+    pub fn permalink_of(&self, place: &Place, own: &str) -> Option<&str> {
+        if place.is_section() {
+            return None;
+        }
+        let section = path::first_segment(path::parent(own));
+        let is_in_language = |code: &str| code.eq_ignore_ascii_case(place.language);
+        let permalinks = self.permalinks().into_iter();
+        permalinks
+            .filter(|permalink| permalink.language.is_none_or(is_in_language))
+            .find_map(|permalink| match permalink.section {
+                "pattern" => Some(UNKNOWN_PATTERN),
+                name if permalink.is_for_pages && name.eq_ignore_ascii_case(section) => {
+                    Some(permalink.pattern)
+                }
+                _ => None,
+            })
     }
 }

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use crate::data::{self, Node};
 use crate::site::files::Files;
 use crate::site::served::Served;
+use crate::site::setup::read_settings;
 use crate::site::url;
 use crate::text::path;
 
@@ -17,8 +18,8 @@ struct Part {
     file: String,
     /// The key that the file is the value of.
     key: String,
-    /// `None` if it cannot be read.
-    root: Option<Node>,
+    /// Or why it cannot be read.
+    root: Result<Node, String>,
 }
 
 /// A page that the navigation names.
@@ -56,7 +57,7 @@ impl Part {
         Self {
             file,
             key: key.to_owned(),
-            root: None,
+            root: Ok(data::NULL.clone()),
         }
     }
 
@@ -76,8 +77,7 @@ fn read_parts(main: &str, files: &dyn Files) -> Vec<Part> {
         if parts.iter().any(|earlier| earlier.file == part.file) {
             continue;
         }
-        let source = files.read(&part.file);
-        part.root = source.and_then(|source| data::parse_file(&part.file, &source).ok());
+        part.root = read_settings(files, &part.file);
         part.walk(|key, node| {
             let name = node.get("$ref").text();
             if let Some(file) = name.and_then(|name| path::join(path::parent(&part.file), name)) {
@@ -105,7 +105,7 @@ impl Settings {
     }
 
     pub fn unreadable_files(&self, files: &dyn Files) -> impl Iterator<Item = &str> {
-        let unreadable = self.parts(files).iter().filter(|part| part.root.is_none());
+        let unreadable = self.parts(files).iter().filter(|part| part.root.is_err());
         unreadable.map(|part| part.file.as_str())
     }
 
@@ -130,11 +130,11 @@ impl Settings {
         for route in GENERATED_ROUTES {
             served.unknown(route, "Mintlify generates it");
         }
-        for file in self.unreadable_files(files) {
-            served.unknown("*", format!("{file} could not be read"));
-        }
         let mut api_files = Vec::new();
         for part in self.parts(files) {
+            if let Err(cause) = &part.root {
+                served.unreadable(&part.file, cause);
+            }
             part.walk(|key, node| match key {
                 "redirects" => served.redirects([node], "source"),
                 "sourceRef" => served.plugin("another repository"),

@@ -25,6 +25,11 @@ pub fn navigation(settings: &Settings, lookup: &Lookup) -> Navigation {
     let Some(nav) = &settings.nav else {
         return Navigation::Generated;
     };
+    // The original's own site answers for a navigation that a translation takes over.
+    let is_beside_nav = |docs: &String| path::within(path::parent(&nav.file), docs).is_some();
+    if settings.originals.iter().any(is_beside_nav) {
+        return Navigation::Generated;
+    }
     let mut leaves = Vec::new();
     collect_leaves(&nav.tree, &mut leaves);
     let mut is_complete = !nav.tree.has_computed_part() && !settings.has_plugin_like(&NAV_PLUGINS);

@@ -1,5 +1,7 @@
 //! mdBook: only the chapters in `SUMMARY.md` are built, each as the HTML file beside its source.
 
+mod anchors;
+
 use std::sync::OnceLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -7,7 +9,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::data::Node;
 use crate::page::heading::Heading;
 use crate::page::{Dialect, LinkKind, Page};
-use crate::site::description::{Description, Scope};
+use crate::site::catalogue::{Catalogue, Effect};
+use crate::site::description::Description;
 use crate::site::files::Files;
 use crate::site::generator::Generator;
 use crate::site::kind::{Kind, Marker, by_name};
@@ -17,7 +20,7 @@ use crate::site::reach::Reach;
 use crate::site::served::Served;
 use crate::site::setup::Setup;
 use crate::site::target::{Request, Target};
-use crate::site::{plain, slug, url};
+use crate::site::{plain, url};
 use crate::text::{Span, nfc, path};
 
 pub(super) const KIND: Kind = Kind {
@@ -28,17 +31,53 @@ pub(super) const KIND: Kind = Kind {
     open,
 };
 
-const PLAIN_PREPROCESSORS: [&str; 7] = [
-    "links", "index", "mermaid", "katex", "toc", "admonish", "alerts",
-];
+const SETTINGS: Catalogue = Catalogue {
+    noun: "setting",
+    entries: &[
+        (Effect::Modelled, "book build output preprocessor"),
+        (Effect::Harmless, "rust"),
+    ],
+    otherwise: Reach::UNHEARD_OF,
+};
+
+const HTML_SETTINGS: Catalogue = Catalogue {
+    noun: "setting",
+    entries: &[
+        (Effect::Modelled, "redirect"),
+        (
+            Effect::Harmless,
+            "additional-* admonitions cname code copy-fonts curly-quotes default-theme definition-lists \
+            edit-url-template fold git-repository-* google-analytics hash-files input-404 mathjax-support \
+            no-section-label playground playpen preferred-dark-theme print search sidebar-header-nav \
+            site-url smart-punctuation theme",
+        ),
+    ],
+    otherwise: Reach::UNHEARD_OF,
+};
+
+const PREPROCESSORS: Catalogue = Catalogue {
+    noun: "preprocessor",
+    entries: &[
+        (Effect::Modelled, "index links"),
+        (
+            Effect::Harmless,
+            "admonish alerts bob callouts catppuccin checklist codeblocks d2 embedify emojicodes external-links \
+            gettext graphviz katex kroki* last-changed mathpunc mermaid open-on-gh pagetoc plantuml svgbob* \
+            tabs theme toc",
+        ),
+    ],
+    otherwise: &[Reach::NewRoutes, Reach::NewSources, Reach::Anchors],
+};
 
 struct MdBook {
     folder: String,
     root: String,
     summary: String,
     config: Node,
-    /// One that may add chapters or anchors.
-    preprocessor: Option<String>,
+    /// One that may add chapters.
+    has_unknown_preprocessor: bool,
+    /// The fragments that redirects start at, by page.
+    redirected_anchors: FxHashMap<String, Vec<String>>,
     /// The files of the chapters, or `None` if the summary cannot be read.
     built: OnceLock<Option<FxHashSet<String>>>,
 }
@@ -54,48 +93,30 @@ struct Chapter {
 fn open(setup: &mut Setup) -> Box<dyn Generator> {
     let config = setup.data(setup.find(["book.toml"]).as_deref());
     let root = setup.content(config.at(&["book", "src"]).text().unwrap_or("src"));
-    let preprocessor = config
-        .get("preprocessor")
-        .entries()
-        .iter()
-        .find(|entry| !PLAIN_PREPROCESSORS.contains(&entry.key.as_str()));
+    setup.review(&SETTINGS, &config);
+    setup.review(&HTML_SETTINGS, config.at(&["output", "html"]));
+    setup.review(&PREPROCESSORS, config.get("preprocessor"));
+    let mut preprocessors = config.get("preprocessor").entries().iter();
+    let has_unknown_preprocessor =
+        preprocessors.any(|entry| PREPROCESSORS.doubt(&entry.key).is_some());
+    let mut redirected_anchors = FxHashMap::<String, Vec<String>>::default();
+    for entry in config.at(&["output", "html", "redirect"]).entries() {
+        if let Some((page, anchor)) = entry.key.split_once('#') {
+            redirected_anchors
+                .entry(url::of(&[page]))
+                .or_default()
+                .push(anchor.to_owned());
+        }
+    }
     Box::new(MdBook {
         folder: setup.folder.to_owned(),
         summary: path::child(&root, "SUMMARY.md"),
-        preprocessor: preprocessor.map(|entry| entry.key.clone()),
+        has_unknown_preprocessor,
+        redirected_anchors,
         root,
         config,
         built: OnceLock::new(),
     })
-}
-
-fn slug(text: &str, lower: impl Fn(&str) -> String) -> String {
-    let mut kept = String::with_capacity(text.len());
-    for c in text.trim().chars() {
-        if c.is_whitespace() {
-            kept.push('-');
-        } else if c.is_alphanumeric() || matches!(c, '_' | '-') {
-            kept.push(c);
-        }
-    }
-    lower(&kept)
-}
-
-/// Release 0.4 lower-cases only ASCII, and numbers repeats without looking at other ids.
-fn ids_in_old_release(headings: &[Heading]) -> Vec<String> {
-    let mut ids = Vec::new();
-    let mut seen = FxHashMap::<String, usize>::default();
-    for heading in headings.iter().filter(|heading| heading.id.is_none()) {
-        let id = slug(&heading.text(), str::to_ascii_lowercase);
-        let repeats = seen.entry(id.clone()).or_default();
-        ids.push(if *repeats == 0 {
-            id
-        } else {
-            format!("{id}-{repeats}")
-        });
-        *repeats += 1;
-    }
-    ids
 }
 
 /// The file in `{{#include file:lines}}`, if it may hold anchors.
@@ -135,8 +156,9 @@ impl MdBook {
             .iter()
             .filter(|link| link.kind == LinkKind::Markdown);
         let chapters = links.filter_map(|link| {
-            let name = url::Destination::parse(&link.target)?.path;
-            if name.is_empty() {
+            // mdBook takes all of it for a file's name, a `#` too.
+            let name = link.target.as_ref();
+            if url::Destination::parse(name)?.path.is_empty() {
                 return None;
             }
             Some(Chapter {
@@ -202,7 +224,7 @@ impl MdBook {
     }
 
     fn unlisted(&self) -> Target {
-        if self.preprocessor.is_some() {
+        if self.has_unknown_preprocessor {
             return Target::unknown("it is not in SUMMARY.md, but a preprocessor may add it");
         }
         Target::missing_with_help(
@@ -219,37 +241,34 @@ impl Generator for MdBook {
     fn dialect(&self, page: &str) -> Dialect {
         Dialect {
             attributes: true,
+            definition_lists: true,
             ..plain::dialect(page)
         }
     }
 
     fn heading_ids(&self, headings: &[Heading]) -> Vec<String> {
-        let mut ids = slug::ids(headings, |heading| {
-            slug(&heading.text_with(slug::without_dashes), str::to_lowercase)
-        });
-        ids.extend(ids_in_old_release(headings));
-        ids
+        anchors::of_headings(headings)
     }
 
     fn describe(&self, path: &str, page: &Page, description: &mut Description) {
         let inside = path::within(&self.root, path).unwrap_or(path);
-        let own = url::of(&[path::without_extension(inside)]);
-        description.urls.push(own + ".html");
+        let own = url::of(&[path::without_extension(inside)]) + ".html";
+        let front = url::of(&[path::parent(inside), "index.html"]);
+        let redirected = self
+            .redirected_anchors
+            .get(if is_readme(inside) { &front } else { &own });
+        description
+            .anchors
+            .extend(redirected.into_iter().flatten().cloned());
+        description.urls.push(own);
         description.needs_no_link = path == self.summary;
-        description.anchors.extend(page.footnotes.iter().cloned());
-        description.doubt(
-            Scope::Prefix("admonition-".into()),
-            "a preprocessor names admonitions",
-        );
+        anchors::describe(page, description);
         for name in page
             .templates
             .iter()
             .filter_map(|template| included_page(template.text))
         {
             description.include(path::join(path::parent(path), name));
-        }
-        if self.preprocessor.is_some() {
-            description.doubt_all("a preprocessor may add anchors");
         }
     }
 
@@ -283,10 +302,6 @@ impl Generator for MdBook {
         for entry in self.config.at(&["output", "html", "redirect"]).entries() {
             served.redirect(&entry.key);
         }
-        if let Some(name) = &self.preprocessor {
-            let reach = &[Reach::NewRoutes, Reach::NewSources];
-            served.doubt(reach, format!("the {name} preprocessor may add it"));
-        }
         served
     }
 
@@ -303,7 +318,7 @@ impl Generator for MdBook {
         });
         Navigation::Listed {
             entries: entries.collect(),
-            is_complete: self.preprocessor.is_none(),
+            is_complete: !self.has_unknown_preprocessor,
         }
     }
 }

@@ -5,18 +5,19 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::settings::Settings;
 use super::slugify::Slugify;
 use crate::data::Node;
-use crate::page::Page;
 use crate::page::heading::Heading;
+use crate::page::{Page, Tab};
 use crate::site::description::{Description, Scope};
 use crate::site::slug;
-use crate::text::lines::line_start;
+use crate::text::span_of;
 
 pub struct Anchors {
     headings: Slugify,
     separator: String,
     tabs: Option<Slugify>,
-    has_hooks: bool,
-    has_mkdocstrings: bool,
+    block_tabs: Option<Slugify>,
+    has_smart_dashes: bool,
+    has_smart_symbols: bool,
 }
 
 impl Anchors {
@@ -34,9 +35,9 @@ impl Anchors {
                 .unwrap_or("-")
                 .to_owned(),
             tabs: option("tabbed", "slugify").map(Slugify::named_by),
-            has_hooks: !settings.config.get("hooks").is_null(),
-            has_mkdocstrings: settings.has_plugin_like(&["mkdocstrings"])
-                || settings.extension("mkdocs-click").is_some(),
+            block_tabs: option("tab", "slugify").map(Slugify::named_by),
+            has_smart_dashes: settings.extension("smarty").is_some(),
+            has_smart_symbols: settings.extension("smartsymbols").is_some(),
         }
     }
 
@@ -55,10 +56,31 @@ impl Anchors {
                 heading.text_with(slug::without_emoji_codes)
             }));
         }
+        if self.has_smart_dashes || self.has_smart_symbols {
+            ids.extend(self.numbered(headings, |heading| {
+                heading.text_with(|prose| self.typeset(prose))
+            }));
+        }
         ids
     }
 
-    fn numbered(&self, headings: &[Heading], read: fn(&Heading) -> String) -> Vec<String> {
+    /// Prose after the extensions that replace typed signs.
+    fn typeset(&self, prose: &str) -> String {
+        const SYMBOLS: &str = "(tm) (c) (r) c/o +/- <--> --> <-- =/= 1/4 1/2 3/4";
+        let mut text = prose.to_owned();
+        if self.has_smart_symbols {
+            // They become entities, which slugs drop.
+            for typed in SYMBOLS.split(' ') {
+                text = text.replace(typed, "");
+            }
+        }
+        if self.has_smart_dashes {
+            text = slug::without_dashes(&text);
+        }
+        text
+    }
+
+    fn numbered(&self, headings: &[Heading], read: impl Fn(&Heading) -> String) -> Vec<String> {
         let explicit = headings.iter().filter_map(|heading| heading.id.clone());
         let mut ids = UniqueIds {
             used: explicit.collect(),
@@ -73,18 +95,25 @@ impl Anchors {
 
     pub fn describe(&self, page: &Page, description: &mut Description) {
         if let Some(slugify) = self.tabs {
-            description.anchors.extend(self.of_tabs(page, slugify));
+            description
+                .anchors
+                .extend(self.of_tabs(page, &page.tabs, slugify));
+        }
+        if let Some(slugify) = self.block_tabs {
+            description
+                .anchors
+                .extend(self.of_tabs(page, &block_tabs(page), slugify));
         }
         description.anchors.extend(self.of_odd_headings(page));
         self.add_doubts(page, description);
     }
 
-    fn of_tabs(&self, page: &Page, slugify: Slugify) -> Vec<String> {
+    fn of_tabs(&self, page: &Page, tabs: &[Tab], slugify: Slugify) -> Vec<String> {
         let headings: Vec<&Heading> = slug::in_markdown(&page.headings).collect();
         let heading_ids = self.numbered(&page.headings, Heading::text);
         let mut numbering = slug::Numbering::new('_', 1);
         let mut ids = Vec::new();
-        for tab in &page.tabs {
+        for tab in tabs {
             let own = slugify.apply(&slug::without_emoji_codes(tab.title));
             // With `combine_header_slug`, the id of the heading above comes first.
             let above = headings.partition_point(|heading| heading.span.start < tab.span.start);
@@ -134,49 +163,27 @@ impl Anchors {
         if !self.are_known() {
             description.doubt_all("the site's configuration has its own slug function");
         }
-        if self.has_hooks {
-            doubt_comments(page, description);
-        }
-        if self.has_mkdocstrings
-            && (page.source.contains("\n:::") || page.source.starts_with(":::"))
-        {
-            description.doubt_all("a plugin generates that page's sections");
-        }
-        if !page.templates.is_empty() {
-            description.doubt_all("a macro there may add anchors");
-        }
-        if page.frontmatter.get("template").text().is_some() {
-            description.doubt_all("that page has its own template");
-        }
     }
 }
 
-/// Hooks often take their instructions from comments.
-fn doubt_comments(page: &Page, description: &mut Description) {
-    let is_in_heading = |at: usize| {
-        let line = &page.source[line_start(page.source.as_bytes(), at)..at];
-        line.trim_start().starts_with('#')
+/// Each `/// tab | title`.
+fn block_tabs<'a>(page: &Page<'a>) -> Vec<Tab<'a>> {
+    let tab = |line: &'a str| {
+        let opener = line
+            .trim()
+            .strip_prefix("///")?
+            .trim_start_matches(['/', ' ']);
+        let title = opener
+            .strip_prefix("tab")?
+            .trim_start()
+            .strip_prefix('|')?
+            .trim();
+        Some(Tab {
+            span: span_of(page.source, line)?,
+            title,
+        })
     };
-    if page
-        .comments
-        .iter()
-        .any(|comment| is_in_heading(comment.span.start))
-    {
-        description.doubt_all("a hook may turn the comments in its headings into anchors");
-    }
-    for comment in &page.comments {
-        let argument = comment
-            .text
-            .split_whitespace()
-            .next_back()
-            .unwrap_or_default();
-        if argument.len() > 2 {
-            description.doubt(
-                Scope::Containing(argument.to_owned()),
-                "a hook may turn a comment there into that anchor",
-            );
-        }
-    }
+    page.source.lines().filter_map(tab).collect()
 }
 
 struct UniqueIds {

@@ -1,6 +1,8 @@
 //! MkDocs: relative links to files are source paths, and the rest start at the page's URL.
 
 mod anchors;
+mod catalogue;
+mod directives;
 mod links;
 mod nav;
 mod routes;
@@ -12,7 +14,8 @@ use crate::page::heading::Heading;
 use crate::page::{Dialect, Page, Syntax};
 use crate::site::description::Description;
 use crate::site::files::Files;
-use crate::site::generator::Generator;
+use crate::site::generator::{Generator, Overlay};
+use crate::site::kind::{Kind, Marker, by_name};
 use crate::site::lookup::Lookup;
 use crate::site::navigation::Navigation;
 use crate::site::served::Served;
@@ -20,12 +23,25 @@ use crate::site::setup::Setup;
 use crate::site::target::{Request, Target};
 use crate::text::path;
 use anchors::Anchors;
+use directives::Directives;
 use links::Links;
 use settings::{Merged, Settings};
+
+pub(super) const KIND: Kind = Kind {
+    name: "mkdocs",
+    link_style: "relative paths to source files, as in `../guide/setup.md#install`",
+    markers: &[Marker::File("mkdocs.yml"), Marker::File("mkdocs.yaml")],
+    confirm: by_name,
+    open: |setup| {
+        let file = setup.find(["mkdocs.yml", "mkdocs.yaml"]);
+        Box::new(MkDocs::open(setup, file))
+    },
+};
 
 pub struct MkDocs {
     settings: Settings,
     anchors: Anchors,
+    directives: Directives,
 }
 
 impl MkDocs {
@@ -42,7 +58,12 @@ impl MkDocs {
 
     fn of(settings: Settings) -> Self {
         let anchors = Anchors::new(&settings);
-        Self { settings, anchors }
+        let directives = Directives::new(&settings);
+        Self {
+            settings,
+            anchors,
+            directives,
+        }
     }
 }
 
@@ -65,6 +86,15 @@ impl Generator for MkDocs {
     /// Pages beside the docs are often included in them, and so are written with admonitions.
     fn syntax_of_neighbours(&self) -> Option<Syntax> {
         Some(Syntax::PythonMarkdown)
+    }
+
+    fn overlays(&self, files: &dyn Files) -> Vec<Overlay> {
+        let overlay = |folder: String| Overlay {
+            generator: Box::new(Self::of(self.settings.translated(folder.clone()))),
+            folder,
+        };
+        let translations = self.settings.translations(files);
+        translations.into_iter().map(overlay).collect()
     }
 
     fn heading_ids(&self, headings: &[Heading]) -> Vec<String> {
@@ -91,7 +121,13 @@ impl Generator for MkDocs {
             let folders = settings.snippet_folders.iter();
             description.include(folders.filter_map(|folder| path::join(folder, name)));
         }
+        if settings.excluded.covers(inside) {
+            let help = "the site's settings leave that page out, so it is not built";
+            description.unpublished = Some(help.into());
+        }
         self.anchors.describe(page, description);
+        self.directives
+            .describe(&settings.root, path, page, description);
     }
 
     fn resolve(&self, request: Request, lookup: &Lookup) -> Target {

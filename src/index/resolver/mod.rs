@@ -1,11 +1,16 @@
 //! Follows one link: from its destination to a file, then to an anchor, then to a verdict.
 
+mod habits;
+
+pub(super) use habits::Habits;
+
 use super::pages::Index;
 use super::record::{PageId, StoredLink};
 use crate::config::Globs;
 use crate::page::LinkKind;
 use crate::site::{
     Destination, Files, Lookup, Missing, Navigation, Request, Site, SiteId, Sites, Target, decoded,
+    has_build_token, is_sample_destination,
 };
 use crate::text::{nfc, path, template};
 
@@ -67,6 +72,9 @@ pub struct Resolver<'a> {
 impl<'a> Resolver<'a> {
     pub(super) fn follow(&self, from: PageId, link: &StoredLink) -> Followed {
         let mut followed = self.follow_from(from, link);
+        if link.kind == LinkKind::Spaced && matches!(followed.verdict, Verdict::Found) {
+            followed.verdict = Verdict::Missing(Missing::default());
+        }
         if matches!(followed.verdict, Verdict::Found) {
             return followed;
         }
@@ -75,11 +83,19 @@ impl<'a> Resolver<'a> {
         } else if template::destination_has_placeholder(link.target) {
             followed.verdict = Verdict::Unknown("a template fills it in".to_owned());
         } else if followed.verdict.is_broken()
+            && link.kind != LinkKind::Spaced
             && let Some(in_host) = self.follow_from_hosts(from, link)
         {
             followed.verdict = in_host.verdict;
             if !in_host.reached.files().is_empty() {
                 followed.reached = in_host.reached;
+            }
+        }
+        if followed.verdict.is_broken() && link.kind != LinkKind::Wiki {
+            if has_build_token(link.destination().path) {
+                followed.verdict = Verdict::Unknown("a script may replace it".to_owned());
+            } else if let Some(reason) = self.doubt_of_other_reader(from, link, &followed.verdict) {
+                followed.verdict = Verdict::Unknown(reason.to_owned());
             }
         }
         followed
@@ -89,7 +105,9 @@ impl<'a> Resolver<'a> {
     pub(super) fn is_certainly_a_link(&self, from: PageId, link: &StoredLink) -> bool {
         let is_read = link.kind != LinkKind::Wiki
             || self.site_of(from).reads_wikilinks(&self.index[from].path);
-        is_read && !link.doubtful
+        let is_sample =
+            link.kind != LinkKind::Wiki && is_sample_destination(link.destination().path);
+        is_read && !link.doubtful && !is_sample
     }
 
     fn follow_from(&self, from: PageId, link: &StoredLink) -> Followed {
@@ -97,7 +115,11 @@ impl<'a> Resolver<'a> {
         if path.is_empty() {
             let names_element = matches!(
                 link.kind,
-                LinkKind::Markdown | LinkKind::Href | LinkKind::Wiki
+                LinkKind::Markdown
+                    | LinkKind::Href
+                    | LinkKind::Wiki
+                    | LinkKind::Reference
+                    | LinkKind::Field
             );
             return Followed::to_no_file(if names_element {
                 self.find_anchor(from, fragment, link.kind)

@@ -39,7 +39,9 @@ impl<'a> Links<'a> {
         if path::is_page(request.path) {
             return target;
         }
-        let is_inside = file.is_some_and(|file| path::within(root, &file).is_some());
+        let from_url = path::parent(request.from_url.unwrap_or_default());
+        let is_inside = file.is_some_and(|file| path::within(root, &file).is_some())
+            || request.kind != LinkKind::Image && path::join(from_url, request.path).is_some();
         let is_beside_site =
             request.is_rooted() && path::within(base, &url::of(&[request.path])).is_none();
         target
@@ -100,11 +102,18 @@ impl<'a> Links<'a> {
                 .lookup
                 .file([format!("{stem}.ipynb"), format!("{stem}.py")]);
         }
-        notebook.or(|| match self.source(&format!("{stem}.md")) {
-            // The file is there, but has another URL.
-            Target::File(_) => Target::missing(),
-            target => target,
-        })
+        notebook
+            .or(|| match self.source(&format!("{stem}.md")) {
+                // The file is there, but has another URL.
+                Target::File(_) => Target::missing(),
+                target => target,
+            })
+            .or(|| {
+                let inside = path::within(&self.settings.root, stem).unwrap_or(stem);
+                let originals = self.settings.originals.iter();
+                self.lookup
+                    .file(originals.map(|docs| url::of(&[docs, inside, "index.md"])))
+            })
     }
 
     /// A source file, or one that the i18n plugin or a hook would put in its place.

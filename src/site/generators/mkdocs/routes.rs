@@ -1,41 +1,14 @@
 //! The URLs of MkDocs pages, and those that plugins and hooks add.
 
+use super::catalogue::{NEW_PAGES, PLUGINS};
 use super::settings::{Addon, Settings};
 use crate::data::Node;
+use crate::site::catalogue::Effect;
 use crate::site::files::Files;
 use crate::site::reach::Reach;
 use crate::site::served::Served;
 use crate::site::url;
 use crate::text::path;
-
-/// Plugins that add no page, by a part of their name.
-const PLAIN_PLUGINS: [&str; 25] = [
-    "search",
-    "minify",
-    "redirects",
-    "git-",
-    "glightbox",
-    "social",
-    "privacy",
-    "optimize",
-    "offline",
-    "meta",
-    "tags",
-    "rss",
-    "awesome",
-    "literate-nav",
-    "section-index",
-    "macros",
-    "mkdocstrings",
-    "autorefs",
-    "blog",
-    "i18n",
-    "mermaid",
-    "mike",
-    "include-markdown",
-    "typeset",
-    "exclude",
-];
 
 /// The URL of the page at this path in the docs, with its trailing slash.
 pub fn url_of(settings: &Settings, inside: &str) -> String {
@@ -76,23 +49,18 @@ pub fn served(settings: &Settings, files: &dyn Files) -> Served {
         "the theme may supply it",
     );
     for plugin in settings.plugins() {
-        if !PLAIN_PLUGINS.iter().any(|part| plugin.name.contains(part)) {
+        if matches!(PLUGINS.effect(plugin.name), Effect::Unknown(_)) {
             add_plugin(settings, &plugin, files, &mut served);
         }
     }
     for hook in settings.config.get("hooks").texts() {
         let source = read_python(settings, hook, files).unwrap_or_default();
         if source.contains("def on_files") || source.contains("def on_post_build") {
-            doubt_new_pages(hook, &mut served);
+            served.doubt(NEW_PAGES, format!("{hook} may add this page"));
             add_pages_named_in(settings, &source, hook, &mut served);
         }
     }
     served
-}
-
-fn doubt_new_pages(maker: &str, served: &mut Served) {
-    let reach = &[Reach::NewRoutes, Reach::NewSources];
-    served.doubt(reach, format!("{maker} may add this page"));
 }
 
 fn read_python(settings: &Settings, file: &str, files: &dyn Files) -> Option<String> {
@@ -105,7 +73,6 @@ fn read_python(settings: &Settings, file: &str, files: &dyn Files) -> Option<Str
 /// A plugin's page is named after it, by one of its options, or in a script that it runs.
 fn add_plugin(settings: &Settings, plugin: &Addon, files: &dyn Files, served: &mut Served) {
     let maker = format!("the {} plugin", plugin.name);
-    doubt_new_pages(&maker, served);
     let options = plugin.options.descendants().into_iter();
     for text in options.filter_map(Node::text).chain([plugin.name]) {
         let source = read_python(settings, text, files)
@@ -123,8 +90,9 @@ fn add_pages_named_in(settings: &Settings, source: &str, maker: &str, served: &m
         let pattern = match name.split_once('{') {
             Some((start, _)) if start.len() < 2 || !path::is_page(name) => continue,
             Some((start, _)) => format!("{start}*"),
+            None if path::extension(name).is_some() && !path::is_page(name) => name.to_owned(),
             None => url_of(settings, name),
         };
-        served.unknown(&pattern, format!("{maker} may write this page"));
+        served.doubt_under(&pattern, Reach::ALL, format!("{maker} may write it"));
     }
 }

@@ -72,6 +72,7 @@ fn toc_slug(text: &str) -> String {
 
 /// Hyphens do not collapse here.
 fn pymdownx_slug(text: &str, recase: fn(&str) -> String) -> String {
-    let joined = slug::hyphenated(&nfc(&html::without_tags(text)), char::is_whitespace);
+    let is_space = |c: char| c.is_ascii_whitespace();
+    let joined = slug::hyphenated(nfc(&html::without_tags(text)).trim(), is_space);
     recase(&joined).replace(|c| !is_word(c), "")
 }

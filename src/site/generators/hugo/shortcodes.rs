@@ -1,0 +1,80 @@
+//! Calls of shortcodes, and the links that `ref` and `relref` make.
+
+use crate::page::{Link, LinkKind, Page, Template};
+use crate::text::span_of;
+
+pub struct Call<'a> {
+    pub name: &'a str,
+    arguments: &'a str,
+}
+
+impl<'a> Call<'a> {
+    /// `None` for a closing tag, an escaped call, or text in braces that is no shortcode.
+    pub fn of(template: &Template<'a>) -> Option<Self> {
+        let inside = template.text.trim().strip_prefix(['<', '%'])?;
+        let call = inside.trim_end_matches(['>', '%']).trim();
+        if call.starts_with('/') {
+            return None;
+        }
+        let (name, arguments) = call.split_once(char::is_whitespace).unwrap_or((call, ""));
+        Some(Self {
+            name: name.trim_end_matches('/'),
+            arguments: arguments.trim(),
+        })
+    }
+
+    /// The only argument, by position or as `path`. With others, the page may be in another language or format.
+    fn path(&self) -> Option<&'a str> {
+        let argument = self
+            .arguments
+            .strip_prefix("path=")
+            .unwrap_or(self.arguments);
+        let quoted = ['"', '`']
+            .into_iter()
+            .find_map(|quote| argument.strip_prefix(quote)?.strip_suffix(quote));
+        let path = quoted.unwrap_or(argument);
+        let is_plain = quoted.is_some() || !path.contains(char::is_whitespace);
+        if !is_plain || path.is_empty() || path.contains(['"', '`', '\\', '=']) {
+            return None;
+        }
+        Some(path)
+    }
+}
+
+/// The `#fragment` that directly follows a call.
+fn fragment_after<'a>(page: &Page<'a>, template: &Template) -> &'a str {
+    let rest = &page.source[template.span.end..];
+    if !rest.starts_with('#') {
+        return "";
+    }
+    let is_end = |c: char| c.is_whitespace() || ")\"'<>{".contains(c);
+    rest.split(is_end).next().unwrap_or_default()
+}
+
+fn reference<'a>(page: &Page<'a>, template: &Template<'a>) -> Option<Link<'a>> {
+    let call = Call::of(template).filter(|call| matches!(call.name, "ref" | "relref"))?;
+    let path = call.path()?;
+    let target = match fragment_after(page, template) {
+        fragment if fragment.is_empty() || path.contains('#') => path.into(),
+        fragment => [path, fragment].concat().into(),
+    };
+    Some(Link {
+        kind: LinkKind::Reference,
+        span: template.span.clone(),
+        destination: span_of(page.source, path),
+        target,
+        doubtful: false,
+    })
+}
+
+/// Puts each call of `ref` or `relref` in the place of the link that holds it.
+pub fn read_references<'a>(page: &Page<'a>, links: &mut Vec<Link<'a>>) {
+    let templates = page.templates.iter();
+    let references: Vec<Link> = templates
+        .filter_map(|template| reference(page, template))
+        .collect();
+    if !references.is_empty() {
+        links.retain(|link| !link.target.starts_with("{{") || !link.target.contains("ref"));
+        links.extend(references);
+    }
+}
