@@ -71,10 +71,6 @@ impl Site {
         })
     }
 
-    pub fn unreadable_settings(&self) -> Option<&UnreadableSettings> {
-        self.unreadable_settings.first()
-    }
-
     /// Every file of settings or redirects that could not be read.
     pub fn unreadable_files(&self, files: &dyn Files) -> impl Iterator<Item = &UnreadableSettings> {
         let found_late = &self.served(files).unreadable;

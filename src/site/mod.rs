@@ -1,4 +1,3 @@
-#![allow(dead_code)] // Until every generator uses the shared mechanisms.
 //! What each site generator makes of a page: its dialect, anchors, URLs and navigation.
 //!
 //! A generator answers from source files alone. What it cannot know is `Target::Unknown`, never a guess.
@@ -16,7 +15,9 @@ mod instance;
 mod kind;
 mod lookup;
 mod markers;
+mod menu_page;
 mod navigation;
+mod next_app;
 pub mod other_readers;
 mod patterns;
 mod plain;

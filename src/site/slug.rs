@@ -47,6 +47,23 @@ pub fn skeleton(text: &str) -> String {
     kept.flat_map(char::to_lowercase).collect()
 }
 
+/// The slug of VitePress and VuePress.
+pub fn vue(text: &str) -> String {
+    let text: String = text
+        .nfkd()
+        .filter(|c| !matches!(c, '\u{300}'..='\u{36F}' | '\0'..='\u{1F}'))
+        .collect();
+    let slug = hyphenated(&text, |c| {
+        c.is_whitespace() || c.is_ascii_punctuation() || "“”‘’".contains(c)
+    })
+    .to_lowercase();
+    if slug.starts_with(|c: char| c.is_ascii_digit()) {
+        format!("_{slug}")
+    } else {
+        slug
+    }
+}
+
 /// Turns each run of separators into one `-`, and drops them at either end.
 pub fn hyphenated(text: &str, is_separator: impl Fn(char) -> bool) -> String {
     let mut slug = String::with_capacity(text.len());

@@ -80,6 +80,15 @@ impl Module<'_> {
         Some(first.unwrap_or_else(|| NULL.clone()))
     }
 
+    pub fn arguments_of(&self, function: &str) -> Node {
+        let openers = self.all().filter(|&at| self.calls(at, function));
+        let firsts = openers.filter_map(|opener| self.list(opener, 0).into_iter().next());
+        Node {
+            span: 0..0,
+            value: Value::List(firsts.collect()),
+        }
+    }
+
     /// Whether the bracket at `opener` holds the arguments of that function.
     fn calls(&self, opener: usize, function: &str) -> bool {
         if opener == 0 || !self.is(opener, b'(') {

@@ -162,7 +162,14 @@ impl Module<'_> {
             }
             Kind::Word(key) if part.len() == 1 => self.entry(at, key, self.variable(key, depth)),
             // A method, perhaps after `async` or `get`.
-            Kind::Word(word) => self.entry(at, self.word(at + 1).unwrap_or(word), COMPUTED.clone()),
+            Kind::Word(word) => {
+                let body = self.outermost(part.clone()).last().unwrap_or(at);
+                let method = Node {
+                    span: self.span(part.clone()),
+                    value: self.function(body..part.end, depth),
+                };
+                self.entry(at, self.word(at + 1).unwrap_or(word), method)
+            }
             Kind::Symbol(b'[') => match self.value(self.inside(at), depth).text() {
                 Some(key) => {
                     let after_colon = self.tokens[at].partner + 2..part.end;

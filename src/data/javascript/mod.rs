@@ -64,6 +64,14 @@ pub fn alternatives(node: &Node) -> Vec<&Node> {
     }
 }
 
+/// What a function returns. Any other value stands for itself.
+pub fn returned(node: &Node) -> &Node {
+    match &node.value {
+        Value::Call(name, result) if name == FUNCTION => result.first().unwrap_or(node),
+        _ => node,
+    }
+}
+
 /// What a list may hold. A list that is computed counts as one computed item.
 pub fn possible_items(list: &Node) -> Vec<&Node> {
     let lists = alternatives(list).into_iter();

@@ -90,6 +90,28 @@ impl Script {
         })
     }
 
+    /// The first argument of every call to a function, as a list.
+    pub fn arguments_of(function: &str, file: &str, read: ReadFile) -> Self {
+        Self::of_module(file, read, |module| module.arguments_of(function))
+    }
+
+    /// The value of a name that the file declares or imports.
+    pub fn variable(name: &str, file: &str, read: ReadFile) -> Self {
+        Self::of_module(file, read, |module| module.variable(name, 0))
+    }
+
+    fn of_module(file: &str, read: ReadFile, value: impl Fn(&Module) -> Node) -> Self {
+        let loader = Loader::new(read, limits::COPIED_VALUES);
+        let Some(source) = loader.load(file) else {
+            return Self::absent();
+        };
+        let value = value(&Module::of(&source, &loader));
+        Self {
+            value,
+            sources: loader.sources.into_inner(),
+        }
+    }
+
     /// The file that was asked for. Empty if it is absent.
     pub fn file(&self) -> &str {
         self.sources.first().map_or("", |source| &source.file)

@@ -177,7 +177,10 @@ impl<'a> Resolver<'a> {
         let site = &self.sites[page.site];
         Some(
             match site.in_place_of_unpublished(page.urls().next(), help, &self.lookup(page.site)) {
-                Target::Missing(missing) => Verdict::Missing(missing),
+                Target::Missing(missing) => Verdict::Missing(Missing {
+                    is_note: kind == LinkKind::Wiki,
+                    ..missing
+                }),
                 Target::Unknown(reason) => Verdict::Unknown(reason),
                 _ => Verdict::Found,
             },

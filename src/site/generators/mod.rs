@@ -3,16 +3,24 @@
 //! A generator imports from the rest of `site`, and from another generator only if it builds that
 //! one's sites too.
 
+mod docsify;
 mod docusaurus;
+mod fumadocs;
+mod gitbook;
 mod github;
 mod hugo;
+mod jekyll;
 mod mdbook;
 mod mintlify;
 mod mkdocs;
+mod nextra;
 mod obsidian;
 mod other;
+mod quartz;
 mod starlight;
 mod vitepress;
+mod vuepress;
+mod zensical;
 
 use super::kind::Kind;
 
@@ -21,11 +29,19 @@ pub(super) const KINDS: &[&Kind] = &[
     &mintlify::KIND,
     &docusaurus::KIND,
     &vitepress::KIND,
+    &zensical::KIND,
     &mkdocs::KIND,
     &mdbook::KIND,
     &hugo::KIND,
     &starlight::KIND,
+    &fumadocs::KIND,
+    &nextra::KIND,
+    &quartz::KIND,
     &obsidian::KIND,
+    &vuepress::KIND,
+    &docsify::KIND,
+    &gitbook::KIND,
+    &jekyll::KIND,
     &other::KIND,
 ];
 

@@ -1,4 +1,6 @@
 //! A site whose generator we recognize but do not model. Only links to Markdown files can be certainly broken.
+//!
+//! The markers of modelled generators are here too: for `site = "other"`, and for the pages that they do not build.
 
 use crate::page::heading::Heading;
 use crate::page::{Dialect, Page};
@@ -80,6 +82,9 @@ fn confirm<'a>(marker: &'a str, files: &dyn Files) -> Option<&'a str> {
         }
         // A clone of a GitHub wiki, whose links need no extension.
         "Home.md" => says(&path::child(folder, ".git/config"), ".wiki"),
+        // A section of a docsify site.
+        "_sidebar.md" => !path::ancestors(folder)
+            .any(|above| above != folder && says(&path::child(above, "index.html"), "$docsify")),
         // Docusaurus 1 keeps its pages beside the folder of this file.
         "siteConfig.js" => return Some(path::parent(folder)),
         _ => true,

@@ -1,0 +1,112 @@
+//! The ids that kramdown makes, and those that Liquid and layouts may add.
+
+use super::liquid::{self, Tag};
+use super::settings::Settings;
+use crate::page::heading::Heading;
+use crate::page::{Page, Template};
+use crate::site::description::{Description, Scope};
+use crate::site::slug;
+use crate::text::path;
+
+/// Tags that print no element with an id.
+const PLAIN_TAGS: [&str; 19] = [
+    "assign",
+    "capture",
+    "if",
+    "elsif",
+    "else",
+    "unless",
+    "case",
+    "when",
+    "for",
+    "break",
+    "continue",
+    "cycle",
+    "highlight",
+    "link",
+    "post_url",
+    "gist",
+    "avatar",
+    "octicon",
+    "seo",
+];
+
+/// The ids that themes give to the parts around a page's text.
+const THEME_IDS: [&str; 9] = [
+    "main",
+    "main-content",
+    "content",
+    "header",
+    "footer",
+    "page-title",
+    "toc",
+    "comments",
+    "disqus_thread",
+];
+
+pub fn of_headings(headings: &[Heading]) -> Vec<String> {
+    let mut ids = slug::ids_of_readings(slug::in_markdown(headings), slug::github);
+    if slug::has_double_hyphen(headings) {
+        ids.extend(slug::ids(slug::in_markdown(headings), |heading| {
+            slug::github(&heading.text_with(slug::without_dashes))
+        }));
+    }
+    ids
+}
+
+/// The id of a heading inside an HTML element: ASCII only, from the first letter.
+fn basic_slug(text: &str) -> String {
+    let from_letter = text.trim_start_matches(|c: char| !c.is_ascii_alphabetic());
+    let kept = from_letter.replace(
+        |c: char| !c.is_ascii_alphanumeric() && !" -".contains(c),
+        "",
+    );
+    if kept.is_empty() {
+        return "section".to_owned();
+    }
+    kept.replace(' ', "-").to_ascii_lowercase()
+}
+
+pub fn describe(settings: &Settings, path: &str, page: &Page, description: &mut Description) {
+    let anchors = &mut description.anchors;
+    let parses_html = settings.config.at(&["kramdown", "parse_block_html"]);
+    if parses_html.is(true) || page.source.contains("markdown=") || page.source.contains("{::") {
+        for heading in &page.headings {
+            let own = std::iter::once(heading);
+            anchors.extend(slug::ids_of_readings(own, slug::github));
+        }
+        anchors.extend(slug::ids_of_readings(page.headings.iter(), basic_slug));
+    }
+    if !page.frontmatter.is_present() {
+        // It is read on GitHub too.
+        anchors.extend(slug::ids_of_readings(page.headings.iter(), slug::github));
+        anchors.push("readme".to_owned());
+    }
+    description.doubt(
+        Scope::Prefix("markdown-toc".into()),
+        "kramdown makes a table of contents",
+    );
+    for id in THEME_IDS {
+        description.doubt(Scope::Exactly(id.to_owned()), "a layout may have that id");
+    }
+    describe_liquid(settings, path, page, description);
+}
+
+fn describe_liquid(settings: &Settings, path: &str, page: &Page, description: &mut Description) {
+    let includes = settings.config.get("includes_dir").text();
+    let includes = path::child(&settings.root, includes.unwrap_or("_includes"));
+    for Tag { name, arguments } in liquid::tags(page.source) {
+        let file = arguments.split_whitespace().next().unwrap_or_default();
+        match name {
+            "include" | "include_cached" => description.include(path::join(&includes, file)),
+            "include_relative" => description.include(path::join(path::parent(path), file)),
+            _ if name.starts_with("end") || PLAIN_TAGS.contains(&name) => {}
+            _ => description.doubt_all("a Liquid tag there may add anchors"),
+        }
+    }
+    let prints_markup =
+        |output: &Template| output.text.contains("markdownify") || output.text.contains("content");
+    if page.ids.iter().any(|id| id.contains('{')) || page.templates.iter().any(prints_markup) {
+        description.doubt_all("Liquid there may add anchors");
+    }
+}

@@ -1,0 +1,136 @@
+//! Jekyll: a link is a URL, unless it names a source file, as GitHub Pages and `{% link %}` allow.
+
+mod anchors;
+mod links;
+mod liquid;
+mod permalink;
+mod routes;
+mod settings;
+
+use std::borrow::Cow;
+
+use crate::page::heading::Heading;
+use crate::page::{Dialect, Link, Page};
+use crate::site::description::Description;
+use crate::site::files::Files;
+use crate::site::generator::Generator;
+use crate::site::kind::{Kind, Marker};
+use crate::site::lookup::Lookup;
+use crate::site::plain;
+use crate::site::served::Served;
+use crate::site::setup::Setup;
+use crate::site::target::{Request, Target};
+use crate::text::path;
+use settings::Settings;
+
+pub(super) const KIND: Kind = Kind {
+    name: "jekyll",
+    link_style: "source files in a `link` tag, as in `{% link guide/setup.md %}#install`",
+    markers: &[Marker::File("_config.yml"), Marker::File("_config.yaml")],
+    confirm,
+    open,
+};
+
+/// Hexo, its themes and Jupyter Book give their settings the same name.
+fn confirm<'a>(marker: &'a str, files: &dyn Files) -> Option<&'a str> {
+    const HEXO_KEYS: [&str; 3] = ["source_dir", "public_dir", "new_post_name"];
+    const OTHER_SIGNS: [&str; 6] = [
+        ".nojekyll",
+        "_toc.yml",
+        "scaffolds",
+        "layout",
+        "source/_posts",
+        "db.json",
+    ];
+    let folder = path::parent(marker);
+    let has = |name: &str| {
+        let inside = path::child(folder, name);
+        files.is_file(&inside) || files.is_folder(&inside)
+    };
+    let settings = files.read(marker).unwrap_or_default();
+    let has_key = |key: &str| settings.lines().any(|line| line.starts_with(key));
+    if has("Gemfile") || has("_layouts") {
+        return Some(folder);
+    }
+    let package = files.read(&path::child(folder, "package.json"));
+    let is_other = HEXO_KEYS.into_iter().any(has_key)
+        || OTHER_SIGNS.into_iter().any(has)
+        || package.is_some_and(|package| package.contains("\"hexo"));
+    if is_other { None } else { Some(folder) }
+}
+
+struct Jekyll {
+    settings: Settings,
+    other_pages: routes::OtherPages,
+}
+
+fn open(setup: &mut Setup) -> Box<dyn Generator> {
+    Box::new(Jekyll {
+        settings: Settings::read(setup),
+        other_pages: routes::OtherPages::default(),
+    })
+}
+
+impl Generator for Jekyll {
+    fn claim(&self, page: &str) -> Option<&str> {
+        let inside = path::within(&self.settings.root, page)?;
+        if plain::is_mdx(page) || !self.settings.reads(inside) {
+            return None;
+        }
+        Some(&self.settings.root)
+    }
+
+    fn dialect(&self, _: &str) -> Dialect {
+        Dialect {
+            attributes: true,
+            definition_lists: true,
+            liquid: true,
+            kramdown: true,
+            ..Dialect::default()
+        }
+    }
+
+    fn heading_ids(&self, headings: &[Heading]) -> Vec<String> {
+        anchors::of_headings(headings)
+    }
+
+    fn anchor_key<'a>(&self, anchor: &'a str) -> Cow<'a, str> {
+        if self.settings.is_mostly_read_on_github {
+            anchor
+                .trim_start_matches("user-content-")
+                .to_lowercase()
+                .into()
+        } else {
+            anchor.into()
+        }
+    }
+
+    fn describe(&self, path: &str, page: &Page, description: &mut Description) {
+        let inside = path::within(&self.settings.root, path).unwrap_or(path);
+        routes::describe(&self.settings, inside, &page.frontmatter, description);
+        anchors::describe(&self.settings, path, page, description);
+    }
+
+    fn read_links<'a>(&self, _: &str, page: &Page<'a>, links: &mut Vec<Link<'a>>) {
+        for link in links {
+            liquid::evaluate(link, page.source, &self.settings.base);
+        }
+    }
+
+    fn resolve(&self, request: Request, lookup: &Lookup) -> Target {
+        links::Links {
+            settings: &self.settings,
+            other_pages: &self.other_pages,
+            lookup,
+        }
+        .resolve(request)
+    }
+
+    fn served(&self, files: &dyn Files) -> Served {
+        routes::served(&self.settings, files)
+    }
+
+    fn base(&self) -> &str {
+        &self.settings.base
+    }
+}
