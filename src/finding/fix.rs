@@ -21,7 +21,6 @@ pub(crate) enum Safety {
 }
 
 impl Fix {
-    #[allow(dead_code, reason = "no rule has a certain fix yet")]
     pub fn certain(edits: Vec<Edit>) -> Self {
         Self {
             edits,

@@ -22,13 +22,14 @@ impl WholePage<'_> {
 
     /// Why a fragment that names no anchor of ours may work all the same.
     fn doubt(&self, fragment: &str) -> Option<String> {
-        let mut doubts = self.parts.iter().flat_map(|part| &part.doubts);
+        let covering = self.parts.iter().find_map(|part| {
+            let mut doubts = part.doubts.iter();
+            doubts.find(|doubt| self.site.doubts(&part.path, doubt, fragment, self.files))
+        });
         let unnumbered = fragment
             .trim_end_matches(|c: char| c.is_ascii_digit())
             .strip_suffix(['-', '_']);
-        let reason = if let Some(doubt) =
-            doubts.find(|doubt| self.site.doubts(doubt, fragment, self.files))
-        {
+        let reason = if let Some(doubt) = covering {
             &doubt.reason
         } else if !self.is_complete {
             "that page includes a file that could not be read"

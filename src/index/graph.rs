@@ -212,7 +212,6 @@ impl LinkGraph {
     }
 
     /// The listed files that a page's links lead to, each with its link's number, in order.
-    #[allow(dead_code, reason = "nothing compares two analyses yet")]
     pub fn listed_targets(&self, page: PageId) -> impl Iterator<Item = (usize, FileId)> {
         let edges = self.outgoing[page.position()].edges.iter();
         edges.map(|edge| (edge.link as usize, edge.file))

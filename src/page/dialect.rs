@@ -41,7 +41,6 @@ impl Syntax {
 
 /// A site's own way to give a heading an id, at the end of its title.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-#[allow(dead_code)]
 pub enum HeadingId {
     #[default]
     None,
@@ -59,4 +58,13 @@ pub struct MdxRules {
     pub heading_ids: bool,
     /// `$…$` is math, or may be.
     pub math: bool,
+}
+
+impl MdxRules {
+    /// For a site whose plugins are not known.
+    pub const LENIENT: Self = Self {
+        html_comments: true,
+        heading_ids: true,
+        math: true,
+    };
 }

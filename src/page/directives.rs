@@ -16,15 +16,13 @@ pub struct Comment<'a> {
 #[derive(Debug, Clone)]
 pub struct Template<'a> {
     /// With its delimiters.
-    #[allow(dead_code)]
     pub span: Span,
     pub text: &'a str,
 }
 
-/// `import names from "module"`, in MDX or in a `<script>`.
+/// `import … from "module"`, in MDX or in a `<script>`.
 #[derive(Debug, Clone)]
 pub struct Import<'a> {
-    pub names: &'a str,
     pub module: &'a str,
     /// Of `module`.
     pub span: Span,
@@ -36,7 +34,6 @@ pub struct Snippet<'a> {
     /// With any lines or section that follow the file's name.
     pub name: &'a str,
     /// Of `name`.
-    #[allow(dead_code)]
     pub span: Span,
 }
 

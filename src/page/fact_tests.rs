@@ -97,7 +97,7 @@ fn a_site_may_have_its_own_form_of_heading_id() {
             ("A fj", Some("b"))
         );
         assert_eq!(&source[heading.title.clone()], "A &fjlig;");
-        assert_eq!(heading.entities[0].written, "&fjlig;");
+        assert_eq!(heading.with_entities(|it| Some(it)).text(), "A &fjlig;");
     }
 }
 

@@ -10,7 +10,6 @@ pub struct Heading {
     pub level: u8,
     pub span: Span,
     /// The part of `span` that rewording replaces: no explicit id, comment or empty element.
-    #[allow(dead_code)]
     pub title: Span,
     pub runs: Vec<(Run, String)>,
     /// The entities in `runs`, which some generators slug as written.
@@ -24,10 +23,11 @@ pub struct Heading {
 }
 
 #[derive(Debug, Clone)]
-#[allow(dead_code)]
 pub struct Entity {
-    pub shown: String,
-    pub written: String,
+    written: String,
+    /// The number of its run, and where its character is in that.
+    run: usize,
+    shown: Span,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -69,6 +69,20 @@ impl Heading {
         shown.reduce(|all, next| all + &next).unwrap_or_default()
     }
 
+    /// The heading as it reads where each entity becomes the text that `respell` gives, if any.
+    pub fn with_entities(&self, respell: fn(&str) -> Option<&str>) -> Self {
+        let mut heading = self.clone();
+        for entity in std::mem::take(&mut heading.entities).iter().rev() {
+            if let Some(text) = respell(&entity.written)
+                && let Some((_, run)) = heading.runs.get_mut(entity.run)
+                && run.get(entity.shown.clone()).is_some()
+            {
+                run.replace_range(entity.shown.clone(), text);
+            }
+        }
+        heading
+    }
+
     fn add_piece(&mut self, kind: PieceKind, written: &str) {
         match kind {
             PieceKind::Text => {
@@ -78,8 +92,11 @@ impl Heading {
             PieceKind::Literal(_) if written.starts_with('&') => {
                 let shown = decoded(written).into_owned();
                 self.push(Run::Prose, &shown);
+                let run = self.runs.len() - 1;
+                let end = self.runs[run].1.len();
                 self.entities.push(Entity {
-                    shown,
+                    run,
+                    shown: end - shown.len()..end,
                     written: written.to_owned(),
                 });
             }
@@ -191,8 +208,13 @@ fn without_id(written: &str, dialect: Dialect) -> (&str, Option<&str>) {
         && let Some(brace) = written.rfind('{')
         && attribute_list::is_one(&written[brace..])
     {
-        let text = written[..brace].trim_end_matches([' ', '\\']);
-        return (text, attribute_list::id(&written[brace..]));
+        let id = attribute_list::id(&written[brace..]);
+        // To kramdown, an id starts with a letter.
+        let is_text =
+            dialect.kramdown && id.is_some_and(|id| id.starts_with(|c: char| c.is_ascii_digit()));
+        if !is_text {
+            return (written[..brace].trim_end_matches([' ', '\\']), id);
+        }
     }
     (written, None)
 }

@@ -163,14 +163,12 @@ pub fn imports(source: &str, code: Span) -> impl Iterator<Item = Import<'_>> {
 
 fn import<'a>(source: &str, after_keyword: &'a str) -> Option<Import<'a>> {
     let (names, quoted) = after_keyword.split_at(after_keyword.find(['"', '\''])?);
-    let names = match names.trim() {
-        "" => "",
-        names => names.strip_suffix("from")?,
-    };
+    if !names.trim().is_empty() && !names.trim().ends_with("from") {
+        return None;
+    }
     let (quote, rest) = quoted.split_at(1);
     let (module, _) = rest.split_once(quote)?;
     Some(Import {
-        names,
         module,
         span: span_of(source, module)?,
     })

@@ -13,7 +13,6 @@ pub struct Link<'a> {
     pub span: Span,
     /// The bytes that spell `target`, without brackets, quotes, title or alias. For a reference
     /// link they are in its definition. `None` where they cannot be rewritten.
-    #[allow(dead_code)]
     pub destination: Option<Span>,
     /// The path, query and fragment, with Markdown's escapes and entities resolved.
     pub target: Cow<'a, str>,
@@ -41,7 +40,6 @@ pub enum LinkKind {
 
 impl Link<'_> {
     /// The title after a Markdown destination, as written and without its quotes.
-    #[allow(dead_code)]
     pub fn title<'s>(&self, source: &'s str) -> Option<&'s str> {
         if !matches!(self.kind, LinkKind::Markdown | LinkKind::Image) {
             return None;

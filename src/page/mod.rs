@@ -39,7 +39,6 @@ use std::sync::OnceLock;
 use crate::text::{Span, covers};
 pub use block::{Block, BlockKind, Inline, Piece, PieceKind};
 pub use brackets::{Citation, Undefined};
-#[allow(unused_imports)]
 pub use dialect::{Dialect, HeadingId, MdxRules, Syntax};
 pub use directives::{Comment, Import, Snippet, Tab, Template};
 use frontmatter::Frontmatter;

@@ -92,7 +92,7 @@ pub fn scan<'a>(source: &'a str, mut visit: impl FnMut(Token<'a>)) {
         let span = start..start + text.len();
         // What follows a colon may be the value of a key.
         at = match source[span.end..end].find(':') {
-            Some(colon) if colon == 0 => span.end + 1,
+            Some(0) => span.end + 1,
             _ => end,
         };
         let mut key = None;

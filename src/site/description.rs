@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
+use super::components::Component;
 use super::slug::skeleton;
 use crate::page::Page;
 use crate::text::path;
@@ -45,6 +46,8 @@ pub(super) enum Scope {
     Respelt(Vec<String>),
     /// Those that a template of the site can write. The name is the generator's own.
     Template(String),
+    /// Those that its source can make.
+    Component(Box<Component>),
 }
 
 impl Doubt {
@@ -61,7 +64,7 @@ impl Doubt {
             Scope::Prefix(prefix) => fragment.starts_with(prefix.as_ref()),
             Scope::Exactly(anchor) => fragment == anchor,
             Scope::Containing(part) => fragment.contains(part),
-            Scope::Template(_) => true,
+            Scope::Template(_) | Scope::Component(_) => true,
             Scope::Respelt(known) => known.binary_search(&skeleton(fragment)).is_ok(),
         }
     }
@@ -133,18 +136,6 @@ impl Description {
         }
     }
 
-    /// Any component may render ids, except those in `plain` and imported pages, whose ids we read.
-    pub(super) fn doubt_components(&mut self, page: &Page, plain: &[&str]) {
-        let is_unknown = |name: &str| !plain.contains(&name) && !imports_page_as(page, name);
-        let mut components = page
-            .tags
-            .iter()
-            .filter(|tag| tag.is_component() && !tag.closing);
-        if components.any(|tag| is_unknown(tag.name)) {
-            self.doubt_all("a component there may add anchors");
-        }
-    }
-
     /// Includes a file, which may be at any of these paths.
     pub(super) fn include(&mut self, candidates: impl IntoIterator<Item = String>) {
         self.includes.push(candidates.into_iter().collect());
@@ -169,16 +160,4 @@ impl Description {
             }
         }
     }
-}
-
-fn imports_page_as(page: &Page, name: &str) -> bool {
-    page.imports
-        .iter()
-        .filter(|import| path::is_page(import.module))
-        .flat_map(|import| {
-            import
-                .names
-                .split(|c: char| !c.is_alphanumeric() && c != '_')
-        })
-        .any(|word| word == name)
 }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::components::Library;
 use super::description::Description;
 use super::files::Files;
 use super::lookup::Lookup;
@@ -47,6 +48,11 @@ pub(super) trait Generator: Send + Sync {
 
     /// Adds what the page's headings and explicit ids do not say.
     fn describe(&self, path: &str, page: &Page, description: &mut Description);
+
+    /// The components that pages may use, if this page is compiled into one.
+    fn components(&self, _page: &str) -> Option<&Library> {
+        None
+    }
 
     /// Whether the template in a `Scope::Template` may write this id. Asked only when a fragment misses.
     fn template_may_make(&self, _name: &str, _fragment: &str, _files: &dyn Files) -> bool {

@@ -33,9 +33,6 @@ pub struct Site {
 impl Site {
     pub(super) fn open(kind: &Kind, mut setup: Setup) -> Self {
         let generator = (kind.open)(&mut setup);
-        if let Some(reason) = setup.doubt.take() {
-            setup.doubt(Reach::ALL, reason);
-        }
         Self {
             name: kind.name,
             link_style: kind.link_style,
@@ -142,6 +139,9 @@ impl Site {
     pub fn describe(&self, path: &str, page: &Page) -> Description {
         let mut description = Description::of(page, self.generator.heading_ids(&page.headings));
         self.generator.describe(path, page, &mut description);
+        if let Some(library) = self.generator.components(path) {
+            library.describe(path, page, &mut description);
+        }
         if description.unpublished.is_some() {
             // Until it is published, it is read on GitHub.
             let ids = slug::ids_of_readings(page.headings.iter(), slug::github);
@@ -158,8 +158,12 @@ impl Site {
     }
 
     /// Whether a doubt about one of the site's pages covers this fragment.
-    pub fn doubts(&self, doubt: &Doubt, fragment: &str, files: &dyn Files) -> bool {
+    pub fn doubts(&self, page: &str, doubt: &Doubt, fragment: &str, files: &dyn Files) -> bool {
         match &doubt.scope {
+            Scope::Component(component) => match self.generator.components(page) {
+                Some(library) => library.may_make(component, fragment, files),
+                None => true,
+            },
             Scope::Template(name) => self.generator.template_may_make(name, fragment, files),
             _ => doubt.covers(fragment),
         }

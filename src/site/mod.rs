@@ -4,6 +4,7 @@
 //! Paths are relative to the repository, and URLs have no slash at either end unless a comment says so.
 
 mod catalogue;
+mod components;
 mod description;
 mod examples;
 mod field_links;
@@ -14,11 +15,13 @@ mod hosts;
 mod instance;
 mod kind;
 mod lookup;
+mod markdown_plugins;
 mod markers;
 mod menu_page;
 mod navigation;
 mod next_app;
 pub mod other_readers;
+mod packages;
 mod patterns;
 mod plain;
 mod reach;

@@ -1,6 +1,8 @@
 //! The menu of a site, as far as its source files tell.
 
 use super::target::Target;
+use crate::data::Node;
+use crate::data::javascript::Script;
 use crate::text::Span;
 
 pub enum Navigation {
@@ -18,8 +20,20 @@ pub enum Navigation {
 pub struct NavigationEntry {
     /// The file that holds the entry.
     pub file: String,
-    /// Empty, at the start of the file, where code hides its place.
     pub span: Span,
     pub name: String,
     pub target: Target,
+}
+
+impl NavigationEntry {
+    /// An entry that is written in code, which may change it on the way. So none is certainly broken.
+    pub(super) fn in_script(script: &Script, item: &Node, target: Target) -> Option<Self> {
+        let place = script.place(item)?;
+        Some(Self {
+            file: place.file.to_owned(),
+            span: place.span,
+            name: item.text()?.to_owned(),
+            target: target.or_unknown_if(true, "the navigation is code, and names no page there"),
+        })
+    }
 }

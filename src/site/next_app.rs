@@ -1,5 +1,6 @@
 //! What Next.js serves around the pages of a documentation framework: routes made of code, `public/` and redirects.
 
+use super::components::{Aliases, Framework, Library};
 use super::files::Files;
 use super::lookup::Lookup;
 use super::reach::Reach;
@@ -35,6 +36,13 @@ pub struct NextApp {
 pub fn depends_on(folder: &str, package: &str, files: &dyn Files) -> bool {
     let manifest = files.read(&path::child(folder, "package.json"));
     manifest.is_some_and(|source| source.contains(&format!("\"{package}\":")))
+}
+
+pub fn components(setup: &Setup, framework: &'static Framework) -> Library {
+    let mut aliases = Aliases::default();
+    aliases.add_typescript(setup.folder, setup.files);
+    let folders = ["components", "src/components"].map(|folder| setup.path(folder));
+    Library::new(framework, aliases, folders.into()).with_registry(setup.path("mdx-components"))
 }
 
 /// The URL of a folder of routes: groups and slots are no part of it.

@@ -5,6 +5,9 @@ use super::target::{Request, Target};
 use crate::page::{Dialect, LinkKind, Syntax};
 use crate::text::path;
 
+/// What to do about a link to a draft.
+pub const DRAFT: &str = "that page is a draft, so publish it or remove the link";
+
 pub fn is_mdx(page: &str) -> bool {
     path::has_extension(page, &["mdx"])
 }

@@ -21,9 +21,9 @@ pub struct Served {
 }
 
 impl Served {
-    /// Reads YAML, TOML or JSON that may add URLs. A file that is absent is read as empty.
+    /// Reads YAML, TOML or JSON that may add URLs. One that is absent or blank adds none.
     pub fn read(&mut self, files: &dyn Files, file: &str) -> Node {
-        if !files.is_file(file) {
+        if !files.is_file(file) || files.read(file).is_some_and(|text| text.trim().is_empty()) {
             return data::NULL.clone();
         }
         read_settings(files, file).unwrap_or_else(|cause| {
@@ -136,7 +136,10 @@ impl Served {
         if miss.url().is_some_and(|url| self.has_redirect(url)) {
             return Some(Target::Exists);
         }
-        let urls = miss.url().into_iter();
+        let urls = miss
+            .url()
+            .into_iter()
+            .flat_map(|url| [url, url::without_html(url)]);
         let by_url = urls.flat_map(|url| self.doubts_by_url.matching(url));
         let doubt = by_url
             .chain(&self.doubts)

@@ -3,7 +3,8 @@
 use super::catalogue::Catalogue;
 use super::files::Files;
 use super::reach::{Reach, SiteDoubt};
-use crate::data::{self, Node, javascript};
+use crate::data::javascript::{self, Script};
+use crate::data::{self, Node};
 use crate::page::Syntax;
 use crate::text::{lines, path};
 
@@ -46,8 +47,6 @@ pub(super) struct Setup<'a> {
     pub options: Options<'a>,
     /// Those of the sites found so far.
     pub neighbourhoods: &'a [Neighbourhood],
-    /// Superseded by `doubt(Reach::ALL, …)`.
-    pub doubt: Option<String>,
     pub doubts: Vec<SiteDoubt>,
     pub unreadable: Vec<UnreadableSettings>,
 }
@@ -135,22 +134,34 @@ impl Setup<'_> {
     }
 
     /// The literal settings of such a file.
-    pub fn script(&mut self, stems: &[&str]) -> Node {
+    pub fn script(&mut self, stems: &[&str]) -> Script {
         let Some(file) = self.find_script(stems) else {
-            return data::NULL.clone();
+            return Script::absent();
         };
-        let settings = javascript::default_export(&file, &|path| self.files.read(path));
-        if !settings.is_map()
+        let mut script = Script::default_export(&file, &|path| self.files.read(path));
+        if !script.value.is_map()
             && let Err(cause) = read_text(self.files, &file)
         {
-            return self.unreadable(&file, &cause);
+            script.value = self.unreadable(&file, &cause);
         }
-        settings
+        script
     }
 
-    /// A setting that every link depends on.
-    pub fn setting(&mut self, parent: &Node, key: &str, default: &str) -> String {
-        self.setting_for(Reach::ALL, parent, key, default)
+    /// A setting that names a folder. If code computes it, the links in its reach are not certainly broken.
+    pub fn folder_setting(
+        &mut self,
+        reach: &'static [Reach],
+        parent: &Node,
+        key: &str,
+        default: &str,
+    ) -> String {
+        match javascript::file_path(parent.get(key), self.folder) {
+            Some(folder) => folder,
+            None => {
+                let relative = self.setting_for(reach, parent, key, default);
+                self.path(&relative)
+            }
+        }
     }
 
     /// A setting's text. If code computes it, the links in its reach are not certainly broken.

@@ -37,7 +37,6 @@ impl Sites {
                 files,
                 options,
                 neighbourhoods: &neighbourhoods,
-                doubt: None,
                 doubts: Vec::new(),
                 unreadable: Vec::new(),
             };

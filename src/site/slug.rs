@@ -10,6 +10,11 @@ use crate::text::script;
 
 /// The slug of github-slugger.
 pub fn github(text: &str) -> String {
+    github_in_any_case(&text.to_lowercase())
+}
+
+/// The same with `maintainCase`.
+pub fn github_in_any_case(text: &str) -> String {
     let is_kept = |c: char| {
         if c.is_ascii() {
             return c.is_ascii_alphanumeric() || c == '_' || c == '-';
@@ -23,7 +28,7 @@ pub fn github(text: &str) -> String {
             )
     };
     let mut slug = String::with_capacity(text.len());
-    for c in text.to_lowercase().chars() {
+    for c in text.chars() {
         if c == ' ' {
             slug.push('-');
         } else if is_kept(c) {
@@ -139,6 +144,52 @@ pub fn ids<'a>(
         None => numbering.unique(slug(heading)),
     };
     headings.into_iter().map(id_of).collect()
+}
+
+/// The same, where an explicit id counts as taken. Empty if there is none.
+pub fn ids_after_explicit(headings: &[Heading], slug: impl Fn(&str) -> String) -> Vec<String> {
+    if headings.iter().all(|heading| heading.id.is_none()) {
+        return Vec::new();
+    }
+    let mut numbering = Numbering::new('-', 1);
+    let wanted = |heading: &Heading| {
+        heading
+            .id
+            .clone()
+            .unwrap_or_else(|| slug(heading.text().trim()))
+    };
+    in_markdown(headings)
+        .map(|heading| numbering.unique(wanted(heading)))
+        .collect()
+}
+
+/// The ids that `ids_of` gives once entities are respelt, then those that it gives otherwise.
+pub fn with_entities(
+    headings: &[Heading],
+    respell: fn(&str) -> Option<&str>,
+    ids_of: impl Fn(&[Heading]) -> Vec<String>,
+) -> Vec<String> {
+    if headings.iter().all(|heading| heading.entities.is_empty()) {
+        return ids_of(headings);
+    }
+    let respelt: Vec<Heading> = headings
+        .iter()
+        .map(|it| it.with_entities(respell))
+        .collect();
+    [ids_of(&respelt), ids_of(headings)].concat()
+}
+
+/// The ids of VitePress and VuePress, some releases of which slug an entity as it is written.
+pub fn vue_ids(headings: &[Heading]) -> Vec<String> {
+    with_entities(
+        headings,
+        |entity| Some(entity),
+        |headings| {
+            let mut ids = ids_after_explicit(headings, vue);
+            ids.extend(ids_of_readings(in_markdown(headings), vue));
+            ids
+        },
+    )
 }
 
 /// For generators that give definition terms ids, in one numbering with the headings.

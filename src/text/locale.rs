@@ -25,7 +25,6 @@ pub fn is_tag(name: &str) -> bool {
 }
 
 /// The language that ends a file's stem, as in `a-zh-TW.md` and `a_ja.md`, though not `user-id.md`.
-#[allow(dead_code)]
 pub fn ending_stem(file: &str, is_locale: impl Fn(&str) -> bool) -> Option<&str> {
     const ALSO_WORDS: [&str; 6] = ["id", "it", "no", "hi", "he", "ms"];
     let stem = path::stem(file);

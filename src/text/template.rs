@@ -7,7 +7,6 @@ pub fn has_placeholder(text: &str) -> bool {
 }
 
 /// The wider reading for a link's destination, where `{name}` and `$NAME` are rarely a file's name.
-#[allow(dead_code)]
 pub fn destination_has_placeholder(destination: &str) -> bool {
     has_placeholder(destination) || destination.contains(['{', '$']) || destination.contains("%7B")
 }

@@ -4,8 +4,6 @@
 //! Every `at` and `Tokens` counts tokens, not bytes. Every `depth` counts the values, variables and
 //! imports that lead to the one being read, so that a cycle ends.
 
-#![allow(dead_code)] // Until the generators use all of it.
-
 mod calls;
 mod expression;
 mod imports;

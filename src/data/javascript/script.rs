@@ -112,11 +112,6 @@ impl Script {
         }
     }
 
-    /// The file that was asked for. Empty if it is absent.
-    pub fn file(&self) -> &str {
-        self.sources.first().map_or("", |source| &source.file)
-    }
-
     /// `None` for a string that is put together, or is named by a variable.
     pub fn place(&self, node: &Node) -> Option<Place<'_>> {
         let mut from_last = self.sources.iter().rev();

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use crate::page::heading::Heading;
 use crate::page::{Dialect, Link, LinkKind, Page};
+use crate::site::components::{Aliases, Framework, Library};
 use crate::site::description::{Description, Scope};
 use crate::site::generator::Generator;
 use crate::site::kind::{Kind, by_name};
@@ -26,11 +27,17 @@ pub(super) const KIND: Kind = Kind {
 
 struct GitHub {
     root: String,
+    components: Library,
     neighbourhoods: Vec<Neighbourhood>,
 }
 
 fn open(setup: &mut Setup) -> Box<dyn Generator> {
+    const NONE: Framework = Framework {
+        components: "",
+        modules: &[],
+    };
     Box::new(GitHub {
+        components: Library::new(&NONE, Aliases::default(), Vec::new()),
         root: setup.options.root.to_owned(),
         neighbourhoods: setup.neighbourhoods.to_vec(),
     })
@@ -97,8 +104,11 @@ impl Generator for GitHub {
         }
         if plain::is_mdx(path) {
             description.include_imports(path, page, |_| None);
-            description.doubt_components(page, &[]);
         }
+    }
+
+    fn components(&self, page: &str) -> Option<&Library> {
+        plain::is_mdx(page).then_some(&self.components)
     }
 
     fn read_links<'a>(&self, _: &str, page: &Page<'a>, links: &mut Vec<Link<'a>>) {

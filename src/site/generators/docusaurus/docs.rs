@@ -1,5 +1,8 @@
 //! One folder of Docusaurus docs: a version of a plugin instance, in one language.
 
+use globset::GlobSet;
+
+use crate::data::{Node, Value};
 use crate::page::Page;
 use crate::site::description::Description;
 use crate::site::url;
@@ -17,7 +20,38 @@ pub struct Docs {
     /// Where a language keeps its translation of these docs, inside its own folder.
     pub folder_in_locale: String,
     pub keeps_numbers: bool,
-    pub has_trailing_slash: bool,
+    /// The folder of its tag pages.
+    pub tags: String,
+    /// `None` for the default, which is what starts with `_`.
+    pub excluded: Option<GlobSet>,
+    pub slash: TrailingSlash,
+}
+
+/// The `trailingSlash` setting.
+#[derive(Clone, Copy, PartialEq)]
+pub enum TrailingSlash {
+    Always,
+    Never,
+    /// Only after a folder's own page.
+    Unset,
+}
+
+impl TrailingSlash {
+    pub fn of(config: &Node) -> Self {
+        match config.get("trailingSlash").value {
+            Value::Bool(true) => Self::Always,
+            Value::Bool(false) => Self::Never,
+            _ => Self::Unset,
+        }
+    }
+
+    pub fn after(self, is_folder: bool) -> &'static str {
+        match self {
+            Self::Always => "/",
+            Self::Unset if is_folder => "/",
+            Self::Unset | Self::Never => "",
+        }
+    }
 }
 
 /// `01-intro` is `intro`, but a date or a version such as `04-6-intro` is left whole.
@@ -79,11 +113,7 @@ impl Docs {
             None if is_index => (folder.clone(), true),
             None => (path::child(&folder, id), false),
         };
-        let slash = if is_folder || self.has_trailing_slash {
-            "/"
-        } else {
-            ""
-        };
+        let slash = self.slash.after(is_folder);
         let locale = self.locale.as_deref().unwrap_or_default();
         description.urls.extend(
             self.routes
@@ -93,23 +123,20 @@ impl Docs {
         description
             .other_urls
             .push(self.id_key(&path::child(&folder, id)));
-        description.needs_no_link = self.locale.is_some()
-            || own.is_empty()
-            || ["unlisted", "draft"]
-                .iter()
-                .any(|key| frontmatter.get(key).is(true));
+        description.needs_no_link =
+            self.locale.is_some() || own.is_empty() || frontmatter.get("unlisted").is(true);
     }
 
-    /// The file that a generator would write to serve this URL, which may be git-ignored.
-    pub fn file_for(&self, url: &str) -> Option<String> {
-        if self.locale.is_some() {
-            return None;
-        }
-        let rest = self
-            .routes
-            .iter()
-            .find_map(|route| path::within(route, url))?;
-        Some(format!("{}.md", path::child(&self.folder, rest)))
+    /// The files that a tool would write to serve this URL, which may be git-ignored.
+    pub fn files_for(&self, url: &str) -> Vec<String> {
+        let mut routes = self.routes.iter();
+        let rest = routes.find_map(|route| url::without_base(route, url));
+        let (Some(rest), None) = (rest, &self.locale) else {
+            return Vec::new();
+        };
+        let stem = path::child(&self.folder, rest);
+        let endings = [".md", ".mdx", "/index.md", "/index.mdx", ".api.mdx"];
+        endings.map(|ending| format!("{stem}{ending}")).into()
     }
 }
 

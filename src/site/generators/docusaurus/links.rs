@@ -1,5 +1,6 @@
 //! Follows a link in a Docusaurus site: as a source path, or as a URL.
 
+use super::docs::TrailingSlash;
 use super::settings::Settings;
 use crate::page::LinkKind;
 use crate::site::lookup::Lookup;
@@ -30,7 +31,10 @@ impl Links<'_> {
                 self.by_path(request).or(|| self.by_url(request))
             }
             LinkKind::Image if !request.is_rooted() => self.by_path(request),
-            _ => self.by_url(request).or(|| self.lookup.beside(request)),
+            _ if path::extension(request.path).is_some() => {
+                self.by_url(request).or(|| self.lookup.beside(request))
+            }
+            _ => self.by_url(request),
         }
     }
 
@@ -77,12 +81,12 @@ impl Links<'_> {
         let docs = self.settings.docs_of(request.from);
         let locale = docs.and_then(|docs| docs.locale.as_deref());
         let target = self.find_in_locale(&url, locale);
-        // A folder's page is reached with and without its trailing slash.
+        // Left to the host, a folder's page is reached with and without its trailing slash.
         match request.from_url.and_then(|from| from.strip_suffix('/')) {
-            Some(from) => {
+            Some(from) if self.settings.slash == TrailingSlash::Unset => {
                 target.or(|| self.find_in_locale(&url::follow(from, request.path), locale))
             }
-            None => target,
+            _ => target,
         }
     }
 
@@ -119,12 +123,18 @@ impl Links<'_> {
     fn find(&self, url: &str) -> Target {
         let Self { settings, lookup } = self;
         let route = url::without_html(url);
-        let page = path::child(&settings.pages, route);
-        let sources = settings.docs.iter().filter_map(|docs| docs.file_for(route));
+        let page_of_code = || match url::without_base(&settings.pages_route, route) {
+            Some(inside) => {
+                let stem = path::child(&settings.pages, inside);
+                lookup.file_or_index(&stem, &["js", "jsx", "ts", "tsx"])
+            }
+            None => Target::missing(),
+        };
+        let sources = settings.docs.iter().flat_map(|docs| docs.files_for(route));
         lookup
             .route(route)
             .or(|| lookup.asset(&settings.statics, url))
-            .or(|| lookup.file_or_index(&page, &["js", "jsx", "ts", "tsx"]))
+            .or(page_of_code)
             .or(|| lookup.unwritten(sources))
     }
 }

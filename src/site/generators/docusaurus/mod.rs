@@ -1,5 +1,7 @@
 //! Docusaurus: links to Markdown files are paths, and all others are URLs made from ids, slugs and versions.
 
+mod blog;
+mod catalogue;
 mod docs;
 mod links;
 mod plugins;
@@ -10,6 +12,7 @@ mod versions;
 
 use crate::page::heading::Heading;
 use crate::page::{Dialect, Page, Syntax};
+use crate::site::components::Library;
 use crate::site::description::Description;
 use crate::site::files::Files;
 use crate::site::generator::Generator;
@@ -31,24 +34,6 @@ pub(super) const KIND: Kind = Kind {
     confirm: by_name,
     open,
 };
-
-const PLAIN_COMPONENTS: [&str; 15] = [
-    "Tabs",
-    "TabItem",
-    "Admonition",
-    "Details",
-    "CodeBlock",
-    "Link",
-    "DocCardList",
-    "ThemedImage",
-    "TOCInline",
-    "Head",
-    "Heading",
-    "Image",
-    "BrowserWindow",
-    "ReactPlayer",
-    "LiteYouTubeEmbed",
-];
 
 struct Docusaurus {
     settings: Settings,
@@ -75,6 +60,27 @@ fn add_anchors(page: &Page, description: &mut Description) {
     }
 }
 
+impl Docusaurus {
+    fn add_urls(&self, path: &str, inside: &str, page: &Page, description: &mut Description) {
+        let settings = &self.settings;
+        if let Some(docs) = settings.docs_of(path) {
+            docs.describe(inside, page, description);
+        } else if let Some(blog) = settings.blog_of(path) {
+            blog.describe(inside, page, settings.slash, description);
+        } else if path::within(&settings.pages, path).is_some() {
+            let slug = page.frontmatter.get("slug").text();
+            let own = url::of(&[
+                &settings.pages_route,
+                slug.unwrap_or(path::without_extension(inside)),
+            ]);
+            let slash = settings.slash.after(path::stem(path) == "index");
+            description
+                .urls
+                .push(url::without_html(&own).to_owned() + slash);
+        }
+    }
+}
+
 impl Generator for Docusaurus {
     fn claim(&self, page: &str) -> Option<&str> {
         self.settings.content_folder(page)
@@ -89,32 +95,49 @@ impl Generator for Docusaurus {
         Dialect {
             syntax,
             attributes: true,
+            mdx: self.settings.mdx_rules.filter(|_| syntax.has_jsx()),
             ..Dialect::default()
         }
     }
 
     fn heading_ids(&self, headings: &[Heading]) -> Vec<String> {
-        slug::ids_of_readings(slug::in_markdown(headings), slug::github)
+        let case = self
+            .settings
+            .config
+            .at(&["markdown", "anchors", "maintainCase"]);
+        let mut ids = Vec::new();
+        if !case.is(true) {
+            ids = slug::ids_of_readings(slug::in_markdown(headings), slug::github);
+        }
+        if case.is(true) || case.is_computed() {
+            let slug = slug::github_in_any_case;
+            ids.extend(slug::ids_of_readings(slug::in_markdown(headings), slug));
+        }
+        ids
     }
 
     fn describe(&self, path: &str, page: &Page, description: &mut Description) {
         let settings = &self.settings;
         let folder = self.claim(path).unwrap_or_default();
         let inside = path::within(folder, path).unwrap_or(path);
-        description.is_partial = inside.split('/').any(|segment| segment.starts_with('_'));
+        let docs = settings.docs_of(path);
+        description.is_partial = match docs.and_then(|docs| docs.excluded.as_ref()) {
+            Some(excluded) => excluded.is_match(inside),
+            None => inside.split('/').any(|segment| segment.starts_with('_')),
+        };
         description.needs_no_link = true;
-        match settings.docs_of(path) {
-            Some(docs) if !description.is_partial => docs.describe(inside, page, description),
-            _ if path::within(&settings.pages, path).is_some() => {
-                let slug = page.frontmatter.get("slug").text();
-                let own = url::of(&[slug.unwrap_or(path::without_extension(inside))]);
-                description.urls.push(url::without_html(&own).to_owned());
-            }
-            _ => {}
+        if !description.is_partial {
+            self.add_urls(path, inside, page, description);
+        }
+        if page.frontmatter.get("draft").is(true) {
+            description.unpublished = Some(plain::DRAFT.into());
         }
         add_anchors(page, description);
         description.include_imports(path, page, |module| settings.aliased_file(module));
-        description.doubt_components(page, &PLAIN_COMPONENTS);
+    }
+
+    fn components(&self, _: &str) -> Option<&Library> {
+        Some(&self.settings.components)
     }
 
     fn resolve(&self, request: Request, lookup: &Lookup) -> Target {

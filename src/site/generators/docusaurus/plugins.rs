@@ -1,39 +1,30 @@
 //! The `plugins`, `presets` and `themes` of `docusaurus.config`.
 
-use crate::data::{self, Node, Value};
+use crate::data::{self, Node, javascript};
 
 pub struct Plugin<'a> {
-    /// Empty if code computes it.
+    /// Empty if it is the site's own code.
     pub name: &'a str,
     pub options: &'a Node,
+    pub entry: &'a Node,
 }
 
 impl<'a> Plugin<'a> {
     /// An entry is a name, or a list of a name and options.
     fn of(entry: &'a Node) -> Self {
-        let parts = entry.one_or_many();
+        let module = entry.items().first().unwrap_or(entry);
+        let name = module.text().or(javascript::origin(module));
         Self {
-            name: parts.first().and_then(module_name).unwrap_or_default(),
-            options: parts.get(1).unwrap_or(&data::NULL),
+            name: name.unwrap_or_default(),
+            options: entry.items().get(1).unwrap_or(&data::NULL),
+            entry,
         }
-    }
-}
-
-fn module_name(node: &Node) -> Option<&str> {
-    match &node.value {
-        Value::Call(call, arguments) if call == "require.resolve" => arguments.first()?.text(),
-        _ => node.text(),
     }
 }
 
 /// The entries under `key`. A computed list counts as one without a name.
 pub fn listed<'a>(config: &'a Node, key: &str) -> Vec<Plugin<'a>> {
-    let list = config.get(key);
-    let mut entries: Vec<&Node> = list.items().iter().collect();
-    if list.is_computed() {
-        entries.push(list);
-    }
-    entries.retain(|entry| !entry.is_null());
+    let entries = javascript::possible_items(config.get(key));
     entries.into_iter().map(Plugin::of).collect()
 }
 
@@ -41,7 +32,11 @@ pub fn listed<'a>(config: &'a Node, key: &str) -> Vec<Plugin<'a>> {
 pub fn instances<'a>(config: &'a Node, content: &str) -> Vec<&'a Node> {
     let mut found = Vec::new();
     for preset in listed(config, "presets") {
-        found.push(preset.options.get(content));
+        if preset.name.is_empty() || preset.name.contains("classic") {
+            found.push(preset.options.get(content));
+        } else if let Some(entry) = preset.options.entry(content) {
+            found.push(&entry.node);
+        }
     }
     for plugin in listed(config, "plugins") {
         if plugin.name.ends_with(&format!("content-{content}")) {

@@ -1,19 +1,17 @@
 //! What `docusaurus.config` says about where pages are.
 
-use super::docs::Docs;
-use super::{plugins, versions};
-use crate::data::Node;
+use super::blog::Blog;
+use super::docs::{Docs, TrailingSlash};
+use super::{catalogue, plugins, versions};
+use crate::data::javascript::{self, Script};
+use crate::data::{NULL, Node};
+use crate::page::MdxRules;
+use crate::site::components::{Aliases, Library};
 use crate::site::files::Files;
+use crate::site::reach::Reach;
 use crate::site::setup::Setup;
-use crate::site::url;
+use crate::site::{markdown_plugins, packages, url};
 use crate::text::path;
-
-const CONFIG: &str = "docusaurus.config";
-
-pub struct Blog {
-    folder: String,
-    pub route: String,
-}
 
 pub struct Settings {
     pub config: Node,
@@ -24,8 +22,14 @@ pub struct Settings {
     pub docs: Vec<Docs>,
     pub blogs: Vec<Blog>,
     pub pages: String,
+    /// The URL of `pages`.
+    pub pages_route: String,
+    pub slash: TrailingSlash,
     pub translations: String,
     pub statics: Vec<String>,
+    pub components: Library,
+    /// `None` if the site does not compile MDX 3 as it is written.
+    pub mdx_rules: Option<MdxRules>,
     /// Code adds instances of the docs plugin, so any folder of the site may hold docs.
     has_computed_docs: bool,
 }
@@ -40,35 +44,66 @@ fn locales(config: &Node, translations: &str, files: &dyn Files) -> Vec<String> 
     locales
 }
 
-fn blog(options: &Node, setup: &Setup) -> Blog {
-    Blog {
-        folder: setup.path(options.get("path").text().unwrap_or("blog")),
-        route: url::of(&[options.get("routeBasePath").text().unwrap_or("blog")]),
+/// Whether the source names the docs plugin more often than the plugins that we could read do.
+fn has_computed_docs(script: &Script) -> bool {
+    let plugins = plugins::listed(&script.value, "plugins");
+    let known = plugins
+        .iter()
+        .filter(|it| it.name.ends_with("content-docs"));
+    plugins.iter().any(|plugin| plugin.entry.is_computed())
+        && script.mentions("content-docs") > known.count()
+}
+
+fn all_instances(config: &Node) -> impl Iterator<Item = &Node> {
+    let kinds = ["docs", "blog", "pages"].into_iter();
+    kinds.flat_map(|content| plugins::instances(config, content))
+}
+
+fn review(setup: &mut Setup, config: &Node) {
+    setup.review(&catalogue::SETTINGS, config);
+    setup.review(&catalogue::MARKDOWN, config.get("markdown"));
+    for options in plugins::instances(config, "docs") {
+        setup.review(&catalogue::DOCS, options);
+    }
+    for options in all_instances(config) {
+        markdown_plugins::review(setup, options);
     }
 }
 
-/// Whether the source names the docs plugin more often than the plugins that we could read do.
-fn has_computed_docs(config: &Node, setup: &Setup) -> bool {
-    let plugins = plugins::listed(config, "plugins");
-    if !plugins.iter().any(|plugin| plugin.name.is_empty()) {
-        return false;
+fn mdx_rules(setup: &Setup, config: &Node) -> Option<MdxRules> {
+    let version = packages::major_version(setup.folder, "@docusaurus/core", setup.files);
+    let markdown = config.get("markdown");
+    let is_changed_first = !markdown.get("preprocessor").is_null();
+    if version.is_some_and(|major| major < 3) || is_changed_first {
+        return None;
     }
-    let source = setup
-        .find_script(&[CONFIG])
-        .and_then(|file| setup.files.read(&file));
-    let mentions = source.unwrap_or_default().matches("content-docs").count();
-    let known = plugins
-        .iter()
-        .filter(|plugin| plugin.name.ends_with("content-docs"));
-    mentions > known.count()
+    let is_allowed = |key: &str| !markdown.at(&["mdx1Compat", key]).is(false);
+    let own = MdxRules {
+        html_comments: is_allowed("comments"),
+        heading_ids: is_allowed("headingIds"),
+        math: false,
+    };
+    Some(all_instances(config).fold(own, markdown_plugins::widen))
+}
+
+fn components(setup: &Setup) -> Library {
+    let mut aliases = Aliases::default();
+    aliases.add("@site", setup.folder.to_owned());
+    aliases.add("@theme", setup.path("src/theme"));
+    Library::new(&catalogue::FRAMEWORK, aliases, vec![setup.path("src")])
+        .with_registry(setup.path("src/theme/MDXComponents"))
 }
 
 impl Settings {
     pub fn read(setup: &mut Setup) -> Self {
-        let config = setup.script(&[CONFIG]);
-        if !config.at(&["markdown", "parseFrontMatter"]).is_null() {
-            setup.doubt = Some("the site's configuration computes frontmatter".to_owned());
+        let script = setup.script(&["docusaurus.config"]);
+        let has_computed_docs = has_computed_docs(&script);
+        if has_computed_docs {
+            let reach = &[Reach::MovedRoutes, Reach::NewRoutes];
+            setup.doubt(reach, "code adds instances of the docs plugin");
         }
+        let config = script.value;
+        review(setup, &config);
         let translations = setup.path(config.at(&["i18n", "path"]).text().unwrap_or("i18n"));
         let locales = locales(&config, &translations, setup.files);
         let mut docs = Vec::new();
@@ -83,17 +118,31 @@ impl Settings {
             }
         }
         let blogs = plugins::instances(&config, "blog").into_iter();
-        let pages = plugins::instances(&config, "pages")
-            .first()
-            .and_then(|options| options.get("path").text());
-        let statics = config.get("staticDirectories").texts().chain(["static"]);
+        let blogs = blogs.map(|options| Blog::read(setup, options)).collect();
+        let pages = plugins::instances(&config, "pages");
+        let pages = pages.first().copied().unwrap_or(&NULL);
+        let moves = &[Reach::MovedRoutes, Reach::NewRoutes];
+        let mut statics = vec![setup.path("static")];
+        for folder in javascript::possible_items(config.get("staticDirectories")) {
+            match javascript::file_path(folder, setup.folder) {
+                Some(folder) => statics.push(folder),
+                None => setup.doubt(
+                    &[Reach::StaticFiles],
+                    "code lists the site's static folders",
+                ),
+            }
+        }
         Self {
             folder: setup.folder.to_owned(),
             base: url::of(&[config.get("baseUrl").text().unwrap_or_default()]),
-            blogs: blogs.map(|options| blog(options, setup)).collect(),
-            pages: setup.path(pages.unwrap_or("src/pages")),
-            statics: statics.map(|folder| setup.path(folder)).collect(),
-            has_computed_docs: has_computed_docs(&config, setup),
+            pages: setup.folder_setting(moves, pages, "path", "src/pages"),
+            pages_route: url::of(&[&setup.setting_for(moves, pages, "routeBasePath", "")]),
+            slash: TrailingSlash::of(&config),
+            components: components(setup),
+            mdx_rules: mdx_rules(setup, &config),
+            blogs,
+            statics,
+            has_computed_docs,
             locales,
             docs,
             translations,
@@ -124,6 +173,11 @@ impl Settings {
             .iter()
             .filter(|docs| path::within(&docs.folder, page).is_some())
             .max_by_key(|docs| docs.folder.len())
+    }
+
+    pub fn blog_of(&self, page: &str) -> Option<&Blog> {
+        let mut blogs = self.blogs.iter();
+        blogs.find(|blog| path::within(&blog.folder, page).is_some())
     }
 
     /// The file that `@site/…` names.

@@ -1,26 +1,42 @@
 //! Docusaurus sidebars, which name docs by id.
 
 use super::docs::Docs;
-use crate::data::{self, Node, javascript};
+use crate::data::javascript::Script;
+use crate::data::{self, Node};
 use crate::site::files::Files;
 use crate::site::lookup::Lookup;
 use crate::site::navigation::{Navigation, NavigationEntry};
-use crate::site::target::Target;
-use crate::text::{Span, path};
+use crate::text::path;
 
-pub fn read(docs: &Docs, files: &dyn Files) -> Option<Node> {
-    let file = docs
-        .sidebars
-        .as_deref()
-        .filter(|file| files.is_file(file))?;
-    if is_data(file) {
-        return data::parse_file(file, &files.read(file)?).ok();
-    }
-    Some(javascript::default_export(file, &|path| files.read(path)))
+pub enum Sidebars {
+    Data { file: String, value: Node },
+    Code(Script),
 }
 
-fn is_data(file: &str) -> bool {
-    path::has_extension(file, &["json", "yaml", "yml"])
+impl Sidebars {
+    fn value(&self) -> &Node {
+        match self {
+            Self::Data { value, .. } => value,
+            Self::Code(script) => &script.value,
+        }
+    }
+
+    pub fn into_value(self) -> Node {
+        match self {
+            Self::Data { value, .. } => value,
+            Self::Code(script) => script.value,
+        }
+    }
+}
+
+pub fn read(docs: &Docs, files: &dyn Files) -> Option<Sidebars> {
+    let file = docs.sidebars.clone().filter(|file| files.is_file(file))?;
+    if path::has_extension(&file, &["json", "yaml", "yml"]) {
+        let value = data::parse_file(&file, &files.read(&file)?).ok()?;
+        return Some(Sidebars::Data { file, value });
+    }
+    let script = Script::default_export(&file, &|path| files.read(path));
+    Some(Sidebars::Code(script))
 }
 
 /// The docs that some sidebars name.
@@ -52,14 +68,19 @@ pub fn navigation(all_docs: &[Docs], lookup: &Lookup) -> Navigation {
     let mut entries = Vec::new();
     let mut is_complete = true;
     for docs in all_docs.iter().filter(|docs| docs.locale.is_none()) {
-        let (Some(file), Some(sidebars)) = (&docs.sidebars, read(docs, lookup.files)) else {
+        let Some(sidebars) = read(docs, lookup.files) else {
             is_complete = false;
             continue;
         };
         let mut listed = Listed::default();
-        listed.add(&sidebars);
+        listed.add(sidebars.value());
         is_complete &= !listed.has_unnamed;
-        entries.extend(listed.ids.iter().map(|id| entry(docs, file, id, lookup)));
+        for id in listed.ids {
+            match entry(docs, &sidebars, id, lookup) {
+                Some(entry) => entries.push(entry),
+                None => is_complete = false,
+            }
+        }
     }
     Navigation::Listed {
         entries,
@@ -67,25 +88,24 @@ pub fn navigation(all_docs: &[Docs], lookup: &Lookup) -> Navigation {
     }
 }
 
-fn entry(docs: &Docs, file: &str, node: &Node, lookup: &Lookup) -> NavigationEntry {
-    let name = node.text().unwrap_or_default();
+fn entry(
+    docs: &Docs,
+    sidebars: &Sidebars,
+    node: &Node,
+    lookup: &Lookup,
+) -> Option<NavigationEntry> {
+    let name = node.text()?;
     let id = without_version(docs, name);
-    let mut target = lookup.route(&docs.id_key(id));
-    let mut span = None;
-    if is_data(file) {
-        span = Some(node.span.clone());
-        if target.is_missing() {
-            target = lookup.unwritten([format!("{}.md", path::child(&docs.folder, id))]);
-        }
-    } else if target.is_missing() {
-        span = quoted_span(lookup.files, file, name);
-        target = Target::unknown("the sidebar is code, and no doc has this id");
-    }
-    NavigationEntry {
-        file: file.to_owned(),
-        span: span.unwrap_or_default(),
-        name: name.to_owned(),
-        target,
+    let target = lookup.route(&docs.id_key(id));
+    match sidebars {
+        Sidebars::Code(script) => NavigationEntry::in_script(script, node, target),
+        Sidebars::Data { file, .. } => Some(NavigationEntry {
+            file: file.clone(),
+            span: node.span.clone(),
+            name: name.to_owned(),
+            target: target
+                .or(|| lookup.unwritten([format!("{}.md", path::child(&docs.folder, id))])),
+        }),
     }
 }
 
@@ -99,12 +119,4 @@ fn without_version<'a>(docs: &Docs, name: &'a str) -> &'a str {
         }
         _ => name,
     }
-}
-
-/// A value in code may come from an imported file, so its own span cannot be trusted.
-fn quoted_span(files: &dyn Files, file: &str, name: &str) -> Option<Span> {
-    let source = files.read(file)?;
-    let mut starts = source.match_indices(name).map(|(start, _)| start);
-    let start = starts.find(|start| source[..*start].ends_with(['"', '\'']))?;
-    Some(start..start + name.len())
 }

@@ -1,23 +1,16 @@
 //! The versions of one instance of the docs plugin: where each is kept, and where it is served.
 
-use super::docs::Docs;
-use crate::data::{Node, Value};
+use globset::{Glob, GlobSet};
+
+use super::docs::{Docs, TrailingSlash};
+use crate::data::{Node, javascript};
+use crate::site::reach::Reach;
 use crate::site::served::read_data;
 use crate::site::setup::Setup;
 use crate::site::url;
 
 /// The name of the working copy.
 const CURRENT: &str = "current";
-
-/// The last literal of `./a.json`, `require.resolve('./a.json')` or `path.join(__dirname, 'a.json')`.
-fn file_setting(node: &Node) -> Option<&str> {
-    match &node.value {
-        Value::Call(_, arguments) if arguments.iter().filter_map(Node::text).count() == 1 => {
-            arguments.last()?.text()
-        }
-        _ => node.text(),
-    }
-}
 
 /// What a version adds to the plugin's route. There are several answers where code decides.
 fn version_paths<'a>(options: &'a Node, name: &'a str, latest: &str) -> Vec<&'a str> {
@@ -39,11 +32,24 @@ pub fn read(setup: &mut Setup, config: &Node, options: &Node) -> Vec<Docs> {
         None | Some("default") => (String::new(), String::new()),
         Some(id) => (format!("{id}_"), format!("-{id}")),
     };
-    let route = setup.setting(options, "routeBasePath", "docs");
-    let working_copy = match file_setting(options.get("path")) {
-        Some(folder) => folder.to_owned(),
-        None => setup.setting(options, "path", "docs"),
-    };
+    let moves = &[Reach::MovedRoutes, Reach::NewRoutes];
+    let route = setup.setting_for(moves, options, "routeBasePath", "docs");
+    let mut working_copy = setup.folder_setting(moves, options, "path", "docs");
+    if options.get("path").is_null() {
+        working_copy = setup.content("docs");
+    }
+    if options.get("numberPrefixParser").is_computed()
+        && options.entry("numberPrefixParser").is_some()
+    {
+        setup.doubt(
+            &[Reach::Routes],
+            "the site's `numberPrefixParser` computes its URLs",
+        );
+    }
+    let excluded = options.entry("exclude").map(|entry| {
+        let globs = entry.node.texts().filter_map(|glob| Glob::new(glob).ok());
+        GlobSet::new(globs).unwrap_or_default()
+    });
     let listed = read_data(setup.files, &setup.path(&format!("{prefix}versions.json")));
     let mut names = Vec::new();
     if !options.get("disableVersioning").is(true) {
@@ -57,25 +63,31 @@ pub fn read(setup: &mut Setup, config: &Node, options: &Node) -> Vec<Docs> {
         let (version, folder, sidebars);
         if name == CURRENT {
             version = name.to_owned();
-            folder = setup.content(&working_copy);
-            sidebars = file_setting(options.get("sidebarPath")).map(str::to_owned);
+            folder = working_copy.clone();
+            sidebars = javascript::file_path(options.get("sidebarPath"), setup.folder);
         } else {
             version = format!("version-{name}");
             folder = setup.path(&format!("{prefix}versioned_docs/{version}"));
-            sidebars = Some(format!(
+            sidebars = Some(setup.path(&format!(
                 "{prefix}versioned_sidebars/{version}-sidebars.json"
-            ));
+            )));
         }
         let paths = version_paths(options, name, latest);
         versions.push(Docs {
             folder,
             locale: None,
             original: None,
-            sidebars: sidebars.map(|file| setup.path(&file)),
+            sidebars,
             routes: paths.iter().map(|path| url::of(&[&route, path])).collect(),
             folder_in_locale: format!("docusaurus-plugin-content-docs{suffix}/{version}"),
             keeps_numbers: options.get("numberPrefixParser").is(false),
-            has_trailing_slash: config.get("trailingSlash").is(true),
+            tags: options
+                .get("tagsBasePath")
+                .text()
+                .unwrap_or("tags")
+                .to_owned(),
+            excluded: excluded.clone(),
+            slash: TrailingSlash::of(config),
         });
     }
     versions

@@ -2,36 +2,16 @@
 
 use crate::page::Page;
 use crate::page::heading::Heading;
+use crate::site::components::Framework;
 use crate::site::description::Description;
 use crate::site::slug;
 use crate::text::path;
 
-const PLAIN_COMPONENTS: [&str; 24] = [
-    "Accordion",
-    "Accordions",
-    "Banner",
-    "Callout",
-    "Card",
-    "Cards",
-    "CodeBlockTab",
-    "CodeBlockTabs",
-    "DynamicCodeBlock",
-    "File",
-    "Files",
-    "Folder",
-    "Image",
-    "ImageZoom",
-    "InlineTOC",
-    "Link",
-    "Mermaid",
-    "Step",
-    "Steps",
-    "Tab",
-    "Tabs",
-    "TabsContent",
-    "TabsList",
-    "TabsTrigger",
-];
+pub const FRAMEWORK: Framework = Framework {
+    components: "Accordion Accordions Banner Callout Card Cards CodeBlockTab CodeBlockTabs DynamicCodeBlock File \
+        Files Folder Image ImageZoom InlineTOC Link Mermaid Step Steps Tab Tabs TabsContent TabsList TabsTrigger",
+    modules: &["fumadocs-", "next/"],
+};
 
 /// What a heading may end with, to steer the table of contents or to become a step.
 const DIRECTIVES: [&str; 3] = ["[toc]", "[!toc]", "[step]"];
@@ -78,5 +58,4 @@ pub fn describe(site: &str, path: &str, page: &Page, description: &mut Descripti
     {
         description.doubt_all("the tabs there may have anchors");
     }
-    description.doubt_components(page, &PLAIN_COMPONENTS);
 }

@@ -6,6 +6,7 @@ mod meta;
 
 use crate::page::heading::Heading;
 use crate::page::{Dialect, HeadingId, LinkKind, MdxRules, Page};
+use crate::site::components::Library;
 use crate::site::description::Description;
 use crate::site::files::Files;
 use crate::site::generator::Generator;
@@ -46,6 +47,7 @@ fn confirm<'a>(marker: &'a str, files: &dyn Files) -> Option<&'a str> {
 
 struct Fumadocs {
     app: NextApp,
+    components: Library,
     collections: Vec<Collection>,
     /// `None` if the site may have changed what compiles.
     mdx_rules: Option<MdxRules>,
@@ -67,6 +69,7 @@ fn open(setup: &mut Setup) -> Box<dyn Generator> {
     }
     let has_plugins = source.contains("remarkPlugins");
     Box::new(Fumadocs {
+        components: next_app::components(setup, &anchors::FRAMEWORK),
         collections: collections::read(setup, config.as_deref()),
         mdx_rules: if has_plugins {
             None
@@ -176,6 +179,10 @@ impl Generator for Fumadocs {
         }
         description.include_imports(path, page, |module| self.app.aliased(module));
         anchors::describe(&self.app.folder, path, page, description);
+    }
+
+    fn components(&self, _: &str) -> Option<&Library> {
+        Some(&self.components)
     }
 
     fn resolve(&self, request: Request, lookup: &Lookup) -> Target {

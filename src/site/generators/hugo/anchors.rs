@@ -43,25 +43,23 @@ pub fn are_known(settings: &Settings) -> bool {
 }
 
 pub fn of_headings(headings: &[Heading]) -> Vec<String> {
+    slug::with_entities(
+        headings,
+        |entity| entity.starts_with("&#").then_some(entity),
+        ids,
+    )
+}
+
+fn ids(headings: &[Heading]) -> Vec<String> {
     let mut ids = slug::ids_of_readings(slug::in_markdown(headings), slug);
     if slug::has_double_hyphen(headings) {
         ids.extend(slug::ids(slug::in_markdown(headings), |heading| {
             slug(&heading.text_with(slug::without_dashes))
         }));
     }
-    if headings.iter().any(|heading| heading.id.is_some()) {
-        ids.extend(after_explicit_ids(headings));
-    }
+    // As newer releases number them.
+    ids.extend(slug::ids_after_explicit(headings, slug));
     ids
-}
-
-/// Newer releases count an explicit id as taken.
-fn after_explicit_ids(headings: &[Heading]) -> Vec<String> {
-    let mut numbering = slug::Numbering::new('-', 1);
-    let wanted = |heading: &Heading| heading.id.clone().unwrap_or_else(|| slug(&heading.text()));
-    slug::in_markdown(headings)
-        .map(|heading| numbering.unique(wanted(heading)))
-        .collect()
 }
 
 /// The layouts that may show a list, or a page that names its own.
@@ -99,20 +97,10 @@ pub fn describe(settings: &Settings, place: &Place, page: &Page, description: &m
             .anchors
             .extend(of_headings(&slug::terms_and_headings(page)));
     }
-    for heading in &page.headings {
-        let title = &page.source[heading.title.clone()];
-        if title.contains("&#") {
-            description.anchors.push(slug(title));
-            description.doubt(
-                Scope::Containing(slug(title)),
-                "Hugo slugs a numeric entity as it is written",
-            );
-        }
-    }
     let mut names: Vec<&str> = page
         .templates
         .iter()
-        .filter_map(Call::of)
+        .filter_map(|template| Call::of(page, template))
         .map(|call| call.name)
         .collect();
     names.sort_unstable();

@@ -173,7 +173,7 @@ impl Routed<'_> {
         if self.place.is_section() {
             None
         } else if at(self.fields, &["draft"]).is(true) && !self.settings.is_on("buildDrafts") {
-            Some("that page is a draft, which Hugo does not build; publish it, or remove the link")
+            Some(crate::site::plain::DRAFT)
         } else if is_never_rendered {
             Some("that page's `build` options keep Hugo from rendering it")
         } else {

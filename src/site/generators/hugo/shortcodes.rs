@@ -10,9 +10,12 @@ pub struct Call<'a> {
 
 impl<'a> Call<'a> {
     /// `None` for a closing tag, an escaped call, or text in braces that is no shortcode.
-    pub fn of(template: &Template<'a>) -> Option<Self> {
-        let inside = template.text.trim().strip_prefix(['<', '%'])?;
-        let call = inside.trim_end_matches(['>', '%']).trim();
+    pub fn of(page: &Page, template: &Template<'a>) -> Option<Self> {
+        let written = &page.source[template.span.clone()];
+        if !written.starts_with("{{<") && !written.starts_with("{{%") {
+            return None;
+        }
+        let call = template.text;
         if call.starts_with('/') {
             return None;
         }
@@ -52,7 +55,7 @@ fn fragment_after<'a>(page: &Page<'a>, template: &Template) -> &'a str {
 }
 
 fn reference<'a>(page: &Page<'a>, template: &Template<'a>) -> Option<Link<'a>> {
-    let call = Call::of(template).filter(|call| matches!(call.name, "ref" | "relref"))?;
+    let call = Call::of(page, template).filter(|call| matches!(call.name, "ref" | "relref"))?;
     let path = call.path()?;
     let target = match fragment_after(page, template) {
         fragment if fragment.is_empty() || path.contains('#') => path.into(),

@@ -44,11 +44,16 @@ const THEME_IDS: [&str; 9] = [
     "disqus_thread",
 ];
 
+fn gfm_slug(text: &str) -> String {
+    // Ruby knows no final sigma.
+    slug::github(&text.replace('Σ', "σ"))
+}
+
 pub fn of_headings(headings: &[Heading]) -> Vec<String> {
-    let mut ids = slug::ids_of_readings(slug::in_markdown(headings), slug::github);
+    let mut ids = slug::ids_of_readings(slug::in_markdown(headings), gfm_slug);
     if slug::has_double_hyphen(headings) {
         ids.extend(slug::ids(slug::in_markdown(headings), |heading| {
-            slug::github(&heading.text_with(slug::without_dashes))
+            gfm_slug(&heading.text_with(slug::without_dashes))
         }));
     }
     ids
@@ -73,13 +78,13 @@ pub fn describe(settings: &Settings, path: &str, page: &Page, description: &mut 
     if parses_html.is(true) || page.source.contains("markdown=") || page.source.contains("{::") {
         for heading in &page.headings {
             let own = std::iter::once(heading);
-            anchors.extend(slug::ids_of_readings(own, slug::github));
+            anchors.extend(slug::ids_of_readings(own, gfm_slug));
         }
         anchors.extend(slug::ids_of_readings(page.headings.iter(), basic_slug));
     }
     if !page.frontmatter.is_present() {
         // It is read on GitHub too.
-        anchors.extend(slug::ids_of_readings(page.headings.iter(), slug::github));
+        anchors.extend(slug::ids_of_readings(page.headings.iter(), gfm_slug));
         anchors.push("readme".to_owned());
     }
     description.doubt(

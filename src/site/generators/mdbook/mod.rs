@@ -293,7 +293,13 @@ impl Generator for MdBook {
         if !path::is_page(&url) {
             target = target.or(|| lookup.file([path::child(&self.folder, &url)]));
         }
-        target.or_unknown_if(is_rooted, "it depends on where the book is published")
+        let folder = path::parent(&url);
+        let is_among_chapters =
+            !folder.is_empty() && lookup.files.is_folder(&path::child(&self.root, folder));
+        target.or_unknown_if(
+            is_rooted && !is_among_chapters,
+            "it depends on where the book is published",
+        )
     }
 
     fn served(&self, files: &dyn Files) -> Served {

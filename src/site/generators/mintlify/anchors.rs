@@ -82,7 +82,11 @@ pub fn of_headings(headings: &[Heading]) -> Vec<String> {
         .iter()
         .filter(|heading| heading.level <= DEEPEST_LINKED_LEVEL || headings.len() == 1);
     let id_of = |heading: &Heading| match &heading.id {
-        Some(id) => id.clone(),
+        Some(id) => {
+            // It counts as taken.
+            numbering.unique(id.clone());
+            id.clone()
+        }
         None => cleaned(&numbering.unique(heading_slug(heading))),
     };
     linked.map(id_of).collect()

@@ -8,7 +8,7 @@ use crate::page::Page;
 use crate::page::html::Tag;
 use crate::site::description::{Description, Scope};
 use crate::site::slug;
-use crate::text::{path, script};
+use crate::text::script;
 
 fn transliterated(title: &str) -> Vec<char> {
     let mut letters = Vec::with_capacity(title.len());
@@ -151,33 +151,4 @@ pub fn describe(page: &Page, description: &mut Description) {
             components.add_title_slug(heading_slug(heading));
         }
     }
-    if may_have_own_components(page) {
-        description.doubt_components(page, &built_in_components(page));
-    }
-}
-
-fn may_have_own_components(page: &Page) -> bool {
-    page.imports
-        .iter()
-        .any(|import| !path::is_page(import.module))
-        || memchr::memmem::find(page.source.as_bytes(), b"\nexport const ").is_some()
-}
-
-/// Those that the page uses, and neither defines nor imports.
-fn built_in_components<'a>(page: &'a Page) -> Vec<&'a str> {
-    // Each name costs a search of the page.
-    const MOST_NAMES: usize = 100;
-    let components = page.tags.iter().filter(|tag| tag.is_component());
-    let mut names: Vec<&str> = components.map(|tag| tag.name).collect();
-    names.sort_unstable();
-    names.dedup();
-    names.truncate(MOST_NAMES);
-    names.retain(|name| {
-        !page.source.contains(&format!("export const {name} "))
-            && !page
-                .imports
-                .iter()
-                .any(|import| import.names.contains(name))
-    });
-    names
 }

@@ -7,7 +7,8 @@ mod settings;
 use std::borrow::Cow;
 
 use crate::page::heading::Heading;
-use crate::page::{Dialect, LinkKind, Page, Syntax};
+use crate::page::{Dialect, LinkKind, MdxRules, Page, Syntax};
+use crate::site::components::{Aliases, Framework, Library};
 use crate::site::description::Description;
 use crate::site::files::Files;
 use crate::site::generator::Generator;
@@ -30,6 +31,12 @@ pub(super) const KIND: Kind = Kind {
     open,
 };
 
+/// A component that is not imported is Mintlify's own, and `components` knows those that make ids.
+const FRAMEWORK: Framework = Framework {
+    components: "*",
+    modules: &[],
+};
+
 /// Other tools also write a `docs.json`.
 fn confirm<'a>(marker: &'a str, files: &dyn Files) -> Option<&'a str> {
     let source = files.read(marker)?;
@@ -47,7 +54,10 @@ fn open(setup: &mut Setup) -> Box<dyn Generator> {
         .files
         .read(&setup.path(".mintignore"))
         .unwrap_or_default();
+    let mut aliases = Aliases::default();
+    aliases.add("/snippets", setup.path("snippets"));
     Box::new(Mintlify {
+        library: Library::new(&FRAMEWORK, aliases, vec![setup.path("components")]),
         root: setup.folder.to_owned(),
         settings: Settings::new(setup.find(["docs.json", "mint.json"])),
         ignored: PathPatterns::of(without_bom(&ignored).lines()),
@@ -58,6 +68,7 @@ struct Mintlify {
     root: String,
     settings: Settings,
     ignored: PathPatterns,
+    library: Library,
 }
 
 const UNPUBLISHED: [&str; 4] = ["README.md", "CHANGELOG.md", "CONTRIBUTING.md", "LICENSE.md"];
@@ -153,6 +164,11 @@ impl Generator for Mintlify {
         Dialect {
             syntax,
             attributes: true,
+            mdx: (syntax == Syntax::Mdx).then_some(MdxRules {
+                heading_ids: true,
+                math: true,
+                ..MdxRules::default()
+            }),
             ..Dialect::default()
         }
     }
@@ -174,8 +190,12 @@ impl Generator for Mintlify {
         }
         let frontmatter = &page.frontmatter;
         description.is_partial = path::first_segment(inside) == "snippets";
-        description.needs_no_link =
-            own == "index" || frontmatter.get("hidden").is(true) || self.ignored.covers(inside);
+        description.needs_no_link = own == "index" || frontmatter.get("hidden").is(true);
+        if self.ignored.covers(inside) {
+            let help =
+                "`.mintignore` keeps that page off the site, so publish it or remove the link";
+            description.unpublished = Some(help.into());
+        }
         description.include_imports(path, page, |module| self.locate(module));
         let snippets = page.tags.iter().filter(|tag| tag.name == "Snippet");
         for file in snippets.filter_map(|tag| tag.text("file")) {
@@ -187,6 +207,10 @@ impl Generator for Mintlify {
             description.doubt_all("an API description generates that page's sections");
         }
         components::describe(page, description);
+    }
+
+    fn components(&self, _: &str) -> Option<&Library> {
+        Some(&self.library)
     }
 
     fn resolve(&self, request: Request, lookup: &Lookup) -> Target {

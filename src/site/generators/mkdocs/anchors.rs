@@ -6,7 +6,7 @@ use super::settings::Settings;
 use super::slugify::Slugify;
 use crate::data::Node;
 use crate::page::heading::Heading;
-use crate::page::{Page, Tab};
+use crate::page::{Page, Tab, html};
 use crate::site::description::{Description, Scope};
 use crate::site::slug;
 use crate::text::span_of;
@@ -18,6 +18,14 @@ pub struct Anchors {
     block_tabs: Option<Slugify>,
     has_smart_dashes: bool,
     has_smart_symbols: bool,
+}
+
+/// Spaces are made plain before entities are read, so `&nbsp;` is no separator.
+fn without_space(entity: &str) -> Option<&str> {
+    html::decoded(entity)
+        .trim()
+        .is_empty()
+        .then_some("\u{200B}")
 }
 
 impl Anchors {
@@ -46,6 +54,13 @@ impl Anchors {
     }
 
     pub fn of_headings(&self, headings: &[Heading]) -> Vec<String> {
+        if !self.headings.drops_odd_spaces() {
+            return self.ids(headings);
+        }
+        slug::with_entities(headings, without_space, |headings| self.ids(headings))
+    }
+
+    fn ids(&self, headings: &[Heading]) -> Vec<String> {
         let mut ids = self.numbered(headings, Heading::text);
         if headings
             .iter()

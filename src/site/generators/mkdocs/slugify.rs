@@ -40,6 +40,10 @@ impl Slugify {
         }
     }
 
+    pub fn drops_odd_spaces(self) -> bool {
+        matches!(self, Self::Pymdownx | Self::PymdownxLowerCase)
+    }
+
     pub fn apply(self, text: &str) -> String {
         match self {
             Self::Ascii | Self::Custom => {
@@ -72,7 +76,6 @@ fn toc_slug(text: &str) -> String {
 
 /// Hyphens do not collapse here.
 fn pymdownx_slug(text: &str, recase: fn(&str) -> String) -> String {
-    let is_space = |c: char| c.is_ascii_whitespace();
-    let joined = slug::hyphenated(nfc(&html::without_tags(text)).trim(), is_space);
+    let joined = slug::hyphenated(&nfc(&html::without_tags(text)), char::is_whitespace);
     recase(&joined).replace(|c| !is_word(c), "")
 }

@@ -4,35 +4,14 @@ use crate::data::javascript;
 use crate::page::Page;
 use crate::page::heading::Heading;
 use crate::page::html::{self, Tag};
+use crate::site::components::Framework;
 use crate::site::description::Description;
 use crate::site::slug;
 
-const PLAIN_COMPONENTS: [&str; 24] = [
-    "Banner",
-    "Bleed",
-    "Button",
-    "Callout",
-    "Card",
-    "Cards",
-    "Cards.Card",
-    "Code",
-    "FileTree",
-    "FileTree.File",
-    "FileTree.Folder",
-    "Image",
-    "ImageZoom",
-    "Link",
-    "Mermaid",
-    "Pre",
-    "Steps",
-    "Tab",
-    "Table",
-    "Table.Td",
-    "Table.Th",
-    "Table.Tr",
-    "Tabs",
-    "Tabs.Tab",
-];
+pub const FRAMEWORK: Framework = Framework {
+    components: "Banner Bleed Button Callout Card Cards Code FileTree Image ImageZoom Link Mermaid Pre Steps Tab Table Tabs",
+    modules: &["nextra", "next/"],
+};
 
 /// A text that is slugged into an id.
 struct Title {
@@ -106,5 +85,4 @@ pub fn describe(page: &Page, description: &mut Description) {
         others.sort_by_key(|title| title.at);
         description.anchors.extend(numbered(&others));
     }
-    description.doubt_components(page, &PLAIN_COMPONENTS);
 }

@@ -6,6 +6,7 @@ mod settings;
 
 use crate::page::heading::Heading;
 use crate::page::{Dialect, HeadingId, LinkKind, Page};
+use crate::site::components::Library;
 use crate::site::description::Description;
 use crate::site::files::Files;
 use crate::site::generator::Generator;
@@ -40,11 +41,13 @@ fn confirm<'a>(marker: &'a str, files: &dyn Files) -> Option<&'a str> {
 
 struct Nextra {
     settings: Settings,
+    components: Library,
 }
 
 fn open(setup: &mut Setup) -> Box<dyn Generator> {
     Box::new(Nextra {
         settings: Settings::read(setup),
+        components: next_app::components(setup, &anchors::FRAMEWORK),
     })
 }
 
@@ -117,6 +120,10 @@ impl Generator for Nextra {
         }
         description.include_imports(path, page, |module| settings.app.aliased(module));
         anchors::describe(page, description);
+    }
+
+    fn components(&self, _: &str) -> Option<&Library> {
+        Some(&self.components)
     }
 
     fn resolve(&self, request: Request, lookup: &Lookup) -> Target {

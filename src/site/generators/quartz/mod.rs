@@ -71,7 +71,7 @@ fn name_of(plugin: &Node) -> &str {
 }
 
 fn open(setup: &mut Setup) -> Box<dyn Generator> {
-    let config = setup.script(&["quartz.config"]);
+    let config = setup.script(&["quartz.config"]).value;
     let plugins: Vec<&Node> = ["transformers", "filters", "emitters"]
         .iter()
         .flat_map(|key| javascript::possible_items(config.at(&["plugins", key])))

@@ -21,7 +21,10 @@ impl Links<'_> {
             return lookup.module(request, |_| None);
         }
         if request.path.starts_with(['~', '@']) {
-            return Target::unknown("the site's build may resolve this alias");
+            return match settings.components.aliases.file(request.path) {
+                Some(file) => lookup.file([file]),
+                None => Target::unknown("the site's build may resolve this alias"),
+            };
         }
         if request.kind == LinkKind::Image && !request.is_rooted() {
             return lookup
@@ -59,7 +62,7 @@ impl Links<'_> {
         let Some((_, rest)) = url.split_once('/') else {
             return false;
         };
-        self.settings.config.get("base").is_computed() && !self.find(rest).is_missing()
+        self.settings.config().get("base").is_computed() && !self.find(rest).is_missing()
     }
 
     fn lacking_base(&self, url: &str) -> Target {
@@ -86,7 +89,12 @@ impl Links<'_> {
             .or(|| lookup.asset(std::slice::from_ref(&settings.public), url))
             .or(|| lookup.file_or_index(&page, &PAGE_EXTENSIONS))
             .or(|| lookup.file_or_index(&doc, &["mdoc"]))
-            .or(|| lookup.unwritten([format!("{doc}.md")]))
+            .or(|| {
+                lookup.unwritten(
+                    [".md", ".mdx", "/index.md", "/index.mdx"]
+                        .map(|ending| format!("{doc}{ending}")),
+                )
+            })
     }
 
     /// The page in the default language, which is served wherever a translation is missing.

@@ -1,20 +1,24 @@
 //! Starlight: links are URLs, made of slugged paths, and a missing translation is served in the default language.
 
+mod catalogue;
 mod links;
 mod routes;
 mod settings;
+mod sidebar;
 
 use crate::page::heading::Heading;
-use crate::page::{Dialect, Page};
+use crate::page::{Dialect, Link, LinkKind, Page};
+use crate::site::components::Library;
 use crate::site::description::Description;
 use crate::site::files::Files;
 use crate::site::generator::Generator;
 use crate::site::kind::{Kind, Marker};
 use crate::site::lookup::Lookup;
+use crate::site::navigation::Navigation;
 use crate::site::served::Served;
 use crate::site::setup::Setup;
 use crate::site::target::{Request, Target};
-use crate::site::{plain, slug};
+use crate::site::{field_links, plain, slug};
 use crate::text::path;
 use links::Links;
 use settings::Settings;
@@ -27,20 +31,11 @@ pub(super) const KIND: Kind = Kind {
     open,
 };
 
-const PLAIN_COMPONENTS: [&str; 13] = [
-    "Aside",
-    "Badge",
-    "Card",
-    "CardGrid",
-    "Code",
-    "FileTree",
-    "Icon",
-    "Image",
-    "LinkButton",
-    "LinkCard",
-    "Steps",
-    "TabItem",
-    "Tabs",
+/// The frontmatter that is drawn as links.
+const LINK_FIELDS: [&[&str]; 3] = [
+    &["hero", "actions", "link"],
+    &["prev", "link"],
+    &["next", "link"],
 ];
 
 /// Astro builds other sites too.
@@ -70,6 +65,16 @@ fn smartened(prose: &str) -> String {
     parts.join("---")
 }
 
+/// The heading's text before its `:badge[…]`.
+fn without_badge(heading: &Heading) -> String {
+    let text = heading.text();
+    text.split(":badge[")
+        .next()
+        .unwrap_or_default()
+        .trim()
+        .to_owned()
+}
+
 impl Generator for Starlight {
     fn claim(&self, page: &str) -> Option<&str> {
         path::within(&self.settings.root, page)?;
@@ -78,9 +83,10 @@ impl Generator for Starlight {
 
     fn dialect(&self, page: &str) -> Dialect {
         // Astro has no `{#id}`, but a site that writes one has a plugin for it.
-        let plugins = self.settings.config.at(&["markdown", "remarkPlugins"]);
+        let plugins = self.settings.config().at(&["markdown", "remarkPlugins"]);
         Dialect {
             attributes: plugins.has_computed_part(),
+            mdx: Some(self.settings.mdx_rules),
             ..plain::dialect(page)
         }
     }
@@ -90,6 +96,11 @@ impl Generator for Starlight {
         if slug::has_double_hyphen(headings) {
             ids.extend(slug::ids(slug::in_markdown(headings), |heading| {
                 slug::github(&heading.text_with(smartened))
+            }));
+        }
+        if self.settings.has_heading_badges {
+            ids.extend(slug::ids(slug::in_markdown(headings), |heading| {
+                slug::github(&without_badge(heading))
             }));
         }
         // Astro 5 trims one trailing hyphen, and its successor does not.
@@ -111,8 +122,26 @@ impl Generator for Starlight {
                 .push(routes::url_of(&self.settings, inside, page));
         }
         description.anchors.push("_top".to_owned());
-        description.include_imports(path, page, |_| None);
-        description.doubt_components(page, &PLAIN_COMPONENTS);
+        if page.frontmatter.get("draft").is(true) {
+            description.unpublished = Some(plain::DRAFT.into());
+        }
+        let aliases = &self.settings.components.aliases;
+        description.include_imports(path, page, |module| aliases.file(module));
+    }
+
+    fn components(&self, _: &str) -> Option<&Library> {
+        Some(&self.settings.components)
+    }
+
+    fn read_links<'a>(&self, _: &str, page: &Page<'a>, links: &mut Vec<Link<'a>>) {
+        for keys in LINK_FIELDS {
+            links.extend(field_links::at(page, keys, LinkKind::Field));
+        }
+    }
+
+    fn navigation(&self, lookup: &Lookup) -> Navigation {
+        let settings = &self.settings;
+        sidebar::navigation(&Links { settings, lookup })
     }
 
     fn resolve(&self, request: Request, lookup: &Lookup) -> Target {

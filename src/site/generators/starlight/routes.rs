@@ -1,26 +1,14 @@
 //! The URLs of Starlight's pages, and those that Astro and plugins add.
 
-use super::settings::Settings;
-use crate::data::{Node, Value};
+use super::catalogue::PLUGINS;
+use super::settings::{self, Settings};
+use crate::data::{Node, javascript};
 use crate::page::Page;
+use crate::site::catalogue::Effect;
 use crate::site::files::Files;
 use crate::site::served::Served;
 use crate::site::{slug, url};
 use crate::text::path;
-
-/// Plugins and integrations that add no route, by a part of their name.
-const PLAIN_PLUGINS: [&str; 10] = [
-    "@astrojs/",
-    "links-validator",
-    "zoom",
-    "theme",
-    "docsearch",
-    "sidebar",
-    "mermaid",
-    "llms",
-    "expressive",
-    "icon",
-];
 
 pub fn url_of(settings: &Settings, inside: &str, page: &Page) -> String {
     let segments: Vec<String> = path::without_extension(inside)
@@ -29,8 +17,8 @@ pub fn url_of(settings: &Settings, inside: &str, page: &Page) -> String {
         .collect();
     let slugged = segments.join("/");
     let own = url::of(&[page.frontmatter.get("slug").text().unwrap_or(&slugged)]);
-    let has_no_slash = settings.config.get("trailingSlash").text() == Some("never")
-        || settings.config.at(&["build", "format"]).text() == Some("file");
+    let has_no_slash = settings.config().get("trailingSlash").text() == Some("never")
+        || settings.config().at(&["build", "format"]).text() == Some("file");
     let slash = if has_no_slash { "" } else { "/" };
     url::without_html(&own).to_owned() + slash
 }
@@ -38,7 +26,7 @@ pub fn url_of(settings: &Settings, inside: &str, page: &Page) -> String {
 pub fn served(settings: &Settings, files: &dyn Files) -> Served {
     let mut served = Served::by_host(files, &[&settings.public]);
     served.build_products("");
-    let redirects = settings.config.get("redirects");
+    let redirects = settings.config().get("redirects");
     for entry in redirects.entries() {
         served.redirect(&entry.key);
     }
@@ -50,13 +38,18 @@ pub fn served(settings: &Settings, files: &dyn Files) -> Served {
             add_template(settings, file, &mut served);
         }
     }
-    let lists = [
-        settings.options.get("plugins"),
-        settings.config.get("integrations"),
-    ];
-    for plugin in lists.into_iter().flat_map(Node::one_or_many) {
-        if !plugin.is_null() {
-            add_plugin(plugin, &mut served);
+    for plugin in settings::plugins(settings.config()) {
+        add_plugin(plugin, &mut served);
+    }
+    for collection in settings.collections.value.entries() {
+        let nodes = collection.node.descendants();
+        let is_plugin = |name: &str| name.contains("starlight-");
+        if nodes
+            .into_iter()
+            .filter_map(javascript::origin)
+            .any(is_plugin)
+        {
+            served.mounts(&collection.node);
         }
     }
     served
@@ -74,22 +67,15 @@ fn add_template(settings: &Settings, template: &str, served: &mut Served) {
     }
 }
 
-fn called_name(node: &Node) -> Option<&str> {
-    match &node.value {
-        Value::Call(name, _) => Some(name),
-        _ => None,
-    }
-}
-
 fn add_plugin(plugin: &Node, served: &mut Served) {
-    let is_plain =
-        |name: &str| name == "starlight" || PLAIN_PLUGINS.iter().any(|part| name.contains(part));
-    let mut calls = plugin.descendants().into_iter().filter_map(called_name);
-    if !calls.any(is_plain) {
-        served.plugin("a plugin");
+    let Some(name) = javascript::origin(plugin) else {
+        return served.plugin("a plugin of the site's own");
+    };
+    if PLUGINS.effect(name) != Effect::Harmless {
+        served.review_names(&PLUGINS, [name]);
         served.mounts(plugin);
     }
-    if called_name(plugin).is_some_and(|name| name.to_lowercase().contains("blog")) {
+    if name.to_lowercase().contains("blog") {
         for route in ["blog/:page", "blog/tags/*", "blog/authors/*"] {
             served.unknown(route, "the blog plugin makes these routes");
         }

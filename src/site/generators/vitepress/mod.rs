@@ -1,23 +1,26 @@
 //! VitePress: `a`, `a.md` and `a.html` are one page, and `rewrites` moves pages before links are followed.
 
+mod menus;
 mod rewrites;
-
-use globset::{Glob, GlobSet};
-use unicode_normalization::UnicodeNormalization;
+mod settings;
 
 use crate::page::heading::Heading;
-use crate::page::{Dialect, LinkKind, Page};
+use crate::page::{Dialect, Link, LinkKind, Page};
+use crate::site::components::Library;
 use crate::site::description::Description;
 use crate::site::files::Files;
 use crate::site::generator::Generator;
 use crate::site::kind::{Kind, Marker, by_name};
 use crate::site::lookup::Lookup;
+use crate::site::navigation::Navigation;
+use crate::site::reach::Reach;
 use crate::site::served::Served;
 use crate::site::setup::Setup;
 use crate::site::target::{Request, Target};
-use crate::site::{plain, slug, url};
+use crate::site::url;
+use crate::site::{field_links, plain, slug};
 use crate::text::path;
-use rewrites::Rewrites;
+use settings::Settings;
 
 pub(super) const KIND: Kind = Kind {
     name: "vitepress",
@@ -27,63 +30,30 @@ pub(super) const KIND: Kind = Kind {
     open,
 };
 
-const PLAIN_COMPONENTS: [&str; 5] = [
-    "Badge",
-    "ClientOnly",
-    "VPTeamMembers",
-    "VPButton",
-    "VPImage",
+/// The frontmatter that the default theme draws as links.
+const LINK_FIELDS: [&[&str]; 4] = [
+    &["hero", "actions", "link"],
+    &["features", "link"],
+    &["prev", "link"],
+    &["next", "link"],
 ];
 
 struct VitePress {
-    root: String,
-    public: String,
-    base: String,
-    excluded: GlobSet,
-    rewrites: Rewrites,
-    has_own_slugs: bool,
+    settings: Settings,
 }
 
 fn open(setup: &mut Setup) -> Box<dyn Generator> {
-    let config = setup.script(&[".vitepress/config", ".vitepress/config/index"]);
-    let source_folder = setup.setting(&config, "srcDir", ".");
-    let root = setup.path(&source_folder);
-    let public = config.at(&["vite", "publicDir"]).text().unwrap_or("public");
-    let excluded = config
-        .get("srcExclude")
-        .texts()
-        .filter_map(|glob| Glob::new(glob).ok());
-    let anchor_options = config.at(&["markdown", "anchor"]);
-    Box::new(VitePress {
-        public: path::join(&root, public).unwrap_or_default(),
-        base: url::of(&[config.get("base").text().unwrap_or_default()]),
-        excluded: GlobSet::new(excluded).unwrap_or_default(),
-        rewrites: Rewrites::of(config.get("rewrites")),
-        has_own_slugs: anchor_options.entry("slugify").is_some(),
-        root,
-    })
-}
-
-fn slug(text: &str) -> String {
-    let text: String = text
-        .nfkd()
-        .filter(|c| !matches!(c, '\u{300}'..='\u{36F}' | '\0'..='\u{1F}'))
-        .collect();
-    let slug = slug::hyphenated(&text, |c| {
-        c.is_whitespace() || c.is_ascii_punctuation() || "“”‘’".contains(c)
-    })
-    .to_lowercase();
-    if slug.starts_with(|c: char| c.is_ascii_digit()) {
-        format!("_{slug}")
-    } else {
-        slug
+    let settings = Settings::read(setup);
+    if settings.rewrites.are_computed {
+        setup.doubt(&[Reach::MovedRoutes], "the site's `rewrites` are computed");
     }
+    Box::new(VitePress { settings })
 }
 
 impl VitePress {
     fn locate(&self, from: &str, name: &str) -> Option<String> {
         match name.strip_prefix('@') {
-            Some(rest) => path::join(&self.root, rest),
+            Some(rest) => path::join(&self.settings.root, rest),
             None => path::join(path::parent(from), name),
         }
     }
@@ -91,19 +61,26 @@ impl VitePress {
     /// A file that Vite bundles, from the page's folder or from the root.
     fn bundled(&self, request: Request, lookup: &Lookup) -> Target {
         if request.is_rooted() {
-            return lookup.file(path::join(&self.root, request.path));
+            return lookup.file(path::join(&self.settings.root, request.path));
         }
         lookup.beside(request)
     }
 
     fn by_url(&self, request: Request, lookup: &Lookup) -> Target {
         let requested = url::requested(request).unwrap_or_default();
-        let url = match url::without_base(&self.base, &requested) {
+        let url = match url::without_base(&self.settings.base, &requested) {
             // Raw HTML gets no base, so authors write it there.
             Some(unbased) if request.is_html() => unbased,
             _ => &requested,
         };
         let is_folder = matches!(path::file_name(request.path), "" | "." | "..");
+        // VitePress knows this name in any letter case.
+        let front_page = path::child(path::parent(url), "index.md");
+        let url = if url.eq_ignore_ascii_case(&front_page) {
+            &front_page
+        } else {
+            url
+        };
         let bare = url
             .strip_suffix(".md")
             .or_else(|| url.strip_suffix(".html"))
@@ -114,14 +91,15 @@ impl VitePress {
         } else {
             bare
         };
-        let source = || match lookup.file([format!("{}.md", path::child(&self.root, route))]) {
-            // The file is there, but a rewrite or `srcExclude` takes it from this URL.
-            Target::File(_) if !self.rewrites.are_computed => Target::missing(),
-            target => target,
-        };
+        let source =
+            || match lookup.file([format!("{}.md", path::child(&self.settings.root, route))]) {
+                // The file is there, but a rewrite or `srcExclude` takes it from this URL.
+                Target::File(_) if !self.settings.rewrites.are_computed => Target::missing(),
+                target => target,
+            };
         let target = lookup
             .route(route)
-            .or(|| lookup.asset(std::slice::from_ref(&self.public), url))
+            .or(|| lookup.asset(std::slice::from_ref(&self.settings.public), url))
             .or(source)
             .at_url(url);
         let lacks_slash = bare == url && target.is_missing() && !lookup.route(&index).is_missing();
@@ -134,11 +112,11 @@ impl VitePress {
 
 impl Generator for VitePress {
     fn claim(&self, page: &str) -> Option<&str> {
-        let inside = path::within(&self.root, page)?;
-        if self.excluded.is_match(inside) {
+        let inside = path::within(&self.settings.root, page)?;
+        if self.settings.excluded.is_match(inside) {
             return None;
         }
-        Some(&self.root)
+        Some(&self.settings.root)
     }
 
     fn dialect(&self, page: &str) -> Dialect {
@@ -149,16 +127,12 @@ impl Generator for VitePress {
     }
 
     fn heading_ids(&self, headings: &[Heading]) -> Vec<String> {
-        slug::ids_of_readings(slug::in_markdown(headings), slug)
-    }
-
-    fn knows_its_slugs(&self) -> bool {
-        !self.has_own_slugs
+        slug::vue_ids(headings)
     }
 
     fn describe(&self, path: &str, page: &Page, description: &mut Description) {
-        let inside = path::within(&self.root, path).unwrap_or(path);
-        let moved = self.rewrites.apply(inside);
+        let inside = path::within(&self.settings.root, path).unwrap_or(path);
+        let moved = self.settings.rewrites.apply(inside);
         let own = path::without_extension(moved.as_deref().unwrap_or(inside));
         description.urls.push(url::of(&[own]));
         for comment in &page.comments {
@@ -173,16 +147,18 @@ impl Generator for VitePress {
                 .anchors
                 .extend(slug::ids_of_readings(page.headings.iter(), slug::github));
         }
-        description.doubt_components(page, &PLAIN_COMPONENTS);
-        if page
-            .tags
-            .iter()
-            .any(|tag| tag.name.contains('-') || tag.attribute(":id").is_some())
-        {
-            description.doubt_all("a component there may add anchors");
+        if self.settings.may_slug_fragments {
+            description.doubt_spelling("VitePress 2 slugs the fragment of a link too");
         }
-        if self.has_own_slugs {
-            description.doubt_all("the site's configuration has its own slug function");
+    }
+
+    fn components(&self, _: &str) -> Option<&Library> {
+        Some(&self.settings.components)
+    }
+
+    fn read_links<'a>(&self, _: &str, page: &Page<'a>, links: &mut Vec<Link<'a>>) {
+        for keys in LINK_FIELDS {
+            links.extend(field_links::at(page, keys, LinkKind::Field));
         }
     }
 
@@ -200,22 +176,41 @@ impl Generator for VitePress {
             target = target.or(|| plain::resolve(request, lookup));
         }
         let is_alias = request.path.starts_with(['@', '~']);
-        let may_be_moved = self.rewrites.are_computed && request.kind != LinkKind::Image;
+        // `MovedRoutes` does not reach a link that is written as a file.
+        let may_be_moved = self.settings.rewrites.are_computed
+            && path::is_page(request.path)
+            && lookup
+                .routes
+                .has_one_ending_like(path::without_extension(request.path));
         target
             .or_unknown_if(is_alias, "Vite may resolve this alias")
             .or_unknown_if(may_be_moved, "the site's `rewrites` are computed")
     }
 
+    fn navigation(&self, lookup: &Lookup) -> Navigation {
+        let find = |path: &str| {
+            let request = Request {
+                from: "",
+                from_url: None,
+                kind: LinkKind::Field,
+                path: &url::decoded(path),
+            };
+            self.by_url(request, lookup)
+        };
+        menus::navigation(&self.settings.script, &find)
+    }
+
     fn served(&self, files: &dyn Files) -> Served {
-        let mut served = Served::by_host(files, &[&self.public]);
+        let mut served = Served::by_host(files, &[&self.settings.public]);
         served.build_products("");
         for template in files
-            .under(&self.root)
+            .under(&self.settings.root)
             .iter()
             .filter(|file| file.contains('[') && path::is_page(file))
         {
-            let route =
-                path::without_extension(path::within(&self.root, template).unwrap_or(template));
+            let route = path::without_extension(
+                path::within(&self.settings.root, template).unwrap_or(template),
+            );
             served.unknown(route, format!("{template} makes these routes"));
         }
         served

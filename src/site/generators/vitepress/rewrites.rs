@@ -1,4 +1,6 @@
-//! The `rewrites` setting, which serves a page under another path.
+//! The `rewrites` setting, which serves a page under another path. Its patterns are path-to-regexp's.
+
+use regex_lite::Regex;
 
 use crate::data::Node;
 
@@ -9,91 +11,119 @@ pub struct Rewrites {
 }
 
 struct Rule {
-    from: String,
+    from: Regex,
     to: String,
+}
+
+enum Token<'a> {
+    Text(&'a str),
+    Parameter {
+        /// A number for one that has none.
+        name: String,
+        pattern: &'a str,
+    },
+}
+
+fn tokens(mut rest: &str) -> Option<Vec<Token<'_>>> {
+    let mut tokens = Vec::new();
+    let mut unnamed = 0..;
+    while let Some(start) = rest.find([':', '(', '{']) {
+        tokens.push(Token::Text(&rest[..start]));
+        rest = &rest[start..];
+        let name = match rest.strip_prefix(':') {
+            Some(named) => {
+                let end = named.find(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+                let name;
+                (name, rest) = named.split_at(end.unwrap_or(named.len()));
+                name.to_owned()
+            }
+            None if rest.starts_with('(') => unnamed.next()?.to_string(),
+            None => return None,
+        };
+        let mut pattern = "[^/]+?";
+        if let Some(inside) = rest.strip_prefix('(') {
+            (pattern, rest) = inside.split_once(')')?;
+        }
+        if let Some(after) = rest.strip_prefix(['*', '+']) {
+            (pattern, rest) = (".+", after);
+        }
+        if rest.starts_with('?') {
+            return None;
+        }
+        tokens.push(Token::Parameter { name, pattern });
+    }
+    tokens.push(Token::Text(rest));
+    Some(tokens)
+}
+
+impl Rule {
+    fn new(from: &str, to: &str) -> Option<Self> {
+        let mut regex = String::new();
+        for token in tokens(from)? {
+            regex += &match token {
+                Token::Text(text) => regex_lite::escape(text),
+                Token::Parameter { name, pattern } => format!("(?<p{name}>{pattern})"),
+            };
+        }
+        let mut replacement = String::new();
+        for token in tokens(to)? {
+            replacement += &match token {
+                Token::Text(text) => text.replace('$', "$$"),
+                Token::Parameter { name, .. } => format!("${{p{name}}}"),
+            };
+        }
+        Some(Self {
+            from: Regex::new(&format!("^{regex}$")).ok()?,
+            to: replacement,
+        })
+    }
 }
 
 impl Rewrites {
     pub fn of(setting: &Node) -> Self {
-        let mut rules = Vec::new();
-        for entry in setting.entries() {
-            if let Some(to) = entry.node.text() {
-                rules.push(Rule {
-                    from: entry.key.clone(),
-                    to: to.to_owned(),
-                });
-            }
-        }
-        let is_regex = |rule: &Rule| rule.from.replace("(.*)", "").contains(['(', '{']);
+        let entries = setting.entries().iter();
+        let rules: Vec<Rule> = entries
+            .filter_map(|entry| Rule::new(&entry.key, entry.node.text()?))
+            .collect();
         Self {
-            are_computed: setting.has_computed_part() || rules.iter().any(is_regex),
+            are_computed: setting.is_computed() || rules.len() < setting.entries().len(),
             rules,
         }
     }
 
     pub fn apply(&self, page: &str) -> Option<String> {
-        self.rules
-            .iter()
-            .find_map(|rule| rewritten(page, &rule.from, &rule.to))
+        let rule = self.rules.iter().find(|rule| rule.from.is_match(page))?;
+        Some(rule.from.replace(page, &rule.to).into_owned())
     }
-}
-
-/// Applies one rule, in which `:name` is a segment, and `:name*` or `(.*)` is the rest.
-fn rewritten(page: &str, from: &str, to: &str) -> Option<String> {
-    let mut rest = page;
-    let mut result = to.to_owned();
-    for part in from.split('/') {
-        let takes_rest = part.ends_with(['*', '+', ')']);
-        let (value, after) = match rest.split_once('/') {
-            Some(halves) if !takes_rest => halves,
-            _ => (rest, ""),
-        };
-        if part.starts_with([':', '(']) {
-            let (parameter, suffix) = part.split_at(part.find(".md").unwrap_or(part.len()));
-            let value = value.strip_suffix(suffix)?;
-            if value.is_empty() {
-                return None;
-            }
-            result = filled(result, parameter, value);
-        } else if part != value {
-            return None;
-        }
-        rest = after;
-    }
-    if rest.is_empty() { Some(result) } else { None }
-}
-
-/// A destination may spell a parameter with or without its modifier.
-fn filled(destination: String, parameter: &str, value: &str) -> String {
-    let bare = parameter
-        .trim_end_matches("(.*)")
-        .trim_end_matches(['*', '+']);
-    for spelling in [parameter, &format!("{bare}*"), bare] {
-        if destination.contains(spelling) {
-            return destination.replacen(spelling, value, 1);
-        }
-    }
-    destination
 }
 
 #[cfg(test)]
 mod tests {
-    use super::rewritten;
+    use super::*;
+
+    fn rewritten(page: &str, from: &str, to: &str) -> Option<String> {
+        let rewrites = Rewrites {
+            rules: vec![Rule::new(from, to)?],
+            are_computed: false,
+        };
+        rewrites.apply(page)
+    }
 
     #[test]
     fn rewrites_fill_in_their_parameters() {
-        assert_eq!(
-            rewritten("en/a/b.md", "en/:rest*", ":rest*").as_deref(),
-            Some("a/b.md")
-        );
-        assert_eq!(
-            rewritten("pkg/x/src/a/b.md", "pkg/:name/src/(.*)", ":name/(.*)").as_deref(),
-            Some("x/a/b.md")
-        );
-        assert_eq!(
-            rewritten("pkg/x.md", "pkg/:name.md", ":name/index.md").as_deref(),
-            Some("x/index.md")
-        );
+        for [page, from, to, moved] in [
+            ["en/a/b.md", "en/:rest*", ":rest*", "a/b.md"],
+            [
+                "pkg/x/src/a/b.md",
+                "pkg/:name/src/(.*)",
+                ":name/(.*)",
+                "x/a/b.md",
+            ],
+            ["pkg/x.md", "pkg/:name.md", ":name/index.md", "x/index.md"],
+            ["a-b.md", ":topic-:part.md", ":topic/:part.md", "a/b.md"],
+        ] {
+            assert_eq!(rewritten(page, from, to).as_deref(), Some(moved));
+        }
         assert_eq!(rewritten("zh/a.md", "en/:rest*", ":rest*"), None);
     }
 }

@@ -5,8 +5,8 @@ mod menus;
 mod settings;
 
 use crate::page::heading::Heading;
-use crate::page::html::Tag;
 use crate::page::{Dialect, Link, LinkKind, Page};
+use crate::site::components::{Aliases, Framework, Library};
 use crate::site::description::Description;
 use crate::site::files::Files;
 use crate::site::generator::Generator;
@@ -32,17 +32,10 @@ pub(super) const KIND: Kind = Kind {
     open,
 };
 
-const PLAIN_COMPONENTS: [&str; 9] = [
-    "Badge",
-    "ClientOnly",
-    "CodeGroup",
-    "CodeGroupItem",
-    "NpmBadge",
-    "OutboundLink",
-    "RouteLink",
-    "RouterLink",
-    "VPIcon",
-];
+const FRAMEWORK: Framework = Framework {
+    components: "Badge ClientOnly CodeGroup CodeGroupItem NpmBadge OutboundLink RouteLink RouterLink VPIcon",
+    modules: &["vue", "@vuepress/"],
+};
 
 /// `vuepress.config` is a site of its own only where no `.vuepress` folder shows where the pages are.
 fn confirm<'a>(marker: &'a str, files: &dyn Files) -> Option<&'a str> {
@@ -56,11 +49,17 @@ fn confirm<'a>(marker: &'a str, files: &dyn Files) -> Option<&'a str> {
 
 struct VuePress {
     settings: Settings,
+    components: Library,
 }
 
 fn open(setup: &mut Setup) -> Box<dyn Generator> {
     Box::new(VuePress {
         settings: Settings::read(setup),
+        components: Library::new(
+            &FRAMEWORK,
+            Aliases::default(),
+            vec![setup.path(".vuepress")],
+        ),
     })
 }
 
@@ -81,7 +80,7 @@ impl Generator for VuePress {
     }
 
     fn heading_ids(&self, headings: &[Heading]) -> Vec<String> {
-        let mut ids = slug::ids_of_readings(slug::in_markdown(headings), slug::vue);
+        let mut ids = slug::vue_ids(headings);
         if self.settings.version == Version::Either {
             // Version 1 takes dashes for separators too.
             ids.extend(slug::ids_of_readings(slug::in_markdown(headings), |text| {
@@ -111,11 +110,13 @@ impl Generator for VuePress {
             let ids = slug::ids_of_readings(page.headings.iter(), slug::github);
             description.anchors.extend(ids);
         }
-        description.doubt_components(page, &PLAIN_COMPONENTS);
-        let is_vue = |it: &Tag| it.name.contains('-') || it.attribute(":id").is_some();
-        if page.tags.iter().any(is_vue) || page.frontmatter.get("layout").text().is_some() {
-            description.doubt_all("a component there may add anchors");
+        if page.frontmatter.get("layout").text().is_some() {
+            description.doubt_all("its layout may add anchors");
         }
+    }
+
+    fn components(&self, _: &str) -> Option<&Library> {
+        Some(&self.components)
     }
 
     fn read_links<'a>(&self, _: &str, page: &Page<'a>, links: &mut Vec<Link<'a>>) {
