@@ -47,6 +47,7 @@ mod report;
 
 mod audit;
 mod hook;
+mod server;
 mod setup;
 
 #[doc(hidden)]

@@ -24,6 +24,8 @@ pub struct Wanted {
     pub least: Severity,
     /// The analysis will be compared with another, so each page is sketched.
     pub compares: bool,
+    /// The analysis will be held against the disk later, so each page is stamped.
+    pub is_kept: bool,
     /// Counts pages as they are read.
     pub progress: Option<Arc<AtomicUsize>>,
 }
@@ -34,7 +36,15 @@ impl Wanted {
             scope: Vec::new(),
             least,
             compares: false,
+            is_kept: false,
             progress: None,
+        }
+    }
+
+    pub fn kept(self) -> Self {
+        Self {
+            is_kept: true,
+            ..self
         }
     }
 

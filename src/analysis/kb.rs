@@ -9,7 +9,7 @@ use crate::index::{Index, LinkGraph, PageId};
 use crate::page::Page;
 use crate::rules::{Facts, KbInput, Schemas};
 use crate::site::Site;
-use crate::workspace::{Root, Workspace};
+use crate::workspace::{Root, Stamp, Workspace};
 
 pub struct Analysis {
     pub(super) basis: Basis,
@@ -20,6 +20,8 @@ pub struct Analysis {
     pub(super) page_findings: Vec<Option<Box<PageFindings>>>,
     /// For each page of the index.
     pub(super) contents: Vec<Option<Box<PageContent>>>,
+    /// For each page of the index.
+    pub(super) stamps: Vec<Option<Box<Stamp>>>,
     pub(super) graph: LinkGraph,
 }
 
@@ -64,6 +66,7 @@ impl Analysis {
             facts,
             findings,
             contents,
+            stamps,
         } = basis.read_pages(known);
         let Workspace { tree, sites, .. } = &basis.workspace;
         let index = Index::new(records, tree.files().clone(), sites, tree);
@@ -76,6 +79,7 @@ impl Analysis {
             facts,
             page_findings: findings,
             contents,
+            stamps,
             graph,
         })
     }

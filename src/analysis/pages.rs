@@ -18,7 +18,7 @@ use crate::policy::Suppression;
 use crate::rules::{self, CHECKS, Facts, PageInput, RuleId, page_skipped};
 use crate::site::{Files, SiteId};
 use crate::text::{encoding, fingerprint, path};
-use crate::workspace::Workspace;
+use crate::workspace::{Stamp, Workspace};
 
 /// A file to read, and how.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -46,6 +46,8 @@ pub struct ReadPage {
     pub findings: Option<Box<PageFindings>>,
     /// Only in an analysis that `compares`.
     pub content: Option<Box<PageContent>>,
+    /// Only in an analysis that `is_kept`. Taken before the page was read.
+    pub stamp: Option<Box<Stamp>>,
 }
 
 /// Enough of a page to tell whether, and about how much, it has changed.
@@ -115,6 +117,7 @@ pub struct Pages {
     pub facts: Vec<Facts>,
     pub findings: Vec<Option<Box<PageFindings>>>,
     pub contents: Vec<Option<Box<PageContent>>>,
+    pub stamps: Vec<Option<Box<Stamp>>>,
 }
 
 impl Pages {
@@ -123,21 +126,23 @@ impl Pages {
         self.facts.push(page.facts);
         self.findings.push(page.findings);
         self.contents.push(page.content);
+        self.stamps.push(page.stamp);
     }
 
-    pub fn into_known(self) -> KnownPages {
+    fn pop(&mut self) -> Option<ReadPage> {
+        Some(ReadPage {
+            record: self.records.pop()?,
+            facts: self.facts.pop()?,
+            findings: self.findings.pop()?,
+            content: self.contents.pop()?,
+            stamp: self.stamps.pop()?,
+        })
+    }
+
+    pub fn into_known(mut self) -> KnownPages {
         let mut known = KnownPages::default();
-        let rest = self.facts.into_iter().zip(self.findings).zip(self.contents);
-        for (record, ((facts, findings), content)) in self.records.into_iter().zip(rest) {
-            known.insert(
-                Reading::of(&record),
-                ReadPage {
-                    record,
-                    facts,
-                    findings,
-                    content,
-                },
-            );
+        while let Some(page) = self.pop() {
+            known.insert(Reading::of(&page.record), page);
         }
         known
     }
@@ -217,8 +222,9 @@ impl Basis {
             let read: Vec<ReadPage> = work
                 .map_init(
                     || Vec::with_capacity(BUFFER_BYTES),
-                    |buffer, (reading, reused)| {
-                        reused.unwrap_or_else(|| self.read_page(reading, buffer))
+                    |buffer, (reading, reused)| match reused {
+                        Some(page) if self.is_current(&page) => page,
+                        _ => self.read_page(reading, buffer),
                     },
                 )
                 .collect();
@@ -226,11 +232,25 @@ impl Basis {
         }
     }
 
+    fn stamp(&self, file: &str) -> Option<Stamp> {
+        if !self.wanted.is_kept {
+            return None;
+        }
+        self.root().storage.stamp(&self.workspace.tree.path(file))
+    }
+
+    /// An analysis that is not kept is told of every change instead.
+    fn is_current(&self, page: &ReadPage) -> bool {
+        let is_unchanged = |stamp: &Stamp| self.stamp(&page.record.path) == Some(*stamp);
+        !self.wanted.is_kept || page.stamp.as_deref().is_some_and(is_unchanged)
+    }
+
     pub fn read_page(&self, reading: &Reading, buffer: &mut Vec<u8>) -> ReadPage {
         if let Some(count) = &self.wanted.progress {
             count.fetch_add(1, Relaxed);
         }
         let file = self.workspace.tree.path(&reading.file);
+        let stamp = self.stamp(&reading.file).map(Box::new);
         let parsed = isolated("the parser", || {
             Ok(match self.root().storage.read_listed(&file, buffer) {
                 Ok(()) => self.parse(reading, buffer),
@@ -238,7 +258,7 @@ impl Basis {
             })
         });
         let mut unread = match parsed {
-            Ok(Ok(page)) => return page,
+            Ok(Ok(page)) => return ReadPage { stamp, ..page },
             Ok(Err(cause)) => self.unread(reading, &self.root().storage.head(&file), *cause),
             Err(panic) => self.unread(reading, "", RuleFault::skipped(panic)),
         };
@@ -257,12 +277,14 @@ impl Basis {
             collections: &self.collections_of(reading),
             schemas: &self.schemas,
             today: self.today,
+            has_translations: self.root().config.translations.is_some(),
         };
         let is_checked = *role == Role::Member && self.is_in_scope(file);
         Ok(ReadPage {
             record: PageRecord::new(file, &page, sites, *site, *role),
             facts: Facts::of(&input),
             content: self.wanted.compares.then(|| PageContent::of(&page)),
+            stamp: None,
             findings: if is_checked {
                 self.check_page(&input)
             } else {
@@ -314,6 +336,7 @@ impl Basis {
             facts: Facts::unread(&self.collections_of(reading)),
             findings: Some(Box::new(findings)),
             content: None,
+            stamp: None,
         }
     }
 }

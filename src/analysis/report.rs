@@ -114,20 +114,31 @@ impl Analysis {
         })
     }
 
+    /// The name of a finding's file, from the repository.
+    pub fn file_of(&self, finding: &Finding) -> String {
+        path::join(&self.root().folder, &finding.path).unwrap_or_default()
+    }
+
+    /// Gives findings the help and the fixes that take a search.
+    pub fn advise(&self, findings: &mut [Finding]) {
+        let kb = self.view();
+        findings.par_iter_mut().with_min_len(8).for_each(|finding| {
+            if let Some(advice) = rules::advice(&kb, &self.file_of(finding), finding) {
+                finding.take_advice(advice);
+            }
+        });
+    }
+
     /// Sources are not kept, so this reads the findings' one file again.
     fn describe(&self, findings: &mut [Finding]) {
         let tree = &self.workspace().tree;
-        let file = path::join(&tree.root.folder, &findings[0].path).unwrap_or_default();
-        let kb = self.view();
-        let real_name = tree.real_name(&file).map(|name| tree.root.local(&name));
-        findings.par_iter_mut().with_min_len(8).for_each(|finding| {
-            if let Some(advice) = rules::advice(&kb, &file, finding) {
-                finding.take_advice(advice);
+        let file = self.file_of(&findings[0]);
+        self.advise(findings);
+        if let Some(name) = tree.real_name(&file) {
+            for finding in findings.iter_mut() {
+                finding.path = tree.root.local(&name);
             }
-            if let Some(name) = &real_name {
-                finding.path.clone_from(name);
-            }
-        });
+        }
         if findings.iter().any(|finding| finding.fault.span.is_some()) {
             let bytes = tree
                 .root

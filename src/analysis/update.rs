@@ -39,6 +39,11 @@ impl Analysis {
         self.reopen(&names)
     }
 
+    /// Finds out by itself what has changed on the disk. The analysis must be one that `is_kept`.
+    pub fn refresh(&mut self) -> Result<()> {
+        self.reopen(&BTreeSet::new())
+    }
+
     /// The pages as they now are, if nothing changed but their links, anchors and faults.
     fn as_plain_edits(&self, names: &BTreeSet<String>) -> Option<Vec<EditedPage>> {
         let is_read_twice = self
@@ -81,6 +86,7 @@ impl Analysis {
             self.facts[id.position()] = now.facts;
             self.page_findings[id.position()] = now.findings;
             self.contents[id.position()] = now.content;
+            self.stamps[id.position()] = now.stamp;
         }
         isolated("resolving links", || {
             let resolver = self.basis.resolver(&self.index);
@@ -99,6 +105,7 @@ impl Analysis {
                 facts: take(&mut self.facts),
                 findings: take(&mut self.page_findings),
                 contents: take(&mut self.contents),
+                stamps: take(&mut self.stamps),
             };
             known = pages.into_known();
             known.retain(|reading, _| !changed.contains(&reading.file));

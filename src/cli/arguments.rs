@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
 
 use crate::finding::Severity;
 use crate::report::Format;
@@ -41,7 +41,7 @@ pub struct NormalizePunctuation {
 #[command(name = "validate_kb", version)]
 pub struct ValidateKb {
     /// Read a hook payload on stdin, and answer in JSON
-    #[arg(long, conflicts_with_all = ["paths", "format", "fail_on", "statistics", "no_baseline", "config", "since"])]
+    #[arg(long, conflicts_with_all = ["paths", "format", "fail_on", "statistics", "no_baseline", "config", "since", "fixing"])]
     pub hook: bool,
     /// With --hook, do nothing without a kbcheck.toml
     #[arg(long, requires = "hook")]
@@ -62,6 +62,12 @@ pub enum Command {
     RenameHeading(super::rename_heading::Arguments),
     /// List what points to a page or heading, and what it points to
     Links(super::links::Arguments),
+    /// Run the language server for an editor
+    Server {
+        /// Talk on stdin and stdout, as it does in any case
+        #[arg(long)]
+        stdio: bool,
+    },
     /// Write a config, a schema, a baseline and the hook wiring
     Init(Init),
     /// Accept today's blocking findings, so that only new ones block
@@ -103,6 +109,7 @@ pub enum Hook {
 }
 
 #[derive(Args)]
+#[command(group(ArgGroup::new("fixing").multiple(true)))]
 pub struct Check {
     /// Files or folders to report on. Links are resolved against the whole knowledge base [default: all of it]
     #[arg(value_name = "PATH")]
@@ -112,6 +119,15 @@ pub struct Check {
     /// Report only what is new since the merge base with this git revision, uncommitted work included
     #[arg(long, value_name = "REV")]
     pub since: Option<String>,
+    /// Apply the fixes that are certain, then report what is left
+    #[arg(long, group = "fixing")]
+    pub fix: bool,
+    /// Write nothing; print the fixes as a unified diff, and exit 1 if there are any
+    #[arg(long, group = "fixing", conflicts_with_all = ["format", "statistics"])]
+    pub diff: bool,
+    /// With --fix or --diff, take the guesses too
+    #[arg(long, requires = "fixing")]
+    pub unsafe_fixes: bool,
     /// Also show the findings that the baseline accepts
     #[arg(long)]
     pub no_baseline: bool,

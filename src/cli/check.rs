@@ -4,10 +4,12 @@ use std::path::PathBuf;
 
 use super::arguments::{Audit, Check, Output};
 use super::selection::{self, working_directory};
-use super::{Exit, all_rules, output};
+use super::{Exit, all_rules, fix, output, repair};
 use crate::analysis::{Analysis, Before, Report, Wanted};
+use crate::edit;
 use crate::error::{Error, Result};
 use crate::finding::{Finding, Severity};
+use crate::repair::{Past, add_fixes_from_git};
 use crate::report::{self, Style};
 use crate::workspace::git::Revision;
 use crate::workspace::{self, Root};
@@ -46,10 +48,23 @@ impl Chosen {
 }
 
 pub fn check(arguments: &Check) -> Result<Exit> {
+    if arguments.diff {
+        fix::show(arguments)
+    } else if arguments.fix {
+        Ok(fix::apply(arguments)?.max(report(arguments)?))
+    } else {
+        report(arguments)
+    }
+}
+
+fn report(arguments: &Check) -> Result<Exit> {
     let cwd = working_directory()?;
     let mut report = Report::default();
     for selected in selection::kbs(&arguments.paths, arguments.config.as_deref())? {
         selected.warn_of_non_pages(&cwd);
+        if edit::is_unfinished(&selected.root) {
+            output::warn(&format!("warning: {}", repair::UNFINISHED));
+        }
         let wanted = Wanted {
             scope: selected.scope,
             compares: arguments.since.is_some(),
@@ -66,7 +81,10 @@ pub fn check(arguments: &Check) -> Result<Exit> {
             )
         })?;
         for analysis in analyses {
-            let chosen = Chosen::of(&analysis, arguments)?;
+            let mut chosen = Chosen::of(&analysis, arguments)?;
+            if arguments.since.is_some() {
+                add_fixes_from_git(&analysis, &mut chosen.findings, Past::RecentCommits);
+            }
             let own = Report {
                 accepted: chosen.accepted,
                 inherited: chosen.inherited,

@@ -7,6 +7,7 @@ mod arguments;
 mod baseline;
 mod check;
 mod filter;
+mod fix;
 mod fmt;
 mod hooks;
 mod init;
@@ -33,7 +34,7 @@ use crate::hook::normalize::Extent;
 use crate::report::reference;
 use crate::text::nearest::nearest;
 use crate::text::quoted;
-use crate::{audit, rules};
+use crate::{audit, rules, server};
 use arguments::{Command, Fmt, Kbcheck, NormalizePunctuation, ValidateKb};
 use output::print;
 
@@ -58,6 +59,10 @@ pub fn kbcheck() -> ExitCode {
                 Command::Mv(arguments) => mv::run(&arguments),
                 Command::RenameHeading(arguments) => rename_heading::run(&arguments),
                 Command::Links(arguments) => links::run(&arguments),
+                Command::Server { .. } => Ok(match server::run() {
+                    server::Ending::Orderly => Exit::Success,
+                    server::Ending::Abrupt => Exit::Failure,
+                }),
                 Command::Rules => print(&format!(
                     "{}\nRules of `kbcheck audit`:\n{}",
                     reference::list(&page_rules()),

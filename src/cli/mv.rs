@@ -8,7 +8,7 @@ use super::selection::working_directory;
 use super::{Exit, repair};
 use crate::edit::Moves;
 use crate::error::{Error, Result};
-use crate::repair::plan_moves;
+use crate::repair::{OldUrls, plan_moves};
 use crate::text::nfc;
 use crate::workspace;
 
@@ -22,6 +22,9 @@ pub struct Arguments {
     /// Show the changes as a diff, and write nothing
     #[arg(long)]
     dry_run: bool,
+    /// Redirect the old URL of each page, in the site's own way
+    #[arg(long)]
+    redirect: bool,
 }
 
 /// Resolves the folders above a path. Its last step stays as typed: it may be a symlink, or differ
@@ -94,6 +97,11 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         };
         moves.add(from, to);
     }
-    let plan = plan_moves(&analysis, moves)?;
+    let old_urls = if arguments.redirect {
+        OldUrls::Redirect
+    } else {
+        OldUrls::Drop
+    };
+    let plan = plan_moves(&analysis, moves, old_urls)?;
     repair::carry_out(analysis.root(), &plan, arguments.dry_run)
 }

@@ -44,6 +44,13 @@ pub fn kbs(paths: &[PathBuf], config: Option<&Path>) -> Result<Vec<SelectedKb>> 
 }
 
 impl SelectedKb {
+    /// The root stands for everything, since a site's navigation may lie outside it.
+    pub fn holds(&self, file: &Path) -> bool {
+        let covers =
+            |scope: &PathBuf| file.starts_with(scope) || self.root.path().starts_with(scope);
+        self.scope.is_empty() || self.scope.iter().any(covers)
+    }
+
     /// Says so when a path that was named holds nothing that we read.
     pub fn warn_of_non_pages(&self, cwd: &Path) {
         let tree = Tree::unwalked(&self.root);

@@ -1,5 +1,6 @@
 //! YAML, TOML, JSON and the literal parts of JavaScript, read into one tree with byte spans.
 
+pub mod insert;
 pub mod javascript;
 pub mod json;
 pub mod simple_yaml;

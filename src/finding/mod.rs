@@ -117,6 +117,11 @@ impl Finding {
         }
     }
 
+    pub(crate) fn has_certain_fix(&self) -> bool {
+        let fix = self.fault.fix.as_ref();
+        fix.is_some_and(|fix| fix.safety == Safety::Certain)
+    }
+
     pub(crate) fn key(&self) -> FindingKey {
         FindingKey::new(&self.path, self.rule, &self.fault.subject)
     }

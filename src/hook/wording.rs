@@ -6,11 +6,13 @@ use std::path::{Path, PathBuf};
 use super::kbs::Judged;
 use crate::error::Result;
 use crate::finding::Finding;
-use crate::repair;
+use crate::repair::{self, Past};
 use crate::text::{counted, path, printable, secret, shorten};
 use crate::workspace::{self, Root};
 
 const MOST_UNITS: usize = 4000;
+/// Searching for the fixes of more findings would hold the agent up.
+const MOST_SEARCHED: usize = 1000;
 
 /// Clients measure what we send in UTF-16 units.
 pub fn units(text: &str) -> usize {
@@ -72,13 +74,17 @@ impl Listing {
         }
     }
 
-    pub fn add(&mut self, judged: &Judged, findings: Vec<Finding>) -> Result<()> {
+    pub fn add(&mut self, judged: &Judged, mut findings: Vec<Finding>) -> Result<()> {
         self.has_older_findings |= judged.has_older_findings();
         if findings.is_empty() {
             return Ok(());
         }
         self.count += findings.len();
-        self.fixable += repair::count_certain(&judged.analysis, &findings);
+        if findings.len() <= MOST_SEARCHED {
+            repair::add_fixes_from_git(&judged.analysis, &mut findings, Past::Uncommitted);
+            judged.analysis.advise(&mut findings);
+        }
+        self.fixable += findings.iter().filter(|it| it.has_certain_fix()).count();
         self.is_of_change &= judged.is_compared;
         self.described
             .extend(judged.describe_worst(findings, &self.cwd)?);

@@ -35,7 +35,7 @@ impl WholePage<'_> {
             "that page includes a file that could not be read"
         } else if self.parts.len() > 1 && unnumbered.is_some_and(|anchor| self.has(anchor)) {
             "repeated headings are numbered across included files"
-        } else if fragment.starts_with(['!', '/']) {
+        } else if fragment.starts_with(['!', '/']) || is_data(fragment) {
             "a script reads that fragment"
         } else if is_line_range(fragment) {
             "it names lines, which only a source view shows"
@@ -49,6 +49,11 @@ impl WholePage<'_> {
         };
         Some(reason.to_owned())
     }
+}
+
+/// Longer than any heading.
+fn is_data(fragment: &str) -> bool {
+    fragment.len() > 200 && fragment.is_ascii()
 }
 
 /// `L10`, `L2-L4` or `L2C1-L3C5`.

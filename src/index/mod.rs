@@ -21,3 +21,4 @@ pub use graph::{FailedLink, LinkGraph, Reference};
 pub use pages::Index;
 pub use record::{PageId, PageRecord, Role, StoredLink};
 pub use resolver::{Resolver, Verdict};
+pub use suggest::Suggestion;

@@ -113,7 +113,7 @@ impl Index {
         self.page_of(self.files.id(file)?)
     }
 
-    pub(super) fn page_of(&self, file: FileId) -> Option<PageId> {
+    pub fn page_of(&self, file: FileId) -> Option<PageId> {
         self.page_of_file[file.position()]
     }
 

@@ -170,6 +170,11 @@ impl PageRecord {
         (0..self.links.len()).map(|number| self.link(number))
     }
 
+    /// Sorted.
+    pub fn anchors(&self) -> impl Iterator<Item = &str> {
+        self.anchors.iter()
+    }
+
     pub(super) fn urls(&self) -> impl Iterator<Item = &str> {
         self.all_urls.iter().take(self.served_urls)
     }

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use super::record::{PageId, StoredLink};
 use super::resolver::Resolver;
+use crate::finding::Safety;
 use crate::page::LinkKind;
 use crate::site::{Missing, SiteId, decoded};
 use crate::text::nearest::{neighbours, within_distance};
@@ -99,6 +100,12 @@ fn overlap(one: &str, other: &str) -> bool {
         && (long.starts_with(short) || long.ends_with(short))
 }
 
+/// Another destination for a link.
+pub struct Suggestion {
+    pub text: String,
+    pub safety: Safety,
+}
+
 impl<'a> Resolver<'a> {
     /// The destination that the author most likely meant, written as they wrote theirs.
     pub fn suggest_destination(
@@ -106,7 +113,7 @@ impl<'a> Resolver<'a> {
         from: PageId,
         link: &StoredLink,
         missing: &Missing,
-    ) -> Option<String> {
+    ) -> Option<Suggestion> {
         const MOST_TRIES: usize = 3;
         let destination = link.destination();
         let written = nfc(&decoded(destination.path)).into_owned();
@@ -126,19 +133,29 @@ impl<'a> Resolver<'a> {
             .or(missing.tried.first())
             .unwrap_or(&written);
         let extension = path::extension(&page.path).unwrap_or("md");
-        let mut suggestion = self
-            .similar_files(page.site, &written, wanted, extension)
-            .into_iter()
-            .filter(|file| *file != page.path)
+        let mut files = self.similar_files(page.site, &written, wanted, extension);
+        files.retain(|file| *file != page.path);
+        let mut spellings = files
+            .iter()
             .take(MOST_TRIES)
-            .find_map(|file| self.spell(from, link.kind, &written, file))?;
+            .filter_map(|file| self.spell(from, link.kind, &written, file));
+        let best = spellings.next()?;
+        let bare = |path: &str| path.trim_end_matches('/').to_lowercase();
+        let has_other_case = |path: &String| bare(path) == bare(&written);
+        let is_only_match = has_other_case(&best) && !spellings.any(|other| has_other_case(&other));
+        let mut text = best;
         if link.kind != LinkKind::Wiki {
-            suggestion = suggestion.replace(' ', "%20");
+            text = text.replace(' ', "%20");
         }
         if !destination.fragment.is_empty() {
-            suggestion.extend(["#", destination.fragment]);
+            text.extend(["#", destination.fragment]);
         }
-        Some(suggestion)
+        let safety = if is_only_match {
+            Safety::Certain
+        } else {
+            Safety::Guess
+        };
+        Some(Suggestion { text, safety })
     }
 
     /// Files whose name is, or nearly is, the one in `written`. Those nearest to the `wanted` path come first.
@@ -176,7 +193,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// A way to name `file` that works from the page, as near to the style of `written` as can be.
-    fn spell(&self, from: PageId, kind: LinkKind, written: &str, file: &str) -> Option<String> {
+    pub fn spell(&self, from: PageId, kind: LinkKind, written: &str, file: &str) -> Option<String> {
         let mut relative = path::relative(path::parent(&self.index[from].path), file);
         if written.starts_with('.') && !relative.starts_with("../") {
             relative.insert_str(0, "./");

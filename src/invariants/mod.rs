@@ -134,6 +134,7 @@ impl<'a> Repository<'a> {
         let schemas = Schemas::compile(config.schemas(), &|_| Ok(None)).expect("there are none");
         let (collections, today) = (&config.collections_of(path), jiff::civil::date(2026, 6, 1));
         let input = PageInput {
+            has_translations: true,
             path,
             page: &page,
             collections,

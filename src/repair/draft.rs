@@ -14,7 +14,7 @@ use crate::config::BASELINE_NAME;
 use crate::edit::{ChangeSet, FileChange, Moves};
 use crate::error::{Error, Result};
 use crate::finding::{Finding, FindingKey, Severity, Tally};
-use crate::text::{Edit, counted, path};
+use crate::text::{Edit, apply, counted, path};
 
 pub struct Draft<'a> {
     pub before: &'a Analysis,
@@ -84,6 +84,41 @@ impl<'a> Draft<'a> {
         file.edits
             .extend(edits.iter().map(|edit| (edit.span.start, edit.clone())));
         Ok(true)
+    }
+
+    pub fn fix(&mut self, name: &str, edits: &[Edit]) -> Result<()> {
+        if !self.before.workspace().tree.is_symlink(name) && self.edit(name, edits)? {
+            self.repaired += 1;
+        }
+        Ok(())
+    }
+
+    /// Makes one more change to a file, at its place in the text as it is edited so far. False if
+    /// `edit_in` finds none.
+    pub fn revise(&mut self, name: &str, edit_in: impl Fn(&str) -> Option<Edit>) -> Result<bool> {
+        let file = self.file(name)?;
+        let edited = apply(&file.source, file.edits.values());
+        let Some(edit) = edit_in(&edited) else {
+            return Ok(false);
+        };
+        let whole = Edit {
+            span: 0..file.source.len(),
+            text: apply(&edited, [&edit]),
+        };
+        file.edits = BTreeMap::from([(0, whole)]);
+        Ok(true)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.files.values().all(|file| file.edits.is_empty())
+    }
+
+    /// By each file's name after the moves, and then by where they start.
+    pub fn into_edits(self) -> BTreeMap<String, BTreeMap<usize, Edit>> {
+        let files = self.files.into_iter();
+        files
+            .map(|(name, file)| (self.renames.after(&name), file.edits))
+            .collect()
     }
 
     pub fn set_path(&mut self, reference: &Reference, plain: &str) -> Result<()> {
@@ -182,13 +217,19 @@ impl<'a> Draft<'a> {
         FindingKey::new(&page, &key.rule, subject.unwrap_or(&key.subject))
     }
 
-    /// The plan, unless `trial`, which is up to date, has a blocking finding that the KB does not have now.
-    pub fn finish(self, trial: &Analysis) -> Result<Plan> {
+    /// The blocking findings that `trial`, which is up to date, has and the KB does not have now.
+    pub fn added_findings(&self, trial: &Analysis) -> Result<Vec<Finding>> {
         let old = self.before.findings()?;
         let old = old.iter().filter(|finding| finding.severity.blocks());
         let mut known: Tally = old.map(|finding| self.key_after(&finding.key())).collect();
         let mut added = trial.findings()?;
         added.retain(|finding| finding.severity.blocks() && !known.take(&finding.key()));
+        Ok(added)
+    }
+
+    /// The plan, unless it adds a blocking finding.
+    pub fn finish(self, trial: &Analysis) -> Result<Plan> {
+        let added = self.added_findings(trial)?;
         if !added.is_empty() {
             return Err(refusal(trial, added));
         }
@@ -217,7 +258,7 @@ impl<'a> Draft<'a> {
 }
 
 /// Says which blocking findings a change would add.
-pub fn refusal(trial: &Analysis, mut added: Vec<Finding>) -> Error {
+fn refusal(trial: &Analysis, mut added: Vec<Finding>) -> Error {
     const MOST_SHOWN: usize = 3;
     let count = counted(added.len(), "blocking finding");
     added.truncate(MOST_SHOWN);

@@ -141,7 +141,7 @@ pub fn outgoing(analysis: &Analysis, file: &str, anchor: Option<&str>) -> Result
     Ok(found)
 }
 
-pub(super) fn source_of(analysis: &Analysis, file: &str) -> Result<String> {
+pub fn source_of(analysis: &Analysis, file: &str) -> Result<String> {
     let tree = &analysis.workspace().tree;
     let source = tree.root.storage.text(&tree.path(file));
     source.map_err(|cause| Error::at(tree.root.local(file), cause))

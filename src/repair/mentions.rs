@@ -90,17 +90,19 @@ impl Survey {
 impl<'a> Search<'a> {
     pub fn new<'t>(analysis: &'a Analysis, targets: impl Iterator<Item = &'t str>) -> Self {
         let kb = analysis.view();
+        let entries = kb.graph.navigation_entries();
+        let navigation_files: FxHashSet<&str> = entries.map(|entry| entry.file.as_str()).collect();
         let mut front_pages: Vec<PageId> = kb.index.members().map(|(id, _)| id).collect();
+        front_pages.retain(|&id| !navigation_files.contains(kb.index[id].path.as_str()));
         front_pages.sort_by_key(|&id| (kb.index[id].site, kb.index[id].path.matches('/').count()));
         front_pages.dedup_by_key(|id| kb.index[*id].site);
         front_pages.retain(|&id| kb.resolver.sites.is_claimed(&kb.index[id].path));
-        let entries = kb.graph.navigation_entries();
         let mut search = Self {
             tree: &analysis.workspace().tree,
             names: FxHashSet::default(),
             addresses: Default::default(),
             front_pages,
-            navigation_files: entries.map(|entry| entry.file.as_str()).collect(),
+            navigation_files,
             kb,
         };
         for file in targets {

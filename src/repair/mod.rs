@@ -5,29 +5,28 @@
 //! a reference might name its target, and the site's own resolver says which of them work.
 
 mod draft;
+mod fixes;
 mod forms;
 mod heading;
+mod history;
 mod links;
 mod mentions;
+mod moved;
 mod moving;
 mod outline;
 mod plan;
+mod redirects;
 mod reference;
 mod relocation;
 mod request;
+mod reworded;
 mod tokens;
 mod translations;
 
+pub use fixes::{add_fixes_from_git, plan_fixes};
 pub use heading::plan_rewording;
-pub use links::{Connection, incoming, outgoing};
-pub use moving::plan_moves;
+pub use history::Past;
+pub use links::{Connection, incoming, outgoing, source_of};
+pub use moving::{OldUrls, plan_moves};
+pub use outline::Outline;
 pub use plan::Plan;
-
-use crate::analysis::Analysis;
-use crate::finding::{Finding, Safety};
-
-/// How many of these findings of the analysis `kbcheck check --fix` would repair.
-pub fn count_certain(_analysis: &Analysis, findings: &[Finding]) -> usize {
-    let fixes = findings.iter().filter_map(|found| found.fault.fix.as_ref());
-    fixes.filter(|fix| fix.safety == Safety::Certain).count()
-}

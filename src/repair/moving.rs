@@ -3,6 +3,8 @@
 //! Navigation and includes go first, since they decide which pages a site builds and where the links of
 //! an included page start. Links follow. Last, the whole is checked against the KB as it is now.
 
+use std::collections::BTreeMap;
+
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -10,19 +12,26 @@ use super::draft::Draft;
 use super::mentions::{Mention, Search, Survey};
 use super::plan::Plan;
 use super::reference::{Reading, Reference, is_internal};
-use super::relocation::{Need, Relocation};
-use super::{request, translations};
+use super::relocation::{Need, Relocation, Renames};
+use super::{redirects, request, translations};
 use crate::analysis::Analysis;
 use crate::edit::Moves;
 use crate::error::{Error, Result};
 use crate::index::{PageId, Verdict};
 use crate::rules::KbInput;
-use crate::text::{path, quoted};
+use crate::text::{Edit, path, quoted};
 
 const NO_SPELLING: &str = "no way to write it is known to work";
 
+/// What becomes of the URLs of moved pages.
+#[derive(Clone, Copy, PartialEq)]
+pub enum OldUrls {
+    Drop,
+    Redirect,
+}
+
 /// `analysis` must be of the whole KB. A path in `moves` has no symlink above its last step.
-pub fn plan_moves(analysis: &Analysis, moves: Moves) -> Result<Plan> {
+pub fn plan_moves(analysis: &Analysis, moves: Moves, old_urls: OldUrls) -> Result<Plan> {
     let tree = &analysis.workspace().tree;
     let renames = request::renames(tree, &moves)?;
     let survey = Survey::of(tree);
@@ -54,9 +63,26 @@ pub fn plan_moves(analysis: &Analysis, moves: Moves) -> Result<Plan> {
     draft.retry(&mut trial)?;
     check_links(&draft, &trial)?;
 
+    if old_urls == OldUrls::Redirect {
+        notes.extend(redirects::add(&mut draft, &trial)?);
+        draft.retry(&mut trial)?;
+    }
     notes.extend(translations::left_behind(&analysis.view(), &renames));
     let plan = draft.finish(&trial)?;
     Ok(Plan { notes, ..plan })
+}
+
+/// What a move needs in navigation and links, with none of a plan's checks.
+pub(super) fn edits_to_links(
+    analysis: &Analysis,
+    moves: Moves,
+    renames: &Renames,
+) -> Result<BTreeMap<String, BTreeMap<usize, Edit>>> {
+    let mut draft = Draft::new(analysis, moves, renames);
+    let mut trial = draft.trial()?;
+    follow_navigation(&mut draft, &mut trial)?;
+    follow_links(&mut draft, &trial)?;
+    Ok(draft.into_edits())
 }
 
 fn relocation<'a>(draft: &Draft<'a>, trial: &'a Analysis) -> Relocation<'a> {
@@ -68,12 +94,8 @@ fn relocation<'a>(draft: &Draft<'a>, trial: &'a Analysis) -> Relocation<'a> {
 }
 
 fn follow_mentions(draft: &mut Draft, trial: &Analysis, mentions: &[Mention]) -> Result<()> {
-    let (before, renames) = (draft.before.view(), draft.renames);
-    let relocation = Relocation {
-        before,
-        after: trial.view(),
-        renames,
-    };
+    let renames = draft.renames;
+    let relocation = relocation(draft, trial);
     for mention in mentions {
         let reference = &mention.reference;
         let need = if is_internal(&reference.text) {
@@ -129,11 +151,7 @@ fn follow_navigation(draft: &mut Draft, trial: &mut Analysis) -> Result<()> {
     for round in 0..=MOST_ROUNDS {
         draft.retry(trial)?;
         let renames = draft.renames;
-        let relocation = Relocation {
-            before: draft.before.view(),
-            after: trial.view(),
-            renames,
-        };
+        let relocation = relocation(draft, trial);
         let mut working = FxHashSet::default();
         for entry in relocation.after.graph.navigation_entries() {
             let path = Reference::of_entry(entry, "").path();
@@ -186,12 +204,8 @@ fn links_of<'a>(
 }
 
 fn follow_links(draft: &mut Draft, trial: &Analysis) -> Result<()> {
-    let (before, renames) = (draft.before.view(), draft.renames);
-    let relocation = Relocation {
-        before,
-        after: trial.view(),
-        renames,
-    };
+    let renames = draft.renames;
+    let relocation = relocation(draft, trial);
     let kb = &relocation.before;
     let entries = kb
         .graph
@@ -235,7 +249,12 @@ fn follow_links(draft: &mut Draft, trial: &Analysis) -> Result<()> {
 fn check_links(draft: &Draft, trial: &Analysis) -> Result<()> {
     let relocation = relocation(draft, trial);
     let (before, after) = (&relocation.before, &relocation.after);
-    let unwritten = draft.unwritten.iter().map(|it| &it.reference);
+    // A working link that cannot be spelt at all is a reason to choose another name.
+    let unwritten = draft
+        .unwritten
+        .iter()
+        .filter(|it| it.reason != NO_SPELLING || it.reference.reading == Reading::Navigation);
+    let unwritten = unwritten.map(|it| &it.reference);
     let excused: FxHashSet<(&str, usize)> = unwritten
         .map(|it| (it.file.as_str(), it.span.start))
         .collect();

@@ -53,9 +53,19 @@ pub enum Need {
     Unknown,
 }
 
+/// Authors link to `a/index` as `a/`.
+fn with_folder_first(mut urls: Vec<String>) -> Vec<String> {
+    if let [only] = urls.as_slice()
+        && path::file_name(only) == "index"
+    {
+        urls.insert(0, format!("{}/", path::parent(only)));
+    }
+    urls
+}
+
 pub fn place(kb: &KbInput, file: &str) -> Place {
     let urls = match kb.index.page_at(file) {
-        Some(page) => kb.index.names_of(page).map(str::to_owned).collect(),
+        Some(page) => with_folder_first(kb.index.names_of(page).map(str::to_owned).collect()),
         // A site publishes other files under their own names.
         None => {
             let folder = kb.resolver.sites.of(file).content_folder(file);

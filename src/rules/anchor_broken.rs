@@ -1,6 +1,6 @@
 use super::{KbFaults, KbInput};
 use crate::finding::{Advice, Fault, Fix, Rule, Severity};
-use crate::index::Verdict;
+use crate::index::{PageRecord, Verdict};
 use crate::text::quoted;
 
 pub const RULE: Rule = Rule {
@@ -37,10 +37,39 @@ pub fn advise(kb: &KbInput, file: &str, number: usize) -> Option<Advice> {
     let Verdict::NoAnchor { page, fragment } = failed.verdict else {
         return None;
     };
-    let anchor = kb.resolver.suggest_anchor(*page, fragment)?;
-    let edit = failed.link.fragment_edit(anchor);
+    let Some(anchor) = kb.resolver.suggest_anchor(*page, fragment) else {
+        return list_anchors(&kb.index[*page]);
+    };
+    let has_other_case = |anchor: &&str| anchor.to_lowercase() == fragment.to_lowercase();
+    let is_only_match = kb.index[*page]
+        .anchors()
+        .filter(has_other_case)
+        .eq([anchor]);
+    let fix = if is_only_match {
+        Fix::certain
+    } else {
+        Fix::guess
+    };
     Some(Advice {
         help: format!("did you mean {}?", quoted(&format!("#{anchor}"))),
-        fix: edit.map(|edit| Fix::guess(vec![edit])),
+        fix: failed
+            .link
+            .fragment_edit(anchor)
+            .map(|edit| fix(vec![edit])),
     })
+}
+
+fn list_anchors(page: &PageRecord) -> Option<Advice> {
+    const MOST_LISTED: usize = 12;
+    let quote = |anchor| quoted(&format!("#{anchor}"));
+    let mut anchors = page.anchors().filter(|anchor| !anchor.is_empty());
+    let listed: Vec<String> = anchors.by_ref().take(MOST_LISTED).map(quote).collect();
+    if listed.is_empty() {
+        return None;
+    }
+    let rest = match anchors.count() {
+        0 => String::new(),
+        count => format!(" and {count} more"),
+    };
+    Some(format!("link to one that the page has: {}{rest}", listed.join(", ")).into())
 }

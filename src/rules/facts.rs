@@ -4,7 +4,8 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 use super::input::PageInput;
-use super::units;
+use super::shape::Shape;
+use super::{unit_titles, units};
 use crate::config::Collection;
 use crate::data::Node;
 use crate::page::Page;
@@ -19,7 +20,11 @@ pub struct Facts {
     pub(super) updated_field: UpdatedField,
     pub(super) updated: Option<Box<Dated>>,
     pub(super) id: Option<Box<Id>>,
+    /// With the page's id, its title less that id.
+    pub(super) title: Option<Box<str>>,
     pub(super) mentions: Box<[units::Mention]>,
+    /// Only where the config has translations.
+    pub(super) shape: Option<Box<Shape>>,
     /// The page or its frontmatter could not be read, so its id is not known.
     pub(super) is_unread: bool,
 }
@@ -70,6 +75,7 @@ impl Facts {
                     span,
                 })
             }),
+            shape: input.has_translations.then(|| Box::new(Shape::of(page))),
             ..Self::default()
         };
         let mut collections = input.collections.iter().rev();
@@ -79,6 +85,7 @@ impl Facts {
                 _ => Id::in_field(page.frontmatter.fields(), field),
             };
             facts.id = id.map(Box::new);
+            facts.title = unit_titles::of_page(page);
             facts.is_unread = field != FILE_NAME && page.frontmatter.problem.is_some();
             facts.mentions = units::mentions(page).into();
         }

@@ -6,7 +6,7 @@ use super::facts::Facts;
 use super::schema::Schemas;
 use crate::config::{Collection, Config};
 use crate::finding::Fault;
-use crate::index::{FailedLink, Index, LinkGraph, PageRecord, Resolver};
+use crate::index::{FailedLink, Index, LinkGraph, PageId, PageRecord, Resolver};
 use crate::page::Page;
 use crate::site::NavigationEntry;
 use crate::text::path;
@@ -17,6 +17,8 @@ pub struct PageInput<'a> {
     pub collections: &'a [&'a Collection],
     pub schemas: &'a Schemas,
     pub today: Date,
+    /// The config has `[translations]`.
+    pub has_translations: bool,
 }
 
 pub struct KbInput<'a> {
@@ -36,6 +38,7 @@ pub type KbFaults<'a> = Vec<(&'a str, Fault)>;
 /// A page of the KB.
 #[derive(Clone, Copy)]
 pub(super) struct Member<'a> {
+    pub id: PageId,
     pub path: &'a str,
     pub record: &'a PageRecord,
     pub facts: &'a Facts,
@@ -45,6 +48,7 @@ impl<'a> KbInput<'a> {
     pub(super) fn members(&self) -> impl Iterator<Item = Member<'a>> + Clone + use<'a> {
         let facts = self.facts;
         self.index.members().map(move |(id, record)| Member {
+            id,
             path: &record.path,
             record,
             facts: &facts[id.position()],

@@ -1,9 +1,9 @@
 use super::{KbFaults, KbInput, PageInput};
 use crate::finding::{Advice, Fault, Fix, Rule, Severity};
-use crate::index::{StoredLink, Verdict};
+use crate::index::{FailedLink, StoredLink, Suggestion, Verdict};
 use crate::page::{LinkKind, Undefined};
 use crate::site::decoded;
-use crate::text::{path, quoted};
+use crate::text::{Edit, path, quoted};
 
 pub const RULE: Rule = Rule {
     name: "link-broken",
@@ -16,6 +16,8 @@ pub const RULE: Rule = Rule {
         ("guide.md", "# Guide\n"),
     ],
 };
+
+const ENCODE_SPACES: &str = "write each space as `%20`";
 
 pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
     kb.link_faults(|failed| {
@@ -49,12 +51,7 @@ fn bare_space(link: &StoredLink) -> Fault {
         "the space in {} makes this plain text, not a link",
         quoted(link.target)
     );
-    Fault::new(
-        link.span.clone(),
-        link.target,
-        message,
-        "write each space as `%20`",
-    )
+    Fault::new(link.span.clone(), link.target, message, ENCODE_SPACES)
 }
 
 pub fn advise(kb: &KbInput, file: &str, number: usize) -> Option<Advice> {
@@ -66,14 +63,35 @@ pub fn advise(kb: &KbInput, file: &str, number: usize) -> Option<Advice> {
         return Some(help.clone().into());
     }
     let link = &failed.link;
-    let similar = kb.resolver.suggest_destination(failed.page, link, missing);
-    let suggestion = similar.or_else(|| with_scheme(link.target))?;
-    Some(did_you_mean(link, &suggestion))
+    if link.kind == LinkKind::Spaced
+        && let Some(fix) = encoded_spaces(kb, &failed)
+    {
+        return Some(Advice {
+            help: ENCODE_SPACES.to_owned(),
+            fix: Some(fix),
+        });
+    }
+    match kb.resolver.suggest_destination(failed.page, link, missing) {
+        Some(suggestion) => Some(did_you_mean(link, &suggestion)),
+        None => Some(format!("did you mean {}?", quoted(&with_scheme(link.target)?)).into()),
+    }
+}
+
+/// `None` unless the spaces are all that is wrong.
+fn encoded_spaces(kb: &KbInput, failed: &FailedLink) -> Option<Fix> {
+    let link = &failed.link;
+    let text = link.target.replace(' ', "%20");
+    let trace = kb.resolver.trace(failed.page, LinkKind::Markdown, &text);
+    let span = link.destination_span.clone()?;
+    if !matches!(trace.verdict, Verdict::Found) || span.len() != link.target.len() {
+        return None;
+    }
+    Some(Fix::certain(vec![Edit { span, text }]))
 }
 
 /// Offers another destination for a link.
-pub(super) fn did_you_mean(link: &StoredLink, suggestion: &str) -> Advice {
-    let path = suggestion.split(['#', '?']).next().unwrap_or_default();
+pub(super) fn did_you_mean(link: &StoredLink, suggestion: &Suggestion) -> Advice {
+    let path = suggestion.text.split(['#', '?']).next().unwrap_or_default();
     let mut edit = link.path_edit(&decoded(path));
     if let Some(edit) = &mut edit
         && link.kind == LinkKind::Spaced
@@ -81,8 +99,11 @@ pub(super) fn did_you_mean(link: &StoredLink, suggestion: &str) -> Advice {
         edit.text = edit.text.replace(' ', "%20");
     }
     Advice {
-        help: format!("did you mean {}?", quoted(suggestion)),
-        fix: edit.map(|edit| Fix::guess(vec![edit])),
+        help: format!("did you mean {}?", quoted(&suggestion.text)),
+        fix: edit.map(|edit| Fix {
+            edits: vec![edit],
+            safety: suggestion.safety,
+        }),
     }
 }
 

@@ -8,6 +8,7 @@ mod input;
 mod left_behind;
 mod schema;
 mod schema_errors;
+mod shape;
 mod translations;
 mod units;
 
@@ -28,8 +29,8 @@ pub mod link_broken;
 pub mod link_unverified;
 mod mdx_syntax;
 mod merge_conflict;
-mod nav_broken;
-mod note_missing;
+pub mod nav_broken;
+pub mod note_missing;
 mod orphan;
 pub mod page_skipped;
 mod placeholder;
@@ -37,8 +38,12 @@ pub mod secret;
 mod section_missing;
 mod stale;
 pub mod suppression_unused;
+mod translation_link;
 mod translation_missing;
 mod translation_outdated;
+mod translation_structure;
+mod translation_untranslated;
+mod unit_titles;
 mod unit_undefined;
 pub mod zero_width;
 
@@ -86,6 +91,9 @@ pub static CHECKS: &[Check] = &[
     Check::of(&date_future::RULE).on_page(date_future::check),
     Check::of(&translation_missing::RULE).on_kb(translation_missing::check),
     Check::of(&translation_outdated::RULE).on_kb(translation_outdated::check),
+    Check::of(&translation_structure::RULE).on_kb(translation_structure::check),
+    Check::of(&translation_link::RULE).on_kb(translation_link::check),
+    Check::of(&translation_untranslated::RULE).on_kb(translation_untranslated::check),
     Check::of(&citation_unused::RULE).on_page(citation_unused::check),
     Check::of(&placeholder::RULE).on_page(placeholder::check),
     Check::of(&zero_width::RULE).on_page(zero_width::check),

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::input::{KbInput, Member};
+use super::shape::Shape;
 use crate::config::Translations;
 use crate::text::locale::Localized;
 use crate::text::path;
@@ -11,6 +12,20 @@ pub(super) struct Pair<'a> {
     pub source: Member<'a>,
     pub locale: &'a str,
     pub translation: Translation<'a>,
+}
+
+impl<'a> Pair<'a> {
+    /// The translation, with its shape and its source's, if both could be read.
+    pub fn shapes(&self) -> Option<(Member<'a>, &'a Shape, &'a Shape)> {
+        let Translation::Written(page) = self.translation else {
+            return None;
+        };
+        Some((
+            page,
+            page.facts.shape.as_ref()?,
+            self.source.facts.shape.as_ref()?,
+        ))
+    }
 }
 
 pub(super) enum Translation<'a> {
@@ -51,7 +66,7 @@ struct Languages<'a> {
     layouts: BTreeMap<&'a str, Localized<'a>>,
 }
 
-fn same_tag(one: &str, other: &str) -> bool {
+pub(super) fn same_tag(one: &str, other: &str) -> bool {
     one.len() == other.len()
         && one
             .replace('_', "-")

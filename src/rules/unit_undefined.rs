@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 use std::ops::Bound;
 
 use super::units::{Mention, leading_id};
-use super::{KbFaults, KbInput};
+use super::{KbFaults, KbInput, unit_titles};
 use crate::finding::{Fault, Rule, Severity};
 use crate::text::path;
 
@@ -11,7 +11,8 @@ pub const RULE: Rule = Rule {
     severity: Severity::High,
     summary: "Prose names a unit that no page has as its id",
     explanation: "Set `id-from` on a collection to turn it on. A number blocks if it can be nothing else, as `04-9` can, \
-        or if \"see\", \"unit\", 見 or a real unit beside it says what it is. Dates, ranges, figures and serial numbers pass; what may be either only warns.",
+        or if \"see\", \"unit\", 見 or a real unit beside it says what it is. Dates, ranges, figures and serial numbers pass; what may be either only warns. \
+        So does a title after the number that shares no word with the unit's own.",
     example: &[
         (
             "kbcheck.toml",
@@ -163,7 +164,7 @@ pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
     };
     // A page that could not be read may be the unit.
     let knows_all = kb.members().all(|member| !member.facts.is_unread);
-    let mut faults = Vec::new();
+    let mut faults = unit_titles::check(kb);
     for member in kb.members() {
         for list in member
             .facts

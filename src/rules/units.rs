@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::unit_titles;
 use crate::page::Page;
 use crate::text::Span;
 use crate::text::script::is_cjk;
@@ -17,6 +18,8 @@ pub struct Mention {
     pub continues_list: bool,
     /// A word follows, which a range could be counting.
     pub precedes_word: bool,
+    /// What follows it, if that is written as a title.
+    pub title: Option<Box<str>>,
 }
 
 const CUES: &str = "see|see also|unit|units|lesson|chapter|module|見|见|參考|参考|參閱|参阅|單元|单元|参照|ユニット";
@@ -116,6 +119,7 @@ fn mention_at(source: &str, span: Span, previous: Option<&Mention>) -> Option<Me
         return None;
     }
     Some(Mention {
+        title: unit_titles::written_after(source, &span),
         span,
         id: id.into(),
         is_cued: ends_with_word(lead, CUES) || starts_with_word(rest, CUES_AFTER),

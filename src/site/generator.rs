@@ -7,6 +7,7 @@ use super::description::Description;
 use super::files::Files;
 use super::lookup::Lookup;
 use super::navigation::Navigation;
+use super::redirect::{MovedPage, Redirect};
 use super::served::Served;
 use super::target::{Request, Target};
 use crate::page::heading::Heading;
@@ -19,7 +20,7 @@ pub struct SuggestedSetting {
     pub line: &'static str,
 }
 
-/// A translation with no settings of its own, which is laid over a site as that is built.
+/// A folder that is built with another's settings, such as a translation that is laid over its site.
 pub(super) struct Overlay {
     pub folder: String,
     pub generator: Box<dyn Generator>,
@@ -72,6 +73,11 @@ pub(super) trait Generator: Send + Sync {
 
     fn navigation(&self, _lookup: &Lookup) -> Navigation {
         Navigation::Generated
+    }
+
+    /// `None` if the site, as it is set up, has no way of its own.
+    fn redirect(&self, _moved: &MovedPage, _files: &dyn Files) -> Option<Redirect> {
+        None
     }
 
     /// The prefix that authors put before a page's URL.

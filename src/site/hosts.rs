@@ -17,6 +17,7 @@ impl Served {
         folders.dedup();
         let mut served = Self::default();
         for folder in folders {
+            served.host_folders.push(folder.to_owned());
             served.redirect_list(files, &path::child(folder, "_redirects"));
             let netlify = served.read(files, &path::child(folder, "netlify.toml"));
             for rule in netlify.get("redirects").items() {

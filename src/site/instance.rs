@@ -10,6 +10,7 @@ use super::kind::Kind;
 use super::lookup::Lookup;
 use super::navigation::Navigation;
 use super::reach::{Miss, Reach, SiteDoubt, Sought};
+use super::redirect::{MovedPage, Redirect};
 use super::served::Served;
 use super::setup::{Neighbourhood, Setup, UnreadableSettings};
 use super::target::{Missing, Request, Target};
@@ -232,6 +233,18 @@ impl Site {
             }
         }
         navigation
+    }
+
+    /// The generator's own way, or else that of the site's host.
+    pub fn redirect(&self, moved: &MovedPage, files: &dyn Files) -> Option<Redirect> {
+        let own = self.generator.redirect(moved, files);
+        own.or_else(|| moved.at_host(&self.served(files).host_folders, files))
+    }
+
+    /// A link in the site's usual style.
+    pub fn sample_link(&self) -> &'static str {
+        let example = self.link_style.split('`').nth(1).unwrap_or("a.md");
+        example.split('#').next().unwrap_or(example)
     }
 
     /// The root-relative link to a page that is served at `url`.

@@ -20,6 +20,8 @@ pub enum Reach {
     NewSources,
     /// A rooted image, or a route with an extension.
     StaticFiles,
+    /// A route with an extension other than `.html`.
+    Downloads,
     RelativeImages,
     /// Headings get ids that we cannot make, so none may be reworded either.
     HeadingIds,
@@ -49,6 +51,10 @@ impl Reach {
             | (Self::StaticFiles, Sought::RootedImage)
             | (Self::RelativeImages, Sought::RelativeImage) => true,
             (Self::StaticFiles, Sought::Route) => miss.url().and_then(path::extension).is_some(),
+            (Self::Downloads, Sought::Route) => {
+                let extension = miss.url().and_then(path::extension);
+                extension.is_some_and(|extension| extension != "html")
+            }
             (Self::MovedRoutes, Sought::Route) => miss.ends_like_a_page(),
             (Self::NewRoutes, Sought::Route) => miss.is_at_top() || miss.is_apart_from_pages(),
             (Self::NewRoutes, Sought::RootedImage) => {

@@ -10,6 +10,7 @@ use super::target::Target;
 use super::url;
 use super::url_patterns::{UrlPatterns, is_wild};
 use crate::data::{self, Node};
+use crate::text::{path, without_bom};
 
 #[derive(Default)]
 pub struct Served {
@@ -17,13 +18,19 @@ pub struct Served {
     redirects: UrlPatterns<()>,
     doubts_by_url: UrlPatterns<SiteDoubt>,
     doubts: Vec<SiteDoubt>,
+    /// Where a host would look for its files of redirects.
+    pub(super) host_folders: Vec<String>,
     pub(super) unreadable: Vec<UnreadableSettings>,
 }
 
 impl Served {
     /// Reads YAML, TOML or JSON that may add URLs. One that is absent or blank adds none.
     pub fn read(&mut self, files: &dyn Files, file: &str) -> Node {
-        if !files.is_file(file) || files.read(file).is_some_and(|text| text.trim().is_empty()) {
+        if !files.is_file(file)
+            || files
+                .read(file)
+                .is_some_and(|text| without_bom(&text).trim().is_empty())
+        {
             return data::NULL.clone();
         }
         read_settings(files, file).unwrap_or_else(|cause| {
@@ -127,9 +134,10 @@ impl Served {
     }
 
     fn has_redirect(&self, url: &str) -> bool {
+        // A wildcard passes the name of a source file on, to where it is no page either.
         self.exact.contains(url)
             || self.exact.contains(url::without_html(url))
-            || self.redirects.matching(url).next().is_some()
+            || !path::is_page(url) && self.redirects.matching(url).next().is_some()
     }
 
     pub fn answer(&self, miss: &Miss) -> Option<Target> {

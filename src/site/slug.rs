@@ -163,7 +163,7 @@ pub fn ids_after_explicit(headings: &[Heading], slug: impl Fn(&str) -> String) -
         .collect()
 }
 
-/// The ids that `ids_of` gives once entities are respelt, then those that it gives otherwise.
+/// The ids that `ids_of` gives once entities are respelt.
 pub fn with_entities(
     headings: &[Heading],
     respell: fn(&str) -> Option<&str>,
@@ -176,20 +176,21 @@ pub fn with_entities(
         .iter()
         .map(|it| it.with_entities(respell))
         .collect();
-    [ids_of(&respelt), ids_of(headings)].concat()
+    ids_of(&respelt)
 }
 
 /// The ids of VitePress and VuePress, some releases of which slug an entity as it is written.
 pub fn vue_ids(headings: &[Heading]) -> Vec<String> {
-    with_entities(
-        headings,
-        |entity| Some(entity),
-        |headings| {
-            let mut ids = ids_after_explicit(headings, vue);
-            ids.extend(ids_of_readings(in_markdown(headings), vue));
-            ids
-        },
-    )
+    let ids_of = |headings: &[Heading]| {
+        let mut ids = ids_after_explicit(headings, vue);
+        ids.extend(ids_of_readings(in_markdown(headings), vue));
+        ids
+    };
+    let mut ids = with_entities(headings, |entity| Some(entity), ids_of);
+    if headings.iter().any(|heading| !heading.entities.is_empty()) {
+        ids.extend(ids_of(headings));
+    }
+    ids
 }
 
 /// For generators that give definition terms ids, in one numbering with the headings.

@@ -1,5 +1,7 @@
 //! Finds a note by its name, as wikilinks do.
 
+use rustc_hash::FxHashSet;
+
 use super::lookup::Lookup;
 use super::target::{Request, Target};
 use crate::page::LinkKind;
@@ -30,12 +32,14 @@ pub fn find_note(root: &str, request: Request, lookup: &Lookup) -> Target {
         .iter()
         .map(|form| form.trim_start_matches('/'))
         .chain(paths.iter().map(String::as_str));
-    let namesakes: Vec<String> = endings
+    let mut namesakes: Vec<String> = endings
         .flat_map(|ending| lookup.ending_with(ending))
         .filter(|file| path::within(root, file).is_some())
         .take(MOST_NAMESAKES)
         .map(str::to_owned)
         .collect();
+    let mut seen = FxHashSet::default();
+    namesakes.retain(|file| seen.insert(file.clone()));
     if !namesakes.is_empty() {
         return Target::OneOf(namesakes);
     }

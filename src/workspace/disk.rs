@@ -4,6 +4,7 @@ use std::fs::{self, File, FileType};
 use std::io::{self, Read};
 use std::path::Path;
 
+use super::stamp::Stamp;
 use super::storage::{Entries, Entry, Kind, Status, Storage};
 
 pub struct Disk;
@@ -43,6 +44,10 @@ impl Storage for Disk {
             is_symlink,
             size: metadata.len(),
         })
+    }
+
+    fn stamp(&self, file: &Path) -> Option<Stamp> {
+        Stamp::of(&fs::metadata(file).ok()?)
     }
 
     fn read(&self, file: &Path, most: u64, buffer: &mut Vec<u8>) -> io::Result<()> {

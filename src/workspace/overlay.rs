@@ -7,6 +7,7 @@ use std::ops::Bound;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::stamp::Stamp;
 use super::storage::{Entries, Entry, Kind, Status, Storage};
 
 #[derive(Clone)]
@@ -96,6 +97,13 @@ impl Storage for Overlay {
         } else {
             self.under.status(path)
         }
+    }
+
+    fn stamp(&self, file: &Path) -> Option<Stamp> {
+        if self.files.contains_key(file) {
+            return None;
+        }
+        self.under.stamp(file)
     }
 
     fn read(&self, file: &Path, most: u64, buffer: &mut Vec<u8>) -> io::Result<()> {

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::io::{self, ErrorKind};
 use std::path::Path;
 
+use super::stamp::Stamp;
 use crate::limits;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -36,6 +37,11 @@ pub trait Storage: Send + Sync {
     fn list(&self, folder: &Path) -> io::Result<Entries<'_>>;
 
     fn status(&self, path: &Path) -> io::Result<Status>;
+
+    /// `None` if nothing short of reading a file shows whether it changes.
+    fn stamp(&self, _file: &Path) -> Option<Stamp> {
+        None
+    }
 
     /// Appends at most `most` bytes of a regular file to `buffer`.
     fn read(&self, file: &Path, most: u64, buffer: &mut Vec<u8>) -> io::Result<()>;

@@ -187,7 +187,7 @@ fn slug_cases() {
         }
         let found = project
             .kbcheck(&["--format", "json"])
-            .listed(|finding| finding["rule"] != "orphan");
+            .listed(|finding| finding["rule"] != "orphan" && finding["rule"] != "mdx-syntax");
         assert_eq!(
             found
                 .iter()

@@ -117,11 +117,14 @@ impl Project {
     }
 
     pub fn command(&self, program: &str, arguments: &[&str]) -> Command {
-        let mut command = Command::new(program);
+        let mut command = Command::from_std(self.process(program, arguments));
+        command.timeout(std::time::Duration::from_secs(120));
         command
-            .args(arguments)
-            .current_dir(&self.root)
-            .timeout(std::time::Duration::from_secs(120));
+    }
+
+    pub fn process(&self, program: &str, arguments: &[&str]) -> std::process::Command {
+        let mut command = std::process::Command::new(program);
+        command.args(arguments).current_dir(&self.root);
         for name in [
             "CLAUDE_PROJECT_DIR",
             "CLAUDE_ENV_FILE",

@@ -134,3 +134,42 @@ fn a_move_that_would_break_a_symlink_is_refused() {
     );
     assert_eq!(project.read("README.md"), "# B\n");
 }
+
+#[test]
+fn a_committed_move_and_rewording_are_fixed() {
+    let body = "\n\nRun it.\n\nThen wait.\n\nThen look.\n";
+    let project = Project::with(&[
+        ("a.md", "[b](b.md) [c](c.md#setup)\n"),
+        ("b.md", body),
+        ("c.md", "## Setup\n\nText.\n"),
+    ]);
+    project.commit();
+    project.git(&["mv", "b.md", "middle.md"]);
+    project.commit();
+    project.git(&["mv", "middle.md", "last.md"]);
+    project.write("c.md", "## Install\n\nText.\n");
+    project.commit();
+    assert_eq!(project.kbcheck(&["check", "--fix"]).code, 0);
+    assert_eq!(project.read("a.md"), "[b](last.md) [c](c.md#install)\n");
+}
+
+#[test]
+fn a_move_that_is_stopped_half_way_can_be_finished() {
+    let project = Project::with(&[("a.md", "[b](b.md)\n"), ("b.md", "# B\n")]);
+    // No file can have so long a name, which shows only once the move has begun.
+    let name = format!("{}.md", "n".repeat(300));
+    let outcome = project.kbcheck(&["mv", "b.md", &name]);
+    assert!(
+        outcome.stderr.contains("`kbcheck check --fix` to finish"),
+        "{outcome:?}"
+    );
+    assert!(project.kbcheck(&[]).stderr.contains("interrupted"));
+    assert_eq!(project.read("b.md"), "# B\n");
+
+    let plan = ".kbcheck-unfinished/plan.json";
+    let steps = project.read(plan).replacen(&name, "c.md", 1);
+    project.write(plan, steps);
+    project.kbcheck(&["check", "--fix"]);
+    assert_eq!(project.read("c.md"), "# B\n");
+    assert!(!project.root.join(plan).exists());
+}

@@ -8,8 +8,12 @@ use crate::text::path;
 use crate::workspace::git::Revision;
 use crate::workspace::{Storage, Tree};
 
-/// By page. `None` for one that is new.
-pub struct EarlierTexts(BTreeMap<String, Option<String>>);
+pub struct EarlierTexts {
+    /// By page. `None` for one that is new.
+    texts: BTreeMap<String, Option<String>>,
+    /// New names, by old ones.
+    pub renames: BTreeMap<String, String>,
+}
 
 fn sketched(files: &[(String, Sketch)]) -> Vec<Sketched<'_>> {
     files
@@ -37,18 +41,19 @@ impl EarlierTexts {
             }
             texts.insert(name, old);
         }
-        for (old, new) in renames(&sketched(&gone), &sketched(&added)) {
-            let text = texts.remove(&old).flatten();
-            texts.insert(new, text);
+        let renames = renames(&sketched(&gone), &sketched(&added));
+        for (old, new) in &renames {
+            let text = texts.remove(old).flatten();
+            texts.insert(new.clone(), text);
         }
-        Ok(Self(texts))
+        Ok(Self { texts, renames })
     }
 
     pub fn is_changed(&self, page: &str) -> bool {
-        self.0.contains_key(page)
+        self.texts.contains_key(page)
     }
 
     pub fn text(&self, page: &str) -> Option<&str> {
-        self.0.get(page)?.as_deref()
+        self.texts.get(page)?.as_deref()
     }
 }

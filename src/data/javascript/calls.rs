@@ -82,10 +82,13 @@ impl Module<'_> {
 
     pub fn arguments_of(&self, function: &str) -> Node {
         let openers = self.all().filter(|&at| self.calls(at, function));
-        let firsts = openers.filter_map(|opener| self.list(opener, 0).into_iter().next());
+        let calls = openers.map(|opener| Node {
+            span: self.span(self.inside(opener)),
+            value: Value::List(self.list(opener, 0)),
+        });
         Node {
-            span: 0..0,
-            value: Value::List(firsts.collect()),
+            value: Value::List(calls.collect()),
+            ..NULL.clone()
         }
     }
 

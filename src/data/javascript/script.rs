@@ -90,7 +90,7 @@ impl Script {
         })
     }
 
-    /// The first argument of every call to a function, as a list.
+    /// For every call to a function, the list of its arguments.
     pub fn arguments_of(function: &str, file: &str, read: ReadFile) -> Self {
         Self::of_module(file, read, |module| module.arguments_of(function))
     }

@@ -226,6 +226,16 @@ impl<'a> Resolver<'a> {
             return Target::missing_with_help(help);
         }
         let target = self.target(from, kind, &nfc(&plain));
+        let is_html = matches!(kind, LinkKind::Href | LinkKind::Source);
+        if target.is_missing()
+            && is_html
+            && written.contains('\\')
+            && !self
+                .target(from, kind, &nfc(&plain.replace('\\', "/")))
+                .is_missing()
+        {
+            return Target::Unknown("a browser takes `\\` for `/`, and GitHub does not".to_owned());
+        }
         if target.is_missing() && plain != written {
             let literal = self.target(from, kind, &nfc(written));
             if !literal.is_missing() {
@@ -271,13 +281,22 @@ impl<'a> Resolver<'a> {
         if self.sites.is_claimed(&page.path) || path::is_repository_page(&page.path) {
             return target;
         }
-        // A page in a site's folder that is not built by itself is most likely shown inside one that is.
-        self.sites
-            .iter()
-            .filter(|(_, site)| path::within(&site.folder, &page.path).is_some())
-            .map(|(site, _)| resolve(site, None))
-            .find(is_found)
-            .unwrap_or(target)
+        for (id, site) in self.sites.iter() {
+            let on_site = resolve(id, None);
+            if !is_found(&on_site) {
+                continue;
+            }
+            // A page in a site's folder that is not built by itself is most likely shown inside one that is.
+            if path::within(&site.folder, &page.path).is_some() {
+                return on_site;
+            }
+            if !matches!(on_site, Target::Unknown(_)) {
+                let reason =
+                    "it is a route of a site in this repository, which may take the page in";
+                return Target::Unknown(reason.to_owned());
+            }
+        }
+        target
     }
 
     fn is_ignored(&self, link: &StoredLink, verdict: &Verdict) -> bool {

@@ -49,7 +49,6 @@ pub(super) const KIND: Kind = Kind {
         Marker::File("siteConfig.js"),
         Marker::Script("vocs.config"),
         Marker::File("writerside.cfg"),
-        Marker::File("zensical.toml"),
     ],
     confirm,
     open,

@@ -19,6 +19,7 @@ use crate::site::generator::Generator;
 use crate::site::kind::{Kind, Marker, by_name};
 use crate::site::lookup::Lookup;
 use crate::site::navigation::Navigation;
+use crate::site::redirect::{MovedPage, Redirect};
 use crate::site::served::Served;
 use crate::site::setup::Setup;
 use crate::site::target::{Request, Target};
@@ -138,6 +139,15 @@ impl Generator for Docusaurus {
 
     fn components(&self, _: &str) -> Option<&Library> {
         Some(&self.settings.components)
+    }
+
+    fn redirect(&self, moved: &MovedPage, _: &dyn Files) -> Option<Redirect> {
+        let plugins = plugins::listed(&self.settings.config, "plugins");
+        let plugin = plugins
+            .iter()
+            .find(|it| it.name.contains("client-redirects"))?;
+        plugin.options.entry("redirects")?;
+        Some(moved.in_list(self.settings.file.as_ref()?, ["from", "to"]))
     }
 
     fn resolve(&self, request: Request, lookup: &Lookup) -> Target {

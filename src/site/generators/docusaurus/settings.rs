@@ -14,6 +14,7 @@ use crate::site::{markdown_plugins, packages, url};
 use crate::text::path;
 
 pub struct Settings {
+    pub file: Option<String>,
     pub config: Node,
     pub folder: String,
     pub base: String,
@@ -133,6 +134,7 @@ impl Settings {
             }
         }
         Self {
+            file: setup.find_script(&["docusaurus.config"]),
             folder: setup.folder.to_owned(),
             base: url::of(&[config.get("baseUrl").text().unwrap_or_default()]),
             pages: setup.folder_setting(moves, pages, "path", "src/pages"),

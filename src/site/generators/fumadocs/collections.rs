@@ -142,12 +142,8 @@ impl Collection {
 
 fn find_loaders(setup: &Setup) -> Option<String> {
     let named_source = |folder: &str| {
-        let names = ["ts", "tsx", "js"].map(|it| format!("{folder}/source.{it}"));
-        setup.find(
-            names
-                .into_iter()
-                .chain([format!("{folder}/source/index.ts")]),
-        )
+        let endings = [".ts", ".tsx", ".js", "/index.ts", "/index.tsx"];
+        setup.find(endings.map(|ending| format!("{folder}/source{ending}")))
     };
     let one_level_down = |folder: &str| {
         let names = setup.files.list(&setup.path(folder));
@@ -181,9 +177,12 @@ pub fn read(setup: &mut Setup, config: Option<&str>) -> Vec<Collection> {
         let text = setup.files.read(&file).unwrap_or_default();
         let loaders = Script::arguments_of("loader", &file, &|name| setup.files.read(name));
         let definers: Vec<&str> = config.into_iter().chain([file.as_str()]).collect();
-        for options in loaders.value.items() {
-            let source = options.entry("source").map(|it| it.node.span.clone());
-            let source = source.and_then(|span| text.get(span)).unwrap_or_default();
+        for call in loaders.value.items() {
+            // The source is among the options, or before them.
+            let Some(options) = call.items().last() else {
+                continue;
+            };
+            let source = text.get(call.span.clone()).unwrap_or_default();
             let mut words = source.split(|c: char| !c.is_alphanumeric() && c != '_');
             let Some(folder) = words.find_map(|word| folder_named(word, &definers, setup)) else {
                 continue;
@@ -215,8 +214,9 @@ fn of_loader(options: &Node, folder: String, source: &str, setup: &mut Setup) ->
     if languages.as_ref().is_some_and(|it| it.listed.is_empty()) {
         setup.doubt(&[Reach::MovedRoutes], "the site computes its languages");
     }
-    let has_other_sources =
-        source.contains("multiple") || source.to_lowercase().contains("openapi");
+    let has_other_sources = ["multiple", "staticsource", "openapi"]
+        .iter()
+        .any(|word| source.to_lowercase().contains(word));
     if has_other_sources {
         setup.doubt(
             &[Reach::NewRoutes],
@@ -238,7 +238,7 @@ fn guessed(setup: &mut Setup, config: Option<&str>) -> Collection {
     let folder = options.as_ref().and_then(|it| it.value.get("dir").text());
     let folder = setup.content(folder.unwrap_or("content/docs"));
     setup.doubt(
-        &[Reach::Routes],
+        &[Reach::MovedRoutes, Reach::NewRoutes],
         "the `loader()` call that gives the pages their URLs could not be read",
     );
     Collection {

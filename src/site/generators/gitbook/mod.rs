@@ -14,6 +14,7 @@ use crate::site::generator::Generator;
 use crate::site::kind::{Kind, Marker};
 use crate::site::lookup::Lookup;
 use crate::site::navigation::Navigation;
+use crate::site::redirect::{Item, MovedPage, Redirect};
 use crate::site::served::Served;
 use crate::site::setup::{Setup, read_settings};
 use crate::site::target::{Request, Target};
@@ -58,6 +59,7 @@ fn confirm<'a>(marker: &'a str, files: &dyn Files) -> Option<&'a str> {
 }
 
 struct GitBook {
+    folder: String,
     settings: Node,
     root: String,
     summary: String,
@@ -72,6 +74,7 @@ fn open(setup: &mut Setup) -> Box<dyn Generator> {
         path::join(&root, name).unwrap_or_default()
     };
     Box::new(GitBook {
+        folder: setup.folder.to_owned(),
         summary: part("summary", "SUMMARY.md"),
         front_page: part("readme", "README.md"),
         root,
@@ -136,6 +139,22 @@ impl Generator for GitBook {
         }
         links.extend(blocks::links(page));
         links.extend(field_links::at(page, &["cover"], LinkKind::Image));
+    }
+
+    fn redirect(&self, moved: &MovedPage, files: &dyn Files) -> Option<Redirect> {
+        let names = SETTINGS_FILES
+            .iter()
+            .filter(|name| name.starts_with(".gitbook"));
+        let mut places = names.map(|name| path::child(&self.folder, name));
+        let from = path::without_extension(moved.old_file).trim_end_matches("/README");
+        Some(Redirect::Setting {
+            file: places.find(|file| files.is_file(file))?,
+            key: "redirects",
+            item: Item::Pair {
+                from: from.to_owned(),
+                to: moved.new_file.to_owned(),
+            },
+        })
     }
 
     fn resolve(&self, request: Request, lookup: &Lookup) -> Target {

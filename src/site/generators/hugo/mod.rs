@@ -20,6 +20,7 @@ use crate::site::files::Files;
 use crate::site::generator::{Generator, SuggestedSetting};
 use crate::site::kind::{Kind, Marker};
 use crate::site::lookup::Lookup;
+use crate::site::redirect::{MovedPage, Redirect};
 use crate::site::served::Served;
 use crate::site::setup::Setup;
 use crate::site::target::{Request, Target};
@@ -116,6 +117,10 @@ impl Generator for Hugo {
 
     fn read_links<'a>(&self, _: &str, page: &Page<'a>, links: &mut Vec<Link<'a>>) {
         shortcodes::read_references(page, links);
+    }
+
+    fn redirect(&self, moved: &MovedPage, _: &dyn Files) -> Option<Redirect> {
+        Some(moved.in_field("aliases"))
     }
 
     fn resolve(&self, request: Request, lookup: &Lookup) -> Target {

@@ -164,7 +164,7 @@ impl Links<'_> {
 
     /// A collection's other files are copied to where its pattern puts them, which ends as their path does.
     fn in_collection(&self, url: &str) -> Target {
-        if path::extension(url).is_none() || path::is_page(url) {
+        if path::is_page(url) {
             return Target::missing();
         }
         let is_copied_there = |file: &&str| {

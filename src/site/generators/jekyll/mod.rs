@@ -17,6 +17,7 @@ use crate::site::generator::Generator;
 use crate::site::kind::{Kind, Marker};
 use crate::site::lookup::Lookup;
 use crate::site::plain;
+use crate::site::redirect::{MovedPage, Redirect};
 use crate::site::served::Served;
 use crate::site::setup::Setup;
 use crate::site::target::{Request, Target};
@@ -115,6 +116,12 @@ impl Generator for Jekyll {
         for link in links {
             liquid::evaluate(link, page.source, &self.settings.base);
         }
+    }
+
+    fn redirect(&self, moved: &MovedPage, _: &dyn Files) -> Option<Redirect> {
+        let mut plugins = self.settings.config.get("plugins").texts();
+        let has_plugin = plugins.any(|name| name == "jekyll-redirect-from");
+        has_plugin.then(|| moved.in_field("redirect_from"))
     }
 
     fn resolve(&self, request: Request, lookup: &Lookup) -> Target {

@@ -17,6 +17,7 @@ use crate::site::kind::{Kind, Marker, by_name};
 use crate::site::lookup::Lookup;
 use crate::site::navigation::{Navigation, NavigationEntry};
 use crate::site::reach::Reach;
+use crate::site::redirect::{Item, MovedPage, Redirect};
 use crate::site::served::Served;
 use crate::site::setup::Setup;
 use crate::site::target::{Request, Target};
@@ -270,6 +271,21 @@ impl Generator for MdBook {
         {
             description.include(path::join(path::parent(path), name));
         }
+    }
+
+    fn redirect(&self, moved: &MovedPage, _: &dyn Files) -> Option<Redirect> {
+        let html = |file: &str| match path::stem(file) {
+            "README" => path::child(path::parent(file), "index.html"),
+            _ => format!("{}.html", path::without_extension(file)),
+        };
+        let (old, new) = (html(moved.old_file), html(moved.new_file));
+        let (from, to) = (format!("/{old}"), path::relative(path::parent(&old), &new));
+        let file = path::child(&self.folder, "book.toml");
+        Some(Redirect::Setting {
+            file,
+            key: "output.html.redirect",
+            item: Item::Pair { from, to },
+        })
     }
 
     fn resolve(&self, request: Request, lookup: &Lookup) -> Target {

@@ -16,6 +16,7 @@ use crate::site::kind::{Kind, Marker};
 use crate::site::lookup::Lookup;
 use crate::site::navigation::{Navigation, NavigationEntry};
 use crate::site::patterns::PathPatterns;
+use crate::site::redirect::{MovedPage, Redirect};
 use crate::site::served::Served;
 use crate::site::setup::Setup;
 use crate::site::target::{Request, Target};
@@ -211,6 +212,10 @@ impl Generator for Mintlify {
 
     fn components(&self, _: &str) -> Option<&Library> {
         Some(&self.library)
+    }
+
+    fn redirect(&self, moved: &MovedPage, _: &dyn Files) -> Option<Redirect> {
+        Some(moved.in_list(self.settings.file.as_ref()?, ["source", "destination"]))
     }
 
     fn resolve(&self, request: Request, lookup: &Lookup) -> Target {

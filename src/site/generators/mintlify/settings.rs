@@ -10,7 +10,7 @@ use crate::site::url;
 use crate::text::path;
 
 pub struct Settings {
-    file: Option<String>,
+    pub file: Option<String>,
     parts: OnceLock<Vec<Part>>,
 }
 

@@ -18,6 +18,7 @@ use crate::site::generator::{Generator, Overlay};
 use crate::site::kind::{Kind, Marker, by_name};
 use crate::site::lookup::Lookup;
 use crate::site::navigation::Navigation;
+use crate::site::redirect::{Item, MovedPage, Redirect};
 use crate::site::served::Served;
 use crate::site::setup::Setup;
 use crate::site::target::{Request, Target};
@@ -128,6 +129,22 @@ impl Generator for MkDocs {
         self.anchors.describe(page, description);
         self.directives
             .describe(&settings.root, path, page, description);
+    }
+
+    fn redirect(&self, moved: &MovedPage, files: &dyn Files) -> Option<Redirect> {
+        self.settings.plugin("redirects")?.entry("redirect_maps")?;
+        let names = ["zensical.toml", "mkdocs.yml", "mkdocs.yaml"];
+        let mut places = names
+            .iter()
+            .map(|name| path::child(&self.settings.folder, name));
+        Some(Redirect::Setting {
+            file: places.find(|file| files.is_file(file))?,
+            key: "redirect_maps",
+            item: Item::Pair {
+                from: moved.old_file.to_owned(),
+                to: moved.new_file.to_owned(),
+            },
+        })
     }
 
     fn resolve(&self, request: Request, lookup: &Lookup) -> Target {

@@ -13,11 +13,12 @@ use crate::page::{Dialect, Link, LinkKind, Page};
 use crate::site::catalogue::{Catalogue, Effect};
 use crate::site::description::Description;
 use crate::site::files::Files;
-use crate::site::generator::Generator;
+use crate::site::generator::{Generator, Overlay};
 use crate::site::kind::{Kind, Marker, by_name};
 use crate::site::lookup::Lookup;
 use crate::site::reach::Reach;
-use crate::site::served::Served;
+use crate::site::redirect::{MovedPage, Redirect};
+use crate::site::served::{Served, read_data};
 use crate::site::setup::Setup;
 use crate::site::target::{Request, Target};
 use crate::site::url::{self, Destination};
@@ -57,6 +58,7 @@ const PLUGINS: Catalogue = Catalogue {
 };
 
 struct Quartz {
+    folder: String,
     root: String,
     ignored: GlobSet,
     strategy: Strategy,
@@ -90,6 +92,7 @@ fn open(setup: &mut Setup) -> Box<dyn Generator> {
         .map(|pattern| pattern.trim_end_matches('/'))
         .flat_map(|pattern| [Glob::new(pattern), Glob::new(&format!("{pattern}/**"))]);
     Box::new(Quartz {
+        folder: setup.folder.to_owned(),
         root: setup.content("content"),
         ignored: GlobSet::new(globs.flatten()).unwrap_or_default(),
         strategy: strategy.unwrap_or(Strategy::Shortest),
@@ -116,6 +119,28 @@ impl Quartz {
 }
 
 impl Generator for Quartz {
+    /// A script may build another folder too, as every copy of the template builds `docs`.
+    fn overlays(&self, files: &dyn Files) -> Vec<Overlay> {
+        let manifest = read_data(files, &path::child(&self.folder, "package.json"));
+        let scripts = manifest.get("scripts").children().filter_map(Node::text);
+        let named = scripts.filter_map(|script| {
+            let mut words = script.split_once("quartz build")?.1.split_whitespace();
+            words.find(|word| matches!(*word, "-d" | "--directory"))?;
+            path::join(&self.folder, words.next()?)
+        });
+        let site = |root: String| Overlay {
+            folder: root.clone(),
+            generator: Box::new(Self {
+                root,
+                slugs: OnceLock::new(),
+                folder: self.folder.clone(),
+                ignored: self.ignored.clone(),
+                ..*self
+            }),
+        };
+        named.filter(|root| *root != self.root).map(site).collect()
+    }
+
     fn claim(&self, page: &str) -> Option<&str> {
         self.inside(page)?;
         Some(&self.root)
@@ -183,6 +208,14 @@ impl Generator for Quartz {
                 link.target = format!("{path}#{slugged}").into();
             }
         }
+    }
+
+    fn redirect(&self, moved: &MovedPage, _: &dyn Files) -> Option<Redirect> {
+        let value = path::without_extension(moved.old_file).to_owned();
+        Some(Redirect::Field {
+            key: "aliases",
+            value,
+        })
     }
 
     fn resolve(&self, request: Request, lookup: &Lookup) -> Target {

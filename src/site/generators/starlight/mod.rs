@@ -15,6 +15,7 @@ use crate::site::generator::Generator;
 use crate::site::kind::{Kind, Marker};
 use crate::site::lookup::Lookup;
 use crate::site::navigation::Navigation;
+use crate::site::redirect::{Item, MovedPage, Redirect};
 use crate::site::served::Served;
 use crate::site::setup::Setup;
 use crate::site::target::{Request, Target};
@@ -142,6 +143,19 @@ impl Generator for Starlight {
     fn navigation(&self, lookup: &Lookup) -> Navigation {
         let settings = &self.settings;
         sidebar::navigation(&Links { settings, lookup })
+    }
+
+    fn redirect(&self, moved: &MovedPage, _: &dyn Files) -> Option<Redirect> {
+        // Astro puts `base` before the source only.
+        let to = format!("/{}", path::child(&self.settings.base, &moved.new_url[1..]));
+        Some(Redirect::Setting {
+            file: self.settings.file.clone()?,
+            key: "redirects",
+            item: Item::Pair {
+                from: moved.old_url.clone(),
+                to,
+            },
+        })
     }
 
     fn resolve(&self, request: Request, lookup: &Lookup) -> Target {

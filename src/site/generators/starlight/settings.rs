@@ -12,6 +12,7 @@ use crate::site::{markdown_plugins, url};
 use crate::text::path;
 
 pub struct Settings {
+    pub file: Option<String>,
     pub script: Script,
     /// `content.config`, whose loaders may add routes.
     pub collections: Script,
@@ -144,6 +145,7 @@ impl Settings {
             public = setup.folder_setting(&[Reach::StaticFiles], config, "publicDir", "public");
         }
         Self {
+            file: setup.find_script(&["astro.config"]),
             folder: setup.folder.to_owned(),
             pages: path::child(&source_folder, "pages"),
             base: url::of(&[config.get("base").text().unwrap_or_default()]),

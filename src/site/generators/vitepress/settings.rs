@@ -26,7 +26,7 @@ const SETTINGS: Catalogue = Catalogue {
             scrollOffset shouldPreload sitemap title titleTemplate transformHead transformPageData \
             useWebFonts vue",
         ),
-        (Effect::Unknown(&[Reach::NewRoutes]), "buildEnd"),
+        (Effect::Unknown(&[Reach::Downloads]), "buildEnd"),
     ],
     otherwise: Reach::UNHEARD_OF,
 };

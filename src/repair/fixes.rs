@@ -1,0 +1,130 @@
+//! Plans `check --fix`, and finds the fixes that only git can vouch for.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::draft::Draft;
+use super::history::{History, Past};
+use super::moved;
+use super::plan::Plan;
+use super::relocation::Renames;
+use super::reworded::Versions;
+use crate::analysis::Analysis;
+use crate::edit::Moves;
+use crate::error::{Error, Result};
+use crate::finding::{Finding, Safety};
+use crate::index::{FailedLink, PageId};
+use crate::rules::{anchor_broken, link_broken, link_unverified, nav_broken, note_missing};
+
+fn is_about_a_reference(finding: &Finding) -> bool {
+    let rules = [
+        link_broken::RULE,
+        anchor_broken::RULE,
+        note_missing::RULE,
+        link_unverified::RULE,
+        nav_broken::RULE,
+    ];
+    finding.fault.to_advise.is_some() && rules.iter().any(|rule| rule.name == finding.rule)
+}
+
+/// The link of an `anchor-broken` finding, and the page that it reaches.
+fn missed_anchor<'a>(
+    analysis: &'a Analysis,
+    finding: &Finding,
+) -> Option<(FailedLink<'a>, PageId)> {
+    if finding.rule != anchor_broken::RULE.name {
+        return None;
+    }
+    let kb = analysis.view();
+    let page = kb.index.page_at(&analysis.file_of(finding))?;
+    let failed = kb
+        .graph
+        .failed_link(kb.index, page, finding.fault.to_advise?)?;
+    let trace = kb
+        .resolver
+        .trace(page, failed.link.kind, failed.link.target);
+    Some((failed, kb.index.page_at(trace.files.first()?)?))
+}
+
+/// Gives a certain fix to each finding whose page git shows to be moved, or whose heading to be reworded.
+pub fn add_fixes_from_git(analysis: &Analysis, findings: &mut [Finding], past: Past) {
+    /// Each costs several runs of git.
+    const MOST_PAGES: usize = 200;
+    let mut open: Vec<&mut Finding> = findings
+        .iter_mut()
+        .filter(|it| is_about_a_reference(it))
+        .collect();
+    if open.is_empty() {
+        return;
+    }
+    let Some(history) = History::read(&analysis.workspace().tree, past) else {
+        return;
+    };
+    let mut versions = BTreeMap::new();
+    for finding in &mut open {
+        if let Some((failed, page)) = missed_anchor(analysis, finding)
+            && (versions.len() < MOST_PAGES || versions.contains_key(&page))
+            && let Some(versions) = versions
+                .entry(page)
+                .or_insert_with(|| Versions::read(analysis, &history, page))
+        {
+            versions.add_fix(finding, &failed.link);
+        }
+    }
+    open.retain(|finding| finding.rule != anchor_broken::RULE.name);
+    // A move that cannot be replayed leaves the findings with their guesses.
+    let _ = moved::add_fixes(analysis, &mut open, history.renames());
+}
+
+/// The fixes of these findings that are at least this safe, less those to a file where they would add a
+/// blocking finding. `analysis` must be of the whole KB.
+pub fn plan_fixes(analysis: &Analysis, findings: &[Finding], least: Safety) -> Result<Plan> {
+    let no_renames = Renames::default();
+    let draft_without = |spared: &BTreeSet<String>| {
+        let mut draft = Draft::new(analysis, Moves::default(), &no_renames);
+        for finding in findings.iter().filter(|it| !spared.contains(it.path())) {
+            if let Some(fix) = finding.fault.fix.as_ref().filter(|fix| fix.safety >= least) {
+                draft.fix(&analysis.file_of(finding), &fix.edits)?;
+            }
+        }
+        Result::Ok(draft)
+    };
+    let draft = draft_without(&BTreeSet::new())?;
+    if draft.is_empty() {
+        return Ok(Plan::default());
+    }
+    // A link whose path is mended may turn out to miss its anchor as well. That is no new fault.
+    let fixed = findings.iter().filter(|it| it.fault.fix.is_some());
+    let anchors: BTreeSet<_> = fixed.filter_map(page_and_fragment).collect();
+    let added_by = |draft: &Draft| {
+        let mut added = draft.added_findings(&draft.trial()?)?;
+        added.retain(|it| {
+            it.rule != anchor_broken::RULE.name
+                || page_and_fragment(it).is_none_or(|key| !anchors.contains(&key))
+        });
+        Result::Ok(added)
+    };
+    let added = added_by(&draft)?;
+    if added.is_empty() {
+        return draft.into_plan();
+    }
+    let spared: BTreeSet<String> = added.iter().map(|it| it.path().to_owned()).collect();
+    let draft = draft_without(&spared)?;
+    if let Some(added) = added_by(&draft)?.first() {
+        let cause = format!(
+            "nothing was changed, since the fixes would add a fault: {}",
+            added.message()
+        );
+        return Err(Error::at(added.path(), cause));
+    }
+    let note =
+        |file| format!("{file} is left as it is, since its fixes would add a blocking finding");
+    Ok(Plan {
+        notes: spared.iter().map(note).collect(),
+        ..draft.into_plan()?
+    })
+}
+
+fn page_and_fragment(finding: &Finding) -> Option<(String, String)> {
+    let (_, fragment) = finding.fault.subject.split_once('#')?;
+    Some((finding.path.clone(), fragment.to_owned()))
+}

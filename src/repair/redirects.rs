@@ -1,0 +1,136 @@
+//! Keeps the old URLs of moved pages working.
+
+use std::collections::BTreeSet;
+
+use super::draft::Draft;
+use super::relocation::place;
+use crate::analysis::Analysis;
+use crate::data::insert::{self, Addition, Document, Syntax};
+use crate::data::{self, Node, javascript};
+use crate::error::{Error, Result};
+use crate::page::{Dialect, Page};
+use crate::site::{Item, MovedPage, Redirect};
+use crate::text::{Edit, apply, bom_length, path, quoted};
+
+/// Returns a note for each site that has no way to redirect.
+pub fn add(draft: &mut Draft, trial: &Analysis) -> Result<BTreeSet<String>> {
+    let (before, after) = (draft.before.view(), trial.view());
+    let mut notes = BTreeSet::new();
+    for (_, page) in before.index.members() {
+        let (old, new) = (&page.path, draft.renames.after(&page.path));
+        if *old == new || page.is_partial || page.unpublished.is_some() {
+            continue;
+        }
+        let site = &before.resolver.sites[page.site];
+        let has_none = || {
+            format!(
+                "no redirect was added: as it is set up, this {} site has no way to add one",
+                site.name
+            )
+        };
+        let url_in = |kb, file| place(kb, file).urls.into_iter().next();
+        let (Some(old_url), Some(new_url)) = (url_in(&before, old), url_in(&after, &new)) else {
+            notes.insert(has_none());
+            continue;
+        };
+        if old_url == new_url {
+            continue;
+        }
+        let folder = site.content_folder(old).unwrap_or_default();
+        let moved = MovedPage {
+            old_url: format!("/{}", old_url.trim_start_matches('/')),
+            new_url: format!("/{}", new_url.trim_start_matches('/')),
+            old_file: path::within(folder, old).unwrap_or(old),
+            new_file: path::within(folder, &new).unwrap_or(&new),
+        };
+        match site.redirect(&moved, before.resolver.files) {
+            Some(redirect) => write(draft, old, site.dialect(old), &redirect)?,
+            None => drop(notes.insert(has_none())),
+        }
+    }
+    Ok(notes)
+}
+
+fn write(draft: &mut Draft, page: &str, dialect: Dialect, redirect: &Redirect) -> Result<()> {
+    let file = match redirect {
+        Redirect::Field { .. } => page,
+        Redirect::Setting { file, .. } | Redirect::Lines { file, .. } => file,
+    };
+    let is_added = draft.revise(file, |source| match redirect {
+        Redirect::Field { key, value } => in_frontmatter(source, dialect, key, value),
+        Redirect::Setting { key, item, .. } => in_settings(file, source, key, item),
+        Redirect::Lines { text, .. } => Some(insert::append(source, text)),
+    })?;
+    if is_added {
+        return Ok(());
+    }
+    Err(Error::new(format!(
+        "nothing was changed, since the redirects in {} are computed or laid out in a way that kbcheck cannot extend; move without `--redirect`, and add it by hand",
+        quoted(&draft.before.root().local(file))
+    )))
+}
+
+fn in_frontmatter(source: &str, dialect: Dialect, key: &str, value: &str) -> Option<Edit> {
+    let frontmatter = Page::parse(source, dialect).ok()?.frontmatter;
+    let start = bom_length(source);
+    if frontmatter.end <= start {
+        let text = format!("---\n{key}:\n  - {}\n---\n\n", serde_json::json!(value));
+        return Some(Edit {
+            span: start..start,
+            text: insert::with_line_breaks_of(source, &text),
+        });
+    }
+    let syntax = match source.as_bytes()[start] {
+        b'+' => Syntax::Toml,
+        b'{' => Syntax::Json,
+        _ => Syntax::Yaml,
+    };
+    let root = frontmatter.fields();
+    let edit = Document {
+        source,
+        syntax,
+        root,
+    }
+    .add(key, &Addition::Text(value))?;
+    let edited = apply(source, [&edit]);
+    let after = Page::parse(&edited, dialect).ok()?.frontmatter;
+    after
+        .get(key)
+        .texts()
+        .any(|text| text == value)
+        .then_some(edit)
+}
+
+fn read_settings(file: &str, source: &str) -> Option<Node> {
+    if !path::has_extension(file, &javascript::EXTENSIONS) {
+        return data::parse_file(file, source).ok();
+    }
+    let only_this = |name: &str| (name == file).then(|| source.to_owned());
+    Some(javascript::default_export(file, &only_this))
+}
+
+fn in_settings(file: &str, source: &str, key: &str, item: &Item) -> Option<Edit> {
+    let syntax = match path::extension(file)? {
+        "toml" => Syntax::Toml,
+        "yml" | "yaml" => Syntax::Yaml,
+        _ => Syntax::Json,
+    };
+    let (addition, to) = match item {
+        Item::Pair { from, to } => (Addition::Entry(from, to), to),
+        Item::Rule(fields) => (Addition::Record(fields), &fields[1].1),
+    };
+    let root = &read_settings(file, source)?;
+    let edit = Document {
+        source,
+        syntax,
+        root,
+    }
+    .add(key, &addition)?;
+    // Read again, it must hold the destination once more.
+    let count = |root: &Node| {
+        let nodes = root.descendants().into_iter();
+        nodes.filter(|node| node.text() == Some(to)).count()
+    };
+    let after = read_settings(file, &apply(source, [&edit]))?;
+    (count(&after) == count(root) + 1).then_some(edit)
+}

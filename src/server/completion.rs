@@ -1,0 +1,160 @@
+//! Completes the path or the anchor of a link, in the style of the page's other links.
+
+use serde_json::{Value, json};
+
+use super::protocol::Positions;
+use super::session::{Opened, Session};
+use crate::error::Result;
+use crate::index::{Escaping, PageId};
+use crate::page::LinkKind;
+use crate::repair::{self, Outline};
+use crate::site::{Destination, decoded};
+use crate::text::lines::line_start;
+use crate::text::path;
+
+const MOST_PATHS: usize = 100;
+const IMAGES: [&str; 7] = ["png", "jpg", "jpeg", "gif", "svg", "webp", "avif"];
+
+/// The destination that the cursor is in, as far as it is typed.
+struct Typed<'a> {
+    kind: LinkKind,
+    text: &'a str,
+}
+
+struct Offer {
+    text: String,
+    detail: String,
+}
+
+impl<'a> Typed<'a> {
+    fn ending(line: &'a str) -> Option<Self> {
+        let openers = [
+            ("](", LinkKind::Markdown),
+            ("]: ", LinkKind::Markdown),
+            ("[[", LinkKind::Wiki),
+            ("href=\"", LinkKind::Href),
+            ("src=\"", LinkKind::Source),
+        ];
+        let found = openers
+            .iter()
+            .filter_map(|(opener, kind)| Some((line.rfind(opener)? + opener.len(), *kind)));
+        let (start, mut kind) = found.max_by_key(|(start, _)| *start)?;
+        let (before, text) = line.split_at(start);
+        if kind == LinkKind::Markdown
+            && before
+                .rfind('[')
+                .is_some_and(|at| before[..at].ends_with('!'))
+        {
+            kind = LinkKind::Image;
+        }
+        let is_closed =
+            text.contains([')', ']', '"', '|']) || kind != LinkKind::Wiki && text.contains(' ');
+        (!is_closed && Destination::parse(text).is_some()).then_some(Self { kind, text })
+    }
+}
+
+pub fn complete(session: &mut Session, params: &Value) -> Result<Value> {
+    let Some(page) = session.page(params)? else {
+        return Ok(Value::Null);
+    };
+    let at = page.offset(&params["position"]);
+    let line = &page.text[line_start(page.text.as_bytes(), at)..at];
+    let (Some(typed), Some(from)) = (
+        Typed::ending(line),
+        page.analysis.view().index.page_at(&page.name),
+    ) else {
+        return Ok(Value::Null);
+    };
+    let (replaced, offers) = match typed.text.split_once('#') {
+        Some((path, fragment)) => (fragment, anchors(&page, from, typed.kind, path)?),
+        None => (typed.text, paths(&page, from, &typed)),
+    };
+    let range = Positions::of(&page.text).range(&(at - replaced.len()..at));
+    let is_path = !typed.text.contains('#');
+    let item = |(number, offer): (usize, &Offer)| {
+        json!({
+            "label": offer.text,
+            "detail": offer.detail,
+            "sortText": format!("{number:05}"),
+            // Paths are already chosen by what was typed, which they need not start with.
+            "filterText": if is_path { replaced } else { &offer.text },
+            "textEdit": {"range": range, "newText": Escaping::of(typed.kind).spell(&offer.text, "")},
+        })
+    };
+    let items: Vec<Value> = offers.iter().enumerate().map(item).collect();
+    Ok(json!({"isIncomplete": is_path, "items": items}))
+}
+
+fn anchors(page: &Opened, from: PageId, kind: LinkKind, path: &str) -> Result<Vec<Offer>> {
+    /// Each heading's anchor takes a pass over those before it.
+    const MOST_HEADINGS: usize = 500;
+    let trace = page.analysis.view().resolver.trace(from, kind, path);
+    let Some(file) = trace.files.iter().find(|file| path::is_page(file)) else {
+        return Ok(Vec::new());
+    };
+    let outline = Outline::read(
+        page.analysis,
+        file,
+        &repair::source_of(page.analysis, file)?,
+    )?;
+    let headings = outline.headings.iter().enumerate().take(MOST_HEADINGS);
+    let offers = headings.filter_map(|(number, heading)| {
+        Some(Offer {
+            text: outline.ids(number).into_iter().next()?,
+            detail: heading.text(),
+        })
+    });
+    Ok(offers.collect())
+}
+
+fn paths(page: &Opened, from: PageId, typed: &Typed) -> Vec<Offer> {
+    let kb = page.analysis.view();
+    let wants_image = matches!(typed.kind, LinkKind::Image | LinkKind::Source);
+    let working = kb
+        .graph
+        .listed_targets(from)
+        .map(|(number, _)| kb.index[from].link(number));
+    let mut models = working
+        .filter(|link| link.kind == typed.kind)
+        .map(|link| link.destination().path);
+    let site = kb.resolver.sites.of(&page.name);
+    let model = models
+        .find(|path| !path.is_empty())
+        .unwrap_or(site.sample_link());
+
+    let written = decoded(typed.text).to_lowercase();
+    let words: Vec<&str> = written
+        .split('/')
+        .filter(|word| !matches!(*word, "" | "." | ".."))
+        .collect();
+    let all = kb.resolver.files.under("").iter();
+    let mut files: Vec<&String> = all
+        .filter(|file| {
+            if wants_image {
+                path::has_extension(file, &IMAGES)
+            } else {
+                path::is_page(file)
+            }
+        })
+        .filter(|file| {
+            **file != page.name && words.iter().all(|word| file.to_lowercase().contains(word))
+        })
+        .collect();
+    let distance = |file: &str| {
+        path::relative(path::parent(&page.name), file)
+            .matches('/')
+            .count()
+    };
+    files.sort_by_cached_key(|file| distance(file));
+    let offer = |file: &String| {
+        Some(Offer {
+            text: kb.resolver.spell(from, typed.kind, model, file)?,
+            detail: page.analysis.root().local(file),
+        })
+    };
+    files
+        .into_iter()
+        .take(MOST_PATHS)
+        .filter_map(offer)
+        .collect()
+}

@@ -1,0 +1,142 @@
+//! The language server: `check`'s verdicts on unsaved text, and the repairs, for an editor.
+//!
+//! `session` holds the open documents and an analysis of each KB, `diagnostics` says what changed,
+//! and the other files each answer some requests. Nothing here writes a file.
+
+mod completion;
+mod diagnostics;
+mod editing;
+mod navigation;
+mod protocol;
+mod session;
+
+use std::io::{self, ErrorKind};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::thread;
+
+use lsp_server::{ErrorCode, Message, Notification, Request, Response};
+use serde_json::{Value, json};
+
+use crate::error::{Result, isolated};
+use protocol::{notify, send};
+use session::Session;
+
+pub enum Ending {
+    Orderly,
+    /// The editor left without `shutdown`.
+    Abrupt,
+}
+
+/// A message that cannot be read is passed over.
+fn listen() -> Receiver<Message> {
+    let (sender, inbox) = mpsc::channel();
+    thread::spawn(move || {
+        let mut input = io::stdin().lock();
+        loop {
+            match Message::read(&mut input) {
+                Ok(Some(message)) => drop(sender.send(message)),
+                Err(error) if error.kind() == ErrorKind::InvalidData => {
+                    notify(
+                        "window/logMessage",
+                        json!({"type": 2, "message": "a message could not be read"}),
+                    );
+                }
+                Ok(None) | Err(_) => return,
+            }
+        }
+    });
+    inbox
+}
+
+pub fn run() -> Ending {
+    let inbox = listen();
+    let mut session = Session::default();
+    let mut ending = Ending::Abrupt;
+    loop {
+        // Keystrokes that have piled up are checked once.
+        let next = inbox.try_recv().or_else(|_| {
+            session.publish();
+            inbox.recv_timeout(session.patience())
+        });
+        match next {
+            Ok(Message::Request(request)) => {
+                if request.method == "shutdown" {
+                    ending = Ending::Orderly;
+                }
+                send(respond(&mut session, request));
+            }
+            Ok(Message::Notification(note)) if note.method == "exit" => return ending,
+            Ok(Message::Notification(note)) => take_note(&mut session, &note),
+            Ok(Message::Response(_)) => {}
+            Err(RecvTimeoutError::Timeout) => session.look_at_disk(),
+            Err(RecvTimeoutError::Disconnected) => return ending,
+        }
+    }
+}
+
+fn capabilities() -> Value {
+    const WHOLE_TEXT: u8 = 1;
+    json!({
+        "capabilities": {
+            "positionEncoding": "utf-16",
+            "textDocumentSync": {"openClose": true, "change": WHOLE_TEXT, "save": true},
+            "codeActionProvider": {"codeActionKinds": ["quickfix"]},
+            "completionProvider": {"triggerCharacters": ["(", "#", "/", "[", "\""]},
+            "definitionProvider": true,
+            "documentFormattingProvider": true,
+            "referencesProvider": true,
+            "renameProvider": {"prepareProvider": true},
+            "workspace": {"fileOperations": {
+                "willRename": {"filters": [{"scheme": "file", "pattern": {"glob": "**/*"}}]},
+            }},
+        },
+        "serverInfo": {"name": "kbcheck", "version": env!("CARGO_PKG_VERSION")},
+    })
+}
+
+fn respond(session: &mut Session, request: Request) -> Response {
+    let answer: fn(&mut Session, &Value) -> Result<Value> = match request.method.as_str() {
+        "initialize" => |session, params| {
+            session.initialize(params);
+            Ok(capabilities())
+        },
+        "shutdown" => |_, _| Ok(Value::Null),
+        "textDocument/codeAction" => editing::quick_fixes,
+        "textDocument/completion" => completion::complete,
+        "textDocument/definition" => navigation::definition,
+        "textDocument/formatting" => editing::format,
+        "textDocument/prepareRename" => editing::prepare_rename,
+        "textDocument/references" => navigation::references,
+        "textDocument/rename" => editing::rename,
+        "workspace/willRenameFiles" => editing::rename_files,
+        _ => {
+            let message = "kbcheck has no such method".to_owned();
+            return Response::new_err(request.id, ErrorCode::MethodNotFound as i32, message);
+        }
+    };
+    match isolated(&request.method, || answer(session, &request.params)) {
+        Ok(result) => Response::new_ok(request.id, result),
+        Err(error) => Response::new_err(
+            request.id,
+            ErrorCode::RequestFailed as i32,
+            error.to_string(),
+        ),
+    }
+}
+
+fn take_note(session: &mut Session, Notification { method, params }: &Notification) {
+    let document = &params["textDocument"];
+    match method.as_str() {
+        "initialized" => session.ask_for_watching(),
+        "textDocument/didOpen" => session.set_text(document, &document["text"]),
+        "textDocument/didChange" => {
+            let changes = params["contentChanges"].as_array();
+            if let Some(last) = changes.and_then(|changes| changes.last()) {
+                session.set_text(document, &last["text"]);
+            }
+        }
+        "textDocument/didClose" => session.close(document),
+        "textDocument/didSave" | "workspace/didChangeWatchedFiles" => session.look_at_disk(),
+        _ => {}
+    }
+}

@@ -1,0 +1,97 @@
+//! From a link to its target, and from a page or heading to its links.
+
+use serde_json::{Value, json};
+
+use super::protocol::Positions;
+use super::session::{Opened, Session};
+use crate::error::Result;
+use crate::repair::{self, Outline};
+use crate::site::decoded;
+use crate::text::{Span, path};
+
+/// A file, or a heading of one.
+struct Address {
+    file: String,
+    anchor: Option<String>,
+}
+
+pub struct HeadingHere {
+    pub anchor: String,
+    pub title: Span,
+}
+
+/// The heading on the line of an offset, if it has an anchor.
+pub fn heading_at(page: &Opened, at: usize) -> Result<Option<HeadingHere>> {
+    let outline = Outline::read(page.analysis, &page.name, &page.text)?;
+    let is_on_line = |span: &Span| {
+        let between = span.start.min(at)..span.start.max(at);
+        !page.text[between].contains('\n')
+    };
+    let Some(number) = outline.headings.iter().position(|it| is_on_line(&it.title)) else {
+        return Ok(None);
+    };
+    let title = outline.headings[number].title.clone();
+    let anchor = outline.ids(number).into_iter().next();
+    Ok(anchor.map(|anchor| HeadingHere { anchor, title }))
+}
+
+/// The target of the innermost link at an offset.
+fn target_at(page: &Opened, at: usize) -> Result<Option<Address>> {
+    let mut links = repair::outgoing(page.analysis, &page.name, None)?;
+    links.retain(|link| link.span.contains(&at));
+    let innermost = links.into_iter().min_by_key(|link| link.span.len());
+    Ok(innermost.and_then(|link| {
+        let fragment = link.text.rsplit_once('#').map(|(_, fragment)| fragment);
+        Some(Address {
+            anchor: fragment
+                .filter(|it| !it.is_empty())
+                .map(|it| decoded(it).into_owned()),
+            file: link.target?,
+        })
+    }))
+}
+
+pub fn definition(session: &mut Session, params: &Value) -> Result<Value> {
+    let Some(page) = session.page(params)? else {
+        return Ok(Value::Null);
+    };
+    let Some(Address { file, anchor }) = target_at(&page, page.offset(&params["position"]))? else {
+        return Ok(Value::Null);
+    };
+    let mut text = String::new();
+    let mut start = 0;
+    if let Some(anchor) = anchor.filter(|_| path::is_page(&file)) {
+        text = repair::source_of(page.analysis, &file)?;
+        let section = Outline::read(page.analysis, &file, &text)?.section(&anchor);
+        let explicit_id = || text.find(&format!("\"{anchor}\""));
+        start = section
+            .map(|span| span.start)
+            .or_else(explicit_id)
+            .unwrap_or_default();
+    }
+    let range = Positions::of(&text).range(&(start..start));
+    Ok(json!({"uri": page.uri_of(&file), "range": range}))
+}
+
+pub fn references(session: &mut Session, params: &Value) -> Result<Value> {
+    let Some(page) = session.page(params)? else {
+        return Ok(Value::Null);
+    };
+    let at = page.offset(&params["position"]);
+    let here = Address {
+        file: page.name.clone(),
+        anchor: heading_at(&page, at)?.map(|heading| heading.anchor),
+    };
+    let Address { file, anchor } = target_at(&page, at)?.unwrap_or(here);
+    let links = repair::incoming(page.analysis, &file, anchor.as_deref())?;
+    let mut locations = Vec::new();
+    for own in links.chunk_by(|one, other| one.file == other.file) {
+        let text = repair::source_of(page.analysis, &own[0].file)?;
+        let (uri, positions) = (page.uri_of(&own[0].file), Positions::of(&text));
+        locations.extend(
+            own.iter()
+                .map(|link| json!({"uri": uri, "range": positions.range(&link.span)})),
+        );
+    }
+    Ok(locations.into())
+}

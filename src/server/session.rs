@@ -1,0 +1,271 @@
+//! The open documents, and an analysis of each KB that holds one.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::mem::take;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use lsp_server::Request;
+use serde_json::{Value, json};
+
+use super::diagnostics::Published;
+use super::protocol::{self, path_of, send, show_warning};
+use crate::analysis::{Analysis, Wanted};
+use crate::error::{Error, Result, isolated};
+use crate::finding::Severity;
+use crate::repair;
+use crate::workspace::{Disk, Overlay, Root, Storage};
+
+pub struct Document {
+    uri: String,
+    text: String,
+    pub version: Value,
+}
+
+#[derive(Default)]
+pub struct Documents(BTreeMap<PathBuf, Document>);
+
+impl Documents {
+    pub fn get(&self, file: &Path) -> Option<&Document> {
+        self.0.get(file)
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.0.keys()
+    }
+
+    /// As the editor spells it, if it has the file open.
+    pub fn uri(&self, file: &Path) -> String {
+        self.get(file)
+            .map_or_else(|| protocol::uri_of(file), |open| open.uri.clone())
+    }
+
+    fn storage(&self) -> Arc<dyn Storage> {
+        let mut overlay = Overlay::over(Arc::new(Disk));
+        for (file, document) in &self.0 {
+            overlay.set(file.clone(), Some(document.text.as_bytes()));
+        }
+        Arc::new(overlay)
+    }
+}
+
+struct Kb {
+    root: Root,
+    /// `None` until it is opened, and while its config cannot be read.
+    analysis: Option<Analysis>,
+    /// Why there is none, as the user was last told.
+    complaint: String,
+    /// The files that the editor has changed since the analysis last saw them.
+    edited: BTreeSet<PathBuf>,
+    is_behind_disk: bool,
+    published: Published,
+}
+
+impl Kb {
+    fn catch_up(&mut self, documents: &Documents) {
+        if self.edited.is_empty() && !self.is_behind_disk {
+            return;
+        }
+        let edited: Vec<PathBuf> = take(&mut self.edited).into_iter().collect();
+        self.published.expire(&edited);
+        let outcome = isolated("the analysis", || {
+            let Some(mut analysis) = self.analysis.take() else {
+                let root = self.root.over(documents.storage())?;
+                return Analysis::open(&root, Wanted::at_least(Severity::Low).kept());
+            };
+            analysis.update(documents.storage(), &edited)?;
+            if self.is_behind_disk {
+                analysis.refresh()?;
+            }
+            Ok(analysis)
+        });
+        self.is_behind_disk = false;
+        let complaint = outcome
+            .as_ref()
+            .err()
+            .map(Error::to_string)
+            .unwrap_or_default();
+        if !complaint.is_empty() && complaint != self.complaint {
+            show_warning(&complaint);
+        }
+        self.complaint = complaint;
+        self.analysis = outcome.ok();
+    }
+}
+
+/// A file of a KB, as the editor now has it.
+pub struct Opened<'a> {
+    pub analysis: &'a Analysis,
+    pub documents: &'a Documents,
+    /// From the repository.
+    pub name: String,
+    pub text: String,
+}
+
+#[derive(Default)]
+pub struct Session {
+    project: Option<PathBuf>,
+    /// The editor tells us of changes on the disk.
+    is_watched: bool,
+    documents: Documents,
+    kbs: Vec<Kb>,
+    last_work: Duration,
+}
+
+impl Session {
+    pub fn initialize(&mut self, params: &Value) {
+        self.project =
+            path_of(&params["rootUri"]).or_else(|| path_of(&params["workspaceFolders"][0]["uri"]));
+        let watching = &params["capabilities"]["workspace"]["didChangeWatchedFiles"];
+        self.is_watched = watching["dynamicRegistration"] == true;
+    }
+
+    pub fn ask_for_watching(&self) {
+        if self.is_watched {
+            let registration = json!({
+                "id": "files",
+                "method": "workspace/didChangeWatchedFiles",
+                "registerOptions": {"watchers": [{"globPattern": "**/*"}]},
+            });
+            let params = json!({"registrations": [registration]});
+            send(Request::new(
+                0.into(),
+                "client/registerCapability".to_owned(),
+                params,
+            ));
+        }
+    }
+
+    /// How long to wait for a message before looking at the disk. That takes a twentieth of the time at most.
+    pub fn patience(&self) -> Duration {
+        let least = Duration::from_secs(if self.is_watched { 60 } else { 3 });
+        least.max(self.last_work * 20)
+    }
+
+    pub fn look_at_disk(&mut self) {
+        self.kbs.iter_mut().for_each(|kb| kb.is_behind_disk = true);
+        // A new config may have made another KB of a folder.
+        let open: Vec<PathBuf> = self.documents.0.keys().cloned().collect();
+        let needed: BTreeSet<usize> = open.iter().map(|file| self.kb_of(file)).collect();
+        let mut numbers = 0..;
+        self.kbs.retain_mut(|kb| {
+            let is_needed = numbers
+                .next()
+                .is_some_and(|number| needed.contains(&number));
+            if !is_needed {
+                kb.published.withdraw(&self.documents);
+            }
+            is_needed
+        });
+    }
+
+    /// The position in `kbs` of the KB that holds a file.
+    fn kb_of(&mut self, file: &Path) -> usize {
+        let project = self
+            .project
+            .as_deref()
+            .filter(|project| file.starts_with(project));
+        let root = Root::locate(file.parent().unwrap_or(file), project);
+        let known = self.kbs.iter().position(|kb| kb.root.path() == root.path());
+        known.unwrap_or_else(|| {
+            self.kbs.push(Kb {
+                root,
+                analysis: None,
+                complaint: String::new(),
+                edited: BTreeSet::new(),
+                is_behind_disk: true,
+                published: Published::default(),
+            });
+            self.kbs.len() - 1
+        })
+    }
+
+    fn note_edit(&mut self, file: &Path) {
+        for kb in self
+            .kbs
+            .iter_mut()
+            .filter(|kb| file.starts_with(&kb.root.base))
+        {
+            kb.edited.insert(file.to_owned());
+        }
+    }
+
+    pub fn set_text(&mut self, document: &Value, text: &Value) {
+        let (Some(file), Some(text)) = (path_of(&document["uri"]), text.as_str()) else {
+            return;
+        };
+        let document = Document {
+            uri: document["uri"].as_str().unwrap_or_default().to_owned(),
+            text: text.to_owned(),
+            version: document["version"].clone(),
+        };
+        if self.documents.0.insert(file.clone(), document).is_none() {
+            self.kb_of(&file);
+        }
+        self.note_edit(&file);
+    }
+
+    pub fn close(&mut self, document: &Value) {
+        if let Some(file) = path_of(&document["uri"]) {
+            self.documents.0.remove(&file);
+            self.note_edit(&file);
+        }
+    }
+
+    pub fn publish(&mut self) {
+        let start = Instant::now();
+        let is_from_disk = self.kbs.iter().any(|kb| kb.is_behind_disk);
+        for kb in &mut self.kbs {
+            kb.catch_up(&self.documents);
+            match &kb.analysis {
+                Some(analysis) => kb.published.renew(analysis, &self.documents),
+                None => kb.published.withdraw(&self.documents),
+            }
+        }
+        if is_from_disk {
+            self.last_work = start.elapsed();
+        }
+    }
+
+    /// The KB that holds a file or folder, up to date.
+    pub fn analysis_of(&mut self, file: &Path) -> Result<(&Analysis, &Documents)> {
+        let number = self.kb_of(file);
+        let kb = &mut self.kbs[number];
+        kb.catch_up(&self.documents);
+        let analysis = kb
+            .analysis
+            .as_ref()
+            .ok_or_else(|| Error::new(&kb.complaint))?;
+        Ok((analysis, &self.documents))
+    }
+
+    /// The document of a request. `None` unless it is a page of a KB.
+    pub fn page(&mut self, params: &Value) -> Result<Option<Opened<'_>>> {
+        let Some(file) = path_of(&params["textDocument"]["uri"]) else {
+            return Ok(None);
+        };
+        let (analysis, documents) = self.analysis_of(&file)?;
+        let tree = &analysis.workspace().tree;
+        let Some(name) = tree.name(&file).filter(|name| tree.is_member(name)) else {
+            return Ok(None);
+        };
+        Ok(Some(Opened {
+            text: repair::source_of(analysis, &name)?,
+            analysis,
+            documents,
+            name,
+        }))
+    }
+}
+
+impl Opened<'_> {
+    pub fn offset(&self, position: &Value) -> usize {
+        protocol::Positions::of(&self.text).offset(position)
+    }
+
+    pub fn uri_of(&self, name: &str) -> String {
+        self.documents
+            .uri(&self.analysis.workspace().tree.path(name))
+    }
+}
