@@ -2,15 +2,17 @@
 
 use std::time::Duration;
 
+use serde_json::Value;
+
 use super::arguments::Hook;
 use super::{Exit, output};
 use crate::error::Result;
-use crate::hook::normalize::Extent;
-use crate::hook::{self, Answer, Where, answer, context, guard, log, only, review, start};
+use crate::hook::normalize::{self, Extent};
+use crate::hook::{Deadline, Where, context, guard, log, only, review, serve, start, stop};
 use crate::limits;
 use crate::report::json;
 
-const DEADLINE: Duration = Duration::from_secs(limits::STOP_SECONDS);
+const CHECK: Deadline = Deadline::WithNotice(Duration::from_secs(limits::STOP_SECONDS));
 
 fn place(if_configured: bool) -> Where {
     if if_configured {
@@ -22,44 +24,42 @@ fn place(if_configured: bool) -> Where {
 
 pub fn run(hook: Hook, if_configured: bool) -> Result<Exit> {
     let place = place(if_configured);
-    respond(match hook {
-        Hook::Start => {
-            let work = move || answer(start::CONSEQUENCE, |payload| start::run(payload, place));
-            hook::answer_within(DEADLINE, work)
-                .unwrap_or_else(|| hook::missed_deadline(start::CONSEQUENCE, DEADLINE))
-        }
+    respond(&match hook {
+        Hook::Start => serve(start::CONSEQUENCE, CHECK, move |event| {
+            start::run(event, place)
+        }),
         Hook::Review => {
-            let work = move || answer(review::CONSEQUENCE, |payload| review::run(payload, place));
-            hook::answer_within(review::DEADLINE, work).flatten()
+            let deadline = Deadline::InSilence(review::DEADLINE);
+            serve(review::CONSEQUENCE, deadline, move |event| {
+                review::run(event, place)
+            })
         }
-        Hook::Guard => answer(guard::CONSEQUENCE, only(place, guard::run)),
-        Hook::Context { env } => answer(
-            context::CONSEQUENCE,
-            only(place, |payload| context::run(payload, &env)),
-        ),
-        Hook::Log => answer(log::CONSEQUENCE, only(place, log::run)),
+        Hook::Guard => serve(guard::CONSEQUENCE, Deadline::Never, only(place, guard::run)),
+        Hook::Context { env } => {
+            let hook = only(place, move |event| context::run(event, &env));
+            serve(context::CONSEQUENCE, Deadline::Never, hook)
+        }
+        Hook::Log => serve(log::CONSEQUENCE, Deadline::Never, only(place, log::run)),
     })
 }
 
 pub fn normalize(extent: Extent, if_configured: bool) -> Result<Exit> {
-    use hook::normalize::{CONSEQUENCE, run};
-    respond(answer(CONSEQUENCE, |payload| {
-        run(payload, extent, place(if_configured))
-    }))
+    let place = place(if_configured);
+    respond(&serve(
+        normalize::CONSEQUENCE,
+        Deadline::Never,
+        move |event| normalize::run(event, extent, place),
+    ))
 }
 
 pub fn stop(if_configured: bool) -> Result<Exit> {
-    use hook::stop::{CONSEQUENCE, run};
-    let work = move || answer(CONSEQUENCE, |payload| run(payload, place(if_configured)));
-    respond(
-        hook::answer_within(DEADLINE, work)
-            .unwrap_or_else(|| hook::missed_deadline(CONSEQUENCE, DEADLINE)),
-    )
+    let place = place(if_configured);
+    respond(&serve(stop::CONSEQUENCE, CHECK, move |event| {
+        stop::run(event, place)
+    }))
 }
 
-fn respond(answer: Answer) -> Result<Exit> {
-    match answer {
-        Some(answer) => output::print(&(json::escaped(answer.to_string()) + "\n")),
-        None => Ok(Exit::Success),
-    }
+fn respond(lines: &[Value]) -> Result<Exit> {
+    let line = |value: &Value| json::escaped(value.to_string()) + "\n";
+    output::print(&lines.iter().map(line).collect::<String>())
 }

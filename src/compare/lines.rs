@@ -22,6 +22,17 @@ pub fn new_lines(old: &str, new: &str) -> Lines {
         .collect()
 }
 
+/// The lines that are in both.
+pub fn common_lines(left: &Lines, right: &Lines) -> Lines {
+    let mut common = Lines::new();
+    for range in left {
+        let first = right.partition_point(|other| other.end <= range.start);
+        let overlapping = right[first..].iter().take_while(|it| it.start < range.end);
+        common.extend(overlapping.map(|it| it.start.max(range.start)..it.end.min(range.end)));
+    }
+    common
+}
+
 #[cfg(test)]
 mod tests {
     #[test]

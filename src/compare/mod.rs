@@ -4,6 +4,6 @@ mod lines;
 mod renames;
 mod sketch;
 
-pub use lines::{Lines, new_lines};
+pub use lines::{Lines, common_lines, new_lines};
 pub use renames::{Sketched, renames};
 pub use sketch::Sketch;

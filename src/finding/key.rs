@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::text::{fingerprint, nfc, path};
 
 /// Never a line, so that a finding keeps its key when text moves.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct FindingKey {
     pub page: String,
     pub rule: String,
@@ -52,7 +52,7 @@ impl FindingKey {
 }
 
 /// How many findings have each key. A page may have the same fault twice.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Hash, Serialize, Deserialize)]
 pub(crate) struct Tally(BTreeMap<FindingKey, usize>);
 
 impl Tally {

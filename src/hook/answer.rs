@@ -1,80 +1,85 @@
-//! What a hook says, and how it fails open.
+//! What a hook says, in no client's words.
 
-use std::sync::mpsc;
-use std::time::Duration;
-
-use serde_json::{Value, json};
-
-use super::kbs::Where;
-use super::payload::Payload;
-use crate::error::{Error, Result, isolated};
 use crate::text::shorten;
 
-/// `None` is silence.
-pub type Answer = Option<Value>;
-
-/// Runs a hook on the payload from stdin. `consequence` tells the user what a failure means.
-pub fn answer(consequence: &str, hook: impl FnOnce(&Payload) -> Result<Answer>) -> Answer {
-    isolated("the hook", || hook(&Payload::from_stdin()?))
-        .unwrap_or_else(|error| failure(consequence, &error))
+/// The default is silence.
+#[derive(Default)]
+pub struct Answer {
+    pub to_agent: Option<Message>,
+    /// Shown to the user, and not to the model.
+    pub notice: Option<String>,
 }
 
-/// `hook`, where `place` lets it act.
-pub fn only(
-    place: Where,
-    hook: impl FnOnce(&Payload) -> Result<Answer>,
-) -> impl FnOnce(&Payload) -> Result<Answer> {
-    move |payload| {
-        if place == Where::IfConfigured && place.roots(payload)?.is_empty() {
-            return Ok(None);
+pub enum Message {
+    /// Context for a session that starts.
+    Briefing(String),
+    /// Context after a tool call.
+    News(String),
+    /// Why the agent may not stop yet.
+    Block(String),
+    /// Why a call needs the user's word.
+    Ask(String),
+    /// Why a call may not run.
+    Deny(String),
+}
+
+impl Answer {
+    pub fn silence() -> Self {
+        Self::default()
+    }
+
+    pub fn notice(text: &str) -> Self {
+        Self {
+            to_agent: None,
+            notice: Some(format!("kbcheck: {}", shorten(text, 1000))),
         }
-        hook(payload)
     }
 }
 
-/// `None` after `deadline`. The work is left behind, to end with the process.
-pub fn answer_within(
-    deadline: Duration,
-    work: impl FnOnce() -> Answer + Send + 'static,
-) -> Option<Answer> {
-    const STACK_BYTES: usize = 8 << 20;
-    let (sender, receiver) = mpsc::channel();
-    let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
-    // Without the thread there is no sender either, so the wait ends at once.
-    let _ = thread.spawn(move || sender.send(work()));
-    receiver.recv_timeout(deadline).ok()
+impl From<Message> for Answer {
+    fn from(message: Message) -> Self {
+        Self {
+            to_agent: Some(message),
+            notice: None,
+        }
+    }
 }
 
-pub fn missed_deadline(consequence: &str, deadline: Duration) -> Answer {
-    failure(
-        consequence,
-        &Error::new(format!("no result after {} seconds", deadline.as_secs())),
-    )
+/// How much one hook may add to the model's context.
+#[derive(Clone, Copy)]
+pub enum Room {
+    Utf16Units(usize),
+    Bytes(usize),
 }
 
-fn failure(consequence: &str, error: &Error) -> Answer {
-    notice(&format!("{consequence}: {error}"))
+impl Default for Room {
+    /// Claude Code replaces more than 10,000 units with a preview.
+    fn default() -> Self {
+        Self::Utf16Units(9_800)
+    }
 }
 
-/// Shown to the user, and not to the model.
-pub fn notice(text: &str) -> Answer {
-    Some(json!({ "systemMessage": format!("kbcheck: {}", shorten(text, 1000)) }))
-}
+impl Room {
+    pub fn most(self) -> usize {
+        match self {
+            Self::Utf16Units(most) | Self::Bytes(most) => most,
+        }
+    }
 
-pub fn added_context(event: &str, text: &str) -> Value {
-    json!({ "hookSpecificOutput": { "hookEventName": event, "additionalContext": text } })
-}
+    pub fn size_of(self, text: &str) -> usize {
+        match self {
+            Self::Utf16Units(_) => text.encode_utf16().count(),
+            Self::Bytes(_) => text.len(),
+        }
+    }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn an_answer_after_the_deadline_is_dropped() {
-        let (_keep_waiting, never) = mpsc::channel::<()>();
-        let answer = answer_within(Duration::ZERO, move || {
-            never.recv().ok().map(|()| json!({ "decision": "block" }))
-        });
-        assert_eq!(answer, None);
+    /// The first lines of `text`, as many as fit.
+    pub fn first_lines(self, text: &str) -> String {
+        let mut size = 0;
+        let fits = |line: &&str| {
+            size += self.size_of(line);
+            size <= self.most()
+        };
+        text.split_inclusive('\n').take_while(fits).collect()
     }
 }

@@ -1,9 +1,10 @@
-//! SessionStart: tells the agent what this KB requires, so that it writes pages right the first time.
+//! When a session starts: tells the agent what this KB requires, so that it writes pages right the first time.
 
 use std::io::Write;
 
-use super::answer::{Answer, added_context};
-use super::payload::Payload;
+use super::answer::{Answer, Message};
+use super::event::Event;
+use super::session::Session;
 use crate::analysis::{Analysis, Wanted};
 use crate::config::Collection;
 use crate::error::{Error, Result};
@@ -16,11 +17,16 @@ pub const CONSEQUENCE: &str = "the agent was not told this knowledge base's rule
 
 const MOST_CHARACTERS: usize = 4000;
 const OPENING: &str = "kbcheck checks this knowledge base when the turn ends. Broken links, anchors, \
-    code fences and frontmatter block the stop; `kbcheck` lists them at any time.";
+    code fences and frontmatter block the stop; `kbcheck` lists them at any time. To move a page or \
+    reword a heading, run `kbcheck mv SOURCE DESTINATION` or `kbcheck rename-heading PAGE#ANCHOR TEXT`, \
+    which rewrite the links too.";
 
-pub fn run(payload: &Payload, variables: &[(String, String)]) -> Result<Answer> {
-    let root = payload.root()?;
+pub fn run(event: &Event, variables: &[(String, String)]) -> Result<Answer> {
+    let root = event.root()?;
     export(&root, variables)?;
+    if Session::is_repeat(event, &root, "context") {
+        return Ok(Answer::silence());
+    }
     let root = root.configured(None)?;
     let analysis = Analysis::open(&root, Wanted::at_least(Severity::Critical))?;
 
@@ -43,11 +49,8 @@ pub fn run(payload: &Payload, variables: &[(String, String)]) -> Result<Answer> 
     lines.extend(link_styles(&analysis));
     lines.push(root.config.punctuation.describe());
     let lines: Vec<_> = lines.iter().map(|line| printable(line)).collect();
-    let text = lines.join("\n");
-    Ok(Some(added_context(
-        "SessionStart",
-        &shorten(&secret::mask(&text), MOST_CHARACTERS),
-    )))
+    let text = shorten(&secret::mask(&lines.join("\n")), MOST_CHARACTERS).into_owned();
+    Ok(Message::Briefing(event.room.first_lines(&text)).into())
 }
 
 fn link_styles(analysis: &Analysis) -> Vec<String> {

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::path::Path;
 
-use super::payload::Payload;
+use super::event::Event;
 use super::session::Session;
 use crate::analysis::{Analysis, Before, Wanted};
 use crate::error::Result;
@@ -21,8 +21,8 @@ pub enum Where {
 
 impl Where {
     /// The session's KBs, with their configs not yet read.
-    pub(super) fn roots(self, payload: &Payload) -> Result<Vec<Root>> {
-        let root = payload.root()?;
+    pub(super) fn roots(self, event: &Event) -> Result<Vec<Root>> {
+        let root = event.root()?;
         if self == Self::Anywhere || root.has_config() {
             return Ok(vec![root]);
         }

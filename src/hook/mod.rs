@@ -1,22 +1,27 @@
-//! The hooks that agent clients run. Each reads a payload on stdin and answers with JSON or with nothing.
+//! The hooks that agent clients run. Each takes an [`Event`] and gives an [`Answer`], and knows no client.
 //!
-//! They fail open: an error, a panic or a missed deadline becomes a `systemMessage`, never a block.
+//! They fail open: an error, a panic or a missed deadline becomes a notice to the user, never a block.
 
 mod answer;
+mod clients;
 pub mod context;
+mod event;
 pub mod guard;
 mod kbs;
 pub mod log;
 pub mod normalize;
 pub mod patch;
-mod payload;
+mod repeats;
 pub mod review;
+mod serve;
 mod session;
 pub mod start;
 pub mod stop;
+mod uncommitted;
 mod wording;
 mod written;
 
-pub use answer::{Answer, answer, answer_within, missed_deadline, only};
+use answer::Answer;
+use event::Event;
 pub use kbs::Where;
-use payload::Payload;
+pub use serve::{Deadline, only, serve};

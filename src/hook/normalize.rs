@@ -1,24 +1,22 @@
-//! PostToolUse: formats the file just edited, and tells the agent which lines changed.
+//! After a tool call: formats the pages that it wrote, and tells the agent which lines changed.
 //!
 //! Otherwise the agent's next edit would quote the old punctuation, and fail.
 
 use std::path::Path;
 
-use super::answer::{Answer, added_context, notice};
+use super::answer::{Answer, Message, Room};
+use super::event::{Event, project};
 use super::kbs::Where;
-use super::payload::{Payload, project};
-use super::wording::units;
+use super::uncommitted::Uncommitted;
 use super::written::Written;
 use crate::analysis::formatting;
+use crate::compare::{Lines, common_lines};
 use crate::edit::FileChange;
 use crate::error::{Error, Result};
 use crate::text::{path, printable, secret, without_bom};
-use crate::workspace::{self, Replaced, Root, Workspace};
+use crate::workspace::{self, Replaced, Root, Tree, Workspace};
 
 pub const CONSEQUENCE: &str = "punctuation was not normalized";
-
-/// Claude Code replaces more than 10,000 UTF-16 units with a preview. The rest is for the closing sentence.
-const MOST_UNITS: usize = 9_600;
 
 struct Formatted {
     /// From the agent's working directory.
@@ -33,32 +31,32 @@ pub enum Extent {
     WrittenLines,
 }
 
-pub fn run(payload: &Payload, extent: Extent, place: Where) -> Result<Answer> {
+struct Run<'a> {
+    event: &'a Event,
+    extent: Extent,
+    place: Where,
+    uncommitted: Uncommitted,
+}
+
+pub fn run(event: &Event, extent: Extent, place: Where) -> Result<Answer> {
+    let mut run = Run {
+        event,
+        extent,
+        place,
+        uncommitted: Uncommitted::default(),
+    };
     let mut formatted = Vec::new();
     let mut problems = Vec::new();
-    for named in payload
-        .file_names()
-        .into_iter()
-        .filter(|file| path::is_page(file))
-    {
-        let Some(file) = workspace::canonical(&payload.cwd().join(named))
-            .ok()
-            .filter(|file| file.is_file())
-        else {
+    for edited in event.files().iter().filter(|it| path::is_page(&it.name)) {
+        let found = workspace::canonical(&event.cwd().join(&edited.name));
+        let Some(file) = found.ok().filter(|file| file.is_file()) else {
             continue;
         };
         let name = || {
-            printable(&workspace::shown(
-                &file,
-                &workspace::absolute(payload.cwd()),
-            ))
-            .into_owned()
+            let cwd = workspace::absolute(event.cwd());
+            printable(&workspace::shown(&file, &cwd)).into_owned()
         };
-        let written = match extent {
-            Extent::WholePage => Written::WholePage,
-            Extent::WrittenLines => Written::by(payload, named),
-        };
-        match format_file(payload, &file, &written, place) {
+        match run.format_file(&file, &edited.written) {
             Ok(None) => {}
             Ok(Some(change)) => formatted.push(Formatted {
                 name: name(),
@@ -68,21 +66,19 @@ pub fn run(payload: &Payload, extent: Extent, place: Where) -> Result<Answer> {
         }
     }
 
-    let mut answer = None;
-    if !formatted.is_empty() {
-        answer = Some(added_context("PostToolUse", &describe(&formatted)));
+    let mut answer = Answer::silence();
+    if !problems.is_empty() {
+        answer = Answer::notice(&problems.join("; "));
     }
-    if !problems.is_empty()
-        && let Some(notice) = notice(&problems.join("; "))
-    {
-        answer.get_or_insert_default()["systemMessage"] = notice["systemMessage"].clone();
+    if !formatted.is_empty() {
+        answer.to_agent = Some(Message::News(describe(&formatted, event.room)));
     }
     Ok(answer)
 }
 
 /// The KB of a file, if the file belongs to the session's project and that project does not exclude it.
-fn root_of(payload: &Payload, file: &Path, place: Where) -> Result<Option<Root>> {
-    let session = payload.root()?;
+fn root_of(event: &Event, file: &Path, place: Where) -> Result<Option<Root>> {
+    let session = event.root()?;
     let session_folder = if session.is_repository() {
         session.base.clone()
     } else {
@@ -114,57 +110,78 @@ fn root_of(payload: &Payload, file: &Path, place: Where) -> Result<Option<Root>>
     root.configured(None).map(Some)
 }
 
-/// `None` if nothing was written.
-fn format_file(
-    payload: &Payload,
-    file: &Path,
-    written: &Written,
-    place: Where,
-) -> Result<Option<FileChange>> {
-    let Some(root) = root_of(payload, file, place)? else {
-        return Ok(None);
-    };
-    let Some(page) = root.name_of(file).filter(|page| root.is_page(page)) else {
-        return Ok(None);
-    };
-    let workspace = Workspace::around(&root, &page);
-    let Some(outcome) =
-        formatting::change(&workspace, &page, file, |text| written.lines_in(text)).transpose()
-    else {
-        return Ok(None);
-    };
-    // Asked last: reading git's settings takes as long as formatting, and most edits leave nothing to format.
-    if workspace.tree.is_ignored(&page) {
-        return Ok(None);
+impl Run<'_> {
+    /// `None` if nothing was written.
+    fn format_file(&mut self, file: &Path, written: &Written) -> Result<Option<FileChange>> {
+        let Some(root) = root_of(self.event, file, self.place)? else {
+            return Ok(None);
+        };
+        let Some(page) = root.name_of(file).filter(|page| root.is_page(page)) else {
+            return Ok(None);
+        };
+        let workspace = Workspace::around(&root, &page);
+        let lines_in = |text: &str| self.lines(&workspace.tree, &page, written, text);
+        let Some(outcome) = formatting::change(&workspace, &page, file, lines_in).transpose()
+        else {
+            return Ok(None);
+        };
+        // Asked last: reading git's settings takes as long as formatting, and most edits leave nothing to format.
+        if workspace.tree.is_ignored(&page) {
+            return Ok(None);
+        }
+        let change = outcome?;
+        match change.write() {
+            Ok(Replaced::Done) => Ok(Some(change)),
+            Ok(Replaced::ChangedMeanwhile) => Ok(None),
+            Err(error) => Err(Error::new(error.to_string())),
+        }
     }
-    let change = outcome?;
-    match change.write() {
-        Ok(Replaced::Done) => Ok(Some(change)),
-        Ok(Replaced::ChangedMeanwhile) => Ok(None),
-        Err(error) => Err(Error::new(error.to_string())),
+
+    /// Those that may change, or `None` for all.
+    fn lines(&mut self, tree: &Tree, page: &str, written: &Written, text: &str) -> Option<Lines> {
+        // A script also changes pages when it pulls, checks out or moves other people's text.
+        let is_script = self.event.script().is_some();
+        let mut uncommitted = || self.uncommitted.lines(tree, page, text);
+        match self.extent {
+            Extent::WholePage if is_script => uncommitted().filter(Vec::is_empty),
+            Extent::WholePage => None,
+            Extent::WrittenLines if is_script || matches!(written, Written::Unstated) => {
+                match (written.lines_in(text), uncommitted()) {
+                    (Some(stated), Some(changed)) => Some(common_lines(&stated, &changed)),
+                    (stated, changed) => stated.or(changed),
+                }
+            }
+            Extent::WrittenLines => written.lines_in(text),
+        }
     }
 }
 
-/// A message that takes whole lines while they fit.
-#[derive(Default)]
-struct Message {
+/// A text that takes whole lines while they fit.
+struct Description {
     text: String,
-    units: usize,
+    size: usize,
+    room: Room,
 }
 
-impl Message {
+impl Description {
     fn try_add(&mut self, line: &str) -> bool {
-        let fits = self.units + units(line) <= MOST_UNITS;
+        const CLOSING_SENTENCE: usize = 200;
+        let size = self.size + self.room.size_of(line);
+        let fits = size + CLOSING_SENTENCE <= self.room.most();
         if fits {
-            self.units += units(line);
+            self.size = size;
             self.text += line;
         }
         fits
     }
 }
 
-fn describe(formatted: &[Formatted]) -> String {
-    let mut message = Message::default();
+fn describe(formatted: &[Formatted], room: Room) -> String {
+    let mut message = Description {
+        text: String::new(),
+        size: 0,
+        room,
+    };
     let mut left_out = 0;
     for Formatted { name, change } in formatted {
         let opening =

@@ -1,54 +1,84 @@
-//! The files that a Codex `apply_patch` names, and what it writes in them.
+//! The files that an `apply_patch` call names, and what it writes in them.
 
+use std::collections::BTreeMap;
+
+use super::event::EditedFile;
 use super::written::{Hunk, Written};
 
-const HEADERS: [&str; 4] = [
-    "*** Add File:",
-    "*** Update File:",
-    "*** Move to:",
-    "*** Delete File:",
-];
-
-/// Each once, in order. A line of content starts with a space, `+` or `-`, so it cannot pose as a header.
-pub fn files(patch: &str) -> Vec<&str> {
-    let mut seen = rustc_hash::FxHashSet::default();
-    let named = patch
-        .lines()
-        .filter_map(|line| HEADERS.iter().find_map(|header| line.strip_prefix(header)));
-    named
-        .map(str::trim)
-        .filter(|file| !file.is_empty() && seen.insert(*file))
-        .collect()
+#[derive(PartialEq)]
+enum Header {
+    Add,
+    Update,
+    MoveTo,
+    Delete,
 }
 
-/// What the patch writes in the file of this name.
-pub(super) fn written<'a>(patch: &'a str, name: &str) -> Written<'a> {
-    let [add, update, move_to, _] = HEADERS;
-    let mut hunks: Vec<Hunk> = Vec::new();
-    let mut is_ours = false;
+const HEADERS: [(&str, Header); 4] = [
+    ("*** Add File:", Header::Add),
+    ("*** Update File:", Header::Update),
+    ("*** Move to:", Header::MoveTo),
+    ("*** Delete File:", Header::Delete),
+];
+
+/// Each file once, in order.
+pub fn edits(patch: &str) -> Vec<EditedFile> {
+    let mut files: Vec<EditedFile> = Vec::new();
+    let mut positions = BTreeMap::new();
+    let mut current = None;
+    let mut has_hunks = false;
     for line in patch.lines() {
-        let names = |header| line.strip_prefix(header).map(|file| file.trim() == name);
-        if names(add) == Some(true) {
-            return Written::WholePage;
-        } else if let Some(is_named) = names(update).or(names(move_to)) {
-            is_ours = is_named;
-            hunks.push(Hunk::default());
-        } else if line.starts_with("***") {
-            is_ours &= line.starts_with("*** End of File");
-        } else if is_ours && line.starts_with("@@") {
-            hunks.push(Hunk::default());
-        } else if is_ours && let Some(hunk) = hunks.last_mut() {
-            hunk.push(line);
+        // A header may be indented, except among an update's lines, where a space marks context.
+        let unindented = if has_hunks { line } else { line.trim_start() };
+        if let Some((header, name)) = header(unindented) {
+            let position = *positions.entry(name).or_insert_with(|| {
+                files.push(EditedFile {
+                    name: name.to_owned(),
+                    written: Written::NOTHING,
+                });
+                files.len() - 1
+            });
+            match &mut files[position].written {
+                written if header == Header::Add => *written = Written::WholePage,
+                Written::Hunks(hunks) => hunks.push(Hunk::default()),
+                _ => {}
+            }
+            current = Some(position);
+            has_hunks = false;
+        } else if let Some(Written::Hunks(hunks)) = current.map(|at| &mut files[at].written) {
+            has_hunks = true;
+            if line.starts_with("@@") {
+                hunks.push(Hunk::default());
+            } else if let Some(hunk) = hunks.last_mut() {
+                hunk.push(line);
+            }
         }
     }
-    Written::Hunks(hunks)
+    files
+}
+
+fn header(line: &str) -> Option<(Header, &str)> {
+    HEADERS.into_iter().find_map(|(opening, header)| {
+        let name = line.strip_prefix(opening)?.trim();
+        (!name.is_empty()).then_some((header, name))
+    })
 }
 
 #[cfg(test)]
 mod tests {
+    fn names(patch: &str) -> Vec<String> {
+        let files = super::edits(patch);
+        files.into_iter().map(|file| file.name).collect()
+    }
+
     #[test]
     fn only_headers_name_files() {
         let patch = "*** Begin Patch\r\n*** Update File: a.md\r\n*** Move to: new name.md\r\n+*** Add File: b.md\r\n*** Update File: a.md\r\n";
-        assert_eq!(super::files(patch), ["a.md", "new name.md"]);
+        assert_eq!(names(patch), ["a.md", "new name.md"]);
+    }
+
+    #[test]
+    fn a_header_may_be_indented_where_it_cannot_be_context() {
+        let patch = "*** Begin Patch\n  *** Add File: a.md\n+x\n\t*** Update File: b.md\n@@\n *** Delete File: c.md\n+y\n";
+        assert_eq!(names(patch), ["a.md", "b.md"]);
     }
 }

@@ -1,33 +1,32 @@
-//! PostToolUse: tells the agent, once, what its last call broke. It never blocks.
+//! After a tool call: tells the agent, once, what its last call broke. It never blocks.
 
 use std::time::{Duration, Instant};
 
-use super::answer::{Answer, added_context};
+use super::answer::{Answer, Message};
+use super::event::Event;
 use super::kbs::{self, Judged, Where};
-use super::payload::Payload;
 use super::session::{Checkout, SLOW_CHECK, Session, Turn};
 use super::wording::Listing;
 use crate::error::Result;
 use crate::finding::{Finding, Tally};
 use crate::rules::page_skipped;
 use crate::text::path;
-use crate::workspace;
 
 pub const CONSEQUENCE: &str = "the last call was not reviewed";
 
 /// When it gives up in silence, for Stop to do the work.
 pub const DEADLINE: Duration = Duration::from_secs(5);
 
-pub fn run(payload: &Payload, place: Where) -> Result<Answer> {
-    let roots = place.roots(payload)?;
-    let Some(session) = roots.first().and_then(|root| Session::of(payload, root)) else {
-        return Ok(None);
+pub fn run(event: &Event, place: Where) -> Result<Answer> {
+    let roots = place.roots(event)?;
+    let Some(session) = roots.first().and_then(|root| Session::named(event, root)) else {
+        return Ok(Answer::silence());
     };
     // Without a record, nothing is known to be new.
     let goes_ahead = session
-        .update(|memory| memory.recorded_at.is_some() && begin(memory.checkout(&session), payload));
+        .update(|memory| memory.recorded_at.is_some() && begin(memory.checkout(&session), event));
     if !goes_ahead.unwrap_or(false) {
-        return Ok(None);
+        return Ok(Answer::silence());
     }
 
     let started = Instant::now();
@@ -48,26 +47,27 @@ pub fn run(payload: &Payload, place: Where) -> Result<Answer> {
         checkout.is_slow = is_slow;
         std::mem::replace(&mut checkout.told, current)
     });
-    let Ok(mut told) = told else { return Ok(None) };
+    let Ok(mut told) = told else {
+        return Ok(Answer::silence());
+    };
 
-    let mut listing = Listing::new(&roots[0], &workspace::absolute(payload.cwd()));
+    let mut listing = Listing::new(&roots[0], event);
     for judged in all {
         let untold = worth_telling(&judged).filter(|finding| !told.take(&judged.key(finding)));
         listing.add(&judged, untold.cloned().collect())?;
         judged.analysis.discard();
     }
-    Ok(listing
-        .news()
-        .map(|text| added_context("PostToolUse", &text)))
+    let news = listing.news().map(Message::News);
+    Ok(news.map(Answer::from).unwrap_or_default())
 }
 
 /// Whether to review this call.
-fn begin(checkout: &mut Checkout, payload: &Payload) -> bool {
+fn begin(checkout: &mut Checkout, event: &Event) -> bool {
     // A subagent may go on working after its parent's turn has ended.
-    if payload.agent_id.is_none() && !payload.is_plan_mode() {
+    if event.agent.is_none() && !event.is_plan_mode {
         checkout.turn = Turn::Working;
     }
-    !checkout.is_slow && !payload.is_plan_mode()
+    !checkout.is_slow && !event.is_plan_mode
 }
 
 /// The agent should also know of settings that cannot be read, whoever broke them, since no link of
@@ -89,8 +89,8 @@ mod tests {
     #[test]
     fn it_stands_aside_after_a_slow_check() {
         let mut checkout = Checkout::default();
-        assert!(begin(&mut checkout, &Payload::default()));
+        assert!(begin(&mut checkout, &Event::default()));
         checkout.is_slow = true;
-        assert!(!begin(&mut checkout, &Payload::default()));
+        assert!(!begin(&mut checkout, &Event::default()));
     }
 }

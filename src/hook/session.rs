@@ -8,7 +8,8 @@ use std::time::Duration;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::payload::Payload;
+use super::event::{Event, SessionId};
+use super::repeats::Repeats;
 use crate::analysis::Before;
 use crate::finding::Tally;
 use crate::text::fingerprint;
@@ -30,8 +31,18 @@ pub struct Memory {
     /// When the latest record was made, in seconds.
     pub recorded_at: Option<i64>,
     /// By agent, since subagents stop on their own.
-    pub blocks_in_a_row: BTreeMap<u64, u32>,
+    pub blocks_in_a_row: BTreeMap<u64, Blocks>,
+    /// When a session without a name last tried to stop, in seconds.
+    pub stopped_at: i64,
+    pub repeats: Repeats,
     checkouts: BTreeMap<u64, Checkout>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Blocks {
+    pub count: u32,
+    /// The hashed id of the turn that had them.
+    pub turn: Option<u64>,
 }
 
 /// The keys here are hashed.
@@ -76,13 +87,35 @@ fn hash_of(path: &Path) -> u64 {
 }
 
 impl Session {
-    /// `None` if the payload names no session, or the user has no home.
-    pub fn of(payload: &Payload, root: &Root) -> Option<Self> {
+    /// `None` if no client runs the hook, or the user has no home. The sessions without a name in one
+    /// checkout count as one.
+    pub fn of(event: &Event, root: &Root) -> Option<Self> {
+        let checkout = hash_of(&root.base);
+        let id = match &event.session {
+            SessionId::Absent => return None,
+            SessionId::Unnamed => checkout,
+            SessionId::Named(name) => fingerprint(name),
+        };
         Some(Self {
-            id: fingerprint(payload.session_id.as_deref().filter(|id| !id.is_empty())?),
-            checkout: hash_of(&root.base),
+            id,
+            checkout,
             folder: StateFolder::find()?,
         })
+    }
+
+    /// Only a session that cannot be mistaken for another gets a record.
+    pub fn named(event: &Event, root: &Root) -> Option<Self> {
+        Self::of(event, root).filter(|_| event.session != SessionId::Unnamed)
+    }
+
+    /// Whether another wiring of this hook has just acted on `subject`.
+    pub fn is_repeat(event: &Event, root: &Root, subject: &str) -> bool {
+        let Some(session) = Self::named(event, root) else {
+            return false;
+        };
+        let subject = fingerprint(subject);
+        let answer = session.update(|memory| memory.repeats.is_repeat(subject, event.wiring));
+        answer.unwrap_or(false)
     }
 
     pub fn update<R>(&self, change: impl FnOnce(&mut Memory) -> R) -> io::Result<R> {

@@ -1,10 +1,10 @@
-//! SessionStart and UserPromptSubmit: silently records the findings that the agent inherits.
+//! When a session or a turn starts: silently records the findings that the agent inherits.
 
 use std::time::Instant;
 
 use super::answer::Answer;
+use super::event::{Event, Moment};
 use super::kbs::{self, Where};
-use super::payload::Payload;
 use super::session::{SLOW_CHECK, Session, Turn};
 use crate::analysis::Before;
 use crate::error::{Error, Result};
@@ -20,12 +20,12 @@ enum Occasion {
 }
 
 impl Occasion {
-    fn of(payload: &Payload) -> Self {
-        match payload.hook_event_name.as_deref() {
-            Some("UserPromptSubmit") if payload.is_plan_mode() => Self::PromptInPlanMode,
-            Some("UserPromptSubmit") => Self::Prompt,
-            _ if payload.source.as_deref() == Some("compact") => Self::Compaction,
-            _ => Self::SessionStart,
+    fn of(event: &Event) -> Self {
+        match event.moment {
+            Moment::Prompt if event.is_plan_mode => Self::PromptInPlanMode,
+            Moment::Prompt => Self::Prompt,
+            Moment::Compaction => Self::Compaction,
+            Moment::Other => Self::SessionStart,
         }
     }
 
@@ -43,13 +43,13 @@ impl Occasion {
     }
 }
 
-pub fn run(payload: &Payload, place: Where) -> Result<Answer> {
-    let roots = place.roots(payload)?;
-    let Some(session) = roots.first().and_then(|root| Session::of(payload, root)) else {
-        return Ok(None);
+pub fn run(event: &Event, place: Where) -> Result<Answer> {
+    let roots = place.roots(event)?;
+    let Some(session) = roots.first().and_then(|root| Session::named(event, root)) else {
+        return Ok(Answer::silence());
     };
     let unsaved = |error| Error::at("the state folder", error);
-    let occasion = Occasion::of(payload);
+    let occasion = Occasion::of(event);
     let renews = session
         .update_checkout(|checkout| {
             let renews = occasion.renews(checkout.turn);
@@ -58,7 +58,7 @@ pub fn run(payload: &Payload, place: Where) -> Result<Answer> {
         })
         .map_err(unsaved)?;
     if !renews {
-        return Ok(None);
+        return Ok(Answer::silence());
     }
 
     let started = Instant::now();
@@ -73,5 +73,5 @@ pub fn run(payload: &Payload, place: Where) -> Result<Answer> {
         .update_checkout(|checkout| checkout.is_slow = is_slow)
         .map_err(unsaved)?;
     session.prune_others();
-    Ok(None)
+    Ok(Answer::silence())
 }

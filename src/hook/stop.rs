@@ -1,13 +1,15 @@
-//! Stop and SubagentStop: keeps the agent working while its CRITICAL or HIGH findings remain.
+//! When an agent or subagent would stop: keeps it working while its CRITICAL or HIGH findings remain.
 
+use std::hash::BuildHasher;
 use std::path::Path;
 
-use serde_json::json;
+use jiff::Timestamp;
+use rustc_hash::FxBuildHasher;
 
-use super::answer::{Answer, notice};
+use super::answer::{Answer, Message};
+use super::event::{Event, SessionId};
 use super::kbs::{self, Judged, Where};
-use super::payload::Payload;
-use super::session::{Memory, Session, Turn};
+use super::session::{Blocks, Memory, Session, Turn};
 use super::wording::{self, Listing};
 use crate::config::GateScope;
 use crate::error::Result;
@@ -18,8 +20,11 @@ use crate::workspace::{self, Root};
 
 pub const CONSEQUENCE: &str = "the knowledge base was not checked";
 
-/// No client ends a loop of blocks, so we do.
+/// Most clients never end a loop of blocks, so we do.
 const MOST_BLOCKS: u32 = 3;
+
+/// After this long, a session without a name is taken for a new one.
+const UNNAMED_SESSION_SECONDS: i64 = 60 * 60;
 
 #[derive(Debug, PartialEq)]
 enum Decision {
@@ -27,6 +32,8 @@ enum Decision {
     Pass { to_mention: usize },
     /// Findings remain, but there is no use in blocking on them.
     Remind,
+    /// The hook is wired twice, and the other has answered.
+    Repeat,
     /// The agent has had its tries.
     Release,
     /// On all findings but these.
@@ -58,18 +65,21 @@ fn blocking(findings: &[Finding]) -> impl Iterator<Item = &Finding> {
     findings.iter().filter(|finding| finding.severity.blocks())
 }
 
-pub fn run(payload: &Payload, place: Where) -> Result<Answer> {
-    let roots = place.roots(payload)?;
+pub fn run(event: &Event, place: Where) -> Result<Answer> {
+    if event.is_interrupted {
+        return Ok(Answer::silence());
+    }
+    let roots = place.roots(event)?;
     let Some(root) = roots.first() else {
-        return Ok(None);
+        return Ok(Answer::silence());
     };
-    let session = Session::of(payload, root);
+    let session = Session::of(event, root);
     // Done first, since failing open lets the agent go too. A block takes it back.
     if let Some(session) = &session {
-        let _ = session.update(|memory| finish_turn(memory, session, payload));
+        let _ = session.update(|memory| finish_turn(memory, session, event));
     }
-    if payload.is_plan_mode() {
-        return Ok(None);
+    if event.is_plan_mode {
+        return Ok(Answer::silence());
     }
 
     let mut all = Vec::new();
@@ -83,37 +93,49 @@ pub fn run(payload: &Payload, place: Where) -> Result<Answer> {
     let keys = Blocking::of(&all);
     let remembered = session.as_ref().and_then(|session| {
         session
-            .update(|memory| decide(&keys, memory, session, payload))
+            .update(|memory| decide(&keys, memory, session, event))
             .ok()
     });
-    let decision = remembered.unwrap_or_else(|| decide_without_memory(&keys, payload));
+    let decision = remembered.unwrap_or_else(|| decide_without_memory(&keys, event));
 
-    let answer = answer(decision, &all, root, &workspace::absolute(payload.cwd()));
+    let answer = answer(decision, &all, root, event);
     all.into_iter().for_each(|judged| judged.analysis.discard());
     answer
 }
 
 /// Planning does not excuse what an interrupted turn before it broke.
-fn finish_turn(memory: &mut Memory, session: &Session, payload: &Payload) {
-    let is_unjudged = payload.is_plan_mode() && memory.checkout(session).turn == Turn::Working;
-    if payload.agent_id.is_none() && !is_unjudged {
+fn finish_turn(memory: &mut Memory, session: &Session, event: &Event) {
+    if event.session == SessionId::Unnamed {
+        let now = Timestamp::now().as_second();
+        if now - memory.stopped_at > UNNAMED_SESSION_SECONDS {
+            *memory = Memory::default();
+        }
+        memory.stopped_at = now;
+    }
+    let is_unjudged = event.is_plan_mode && memory.checkout(session).turn == Turn::Working;
+    if event.agent.is_none() && !is_unjudged {
         memory.finish_turn();
     }
 }
 
-fn decide(keys: &Blocking, memory: &mut Memory, session: &Session, payload: &Payload) -> Decision {
-    let agent = fingerprint(payload.agent_id.as_deref().unwrap_or_default());
-    let counted = memory.blocks_in_a_row.remove(&agent).unwrap_or(0);
-    let blocks = if payload.is_repeated_stop() {
-        counted
-    } else {
-        0
-    };
+fn decide(keys: &Blocking, memory: &mut Memory, session: &Session, event: &Event) -> Decision {
+    let agent = fingerprint(event.agent.as_deref().unwrap_or_default());
+    let subject = FxBuildHasher.hash_one((agent, &keys.new));
+    if memory.repeats.is_repeat(subject, event.wiring) {
+        if event.agent.is_none() && memory.blocks_in_a_row.contains_key(&agent) {
+            memory.checkout(session).turn = Turn::Working;
+        }
+        return Decision::Repeat;
+    }
+    let turn = event.turn.as_deref().map(fingerprint);
+    let earlier = memory.blocks_in_a_row.remove(&agent).unwrap_or_default();
+    let is_new_turn = event.is_first_stop && turn != earlier.turn;
+    let blocks = if is_new_turn { 0 } else { earlier.count };
     let checkout = memory.checkout(session);
 
     if keys.new.is_empty() {
         // A subagent's answer may never reach the user.
-        if payload.agent_id.is_some() || checkout.mentioned.covers(&keys.inherited) {
+        if event.agent.is_some() || checkout.mentioned.covers(&keys.inherited) {
             return Decision::Pass { to_mention: 0 };
         }
         checkout.mentioned = keys.inherited.clone();
@@ -127,20 +149,21 @@ fn decide(keys: &Blocking, memory: &mut Memory, session: &Session, payload: &Pay
         checkout.mentioned.absorb(&keys.new);
         Decision::Release
     } else {
-        if payload.agent_id.is_none() {
+        if event.agent.is_none() {
             checkout.turn = Turn::Working;
         }
         let released = checkout.released.clone();
-        memory.blocks_in_a_row.insert(agent, blocks + 1);
+        let count = blocks + 1;
+        memory.blocks_in_a_row.insert(agent, Blocks { count, turn });
         Decision::Block { released }
     }
 }
 
-/// Blocks that cannot be counted could go on without end, so there is one in each turn.
-fn decide_without_memory(keys: &Blocking, payload: &Payload) -> Decision {
+/// Blocks that cannot be counted could go on without end, so there is at most one in each turn.
+fn decide_without_memory(keys: &Blocking, event: &Event) -> Decision {
     if keys.new.is_empty() {
         Decision::Pass { to_mention: 0 }
-    } else if payload.is_repeated_stop() {
+    } else if !event.is_first_stop {
         Decision::Remind
     } else {
         Decision::Block {
@@ -149,7 +172,8 @@ fn decide_without_memory(keys: &Blocking, payload: &Payload) -> Decision {
     }
 }
 
-fn answer(decision: Decision, all: &[Judged], root: &Root, cwd: &Path) -> Result<Answer> {
+fn answer(decision: Decision, all: &[Judged], root: &Root, event: &Event) -> Result<Answer> {
+    let cwd = &workspace::absolute(event.cwd());
     let command = wording::command(root, cwd);
     let count = all.iter().flat_map(|judged| blocking(&judged.new)).count();
     let remaining = format!(
@@ -164,23 +188,24 @@ fn answer(decision: Decision, all: &[Judged], root: &Root, cwd: &Path) -> Result
                 sentences.push(format!("The agent was not held to {findings} from before its turn. `{command}` lists them."));
             }
             if sentences.is_empty() {
-                None
+                Answer::silence()
             } else {
-                notice(&sentences.join(" "))
+                Answer::notice(&sentences.join(" "))
             }
         }
-        Decision::Remind => notice(&remaining),
-        Decision::Release => notice(&format!(
+        Decision::Repeat => Answer::silence(),
+        Decision::Remind => Answer::notice(&remaining),
+        Decision::Release => Answer::notice(&format!(
             "letting the agent stop after {MOST_BLOCKS} blocks, with {remaining}"
         )),
         Decision::Block { mut released } => {
-            let mut listing = Listing::new(root, cwd);
+            let mut listing = Listing::new(root, event);
             for judged in all {
                 let own =
                     blocking(&judged.new).filter(|finding| !released.take(&judged.key(finding)));
                 listing.add(judged, own.cloned().collect())?;
             }
-            Some(json!({ "decision": "block", "reason": listing.orders(skipped(all, cwd)?) }))
+            Message::Block(listing.orders(skipped(all, cwd)?)).into()
         }
     })
 }

@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
+use super::answer::Room;
+use super::event::Event;
 use super::kbs::Judged;
 use crate::error::Result;
 use crate::finding::Finding;
@@ -10,14 +12,10 @@ use crate::repair::{self, Past};
 use crate::text::{counted, path, printable, secret, shorten};
 use crate::workspace::{self, Root};
 
-const MOST_UNITS: usize = 4000;
+/// In the client's own measure. An agent repairs a short list, and is then told the rest.
+const LONGEST_LISTING: usize = 4000;
 /// Searching for the fixes of more findings would hold the agent up.
 const MOST_SEARCHED: usize = 1000;
-
-/// Clients measure what we send in UTF-16 units.
-pub fn units(text: &str) -> usize {
-    text.encode_utf16().count()
-}
 
 /// What to add to a command for it to mean the KB, from the agent's working directory.
 fn operand(root: &Root, cwd: &Path) -> String {
@@ -51,6 +49,7 @@ pub fn skipped(count: usize, mut findings: Vec<Finding>) -> Option<String> {
 /// Findings to tell the agent, from all of a session's KBs.
 pub struct Listing {
     cwd: PathBuf,
+    room: Room,
     operand: String,
     /// The worst of them.
     described: Vec<Finding>,
@@ -62,10 +61,12 @@ pub struct Listing {
 }
 
 impl Listing {
-    pub fn new(root: &Root, cwd: &Path) -> Self {
+    pub fn new(root: &Root, event: &Event) -> Self {
+        let cwd = workspace::absolute(event.cwd());
         Self {
-            cwd: cwd.to_owned(),
-            operand: operand(root, cwd),
+            operand: operand(root, &cwd),
+            cwd,
+            room: event.room,
             described: Vec::new(),
             count: 0,
             fixable: 0,
@@ -123,10 +124,11 @@ impl Listing {
 
     fn text(&self, mut text: String, postscript: &str) -> String {
         let ending = self.fix_advice() + postscript;
-        let room = MOST_UNITS.saturating_sub(units(&ending) + units(&self.rest(self.count)));
+        let size = |text: &str| self.room.size_of(text);
+        let room = LONGEST_LISTING.saturating_sub(size(&ending) + size(&self.rest(self.count)));
         let mut shown = 0;
         for line in self.described.iter().map(line) {
-            if units(&text) + units(&line) > room {
+            if size(&text) + size(&line) > room {
                 break;
             }
             text += &line;

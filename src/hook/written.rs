@@ -1,58 +1,50 @@
-//! Which lines of a page a tool call wrote. Where the payload does not settle it, none did.
+//! Which lines of a page a tool call wrote. Text that could be in two places counts for neither.
 
 use serde_json::Value;
 
-use super::patch;
-use super::payload::Payload;
 use crate::compare::{Lines, new_lines};
 use crate::text::without_bom;
 
 /// What a call says of one file.
-pub enum Written<'a> {
+pub enum Written {
     WholePage,
     /// The text before the call.
-    Over(&'a str),
+    Over(String),
     Replacement {
-        old: &'a str,
-        new: &'a str,
+        old: String,
+        new: String,
     },
-    Hunks(Vec<Hunk<'a>>),
+    Hunks(Vec<Hunk>),
+    /// The client never says, so any line may be the call's.
+    Unstated,
 }
 
 /// A run of lines as a patch leaves them.
 #[derive(Default)]
-pub struct Hunk<'a> {
+pub struct Hunk {
     /// Counted from 0, if the patch says.
     first_line: Option<usize>,
-    lines: Vec<&'a str>,
+    lines: Vec<String>,
     /// Positions in `lines`.
     added: Vec<usize>,
 }
 
-impl<'a> Hunk<'a> {
-    /// Takes a line of a unified diff.
-    pub fn push(&mut self, line: &'a str) {
-        if let Some(added) = line.strip_prefix('+') {
-            self.added.push(self.lines.len());
-            self.lines.push(added);
-        } else if line.is_empty() || line.starts_with(' ') {
-            self.lines.push(line);
+impl Hunk {
+    pub fn starting_at(first_line: Option<usize>) -> Self {
+        Self {
+            first_line,
+            ..Self::default()
         }
     }
 
-    fn of_structured_patch(hunk: &'a Value) -> Self {
-        let first = hunk["newStart"]
-            .as_u64()
-            .and_then(|line| usize::try_from(line).ok());
-        let mut own = Self {
-            first_line: first.map(|line| line.saturating_sub(1)),
-            ..Self::default()
-        };
-        let lines = hunk["lines"].as_array().into_iter().flatten();
-        lines
-            .filter_map(Value::as_str)
-            .for_each(|line| own.push(line));
-        own
+    /// Takes a line of a unified diff.
+    pub fn push(&mut self, line: &str) {
+        if let Some(added) = line.strip_prefix('+') {
+            self.added.push(self.lines.len());
+            self.lines.push(added.to_owned());
+        } else if line.is_empty() || line.starts_with(' ') {
+            self.lines.push(line.to_owned());
+        }
     }
 
     /// Where it is in the page's lines, from `from` on. Clients respell indentation, so that is not compared.
@@ -75,44 +67,22 @@ impl<'a> Hunk<'a> {
     }
 }
 
-impl<'a> Written<'a> {
-    /// `name` is the file as the call names it.
-    pub fn by(payload: &'a Payload, name: &str) -> Self {
-        if payload.is_patch() {
-            return patch::written(payload.command(), name);
-        }
-        let (input, response) = (&payload.tool_input, &payload.tool_response);
-        let hunks = response["structuredPatch"]
-            .as_array()
-            .filter(|hunks| !hunks.is_empty());
-        let replacement = input["old_string"]
-            .as_str()
-            .zip(input["new_string"].as_str());
-        // A large update has no original either, so without a `type` only a short answer means a new file.
-        let is_created = response["type"] == "create"
-            || response.get("type").is_none()
-                && response.get("originalFile").is_some_and(Value::is_null)
-                && input["content"].is_string();
+impl Written {
+    pub const NOTHING: Self = Self::Hunks(Vec::new());
 
-        if response["staged"] == true {
-            Self::Hunks(Vec::new())
-        } else if let Some(original) = response["originalFile"].as_str() {
-            Self::Over(original)
-        } else if let Some(hunks) = hunks {
-            Self::Hunks(hunks.iter().map(Hunk::of_structured_patch).collect())
-        } else if is_created || replacement.is_some_and(|(old, _)| old.is_empty()) {
-            Self::WholePage
-        } else if let Some((old, new)) = replacement {
-            Self::Replacement { old, new }
-        } else {
-            Self::Hunks(Vec::new())
+    /// `None` unless both are text. Replacing nothing makes a new file.
+    pub fn replacing(old: &Value, new: &Value) -> Option<Self> {
+        let (old, new) = (old.as_str()?.to_owned(), new.as_str()?.to_owned());
+        if old.is_empty() {
+            return Some(Self::WholePage);
         }
+        Some(Self::Replacement { old, new })
     }
 
     /// `None` for the whole page.
     pub fn lines_in(&self, text: &str) -> Option<Lines> {
         Some(match self {
-            Self::WholePage => return None,
+            Self::WholePage | Self::Unstated => return None,
             Self::Over(original) => new_lines(original, text),
             Self::Replacement { old, new } => {
                 let text = text.replace("\r\n", "\n");

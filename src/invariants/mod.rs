@@ -305,9 +305,9 @@ pub fn settings(choice: u8, source: &str) {
 /// What agents send: a patch names only what it holds, and any text may be a shell command.
 pub fn tool_input(_: u8, source: &str) {
     assert!(
-        hook::patch::files(source)
+        hook::patch::edits(source)
             .iter()
-            .all(|file| source.contains(file) && !file.contains('\n'))
+            .all(|file| source.contains(&file.name) && !file.name.contains('\n'))
     );
     shell::parse(source);
 }

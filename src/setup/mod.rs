@@ -2,10 +2,13 @@
 
 mod config_text;
 mod habits;
+mod old_scripts;
 mod plan;
 mod request;
 mod settings;
+mod settings_file;
 mod survey;
+mod wiring;
 
 pub use plan::{Plan, take_turn};
 pub use request::{Agent, Extra, PlannedFile, Preset, Request};

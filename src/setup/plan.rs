@@ -4,7 +4,9 @@ use std::io::{self, ErrorKind};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::request::{PlannedFile, Preset, Request};
+use clap::ValueEnum;
+
+use super::request::{Agent, PlannedFile, Preset, Request};
 use super::survey::Survey;
 use super::{config_text, habits, settings};
 use crate::analysis::{Analysis, Wanted};
@@ -49,8 +51,10 @@ impl Plan {
     pub fn make(root: &Root, request: &Request) -> Result<Self> {
         let mut plan = Self::default();
         let mut wiring = Vec::new();
-        for agent in request.agents {
-            wiring.extend(settings::wire(root, *agent, request, &mut plan.notes)?);
+        for agent in Agent::value_variants() {
+            if request.agents.contains(agent) {
+                wiring.extend(settings::wire(root, *agent, request, &mut plan.notes)?);
+            }
         }
 
         let mut analysis = Analysis::open(root, Wanted::at_least(Severity::High))?;

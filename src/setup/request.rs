@@ -4,6 +4,9 @@
 pub enum Agent {
     Claude,
     Codex,
+    Cursor,
+    Gemini,
+    Copilot,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]

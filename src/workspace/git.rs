@@ -84,6 +84,15 @@ impl Revision {
         )))
     }
 
+    /// `None` in a repository that has no commit yet.
+    pub fn head(root: &Root) -> Result<Option<Self>> {
+        let Ok(head) = Self::named(root, "HEAD") else {
+            run(root, &["symbolic-ref", "HEAD"])?;
+            return Ok(None);
+        };
+        Ok(Some(head))
+    }
+
     /// Where the work on `HEAD` left the history of `name`.
     pub fn merge_base(root: &Root, name: &str) -> Result<Self> {
         let Self(commit) = Self::named(root, name)?;

@@ -7,6 +7,7 @@ mod baseline;
 mod cases;
 mod check;
 mod ci_formats;
+mod clients;
 mod demo;
 mod edit_hook;
 mod fmt;

@@ -59,11 +59,13 @@ fn it_lets_go_after_three_blocks_until_something_new_breaks() {
 #[test]
 fn a_new_turn_starts_a_new_count() {
     let project = Project::with(&[("a.md", BROKEN)]);
-    assert!(
-        [false, true, true, false, true, true]
-            .iter()
-            .all(|is_repeat| blocks(&project.stop("s", *is_repeat)))
-    );
+    for turn in ["interrupted", "next"] {
+        for is_repeat in [false, true, true] {
+            let payload =
+                json!({ "session_id": "s", "prompt_id": turn, "stop_hook_active": is_repeat });
+            assert!(blocks(&project.hook(VALIDATE, &["--hook"], payload)));
+        }
+    }
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! PostToolUse: appends each tool call to `.claude/logs/tools.jsonl`.
+//! After a tool call: appends it to `.claude/logs/tools.jsonl`.
 
 mod redact;
 
@@ -8,9 +8,10 @@ use std::path::Path;
 
 use serde_json::json;
 
+use super::event::{SessionId, project};
 use super::guard::is_env_file;
-use super::payload::project;
-use super::{Answer, Payload};
+use super::session::Session;
+use super::{Answer, Event};
 use crate::error::{Error, Result};
 use crate::report::json::escaped;
 use crate::workspace;
@@ -19,28 +20,32 @@ pub const CONSEQUENCE: &str = "the tool call was not logged";
 
 const FOLDER: &str = ".claude/logs";
 
-pub fn run(payload: &Payload) -> Result<Answer> {
-    let Some(tool) = &payload.tool_name else {
-        return Ok(None);
+pub fn run(event: &Event) -> Result<Answer> {
+    let Some(call) = &event.call else {
+        return Ok(Answer::silence());
     };
-    let base = match project() {
-        Some(project) => project,
-        None => payload.root()?.base,
+    let root = event.root()?;
+    if Session::is_repeat(event, &root, &call.input.to_string()) {
+        return Ok(Answer::silence());
+    }
+    let base = project().unwrap_or(root.base);
+    let input = match event.paths().position(|file| is_env_file(&file)) {
+        Some(position) => json!({ "file_path": call.files[position].name }),
+        None => call.input.clone(),
     };
-    let input = if payload.named_files().iter().any(|file| is_env_file(file)) {
-        json!({ "file_path": payload.tool_input["file_path"] })
-    } else {
-        payload.tool_input.clone()
+    let session = match &event.session {
+        SessionId::Named(name) => Some(name),
+        SessionId::Absent | SessionId::Unnamed => None,
     };
     let entry = json!({
         "ts": format!("{:.3}", jiff::Timestamp::now()),
-        "session_id": payload.session_id,
-        "tool": tool,
+        "session_id": session,
+        "tool": call.tool,
         "input": input,
     });
     let line = escaped(redact::redacted(&entry).to_string()) + "\n";
     append(&base, &line).map_err(|error| Error::at(FOLDER, error))?;
-    Ok(None)
+    Ok(Answer::silence())
 }
 
 fn is_plain_file_inside(base: &Path, file: &Path) -> bool {
