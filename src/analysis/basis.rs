@@ -3,7 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
 
 use jiff::civil::Date;
 use jiff::{Timestamp, tz::TimeZone};
@@ -64,6 +64,8 @@ pub(super) struct Basis {
     /// `wanted.scope`, as names of files.
     scope: Vec<String>,
     pub today: Date,
+    /// The size of the pages that were parsed, and could be known next time.
+    pub stamped_bytes_read: AtomicU64,
 }
 
 impl Basis {
@@ -86,6 +88,7 @@ impl Basis {
             scope: wanted.scope.iter().filter_map(name).collect(),
             wanted,
             today: today(),
+            stamped_bytes_read: AtomicU64::new(0),
         })
     }
 

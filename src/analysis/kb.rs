@@ -39,7 +39,15 @@ impl Analysis {
 
     /// The KB, then each KB in its scope that lies inside it.
     pub fn open_with_nested(root: &Root, wanted: Wanted) -> Result<Vec<Self>> {
-        let outer = Self::open(root, wanted.clone())?;
+        Self::open_each(root, wanted, &Self::open)
+    }
+
+    pub(super) fn open_each(
+        root: &Root,
+        wanted: Wanted,
+        open: &dyn Fn(&Root, Wanted) -> Result<Self>,
+    ) -> Result<Vec<Self>> {
+        let outer = open(root, wanted.clone())?;
         let tree = &outer.workspace().tree;
         let mut analyses = Vec::new();
         for folder in tree
@@ -51,9 +59,10 @@ impl Analysis {
                 scope: Vec::new(),
                 ..wanted.clone()
             };
-            analyses.extend(Self::open_with_nested(
+            analyses.extend(Self::open_each(
                 &root.nested(&tree.path(folder))?,
                 whole,
+                open,
             )?);
         }
         analyses.insert(0, outer);

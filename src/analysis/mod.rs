@@ -1,11 +1,12 @@
 //! A KB, analysed: the one value that commands and hooks hold.
 //!
 //! `pages` reads each page into a record, `kb` holds the records and the link graph, `update` follows
-//! changed files, `findings` runs the rules, and `report` places the findings that are to be shown.
+//! changed files, `cache` keeps records between runs, `findings` runs the rules, and `report` places the findings that are to be shown.
 //! A page that cannot be read, or that makes the code panic, is reported as skipped and the run goes on.
 
 mod api;
 mod basis;
+mod cache;
 mod change;
 mod findings;
 pub mod formatting;
@@ -19,6 +20,7 @@ mod update_tests;
 
 pub use api::Kb;
 pub use basis::Wanted;
+pub use cache::Cache;
 pub use change::{Before, EarlierTexts};
 pub use kb::Analysis;
 pub use report::Report;

@@ -17,7 +17,7 @@ use crate::page::Page;
 use crate::policy::Suppression;
 use crate::rules::{self, CHECKS, Facts, PageInput, RuleId, page_skipped};
 use crate::site::{Files, SiteId};
-use crate::text::{encoding, fingerprint, path};
+use crate::text::{encoding, fingerprint, path, secret};
 use crate::workspace::{Stamp, Workspace};
 
 /// A file to read, and how.
@@ -46,7 +46,8 @@ pub struct ReadPage {
     pub findings: Option<Box<PageFindings>>,
     /// Only in an analysis that `compares`.
     pub content: Option<Box<PageContent>>,
-    /// Only in an analysis that `is_kept`. Taken before the page was read.
+    /// Only in an analysis that `is_kept`. Taken before the page was read. A page with a secret has
+    /// none, so that its record is never stored.
     pub stamp: Option<Box<Stamp>>,
 }
 
@@ -108,7 +109,7 @@ impl RuleFault {
 }
 
 /// Pages that need not be read again.
-pub type KnownPages = FxHashMap<Reading, ReadPage>;
+pub type KnownPages = FxHashMap<Reading, Box<ReadPage>>;
 
 /// The parts of many a `ReadPage`, each in a list of its own.
 #[derive(Default)]
@@ -142,7 +143,7 @@ impl Pages {
     pub fn into_known(mut self) -> KnownPages {
         let mut known = KnownPages::default();
         while let Some(page) = self.pop() {
-            known.insert(Reading::of(&page.record), page);
+            known.insert(Reading::of(&page.record), Box::new(page));
         }
         known
     }
@@ -214,7 +215,7 @@ impl Basis {
         const BATCH: usize = 8192;
         const BUFFER_BYTES: usize = 1 << 16;
         for batch in readings.chunks(BATCH) {
-            let reused: Vec<Option<ReadPage>> =
+            let reused: Vec<Option<Box<ReadPage>>> =
                 batch.iter().map(|reading| known.remove(reading)).collect();
             // Pages differ in size by folder. In rayon's own large batches, one thread would finish
             // long after the rest.
@@ -223,7 +224,7 @@ impl Basis {
                 .map_init(
                     || Vec::with_capacity(BUFFER_BYTES),
                     |buffer, (reading, reused)| match reused {
-                        Some(page) if self.is_current(&page) => page,
+                        Some(page) if self.is_current(&page) => *page,
                         _ => self.read_page(reading, buffer),
                     },
                 )
@@ -250,15 +251,15 @@ impl Basis {
             count.fetch_add(1, Relaxed);
         }
         let file = self.workspace.tree.path(&reading.file);
-        let stamp = self.stamp(&reading.file).map(Box::new);
+        let stamp = self.stamp(&reading.file);
         let parsed = isolated("the parser", || {
             Ok(match self.root().storage.read_listed(&file, buffer) {
-                Ok(()) => self.parse(reading, buffer),
+                Ok(()) => self.parse(reading, buffer, stamp),
                 Err(error) => Err(Box::new(RuleFault::skipped(error))),
             })
         });
         let mut unread = match parsed {
-            Ok(Ok(page)) => return ReadPage { stamp, ..page },
+            Ok(Ok(page)) => return page,
             Ok(Err(cause)) => self.unread(reading, &self.root().storage.head(&file), *cause),
             Err(panic) => self.unread(reading, "", RuleFault::skipped(panic)),
         };
@@ -266,7 +267,12 @@ impl Basis {
         unread
     }
 
-    fn parse(&self, reading: &Reading, bytes: &[u8]) -> Result<ReadPage, Box<RuleFault>> {
+    fn parse(
+        &self,
+        reading: &Reading,
+        bytes: &[u8],
+        stamp: Option<Stamp>,
+    ) -> Result<ReadPage, Box<RuleFault>> {
         let Reading { file, site, role } = reading;
         let sites = &self.workspace.sites;
         let source = encoding::decode(bytes).map_err(|fault| RuleFault::encoding(&fault))?;
@@ -280,11 +286,16 @@ impl Basis {
             has_translations: self.root().config.translations.is_some(),
         };
         let is_checked = *role == Role::Member && self.is_in_scope(file);
+        let stamp =
+            stamp.filter(|_| secret::find(source).is_empty() && secret::find(file).is_empty());
+        if let Some(stamp) = stamp {
+            self.stamped_bytes_read.fetch_add(stamp.size(), Relaxed);
+        }
         Ok(ReadPage {
             record: PageRecord::new(file, &page, sites, *site, *role),
             facts: Facts::of(&input),
             content: self.wanted.compares.then(|| PageContent::of(&page)),
-            stamp: None,
+            stamp: stamp.map(Box::new),
             findings: if is_checked {
                 self.check_page(&input)
             } else {

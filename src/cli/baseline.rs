@@ -1,20 +1,23 @@
 //! `kbcheck baseline`.
 
+use std::collections::BTreeSet;
+
 use super::selection::working_directory;
 use super::{Exit, arguments, output};
 use crate::analysis::{Analysis, Wanted};
 use crate::config::BASELINE_NAME;
 use crate::error::{Error, Result};
-use crate::finding::Severity;
+use crate::finding::{Finding, FindingKey, Severity};
 use crate::policy::Baseline;
-use crate::text::counted;
+use crate::rules::{encoding, page_skipped};
+use crate::text::{counted, path};
 use crate::workspace::{self, Root};
 
 pub fn run(arguments: &arguments::Baseline) -> Result<Exit> {
     let root = Root::find(&working_directory()?, None, None)?;
     let old = root.baseline()?;
-    let findings = Analysis::open(&root, Wanted::at_least(Severity::High))?.findings()?;
-    let today = Baseline::of(&findings);
+    let findings = Analysis::open(&root, Wanted::at_least(Severity::Low))?.findings()?;
+    let mut today = Baseline::of(&findings);
     let old = match old {
         Some(old) => old,
         None if arguments.prune => return output::print("There is no baseline to prune.\n"),
@@ -24,11 +27,13 @@ pub fn run(arguments: &arguments::Baseline) -> Result<Exit> {
         None => Baseline::default(),
     };
 
+    let unchecked = Unchecked::of(&findings);
+    today.keep_from(&old, |key| unchecked.covers(key));
     let still_found = old.shared_with(&today);
     let kept = still_found.count();
     let new = if arguments.prune { still_found } else { today };
     if new != old {
-        workspace::write(&root.path().join(BASELINE_NAME), &new.to_text())
+        workspace::write(&root.path().join(BASELINE_NAME), &new.to_text()?)
             .map_err(|error| Error::at(BASELINE_NAME, error))?;
     }
     output::print(&format!(
@@ -37,4 +42,38 @@ pub fn run(arguments: &arguments::Baseline) -> Result<Exit> {
         new.count() - kept,
         old.count() - kept
     ))
+}
+
+/// What a run could not judge, and so cannot call repaired.
+struct Unchecked<'a> {
+    /// Pages, folders and settings.
+    unread: BTreeSet<&'a str>,
+    /// Findings that may only be doubtful because a file that they depend on was not read.
+    doubtful: BTreeSet<FindingKey>,
+}
+
+impl<'a> Unchecked<'a> {
+    fn of(findings: &'a [Finding]) -> Self {
+        let is_unread =
+            |it: &&Finding| [page_skipped::RULE.name, encoding::RULE.name].contains(&it.rule);
+        let doubtful = findings.iter().filter(|finding| !finding.fault.certain);
+        Self {
+            unread: findings
+                .iter()
+                .filter(is_unread)
+                .map(Finding::path)
+                .collect(),
+            doubtful: doubtful.map(|it| under_any_rule(&it.key())).collect(),
+        }
+    }
+
+    fn covers(&self, key: &FindingKey) -> bool {
+        self.unread.contains(key.page.as_str())
+            || path::ancestors(&key.page).any(|folder| self.unread.contains(folder))
+            || !self.unread.is_empty() && self.doubtful.contains(&under_any_rule(key))
+    }
+}
+
+fn under_any_rule(key: &FindingKey) -> FindingKey {
+    FindingKey::new(&key.page, "", &key.subject)
 }

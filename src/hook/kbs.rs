@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::event::Event;
 use super::session::Session;
-use crate::analysis::{Analysis, Before, Wanted};
+use crate::analysis::{Analysis, Before, Cache, Wanted};
 use crate::error::Result;
 use crate::finding::{Finding, FindingKey, Severity};
 use crate::workspace::Root;
@@ -37,12 +37,14 @@ fn wanted() -> Wanted {
 
 /// These KBs and those inside them.
 pub(super) fn analyse(roots: &[Root]) -> Result<Vec<Analysis>> {
+    let cache = Cache::find();
     let mut analyses = Vec::new();
     for root in roots {
-        analyses.extend(Analysis::open_with_nested(
-            &root.clone().configured(None)?,
-            wanted(),
-        )?);
+        let root = root.clone().configured(None)?;
+        analyses.extend(match &cache {
+            Some(cache) => cache.open_with_nested(&root, wanted())?,
+            None => Analysis::open_with_nested(&root, wanted())?,
+        });
     }
     Ok(analyses)
 }
@@ -53,7 +55,7 @@ pub(super) fn before(session: &Session, root: &Root) -> Option<Before> {
         return session.record(root);
     }
     // The agent entered this worktree or KB during the turn. Git's log knows what it held until then.
-    let began = session.update(|memory| memory.recorded_at).ok()??;
+    let began = session.recorded_at()?;
     let revision = Revision::named(root, &format!("HEAD@{{{began}}}")).ok()?;
     Before::at(&revision, root, &wanted()).ok()
 }

@@ -3,6 +3,7 @@
 //! They fail open: an error, a panic or a missed deadline becomes a notice to the user, never a block.
 
 mod answer;
+mod check;
 mod clients;
 pub mod context;
 mod event;

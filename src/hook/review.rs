@@ -2,11 +2,15 @@
 
 use std::time::{Duration, Instant};
 
+use serde::{Deserialize, Serialize};
+
 use super::answer::{Answer, Message};
+use super::check::{Check, Outcome};
 use super::event::Event;
 use super::kbs::{self, Judged, Where};
 use super::session::{Checkout, SLOW_CHECK, Session, Turn};
 use super::wording::Listing;
+use crate::analysis::Analysis;
 use crate::error::Result;
 use crate::finding::{Finding, Tally};
 use crate::rules::page_skipped;
@@ -16,6 +20,28 @@ pub const CONSEQUENCE: &str = "the last call was not reviewed";
 
 /// When it gives up in silence, for Stop to do the work.
 pub const DEADLINE: Duration = Duration::from_secs(5);
+
+/// The hashed keys of those findings.
+#[derive(Serialize, Deserialize)]
+struct WorthTelling(Tally);
+
+impl Outcome for WorthTelling {
+    const NAME: &str = "review";
+
+    fn judge(analysis: Analysis, session: Option<&Session>) -> Result<Option<Judged>> {
+        let before = session.and_then(|session| kbs::before(session, analysis.root()));
+        before
+            .map(|before| Judged::of(analysis, Some(before)))
+            .transpose()
+    }
+
+    fn of(all: &[Judged]) -> Self {
+        let keys = all
+            .iter()
+            .flat_map(|judged| worth_telling(judged).map(|finding| judged.key(finding)));
+        Self(Tally::from_iter(keys))
+    }
+}
 
 pub fn run(event: &Event, place: Where) -> Result<Answer> {
     let roots = place.roots(event)?;
@@ -30,32 +56,23 @@ pub fn run(event: &Event, place: Where) -> Result<Answer> {
     }
 
     let started = Instant::now();
-    let mut all = Vec::new();
-    for analysis in kbs::analyse(&roots)? {
-        if let Some(before) = kbs::before(&session, analysis.root()) {
-            all.push(Judged::of(analysis, Some(before))?);
-        }
-    }
+    let mut check = Check::<WorthTelling>::run(&roots, Some(&session))?;
     let is_slow = started.elapsed() > SLOW_CHECK;
 
     // What is repaired is forgotten, so that it is told again if it comes back.
-    let keys = all
-        .iter()
-        .flat_map(|judged| worth_telling(judged).map(|finding| judged.key(finding)));
-    let current = Tally::from_iter(keys);
+    let WorthTelling(current) = &check.outcome;
     let told = session.update_checkout(|checkout| {
         checkout.is_slow = is_slow;
-        std::mem::replace(&mut checkout.told, current)
+        std::mem::replace(&mut checkout.told, current.clone())
     });
-    let Ok(mut told) = told else {
+    let Some(mut told) = told.ok().filter(|told| !told.covers(current)) else {
         return Ok(Answer::silence());
     };
 
     let mut listing = Listing::new(&roots[0], event);
-    for judged in all {
-        let untold = worth_telling(&judged).filter(|finding| !told.take(&judged.key(finding)));
-        listing.add(&judged, untold.cloned().collect())?;
-        judged.analysis.discard();
+    for judged in check.judged()? {
+        let untold = worth_telling(judged).filter(|finding| !told.take(&judged.key(finding)));
+        listing.add(judged, untold.cloned().collect())?;
     }
     let news = listing.news().map(Message::News);
     Ok(news.map(Answer::from).unwrap_or_default())

@@ -21,7 +21,7 @@ pub const SLOW_CHECK: Duration = Duration::from_secs(1);
 pub struct Session {
     folder: StateFolder,
     /// Hashed, so that no id can name a path.
-    id: u64,
+    pub id: u64,
     /// The repository or worktree that the agent is in.
     checkout: u64,
 }
@@ -132,12 +132,19 @@ impl Session {
     }
 
     pub fn record(&self, root: &Root) -> Option<Before> {
-        self.folder.load(&self.record_name(root))
+        self.folder
+            .load(root.storage.as_ref(), &self.record_name(root))
     }
 
     /// Whether there is a record, even a damaged one.
     pub fn has_recorded(&self, root: &Root) -> bool {
-        self.folder.has(&self.record_name(root))
+        let file = self.folder.path(&self.record_name(root));
+        root.storage.status(&file).is_ok()
+    }
+
+    /// When the latest record was made, in seconds.
+    pub fn recorded_at(&self) -> Option<i64> {
+        self.update(|memory| memory.recorded_at).ok()?
     }
 
     pub fn store_record(&self, root: &Root, before: &Before) -> io::Result<()> {

@@ -5,12 +5,15 @@ use std::path::Path;
 
 use jiff::Timestamp;
 use rustc_hash::FxBuildHasher;
+use serde::{Deserialize, Serialize};
 
 use super::answer::{Answer, Message};
+use super::check::{Check, Outcome};
 use super::event::{Event, SessionId};
 use super::kbs::{self, Judged, Where};
 use super::session::{Blocks, Memory, Session, Turn};
 use super::wording::{self, Listing};
+use crate::analysis::Analysis;
 use crate::config::GateScope;
 use crate::error::Result;
 use crate::finding::{Finding, Tally};
@@ -41,12 +44,24 @@ enum Decision {
 }
 
 /// The hashed keys of the findings that block.
+#[derive(Serialize, Deserialize)]
 struct Blocking {
     new: Tally,
     inherited: Tally,
+    has_skipped_files: bool,
 }
 
-impl Blocking {
+impl Outcome for Blocking {
+    const NAME: &str = "stop";
+
+    fn judge(analysis: Analysis, session: Option<&Session>) -> Result<Option<Judged>> {
+        let before = match (session, analysis.root().config.gate_scope) {
+            (Some(session), GateScope::Change) => kbs::before(session, analysis.root()),
+            _ => None,
+        };
+        Judged::of(analysis, before).map(Some)
+    }
+
     fn of(all: &[Judged]) -> Self {
         let tally = |part: fn(&Judged) -> &[Finding]| {
             let keys = all
@@ -57,12 +72,18 @@ impl Blocking {
         Self {
             new: tally(|judged| &judged.new),
             inherited: tally(|judged| &judged.inherited),
+            has_skipped_files: all.iter().flat_map(skipped_files).next().is_some(),
         }
     }
 }
 
 fn blocking(findings: &[Finding]) -> impl Iterator<Item = &Finding> {
     findings.iter().filter(|finding| finding.severity.blocks())
+}
+
+fn skipped_files(judged: &Judged) -> impl Iterator<Item = &Finding> {
+    let findings = judged.new.iter().chain(&judged.inherited);
+    findings.filter(|finding| finding.rule == page_skipped::RULE.name)
 }
 
 pub fn run(event: &Event, place: Where) -> Result<Answer> {
@@ -82,25 +103,15 @@ pub fn run(event: &Event, place: Where) -> Result<Answer> {
         return Ok(Answer::silence());
     }
 
-    let mut all = Vec::new();
-    for analysis in kbs::analyse(&roots)? {
-        let before = match (&session, analysis.root().config.gate_scope) {
-            (Some(session), GateScope::Change) => kbs::before(session, analysis.root()),
-            _ => None,
-        };
-        all.push(Judged::of(analysis, before)?);
-    }
-    let keys = Blocking::of(&all);
+    let mut check = Check::<Blocking>::run(&roots, session.as_ref())?;
+    let keys = &check.outcome;
     let remembered = session.as_ref().and_then(|session| {
         session
-            .update(|memory| decide(&keys, memory, session, event))
+            .update(|memory| decide(keys, memory, session, event))
             .ok()
     });
-    let decision = remembered.unwrap_or_else(|| decide_without_memory(&keys, event));
-
-    let answer = answer(decision, &all, root, event);
-    all.into_iter().for_each(|judged| judged.analysis.discard());
-    answer
+    let decision = remembered.unwrap_or_else(|| decide_without_memory(keys, event));
+    answer(decision, &mut check, root, event)
 }
 
 /// Planning does not excuse what an interrupted turn before it broke.
@@ -172,17 +183,25 @@ fn decide_without_memory(keys: &Blocking, event: &Event) -> Decision {
     }
 }
 
-fn answer(decision: Decision, all: &[Judged], root: &Root, event: &Event) -> Result<Answer> {
+fn answer(
+    decision: Decision,
+    check: &mut Check<Blocking>,
+    root: &Root,
+    event: &Event,
+) -> Result<Answer> {
     let cwd = &workspace::absolute(event.cwd());
     let command = wording::command(root, cwd);
-    let count = all.iter().flat_map(|judged| blocking(&judged.new)).count();
+    let count = check.outcome.new.total();
     let remaining = format!(
         "{} left. `{command}` lists them.",
         counted(count, "blocking finding")
     );
     Ok(match decision {
         Decision::Pass { to_mention } => {
-            let mut sentences = Vec::from_iter(skipped(all, cwd)?);
+            let mut sentences = Vec::new();
+            if check.outcome.has_skipped_files {
+                sentences.extend(skipped(check.judged()?, cwd)?);
+            }
             if to_mention > 0 {
                 let findings = counted(to_mention, "blocking finding");
                 sentences.push(format!("The agent was not held to {findings} from before its turn. `{command}` lists them."));
@@ -199,13 +218,18 @@ fn answer(decision: Decision, all: &[Judged], root: &Root, event: &Event) -> Res
             "letting the agent stop after {MOST_BLOCKS} blocks, with {remaining}"
         )),
         Decision::Block { mut released } => {
+            let all = check.judged()?;
             let mut listing = Listing::new(root, event);
             for judged in all {
                 let own =
                     blocking(&judged.new).filter(|finding| !released.take(&judged.key(finding)));
                 listing.add(judged, own.cloned().collect())?;
             }
-            Message::Block(listing.orders(skipped(all, cwd)?)).into()
+            let orders = listing.orders(skipped(all, cwd)?);
+            orders
+                .map(Message::Block)
+                .map(Answer::from)
+                .unwrap_or_default()
         }
     })
 }
@@ -215,11 +239,7 @@ fn skipped(all: &[Judged], cwd: &Path) -> Result<Option<String>> {
     let mut count = 0;
     let mut described = Vec::new();
     for judged in all {
-        let findings = judged.new.iter().chain(&judged.inherited);
-        let mut own: Vec<Finding> = findings
-            .filter(|finding| finding.rule == page_skipped::RULE.name)
-            .cloned()
-            .collect();
+        let mut own: Vec<Finding> = skipped_files(judged).cloned().collect();
         count += own.len();
         own.sort_by_key(|finding| crate::text::path::is_page(finding.path()));
         if !own.is_empty() {

@@ -94,15 +94,15 @@ impl Listing {
         Ok(())
     }
 
-    /// Why the agent may not stop yet.
-    pub fn orders(&self, postscript: Option<String>) -> String {
+    /// Why the agent may not stop yet. `None` if nothing is listed.
+    pub fn orders(&self, postscript: Option<String>) -> Option<String> {
         let findings = counted(self.count, "finding");
         let opening = if self.is_of_change {
             format!("The changes of this turn left {findings} to repair before you stop:\n")
         } else {
             format!("The knowledge base has {findings} to repair before you stop:\n")
         };
-        self.text(opening, &postscript.unwrap_or_default())
+        (self.count > 0).then(|| self.text(opening, &postscript.unwrap_or_default()))
     }
 
     /// What is new after a tool call. `None` if nothing is.

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::config::BASELINE_NAME;
 use crate::error::{Error, Result};
 use crate::finding::{Finding, FindingKey, Tally};
+use crate::limits;
 use crate::text::without_bom;
 
 const VERSION: u64 = 1;
@@ -76,6 +77,13 @@ impl Baseline {
         Self(self.0.shared_with(&other.0))
     }
 
+    /// Also accepts those of the other's findings that `keeps` says.
+    pub fn keep_from(&mut self, other: &Self, keeps: impl Fn(&FindingKey) -> bool) {
+        for (key, count) in other.0.iter().filter(|(key, _)| keeps(key)) {
+            self.0.raise(key.clone(), count);
+        }
+    }
+
     /// Accepts the same findings, under the keys that they have after a change.
     pub fn with_keys(&self, after: impl Fn(&FindingKey) -> FindingKey) -> Self {
         Self(self.0.clone().map(|key| after(&key)))
@@ -85,7 +93,8 @@ impl Baseline {
         self.0.total()
     }
 
-    pub fn to_text(&self) -> String {
+    /// Fails where the file could not be read again.
+    pub fn to_text(&self) -> Result<String> {
         let mut lines = vec![Line::Header { version: VERSION }];
         for (key, count) in self.0.iter() {
             let FindingKey {
@@ -103,7 +112,17 @@ impl Baseline {
         let written = lines
             .iter()
             .filter_map(|line| serde_json::to_string(line).ok());
-        written.map(|line| line + "\n").collect()
+        let text: String = written.map(|line| line + "\n").collect();
+        if text.len() > limits::FILE_BYTES {
+            let cause = format!(
+                "{} findings would make it larger than {} bytes, so nothing was written; \
+                exclude the pages, or lower the rule, that most of them come from",
+                self.count(),
+                limits::FILE_BYTES
+            );
+            return Err(Error::at(BASELINE_NAME, cause));
+        }
+        Ok(text)
     }
 
     /// Removes as many copies of each finding as were accepted, and returns how many that is in all.

@@ -244,7 +244,7 @@ impl<'a> Draft<'a> {
             let new = old.with_keys(|key| self.key_after(key));
             if new != old {
                 let file = root.path().join(BASELINE_NAME);
-                let change = FileChange::whole(file, root.read(BASELINE_NAME)?, new.to_text());
+                let change = FileChange::whole(file, root.read(BASELINE_NAME)?, new.to_text()?);
                 changes.files.push(change);
             }
         }

@@ -139,7 +139,7 @@ impl Plan {
         } else {
             self.add(
                 BASELINE_NAME,
-                blocking.to_text(),
+                blocking.to_text()?,
                 format!("the baseline, which accepts today's {count}"),
             );
             self.notes.push(

@@ -1,6 +1,6 @@
 //! Whether git ignores a path, which need not exist.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
@@ -11,6 +11,11 @@ use super::storage::Kind;
 use crate::text::{path, without_bom};
 
 pub const FILE_NAME: &str = ".gitignore";
+
+/// The user's own, as git's config names it.
+pub fn global_ignore_file() -> Option<PathBuf> {
+    ignore::gitignore::gitconfig_excludes_path()
+}
 
 /// The rules of one ignore file.
 struct Rules {
@@ -26,11 +31,9 @@ pub struct InForce(Vec<Arc<Rules>>);
 impl InForce {
     /// The user's own rules, and those of this clone.
     fn personal(root: &Root) -> Self {
-        let global = Rules {
-            folder: String::new(),
-            patterns: GitignoreBuilder::new(&root.base).build_global().0,
-        };
-        Self(vec![Arc::new(global)]).with(root, "", &root.base.join(".git/info/exclude"))
+        let files = global_ignore_file().into_iter();
+        let files = files.chain([root.base.join(".git/info/exclude")]);
+        files.fold(Self(Vec::new()), |rules, file| rules.with(root, "", &file))
     }
 
     /// Adds the rules in `file`, if there is one. They start at `folder`.

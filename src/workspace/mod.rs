@@ -17,10 +17,12 @@ mod state;
 mod storage;
 mod tree;
 mod walk;
+mod watched;
 mod witness;
 mod write;
 
 pub use disk::Disk;
+pub use ignores::global_ignore_file;
 pub use open::Workspace;
 pub use overlay::Overlay;
 pub use paths::{absolute, canonical, shown};
@@ -30,4 +32,5 @@ pub use stamp::Stamp;
 pub use state::StateFolder;
 pub use storage::{Entries, Entry, Kind, Status, Storage};
 pub use tree::Tree;
+pub use watched::{Observations, Watched};
 pub use write::{Replaced, Turn, check_writable, private_options, replace, write};

@@ -9,10 +9,12 @@ use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 use std::{env, process};
 
+use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::storage::Storage;
 use super::write::private_options;
 use crate::limits;
 
@@ -58,25 +60,70 @@ impl StateFolder {
         Some(Self(parent.join("kbcheck")))
     }
 
-    pub fn has(&self, name: &str) -> bool {
-        self.0.join(name).exists()
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.join(name)
     }
 
-    pub fn load<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
-        decode(&fs::read(self.0.join(name)).ok()?)
+    /// `storage` is a view of the disk.
+    pub fn load<T: DeserializeOwned>(&self, storage: &dyn Storage, name: &str) -> Option<T> {
+        let mut bytes = Vec::new();
+        storage
+            .read(&self.path(name), limits::STATE_BYTES, &mut bytes)
+            .ok()?;
+        decode(&bytes)
     }
 
     /// A reader sees the old value or the new one.
     pub fn store(&self, name: &str, value: &impl Serialize) -> io::Result<()> {
+        self.replace(name, |file| file.write_all(&encode(value)?))
+    }
+
+    /// The parts that are whole, in any order.
+    pub fn load_parts<T: DeserializeOwned + Send>(&self, name: &str) -> Vec<T> {
+        let Ok(mut file) = File::open(self.path(name)) else {
+            return Vec::new();
+        };
+        let next_part = move || {
+            let mut length = [0; 4];
+            file.read_exact(&mut length).ok()?;
+            let length = u32::from_le_bytes(length);
+            let mut bytes = Vec::with_capacity(length.min(1 << 20) as usize);
+            (&file).take(length.into()).read_to_end(&mut bytes).ok()?;
+            Some(bytes).filter(|bytes| !bytes.is_empty())
+        };
+        let parts = std::iter::from_fn(next_part).par_bridge();
+        parts.filter_map(|bytes| decode(&bytes)).collect()
+    }
+
+    /// For what is too large to be in memory twice.
+    pub fn store_parts<T: Serialize>(
+        &self,
+        name: &str,
+        parts: impl Iterator<Item = T>,
+    ) -> io::Result<()> {
+        self.replace(name, |file| {
+            for part in parts {
+                let bytes = encode(&part)?;
+                let length = u32::try_from(bytes.len()).map_err(io::Error::other)?;
+                file.write_all(&length.to_le_bytes())?;
+                file.write_all(&bytes)?;
+            }
+            Ok(())
+        })
+    }
+
+    fn replace(
+        &self,
+        name: &str,
+        write: impl FnOnce(&mut File) -> io::Result<()>,
+    ) -> io::Result<()> {
         let draft = format!("{name}.{}", process::id());
         let mut file = self.open(&draft)?;
-        let written = file
-            .set_len(0)
-            .and_then(|()| file.write_all(&encode(value)?));
+        let written = file.set_len(0).and_then(|()| write(&mut file));
         drop(file);
-        let stored = written.and_then(|()| fs::rename(self.0.join(&draft), self.0.join(name)));
+        let stored = written.and_then(|()| fs::rename(self.path(&draft), self.path(name)));
         if stored.is_err() {
-            let _ = fs::remove_file(self.0.join(draft));
+            let _ = fs::remove_file(self.path(&draft));
         }
         stored
     }

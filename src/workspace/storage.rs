@@ -7,7 +7,7 @@ use std::path::Path;
 use super::stamp::Stamp;
 use crate::limits;
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Hash)]
 pub enum Kind {
     File,
     Folder,
@@ -17,11 +17,13 @@ pub enum Kind {
     Special,
 }
 
+#[derive(Hash)]
 pub struct Entry {
     pub name: OsString,
     pub kind: Kind,
 }
 
+#[derive(Hash)]
 pub struct Status {
     /// Of what a symlink leads to.
     pub kind: Kind,

@@ -77,3 +77,26 @@ fn the_files_of_format_1_open_whole() {
     project.kbcheck(&["baseline", "--prune"]);
     assert_eq!(project.read(BASELINE), stored);
 }
+
+#[test]
+fn pruning_keeps_what_could_not_be_checked() {
+    let project = accepted("[b](b.md#gone) [x](x.md)\n");
+    let whole = project.read(BASELINE);
+    for page in ["a.md", "b.md"] {
+        let text = project.read(page);
+        project.write(page, b"caf\xe9\n");
+        project.kbcheck(&["baseline", "--prune"]);
+        assert_eq!(project.read(BASELINE), whole, "{page}");
+        project.write(page, text);
+    }
+}
+
+#[test]
+fn a_baseline_that_could_not_be_read_again_is_not_written() {
+    let folder = vec!["long".repeat(50); 3].join("/");
+    let links: String = (0..17_000).map(|n| format!("[x]({n}.md)\n\n")).collect();
+    let project = Project::with(&[(&format!("{folder}/a.md"), &links)]);
+    let outcome = project.kbcheck(&["baseline"]);
+    assert!(outcome.code == 2 && outcome.stderr.contains("nothing was written"));
+    assert_eq!(project.files().len(), 1);
+}

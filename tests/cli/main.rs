@@ -4,6 +4,7 @@ mod project;
 
 mod audit;
 mod baseline;
+mod cache;
 mod cases;
 mod check;
 mod ci_formats;

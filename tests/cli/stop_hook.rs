@@ -87,8 +87,10 @@ fn a_session_id_names_no_path() {
     let project = Project::with(&[("a.md", BROKEN)]);
     assert!(blocks(&project.stop("../../../escaped", false)));
     let files = files_under(project.home.parent().unwrap());
+    let is_expected =
+        |file: &String| file == "my kb/a.md" || file.starts_with("home/state/kbcheck/");
     assert!(
-        files.len() == 2 && files[0].starts_with("home/state/kbcheck/"),
+        files.len() > 1 && files.iter().all(is_expected),
         "{files:?}"
     );
 }

@@ -1,0 +1,111 @@
+//! Keeps page records between runs, so that only changed pages are read again.
+//!
+//! A record counts while its page has the same stamp, and the executables and the `Basis` are the same.
+
+use std::env::consts::EXE_SUFFIX;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::atomic::Ordering::Relaxed;
+
+use serde::{Deserialize, Serialize};
+
+use super::basis::{Basis, Wanted, today};
+use super::kb::Analysis;
+use super::pages::{KnownPages, PageContent, PageFindings, ReadPage, Reading};
+use crate::error::Result;
+use crate::index::PageRecord;
+use crate::rules::Facts;
+use crate::text::fingerprint;
+use crate::workspace::{self, Disk, Root, Stamp, StateFolder, Storage};
+
+pub struct Cache {
+    pub folder: StateFolder,
+    /// Of all that an analysis depends on, besides the files.
+    pub circumstances: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Part<Page> {
+    key: u64,
+    pages: Vec<Page>,
+}
+
+/// Is read back as a `ReadPage`.
+#[derive(Serialize)]
+struct StoredPage<'a> {
+    record: &'a PageRecord,
+    facts: &'a Facts,
+    findings: &'a Option<Box<PageFindings>>,
+    content: &'a Option<Box<PageContent>>,
+    stamp: &'a Option<Box<Stamp>>,
+}
+
+impl Cache {
+    /// `None` if the user has no home, or a change of the executable would not show.
+    pub fn find() -> Option<Self> {
+        let own = std::env::current_exe().ok()?;
+        // The hooks are two executables, which share what they keep.
+        let mut programs = ["kbcheck", "validate_kb"]
+            .map(|name| own.with_file_name(format!("{name}{EXE_SUFFIX}")))
+            .to_vec();
+        programs.retain(|program| program.exists());
+        if !programs.contains(&own) {
+            programs.push(own);
+        }
+        let mut hasher = DefaultHasher::new();
+        for program in programs {
+            Disk.stamp(&program)?.hash(&mut hasher);
+        }
+        (today(), workspace::global_ignore_file()).hash(&mut hasher);
+        Some(Self {
+            folder: StateFolder::find()?,
+            circumstances: hasher.finish(),
+        })
+    }
+
+    /// Gives what `Analysis::open_with_nested` does.
+    pub fn open_with_nested(&self, root: &Root, wanted: Wanted) -> Result<Vec<Analysis>> {
+        Analysis::open_each(root, wanted, &|root, wanted| self.open(root, wanted))
+    }
+
+    fn open(&self, root: &Root, wanted: Wanted) -> Result<Analysis> {
+        let name = format!("{:016x}.pages", fingerprint(&root.path().to_string_lossy()));
+        let (basis, parts) = rayon::join(
+            || Basis::open(root, wanted.kept()),
+            || self.folder.load_parts::<Part<Box<ReadPage>>>(&name),
+        );
+        let basis = basis?;
+        let key = basis.fingerprint() ^ self.circumstances;
+        let pages = parts.into_iter().filter(|part| part.key == key);
+        let pages = pages.flat_map(|part| part.pages);
+        let known: KnownPages = pages.map(|it| (Reading::of(&it.record), it)).collect();
+
+        let analysis = Analysis::assemble(basis, known)?;
+        if is_worth_storing(&analysis) {
+            let _ = self.folder.store_parts(&name, parts_of(&analysis, key));
+            self.folder.prune();
+        }
+        Ok(analysis)
+    }
+}
+
+/// Storing every record takes about as long as parsing a fiftieth of the pages.
+fn is_worth_storing(analysis: &Analysis) -> bool {
+    let sizes = analysis.stamps.iter().flatten().map(|stamp| stamp.size());
+    analysis.basis.stamped_bytes_read.load(Relaxed) * 50 > sizes.sum()
+}
+
+fn parts_of(analysis: &Analysis, key: u64) -> impl Iterator<Item = Part<StoredPage<'_>>> {
+    const PAGES_IN_PART: usize = 128;
+    let all = analysis.index.iter().map(|(id, record)| StoredPage {
+        record,
+        facts: &analysis.facts[id.position()],
+        findings: &analysis.page_findings[id.position()],
+        content: &analysis.contents[id.position()],
+        stamp: &analysis.stamps[id.position()],
+    });
+    let mut stamped = all.filter(|page| page.stamp.is_some());
+    std::iter::from_fn(move || {
+        let pages: Vec<StoredPage> = stamped.by_ref().take(PAGES_IN_PART).collect();
+        (!pages.is_empty()).then_some(Part { key, pages })
+    })
+}

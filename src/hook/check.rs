@@ -1,0 +1,120 @@
+//! One hook's check of a session's KBs. While no file has changed, its outcome is known without one.
+//!
+//! Most calls of an agent change nothing, and most outcomes need no words. So only hashed keys are kept,
+//! and the KBs are analysed when there are findings to describe.
+
+use std::sync::Arc;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::kbs::{self, Judged};
+use super::session::Session;
+use crate::analysis::{Analysis, Cache};
+use crate::error::Result;
+use crate::text::fingerprint;
+use crate::workspace::{Disk, Observations, Root, Watched};
+
+/// What a hook makes of the KBs.
+pub trait Outcome: Serialize + DeserializeOwned {
+    /// Tells the stored outcomes of two hooks apart.
+    const NAME: &str;
+
+    /// `None` for a KB that the hook passes over.
+    fn judge(analysis: Analysis, session: Option<&Session>) -> Result<Option<Judged>>;
+
+    fn of(all: &[Judged]) -> Self;
+}
+
+pub struct Check<'a, T> {
+    pub outcome: T,
+    roots: &'a [Root],
+    session: Option<&'a Session>,
+    /// `None` if the outcome was known.
+    judged: Option<Vec<Judged>>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Stored<T> {
+    circumstances: u64,
+    recorded_at: Option<i64>,
+    observations: Observations,
+    outcome: T,
+}
+
+fn judge<T: Outcome>(roots: &[Root], session: Option<&Session>) -> Result<Vec<Judged>> {
+    let mut all = Vec::new();
+    for analysis in kbs::analyse(roots)? {
+        all.extend(T::judge(analysis, session)?);
+    }
+    Ok(all)
+}
+
+impl<'a, T: Outcome> Check<'a, T> {
+    pub fn run(roots: &'a [Root], session: Option<&'a Session>) -> Result<Self> {
+        let check = |outcome, judged| Self {
+            outcome,
+            roots,
+            session,
+            judged,
+        };
+        let Some(cache) = Cache::find() else {
+            let all = judge::<T>(roots, session)?;
+            return Ok(check(T::of(&all), Some(all)));
+        };
+        let recorded_at = session.and_then(Session::recorded_at);
+        // Sessions without a record all have the same outcome.
+        let owner = recorded_at.and(session).map(|session| session.id);
+        let places: Vec<_> = roots
+            .iter()
+            .map(|root| (&root.base, &root.folder))
+            .collect();
+        let name = format!(
+            "{:016x}.{}",
+            fingerprint(&format!("{owner:?}{places:?}")),
+            T::NAME
+        );
+        if let Some(stored) = cache.folder.load::<Stored<T>>(&Disk, &name)
+            && stored.circumstances == cache.circumstances
+            && stored.recorded_at == recorded_at
+            && stored.observations.still_hold()
+        {
+            return Ok(check(stored.outcome, None));
+        }
+
+        let disk = Arc::new(Watched::default());
+        let watched: Vec<Root> = roots
+            .iter()
+            .map(|it| it.with_files_of(disk.clone()))
+            .collect();
+        let all = judge::<T>(&watched, session)?;
+        let outcome = T::of(&all);
+        if let Some(observations) = disk.take_observations() {
+            let stored = Stored {
+                circumstances: cache.circumstances,
+                recorded_at,
+                observations,
+                outcome: &outcome,
+            };
+            let _ = cache.folder.store(&name, &stored);
+        }
+        Ok(check(outcome, Some(all)))
+    }
+
+    /// The findings themselves.
+    pub fn judged(&mut self) -> Result<&[Judged]> {
+        let all = match self.judged.take() {
+            Some(all) => all,
+            None => judge::<T>(self.roots, self.session)?,
+        };
+        Ok(self.judged.insert(all))
+    }
+}
+
+impl<T> Drop for Check<'_, T> {
+    fn drop(&mut self) {
+        for judged in self.judged.take().into_iter().flatten() {
+            judged.analysis.discard();
+        }
+    }
+}
