@@ -5,6 +5,7 @@ use std::io::Write;
 use super::answer::{Answer, Message};
 use super::event::Event;
 use super::session::Session;
+use super::wording;
 use crate::analysis::{Analysis, Wanted};
 use crate::config::Collection;
 use crate::error::{Error, Result};
@@ -16,10 +17,15 @@ use crate::workspace::Root;
 pub const CONSEQUENCE: &str = "the agent was not told this knowledge base's rules";
 
 const MOST_CHARACTERS: usize = 4000;
-const OPENING: &str = "kbcheck checks this knowledge base when the turn ends. Broken links, anchors, \
-    code fences and frontmatter block the stop; `kbcheck` lists them at any time. To move a page or \
-    reword a heading, run `kbcheck mv SOURCE DESTINATION` or `kbcheck rename-heading PAGE#ANCHOR TEXT`, \
-    which rewrite the links too.";
+
+fn opening(program: &str) -> String {
+    format!(
+        "kbcheck checks this knowledge base when the turn ends. Broken links, anchors, code fences and \
+        frontmatter block the stop; `{program}` lists them at any time. To move a page or reword a \
+        heading, run `{program} mv SOURCE DESTINATION` or `{program} rename-heading PAGE#ANCHOR TEXT`, \
+        which rewrite the links too."
+    )
+}
 
 pub fn run(event: &Event, variables: &[(String, String)]) -> Result<Answer> {
     let root = event.root()?;
@@ -30,7 +36,7 @@ pub fn run(event: &Event, variables: &[(String, String)]) -> Result<Answer> {
     let root = root.configured(None)?;
     let analysis = Analysis::open(&root, Wanted::at_least(Severity::Critical))?;
 
-    let mut lines = vec![OPENING.to_owned()];
+    let mut lines = vec![opening(wording::program(&root))];
     if rules::requires_updated(&analysis.view()) {
         lines.push(format!(
             "Every page with frontmatter needs `{UPDATED}: YYYY-MM-DD`."

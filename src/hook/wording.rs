@@ -26,7 +26,16 @@ fn operand(root: &Root, cwd: &Path) -> String {
 }
 
 pub fn command(root: &Root, cwd: &Path) -> String {
-    format!("kbcheck{}", operand(root, cwd))
+    format!("{}{}", program(root), operand(root, cwd))
+}
+
+/// How the agent's shell starts kbcheck.
+pub fn program(root: &Root) -> &'static str {
+    if root.has_own_copy() {
+        "npx kbcheck"
+    } else {
+        "kbcheck"
+    }
 }
 
 /// Names each of a few settings files that could not be read, or else the first skipped page.
@@ -50,6 +59,7 @@ pub fn skipped(count: usize, mut findings: Vec<Finding>) -> Option<String> {
 pub struct Listing {
     cwd: PathBuf,
     room: Room,
+    program: &'static str,
     operand: String,
     /// The worst of them.
     described: Vec<Finding>,
@@ -64,6 +74,7 @@ impl Listing {
     pub fn new(root: &Root, event: &Event) -> Self {
         let cwd = workspace::absolute(event.cwd());
         Self {
+            program: program(root),
             operand: operand(root, &cwd),
             cwd,
             room: event.room,
@@ -151,7 +162,8 @@ impl Listing {
 
     fn rest(&self, count: usize) -> String {
         format!(
-            "…and {count} more. `kbcheck{}{} --format concise` lists them all.\n",
+            "…and {count} more. `{}{}{} --format concise` lists them all.\n",
+            self.program,
             self.operand,
             self.narrowing()
         )
@@ -162,7 +174,8 @@ impl Listing {
             return String::new();
         }
         format!(
-            "`kbcheck check --fix{}{}` repairs {} of them.\n",
+            "`{} check --fix{}{}` repairs {} of them.\n",
+            self.program,
             self.operand,
             self.narrowing(),
             self.fixable

@@ -75,7 +75,9 @@ impl Plan {
         plan.add_baseline(root, &analysis)?;
         // The hooks come last, so that they never run before their baseline exists.
         plan.files.extend(wiring);
-        plan.warn_of_absent_programs();
+        if !root.has_own_copy() {
+            plan.warn_of_absent_programs();
+        }
         Ok(plan)
     }
 

@@ -43,7 +43,7 @@ pub fn wire(
         if !is_wired(&settings, wiring, hook) && !is_wired(&personal, wiring, hook) {
             let list = &mut settings["hooks"][wiring.event(hook)];
             let mut entries = list.as_array().cloned().unwrap_or_default();
-            entries.push(wiring.entry(hook));
+            entries.push(wiring.entry(hook, root));
             *list = entries.into();
             added.push(format!("`{}`", hook.command));
         }

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::request::{Agent, Extra};
+use crate::workspace::{NODE_PROGRAMS, Root};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Moment {
@@ -84,6 +85,8 @@ pub struct Wiring {
     /// Matchers, for the tools that change files.
     before_change: &'static str,
     after_change: &'static str,
+    /// How a command names the project's folder.
+    project: Project,
     timeout_key: &'static str,
     timeout_units_per_second: u32,
     /// Where the client would block if a hook failed, as it does for someone who lacks kbcheck.
@@ -96,6 +99,13 @@ pub enum Layout {
     Groups,
     /// An event lists handlers, and the file states a version.
     Handlers,
+}
+
+enum Project {
+    Variable(&'static str),
+    /// Hooks run in the session's folder, which may lie deeper.
+    AskGit,
+    WorkingDirectory,
 }
 
 struct Events {
@@ -120,6 +130,7 @@ const CLAUDE: Wiring = Wiring {
     },
     before_change: "Write|Edit|NotebookEdit|Bash|PowerShell",
     after_change: "Write|Edit|Bash|PowerShell",
+    project: Project::Variable("\"$CLAUDE_PROJECT_DIR\""),
     timeout_key: "timeout",
     timeout_units_per_second: 1,
     fails_closed: &[],
@@ -132,6 +143,7 @@ const CODEX: Wiring = Wiring {
         "Codex runs no hook until you trust it: open Codex here, trust the project, then approve each hook under /hooks. \
         Do so again after editing one; `codex exec` skips untrusted hooks without a word.",
     ),
+    project: Project::AskGit,
     ..CLAUDE
 };
 
@@ -148,6 +160,7 @@ const CURSOR: Wiring = Wiring {
     },
     before_change: "^(Write|Delete|Shell)$",
     after_change: "^(Write|Delete|Shell)$",
+    project: Project::WorkingDirectory,
     ..CLAUDE
 };
 
@@ -165,6 +178,8 @@ const GEMINI: Wiring = Wiring {
     },
     before_change: "^(write_file|replace|run_shell_command)$",
     after_change: "^(write_file|replace|run_shell_command)$",
+    // The client quotes it.
+    project: Project::Variable("$GEMINI_PROJECT_DIR"),
     timeout_key: "timeout",
     timeout_units_per_second: 1000,
     fails_closed: &[
@@ -188,10 +203,27 @@ const COPILOT: Wiring = Wiring {
     },
     before_change: "create|edit|str_replace_editor|apply_patch|bash|powershell",
     after_change: "create|edit|str_replace_editor|apply_patch|bash|powershell",
+    project: Project::WorkingDirectory,
     timeout_key: "timeoutSec",
     timeout_units_per_second: 1,
     fails_closed: &[Moment::BeforeChange],
 };
+
+impl Project {
+    fn in_shell(&self, root: &Root) -> String {
+        match self {
+            Self::Variable(variable) => (*variable).to_owned(),
+            Self::AskGit if root.is_repository() => {
+                let mut words = r#""$(git rev-parse --show-toplevel)""#.to_owned();
+                if !root.folder.is_empty() {
+                    words += &format!("/{}", shlex::try_quote(&root.folder).unwrap_or_default());
+                }
+                words
+            }
+            Self::AskGit | Self::WorkingDirectory => ".".to_owned(),
+        }
+    }
+}
 
 impl Wiring {
     pub fn of(agent: Agent) -> &'static Self {
@@ -224,8 +256,11 @@ impl Wiring {
     }
 
     /// What to add to the list of the hook's event.
-    pub fn entry(&self, hook: &Hook) -> Value {
+    pub fn entry(&self, hook: &Hook, root: &Root) -> Value {
         let mut command = hook.command.to_owned();
+        if root.has_own_copy() {
+            command = format!("{}/{NODE_PROGRAMS}/{command}", self.project.in_shell(root));
+        }
         if self.fails_closed.contains(&hook.moment) {
             command += "; exit 0";
         }

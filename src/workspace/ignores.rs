@@ -28,6 +28,12 @@ struct Rules {
 #[derive(Clone)]
 pub struct InForce(Vec<Arc<Rules>>);
 
+struct KnownFolder {
+    rules: InForce,
+    /// Git ignores it, or a folder above it.
+    is_ignored: bool,
+}
+
 impl InForce {
     /// The user's own rules, and those of this clone.
     fn personal(root: &Root) -> Self {
@@ -70,34 +76,45 @@ impl InForce {
 
 /// Each folder's rules are read once, when first needed.
 #[derive(Default)]
-pub struct Ignores(Mutex<FxHashMap<String, InForce>>);
+pub struct Ignores(Mutex<FxHashMap<String, Arc<KnownFolder>>>);
 
 impl Ignores {
     /// Whether git ignores the path or a folder above it.
     pub fn covers(&self, root: &Root, file: &str, kind: Kind) -> bool {
-        let ignores = |step, kind| self.in_force(root, path::parent(step)).ignores(step, kind);
-        let mut folders = path::ancestors(file).filter(|folder| !folder.is_empty());
-        folders.any(|folder| ignores(folder, Kind::Folder)) || ignores(file, kind)
+        let folder = self.folder(root, path::parent(file));
+        folder.is_ignored || folder.rules.ignores(file, kind)
     }
 
     pub fn in_force(&self, root: &Root, folder: &str) -> InForce {
+        self.folder(root, folder).rules.clone()
+    }
+
+    fn folder(&self, root: &Root, folder: &str) -> Arc<KnownFolder> {
         let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let mut unread = Vec::new();
         let mut step = folder;
-        let mut rules = loop {
-            if let Some(rules) = known.get(step) {
-                break rules.clone();
+        let mut outer = loop {
+            if let Some(outer) = known.get(step) {
+                break outer.clone();
             }
             unread.push(step);
             if step.is_empty() {
-                break InForce::personal(root);
+                break Arc::new(KnownFolder {
+                    rules: InForce::personal(root),
+                    is_ignored: false,
+                });
             }
             step = path::parent(step);
         };
         for step in unread.into_iter().rev() {
-            rules = rules.with(root, step, &root.base.join(step).join(FILE_NAME));
-            known.insert(step.to_owned(), rules.clone());
+            let file = root.base.join(step).join(FILE_NAME);
+            outer = Arc::new(KnownFolder {
+                rules: outer.rules.clone().with(root, step, &file),
+                is_ignored: outer.is_ignored
+                    || !step.is_empty() && outer.rules.ignores(step, Kind::Folder),
+            });
+            known.insert(step.to_owned(), outer.clone());
         }
-        rules
+        outer
     }
 }

@@ -27,7 +27,7 @@ pub use open::Workspace;
 pub use overlay::Overlay;
 pub use paths::{absolute, canonical, shown};
 pub use read::{Unreadable, read_bytes, read_head, read_text};
-pub use root::Root;
+pub use root::{NODE_PROGRAMS, Root};
 pub use stamp::Stamp;
 pub use state::StateFolder;
 pub use storage::{Entries, Entry, Kind, Status, Storage};

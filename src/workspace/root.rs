@@ -13,6 +13,9 @@ use crate::policy::Baseline;
 use crate::text::{fingerprint, nfc, path};
 use crate::{rules, site};
 
+/// Where npm and its like put a project's commands.
+pub const NODE_PROGRAMS: &str = "node_modules/.bin";
+
 #[derive(Clone)]
 pub struct Root {
     /// The repository. A KB in a subfolder may link anywhere in it.
@@ -129,6 +132,11 @@ impl Root {
             .iter()
             .map(|folder| Self::locate(folder, None))
             .collect()
+    }
+
+    /// Whether kbcheck is a dependency of this Node project, and so may not be on `PATH`.
+    pub fn has_own_copy(&self) -> bool {
+        self.path().join(NODE_PROGRAMS).join("kbcheck").exists()
     }
 
     pub fn is_repository(&self) -> bool {

@@ -283,3 +283,18 @@ fn init_wires_several_clients_once_and_keeps_their_other_hooks() {
     let audit = project.kbcheck(&["audit", "--format", "json"]);
     assert_eq!(audit.listed(|_| true), Vec::<String>::new());
 }
+
+#[test]
+fn a_node_project_gets_its_own_copy_wired() {
+    let project = Project::with(&[("a.md", ""), ("node_modules/.bin/kbcheck", "")]);
+    let init = ["init", "--agent", "claude,codex,cursor,gemini,copilot"];
+    assert!(!project.kbcheck(&init).stdout.contains("PATH"));
+    assert!(project.kbcheck(&init).stdout.contains("Nothing to write"));
+    let settings: Value = project.read(".claude/settings.json").parse().unwrap();
+    assert_eq!(
+        settings["hooks"]["Stop"][0]["hooks"][0]["command"],
+        r#""$CLAUDE_PROJECT_DIR"/node_modules/.bin/validate_kb --hook"#
+    );
+    let briefing = project.hook(KBCHECK, &["hook", "context"], json!({}));
+    assert!(briefing.to_string().contains("`npx kbcheck mv "));
+}

@@ -1,6 +1,6 @@
 //! What remark-math takes for math. Unlike other readers, it pairs any two `$` in a paragraph.
 
-use crate::page::{Page, PieceKind};
+use crate::page::{Block, Page, PieceKind};
 use crate::text::Span;
 use crate::text::lines::line_end;
 
@@ -8,7 +8,8 @@ use crate::text::lines::line_end;
 pub fn spans(page: &Page) -> Vec<Span> {
     let mut spans: Vec<Span> = Vec::new();
     let source = page.source;
-    for block in &page.blocks {
+    let has_dollar = |block: &&Block| source[block.span.clone()].contains('$');
+    for block in page.blocks.iter().filter(has_dollar) {
         for piece in page
             .pieces_of(block)
             .iter()

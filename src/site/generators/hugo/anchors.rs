@@ -14,8 +14,10 @@ use crate::site::slug;
 use crate::text::path;
 
 fn is_letter_or_digit(c: char) -> bool {
-    c.is_ascii_alphanumeric()
-        || c.general_category_group() == GeneralCategoryGroup::Letter
+    if c.is_ascii() {
+        return c.is_ascii_alphanumeric();
+    }
+    c.general_category_group() == GeneralCategoryGroup::Letter
         || c.general_category() == GeneralCategory::DecimalNumber
 }
 

@@ -35,7 +35,8 @@ impl Directives {
             let name = call.split('!').next().unwrap_or_default();
             name.contains(".md") && !name.contains('\n')
         };
-        if page.source.contains("{!") && page.source.split("{!").skip(1).any(includes_page) {
+        let mut openers = memchr::memmem::find_iter(page.source.as_bytes(), "{!");
+        if openers.any(|at| includes_page(&page.source[at + 2..])) {
             description.doubt_all("an extension includes another file there");
         }
         if page.frontmatter.get("template").text().is_some() {
