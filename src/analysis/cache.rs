@@ -10,7 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use super::basis::{Basis, Wanted, today};
 use super::kb::Analysis;
-use super::pages::{KnownPages, PageContent, PageFindings, ReadPage, Reading};
+use super::known::KnownPages;
+use super::pages::{PageContent, PageFindings, ReadPage};
 use crate::error::Result;
 use crate::index::PageRecord;
 use crate::rules::Facts;
@@ -69,15 +70,14 @@ impl Cache {
 
     fn open(&self, root: &Root, wanted: Wanted) -> Result<Analysis> {
         let name = format!("{:016x}.pages", fingerprint(&root.path().to_string_lossy()));
-        let (basis, parts) = rayon::join(
-            || Basis::open(root, wanted.kept()),
-            || self.folder.load_parts::<Part<Box<ReadPage>>>(&name),
-        );
+        let mut groups = self.folder.load_parts::<Part<ReadPage>>(&name);
+        let (basis, first_group) =
+            rayon::join(|| Basis::open(root, wanted.kept()), || groups.next());
         let basis = basis?;
         let key = basis.fingerprint() ^ self.circumstances;
-        let pages = parts.into_iter().filter(|part| part.key == key);
-        let pages = pages.flat_map(|part| part.pages);
-        let known: KnownPages = pages.map(|it| (Reading::of(&it.record), it)).collect();
+        let parts = first_group.into_iter().chain(groups).flatten();
+        let current = parts.take_while(move |part| part.key == key);
+        let known = KnownPages::in_order(current.flat_map(|part| part.pages));
 
         let analysis = Analysis::assemble(basis, known)?;
         if is_worth_storing(&analysis) {

@@ -3,7 +3,8 @@
 use rayon::prelude::*;
 
 use super::basis::{Basis, Wanted};
-use super::pages::{KnownPages, PageContent, PageFindings, Pages};
+use super::known::KnownPages;
+use super::pages::{PageContent, PageFindings, Pages};
 use crate::error::{Result, isolated};
 use crate::index::{Index, LinkGraph, PageId};
 use crate::page::Page;
@@ -34,7 +35,7 @@ pub struct ActiveSite<'a> {
 impl Analysis {
     /// Reads every page of the KB, and follows every link.
     pub fn open(root: &Root, wanted: Wanted) -> Result<Self> {
-        Self::assemble(Basis::open(root, wanted)?, KnownPages::default())
+        Self::assemble(Basis::open(root, wanted)?, KnownPages::none())
     }
 
     /// The KB, then each KB in its scope that lies inside it.

@@ -11,6 +11,7 @@ mod change;
 mod findings;
 pub mod formatting;
 mod kb;
+mod known;
 mod pages;
 mod report;
 mod update;

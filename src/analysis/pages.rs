@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::basis::Basis;
+use super::known::KnownPages;
 use crate::compare::Sketch;
 use crate::config::Collection;
 use crate::error::isolated;
@@ -108,9 +108,6 @@ impl RuleFault {
     }
 }
 
-/// Pages that need not be read again.
-pub type KnownPages = FxHashMap<Reading, Box<ReadPage>>;
-
 /// The parts of many a `ReadPage`, each in a list of its own.
 #[derive(Default)]
 pub struct Pages {
@@ -130,22 +127,20 @@ impl Pages {
         self.stamps.push(page.stamp);
     }
 
-    fn pop(&mut self) -> Option<ReadPage> {
-        Some(ReadPage {
-            record: self.records.pop()?,
-            facts: self.facts.pop()?,
-            findings: self.findings.pop()?,
-            content: self.contents.pop()?,
-            stamp: self.stamps.pop()?,
+    pub fn into_iter(self) -> impl Iterator<Item = ReadPage> {
+        let mut facts = self.facts.into_iter();
+        let mut findings = self.findings.into_iter();
+        let mut contents = self.contents.into_iter();
+        let mut stamps = self.stamps.into_iter();
+        self.records.into_iter().map_while(move |record| {
+            Some(ReadPage {
+                record,
+                facts: facts.next()?,
+                findings: findings.next()?,
+                content: contents.next()?,
+                stamp: stamps.next()?,
+            })
         })
-    }
-
-    pub fn into_known(mut self) -> KnownPages {
-        let mut known = KnownPages::default();
-        while let Some(page) = self.pop() {
-            known.insert(Reading::of(&page.record), Box::new(page));
-        }
-        known
     }
 }
 
@@ -212,11 +207,11 @@ impl Basis {
 
     fn read_into(&self, pages: &mut Pages, readings: &[Reading], known: &mut KnownPages) {
         // In batches, so that a large KB's records are never in memory twice.
-        const BATCH: usize = 8192;
+        const BATCH: usize = 4096;
         const BUFFER_BYTES: usize = 1 << 16;
         for batch in readings.chunks(BATCH) {
-            let reused: Vec<Option<Box<ReadPage>>> =
-                batch.iter().map(|reading| known.remove(reading)).collect();
+            let reused: Vec<Option<ReadPage>> =
+                batch.iter().map(|reading| known.take(reading)).collect();
             // Pages differ in size by folder. In rayon's own large batches, one thread would finish
             // long after the rest.
             let work = batch.par_iter().zip(reused).with_max_len(16);
@@ -224,7 +219,7 @@ impl Basis {
                 .map_init(
                     || Vec::with_capacity(BUFFER_BYTES),
                     |buffer, (reading, reused)| match reused {
-                        Some(page) if self.is_current(&page) => *page,
+                        Some(page) if self.is_current(&page) => page,
                         _ => self.read_page(reading, buffer),
                     },
                 )

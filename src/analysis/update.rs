@@ -12,7 +12,8 @@ use rayon::prelude::*;
 
 use super::basis::{Basis, today};
 use super::kb::Analysis;
-use super::pages::{KnownPages, Pages, ReadPage, Reading};
+use super::known::KnownPages;
+use super::pages::{Pages, ReadPage, Reading};
 use crate::error::{Result, isolated};
 use crate::index::{PageId, Role};
 use crate::workspace::{Kind, Storage};
@@ -36,12 +37,12 @@ impl Analysis {
         if !is_outside && let Some(edited) = self.as_plain_edits(&names) {
             return self.apply_edits(edited);
         }
-        self.reopen(&names)
+        self.reopen(names)
     }
 
     /// Finds out by itself what has changed on the disk. The analysis must be one that `is_kept`.
     pub fn refresh(&mut self) -> Result<()> {
-        self.reopen(&BTreeSet::new())
+        self.reopen(BTreeSet::new())
     }
 
     /// The pages as they now are, if nothing changed but their links, anchors and faults.
@@ -76,29 +77,36 @@ impl Analysis {
     }
 
     fn apply_edits(&mut self, pages: Vec<EditedPage>) -> Result<()> {
-        let edited: Vec<PageId> = pages.iter().map(|page| page.id).collect();
+        let mut has_new_habits = false;
+        let mut stale: Vec<PageId> = pages.iter().map(|page| page.id).collect();
         let mut new_anchors = Vec::new();
         for EditedPage { id, now } in pages {
             if !now.record.has_same_anchors(&self.index[id]) {
                 new_anchors.push(id);
             }
+            let old_signs = self.basis.resolver(&self.index).signs_of(id);
             self.index.replace(id, now.record);
+            let new_signs = self.basis.resolver(&self.index).signs_of(id);
+            has_new_habits |= self.index.replace_signs(id, old_signs, new_signs);
             self.facts[id.position()] = now.facts;
             self.page_findings[id.position()] = now.findings;
             self.contents[id.position()] = now.content;
             self.stamps[id.position()] = now.stamp;
         }
+        if has_new_habits {
+            stale.extend(self.graph.pages_with_failures());
+        }
         isolated("resolving links", || {
             let resolver = self.basis.resolver(&self.index);
-            self.graph.update(&resolver, &edited, &new_anchors);
+            self.graph.update(&resolver, &stale, &new_anchors);
             Ok(())
         })
     }
 
-    fn reopen(&mut self, changed: &BTreeSet<String>) -> Result<()> {
+    fn reopen(&mut self, changed: BTreeSet<String>) -> Result<()> {
         let root = self.root().over(self.root().storage.clone())?;
         let basis = Basis::open(&root, self.basis.wanted.clone())?;
-        let mut known = KnownPages::default();
+        let mut known = KnownPages::none();
         if basis.fingerprint() == self.basis.fingerprint() {
             let pages = Pages {
                 records: take(&mut self.index).into_records(),
@@ -107,8 +115,8 @@ impl Analysis {
                 contents: take(&mut self.contents),
                 stamps: take(&mut self.stamps),
             };
-            known = pages.into_known();
-            known.retain(|reading, _| !changed.contains(&reading.file));
+            let unchanged = move |page: &ReadPage| !changed.contains(&page.record.path);
+            known = KnownPages::in_order(pages.into_iter().filter(unchanged));
         }
         *self = Self::assemble(basis, known)?;
         Ok(())

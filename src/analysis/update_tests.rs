@@ -23,7 +23,7 @@ const PAGES: [&str; 9] = [
     "docs/.hidden/part.md",
 ];
 
-const BLOCKS: [&str; 22] = [
+const BLOCKS: [&str; 23] = [
     "---\nslug: /moved\nupdated: 2026-01-01\n---",
     "---\ntitle: T\n---",
     "## One",
@@ -33,6 +33,7 @@ const BLOCKS: [&str; 22] = [
     "[b](b.md#two)",
     "[b](/docs/b#one)",
     "[moved](/docs/moved)",
+    "[1](/a/) [2](/b/) [3](/sub/a/)",
     "[own](#two)",
     "[sub](sub/)",
     "[up](../a.md#two)",
@@ -131,7 +132,7 @@ proptest! {
 
     #[test]
     fn an_updated_analysis_equals_a_fresh_one(
-        (settings, text) in select(&OTHER_FILES[..5]),
+        (settings, text) in select(&OTHER_FILES[..6]),
         first in prop::collection::vec(page_step(), 12),
         steps in prop::collection::vec(step(), 1..16),
     ) {

@@ -20,7 +20,7 @@ impl Sketch {
     pub fn of(text: &[u8]) -> Self {
         let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
         let mut sketch = Self::default();
-        sketch.samples.reserve_exact(SAMPLES + 1);
+        sketch.samples.reserve_exact(SAMPLES);
         let mut whole = FxHasher::default();
         let mut start = 0;
         for end in memchr::memchr_iter(b'\n', text).chain([text.len()]) {
@@ -43,8 +43,8 @@ impl Sketch {
             .get(SAMPLES - 1)
             .is_some_and(|highest| hash >= *highest);
         if !is_too_high && let Err(position) = self.samples.binary_search(&hash) {
+            self.samples.truncate(SAMPLES - 1);
             self.samples.insert(position, hash);
-            self.samples.truncate(SAMPLES);
         }
     }
 

@@ -197,6 +197,12 @@ impl LinkGraph {
         failures.map(move |failure| failure.in_page(index, page))
     }
 
+    pub fn pages_with_failures(&self) -> impl Iterator<Item = PageId> {
+        let pages = self.outgoing.iter().enumerate();
+        let failing = pages.filter(|(_, outgoing)| !outgoing.failures.is_empty());
+        failing.map(|(position, _)| PageId::at(position))
+    }
+
     /// `None` if that link of the page was found.
     pub fn failed_link<'a>(
         &'a self,

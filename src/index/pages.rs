@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::includes::Includes;
 use super::record::{PageId, PageRecord, Role};
-use super::resolver::Habits;
+use super::resolver::{Habits, Signs};
 use crate::files::{FileId, FileList};
 use crate::site::{Files, Names, Routes, SiteId, Sites};
 
@@ -125,6 +125,13 @@ impl Index {
     /// The new record must have the same place as the old one.
     pub fn replace(&mut self, page: PageId, record: PageRecord) {
         self.pages[page.position()] = record;
+    }
+
+    /// Follows a `replace`. Whether links that were not found may now have other verdicts.
+    pub fn replace_signs(&mut self, page: PageId, old: Signs, new: Signs) -> bool {
+        let path = &self.pages[page.position()].path;
+        let habits = self.habits.get_mut();
+        habits.is_some_and(|habits| habits.replace(path, old, new))
     }
 
     pub fn into_records(self) -> Vec<PageRecord> {

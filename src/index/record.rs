@@ -39,7 +39,6 @@ pub struct PageRecord {
     pub path: String,
     pub site: SiteId,
     pub role: Role,
-    is_claimed: bool,
     pub is_partial: bool,
     pub needs_no_link: bool,
     /// Set if the site does not build the page: what to do about a link to it.
@@ -125,7 +124,6 @@ impl PageRecord {
             path: path.to_owned(),
             site,
             role,
-            is_claimed: site != sites.fallback(),
             is_partial: description.is_partial,
             needs_no_link: description.needs_no_link || description.unpublished.is_some(),
             unpublished: description.unpublished,
@@ -195,13 +193,6 @@ impl PageRecord {
             && self.served_urls == other.served_urls
             && self.unpublished == other.unpublished
             && self.includes == other.includes
-            && (self.is_claimed || self.paths().eq(other.paths()))
-    }
-
-    /// The links of unclaimed pages tell how their neighbours are read.
-    fn paths(&self) -> impl Iterator<Item = (LinkKind, &str)> {
-        self.links()
-            .map(|link| (link.kind, link.destination().path))
     }
 
     pub fn has_same_anchors(&self, other: &Self) -> bool {

@@ -43,6 +43,16 @@ fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
     postcard::from_bytes(content).ok()
 }
 
+fn read_part(mut file: &File) -> Option<Vec<u8>> {
+    let mut length = [0; 4];
+    file.read_exact(&mut length).ok()?;
+    let length = u32::from_le_bytes(length);
+    // A damaged length could be any number.
+    let mut bytes = Vec::with_capacity(length.min(1 << 20) as usize);
+    file.take(length.into()).read_to_end(&mut bytes).ok()?;
+    Some(bytes)
+}
+
 impl StateFolder {
     /// `None` if the user has no home.
     pub fn find() -> Option<Self> {
@@ -78,21 +88,19 @@ impl StateFolder {
         self.replace(name, |file| file.write_all(&encode(value)?))
     }
 
-    /// The parts that are whole, in any order.
-    pub fn load_parts<T: DeserializeOwned + Send>(&self, name: &str) -> Vec<T> {
-        let Ok(mut file) = File::open(self.path(name)) else {
-            return Vec::new();
-        };
-        let next_part = move || {
-            let mut length = [0; 4];
-            file.read_exact(&mut length).ok()?;
-            let length = u32::from_le_bytes(length);
-            let mut bytes = Vec::with_capacity(length.min(1 << 20) as usize);
-            (&file).take(length.into()).read_to_end(&mut bytes).ok()?;
-            Some(bytes).filter(|bytes| !bytes.is_empty())
-        };
-        let parts = std::iter::from_fn(next_part).par_bridge();
-        parts.filter_map(|bytes| decode(&bytes)).collect()
+    /// The parts that are whole, in order, and read a group at a time.
+    pub fn load_parts<T: DeserializeOwned + Send>(
+        &self,
+        name: &str,
+    ) -> impl Iterator<Item = Vec<T>> + Send + use<T> {
+        const PARTS_IN_GROUP: usize = 32;
+        let file = File::open(self.path(name)).ok();
+        let mut parts = std::iter::from_fn(move || read_part(file.as_ref()?));
+        std::iter::from_fn(move || {
+            let group: Vec<Vec<u8>> = parts.by_ref().take(PARTS_IN_GROUP).collect();
+            let decoded: Vec<T> = group.par_iter().filter_map(|bytes| decode(bytes)).collect();
+            (!decoded.is_empty()).then_some(decoded)
+        })
     }
 
     /// For what is too large to be in memory twice.

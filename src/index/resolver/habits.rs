@@ -11,13 +11,34 @@ use crate::site::{Lookup, Request, Target, decoded};
 use crate::text::path;
 
 /// The signs in each folder and all below it.
-pub type Habits = FxHashMap<String, Signs>;
-
 #[derive(Default)]
+pub struct Habits(FxHashMap<String, Signs>);
+
+#[derive(Default, Clone, Copy, PartialEq)]
 pub struct Signs {
     files: usize,
     routes: usize,
     notes: usize,
+}
+
+impl Habits {
+    /// Puts a page's new signs in the place of its old ones. Whether any folder gains or loses a habit.
+    pub fn replace(&mut self, page: &str, old: Signs, new: Signs) -> bool {
+        if old == new {
+            return false;
+        }
+        let mut is_changed = false;
+        for folder in path::ancestors(page) {
+            let signs = self.0.entry(folder.to_owned()).or_default();
+            let before = *signs;
+            signs.files = signs.files + new.files - old.files;
+            signs.routes = signs.routes + new.routes - old.routes;
+            signs.notes = signs.notes + new.notes - old.notes;
+            is_changed |= signs.show_site() != before.show_site()
+                || signs.show_vault() != before.show_vault();
+        }
+        is_changed
+    }
 }
 
 impl Signs {
@@ -27,6 +48,14 @@ impl Signs {
             Sign::Route => self.routes += 1,
             Sign::Note => self.notes += 1,
         }
+    }
+
+    fn show_site(&self) -> bool {
+        self.is_habit(self.routes)
+    }
+
+    fn show_vault(&self) -> bool {
+        self.is_habit(self.notes)
     }
 
     fn is_habit(&self, links: usize) -> bool {
@@ -39,37 +68,38 @@ impl Signs {
 impl Resolver<'_> {
     fn habits(&self) -> Habits {
         let mut habits = Habits::default();
-        let fallback = self.sites.fallback();
-        let lookup = self.lookup(fallback);
-        for (_, page) in self.index.iter() {
-            if page.site != fallback
-                || page.role != Role::Member
-                || self.sites.is_test_input(&page.path)
-            {
-                continue;
-            }
-            let mut own = Vec::new();
-            for link in page.links() {
-                let path = decoded(link.destination().path);
-                if !path.is_empty() && path.len() <= LONGEST_PATH {
-                    let request = Request {
-                        from: &page.path,
-                        from_url: None,
-                        kind: link.kind,
-                        path: &path,
-                    };
-                    own.extend(other_readers::sign(request, &lookup));
-                }
-            }
-            if own.is_empty() {
-                continue;
-            }
-            for folder in path::ancestors(&page.path) {
-                let signs = habits.entry(folder.to_owned()).or_default();
-                own.iter().for_each(|&sign| signs.count(sign));
-            }
+        for (id, page) in self.index.iter() {
+            habits.replace(&page.path, Signs::default(), self.signs_of(id));
         }
         habits
+    }
+
+    pub fn signs_of(&self, page: PageId) -> Signs {
+        let page = &self.index[page];
+        let mut signs = Signs::default();
+        if page.site != self.sites.fallback()
+            || page.role != Role::Member
+            || self.sites.is_test_input(&page.path)
+        {
+            return signs;
+        }
+        let lookup = self.lookup(page.site);
+        for link in page.links() {
+            let path = decoded(link.destination().path);
+            let request = Request {
+                from: &page.path,
+                from_url: None,
+                kind: link.kind,
+                path: &path,
+            };
+            if !path.is_empty()
+                && path.len() <= LONGEST_PATH
+                && let Some(sign) = other_readers::sign(request, &lookup)
+            {
+                signs.count(sign);
+            }
+        }
+        signs
     }
 
     /// Why a link that is broken on GitHub may work for the reader that its page was written for.
@@ -99,9 +129,9 @@ impl Resolver<'_> {
         }
 
         let habits = self.index.habits.get_or_init(|| self.habits());
-        let around = || path::ancestors(&page.path).filter_map(|folder| habits.get(folder));
-        let is_site = around().any(|signs| signs.is_habit(signs.routes));
-        let is_vault = around().any(|signs| signs.is_habit(signs.notes));
+        let around = || path::ancestors(&page.path).filter_map(|folder| habits.0.get(folder));
+        let is_site = around().any(Signs::show_site);
+        let is_vault = around().any(Signs::show_vault);
         let request = Request {
             from: &page.path,
             from_url: None,

@@ -2,7 +2,7 @@
 
 mod habits;
 
-pub(super) use habits::Habits;
+pub(super) use habits::{Habits, Signs};
 
 use super::pages::Index;
 use super::record::{PageId, StoredLink};
