@@ -1,5 +1,7 @@
 //! Typographic and full-width marks become ASCII in Latin sentences.
 
+use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
+
 use super::cells::{Cell, Cells, NO_CHAR};
 use super::characters::narrow;
 use super::context::Context;
@@ -79,7 +81,11 @@ fn is_lone(cells: &Cells, index: usize) -> bool {
 /// A full-width mark after a word becomes ASCII, and gets the space that it used to include.
 fn narrow_mark(cells: &mut Cells, index: usize) {
     let ends_word = |cell: &Cell| script::is_latin(cell.c) || cell.c.is_ascii_digit();
-    let starts_word = |cell: &Cell| cell.c.is_alphanumeric() || cell.c == NO_CHAR;
+    let starts_word = |cell: &Cell| {
+        cell.c.is_alphanumeric()
+            || cell.c == NO_CHAR
+            || cell.c.general_category() == GeneralCategory::OtherSymbol
+    };
     if !cells.before(index).next().is_some_and(ends_word) {
         return;
     }

@@ -254,10 +254,12 @@ impl<'a> Resolver<'a> {
             near.extend(around.map(|number| anchors.get(number)));
         }
         let key = loose(fragment);
-        let near = || near.iter().copied();
-        near()
-            .find(|anchor| loose(anchor) == key)
-            .or_else(|| within_distance(fragment, near(), fragment.chars().count().div_ceil(4)))
-            .or_else(|| near().find(|anchor| overlap(&loose(anchor), &key)))
+        let keys: Vec<String> = near.iter().map(|anchor| loose(anchor)).collect();
+        let find =
+            |is_like: &dyn Fn(&str) -> bool| Some(near[keys.iter().position(|it| is_like(it))?]);
+        let limit = fragment.chars().count().div_ceil(4);
+        find(&|other| other == key)
+            .or_else(|| within_distance(fragment, near.iter().copied(), limit))
+            .or_else(|| find(&|other| overlap(other, &key)))
     }
 }

@@ -8,6 +8,7 @@ mod attribute_list;
 mod block;
 mod brackets;
 mod conflict;
+mod demonstrations;
 mod depth;
 mod dialect;
 mod directives;
@@ -115,6 +116,7 @@ impl<'a> Page<'a> {
         for link in &mut page.links {
             link.doubtful |= covers(&generated, link.span.start);
         }
+        demonstrations::doubt(&mut page);
         page.links.sort_by_key(|link| link.span.start);
         Ok(page)
     }

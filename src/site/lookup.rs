@@ -65,11 +65,12 @@ struct Name {
 }
 
 fn backwards(path: &str) -> String {
-    nfc(path)
-        .to_lowercase()
-        .rsplit('/')
-        .flat_map(|segment| [segment, "/"])
-        .collect()
+    let mut key = String::with_capacity(path.len() + 1);
+    for segment in nfc(path).to_lowercase().rsplit('/') {
+        key += segment;
+        key.push('/');
+    }
+    key
 }
 
 pub struct Lookup<'a> {

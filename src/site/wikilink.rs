@@ -28,11 +28,13 @@ pub fn find_note(root: &str, request: Request, lookup: &Lookup) -> Target {
         found => return found,
     };
 
-    let endings = forms
-        .iter()
-        .map(|form| form.trim_start_matches('/'))
-        .chain(paths.iter().map(String::as_str));
+    let mut endings: Vec<&str> = forms.iter().map(|it| it.trim_start_matches('/')).collect();
+    // Otherwise each of these has one of those endings.
+    if name.contains("./") || name.contains("//") {
+        endings.extend(paths.iter().map(String::as_str));
+    }
     let mut namesakes: Vec<String> = endings
+        .into_iter()
         .flat_map(|ending| lookup.ending_with(ending))
         .filter(|file| path::within(root, file).is_some())
         .take(MOST_NAMESAKES)

@@ -55,6 +55,9 @@ def visit_all(built: Built, base: str) -> dict[str, Visit]:
 def visit(built: Built, base: str, address: str, href: str | None, redirects_left: int = 5) -> Visit:
     if href is None:
         return Visit(State.TEXT, href)
+    # Hugo empties a link to a page that it does not render. No link is written empty.
+    if not href:
+        return Visit(State.NO_FILE, href)
     if href.startswith("data:"):
         return Visit(State.LIVE, "data:")
     url = urlsplit(urljoin(address, href))

@@ -2,6 +2,9 @@
 //!
 //! One link that GitHub cannot follow is a slip. Many in one folder show another reader.
 
+use std::panic::resume_unwind;
+use std::thread;
+
 use rustc_hash::FxHashMap;
 
 use super::{LONGEST_PATH, Resolver, Verdict};
@@ -67,9 +70,25 @@ impl Signs {
 
 impl Resolver<'_> {
     fn habits(&self) -> Habits {
+        let pages: Vec<PageId> = self.index.members().map(|(id, _)| id).collect();
+        let share = pages.len().div_ceil(rayon::current_num_threads()).max(1);
+        let count =
+            |pages: &[PageId]| Vec::from_iter(pages.iter().map(|page| self.signs_of(*page)));
+        // Every other link waits for this, which took a third of a check of 6,000 notes. The threads
+        // are not rayon's, since one that waits for rayon takes other work, which would wait for it.
+        let signs: Vec<Signs> = thread::scope(|scope| {
+            let threads: Vec<_> = pages
+                .chunks(share)
+                .map(|pages| scope.spawn(move || count(pages)))
+                .collect();
+            let counted = threads
+                .into_iter()
+                .map(|it| it.join().unwrap_or_else(|panic| resume_unwind(panic)));
+            counted.flatten().collect()
+        });
         let mut habits = Habits::default();
-        for (id, page) in self.index.iter() {
-            habits.replace(&page.path, Signs::default(), self.signs_of(id));
+        for (page, signs) in pages.into_iter().zip(signs) {
+            habits.replace(&self.index[page].path, Signs::default(), signs);
         }
         habits
     }
