@@ -42,7 +42,9 @@ fn a_bare_space_makes_a_link_only_where_the_site_allows_it() {
         links(source, python),
         [
             (LinkKind::Markdown, "my plan (1).md#b"),
-            (LinkKind::Image, "e f.png")
+            (LinkKind::Image, "e f.png"),
+            (LinkKind::Markdown, "see below"),
+            (LinkKind::Markdown, "since v1.2")
         ]
     );
 }

@@ -27,7 +27,10 @@ fn link_around<'a>(page: &Page<'a>, middle: usize) -> Option<Link<'a>> {
     let source = page.source;
     let inside = in_parentheses(&source[middle + 2..])?;
     let written = without_title(inside.trim());
-    if !written.contains(' ') || !names_a_file(written) {
+    let allows_spaces = page.dialect.syntax == Syntax::PythonMarkdown || page.dialect.kramdown;
+    let is_meant = written.contains(' ') && names_a_file(written);
+    // Where the parser makes it a link anyway, a move must carry it along.
+    if !(is_meant || allows_spaces && written.contains(' ')) {
         return None;
     }
     if page.piece_at(middle)?.kind != PieceKind::Text || covers(&page.protected, middle) {
@@ -38,7 +41,6 @@ fn link_around<'a>(page: &Page<'a>, middle: usize) -> Option<Link<'a>> {
         return None;
     }
     let is_image = source[..bracket].ends_with('!');
-    let allows_spaces = page.dialect.syntax == Syntax::PythonMarkdown || page.dialect.kramdown;
     Some(Link {
         kind: match (allows_spaces, is_image) {
             (true, true) => LinkKind::Image,
@@ -48,7 +50,7 @@ fn link_around<'a>(page: &Page<'a>, middle: usize) -> Option<Link<'a>> {
         span: bracket - usize::from(is_image)..middle + inside.len() + 3,
         destination: span_of(source, written),
         target: destination::unescaped(written).into(),
-        doubtful: page.garbled,
+        doubtful: page.garbled || !is_meant,
     })
 }
 

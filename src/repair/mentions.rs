@@ -14,7 +14,7 @@ use crate::index::{PageId, Role};
 use crate::page::{LinkKind, Page, merged};
 use crate::rules::KbInput;
 use crate::site::{self, decoded};
-use crate::text::{Span, covers, nfc, path};
+use crate::text::{Span, covers, nfc, path, without_bom};
 use crate::workspace::{Kind, Tree};
 
 pub struct Mention {
@@ -366,7 +366,7 @@ fn is_in_directive(page: &Page, source: &str, token: &Token) -> bool {
     const LONGEST_LEAD: usize = 80;
     let at = token.span.start;
     let window = &source[source.ceil_char_boundary(at.saturating_sub(LONGEST_LEAD))..at];
-    let lead = window.rsplit('\n').next().unwrap_or_default();
+    let lead = without_bom(window).rsplit('\n').next().unwrap_or_default();
     let lead = lead.trim_end_matches([' ', '"', '\'']).trim_start();
     let is_unescaped = |opener: &&str| {
         lead.strip_suffix(opener)

@@ -227,7 +227,7 @@ fn follow_links(draft: &mut Draft, trial: &Analysis) -> Result<()> {
             _ => draft.leave(&link, NO_SPELLING),
         }
     }
-    // An unverified link that has the name of a moved page may well have meant it.
+    // An unverified link that has the name of a moved page or folder may well have meant it.
     let names: FxHashSet<&str> = renames.sources().map(path::stem).collect();
     for failed in pages
         .iter()
@@ -235,7 +235,7 @@ fn follow_links(draft: &mut Draft, trial: &Analysis) -> Result<()> {
     {
         let link = Reference::of_link(&kb.index[failed.page].path, &failed.link);
         if matches!(failed.verdict, Verdict::Unknown(_))
-            && names.contains(path::stem(link.path().trim_end_matches('/')))
+            && path::segments(&link.path()).any(|step| names.contains(path::stem(step)))
             && link.files(kb).is_empty()
             && matches!(relocation.need(&link), Need::Nothing)
         {

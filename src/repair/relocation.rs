@@ -174,6 +174,10 @@ impl Relocation<'_> {
         let mut spellings = forms::spellings(&reference.path(), &before, &after, habits);
         // The target may be served at a URL that its path does not show.
         spellings.extend(self.rebasings(reference));
+        let is_rooted = |text: &str| text.starts_with('/');
+        if !is_rooted(&reference.path()) {
+            spellings.sort_by_key(|spelling| is_rooted(spelling));
+        }
         spellings
     }
 
@@ -230,7 +234,9 @@ impl Relocation<'_> {
         let written = reference.path();
         let is_intact = may_work(&written);
         let mut spellings = Vec::new();
-        if let Some(folder) = self.moved_folder(reference) {
+        if let Some(new) = self.path_without_ending(reference) {
+            spellings.push(new);
+        } else if let Some(folder) = self.moved_folder(reference) {
             spellings.extend(self.spellings(reference, &folder).into_iter().take(1));
         } else if written.starts_with('.') || !is_intact {
             spellings = self.rebasings(reference);
@@ -243,6 +249,27 @@ impl Relocation<'_> {
             [only] => Need::Path(only.clone()),
             _ => Need::Unknown,
         }
+    }
+
+    /// The new path of a link that names a page without the ending, which only some hosts supply.
+    fn path_without_ending(&self, reference: &Reference) -> Option<String> {
+        let written = reference.path();
+        let bare = written.trim_end_matches('/');
+        let whole = Reference {
+            text: reference.text_with_path(&format!("{bare}.md")),
+            ..reference.clone()
+        };
+        if whole.files(&self.before).is_empty() {
+            return None;
+        }
+        let Need::Path(new) = self.need(&whole) else {
+            return None;
+        };
+        Some(format!(
+            "{}{}",
+            new.strip_suffix(".md")?,
+            &written[bare.len()..]
+        ))
     }
 
     fn moved_folder(&self, reference: &Reference) -> Option<String> {

@@ -88,7 +88,11 @@ pub fn scan<'a>(source: &'a str, mut visit: impl FnMut(Token<'a>)) {
     while let Some(skipped) = source[at..].find(|c| is_in_word(c) && c != ':') {
         let start = at + skipped;
         let end = word_end(source, start);
-        let text = without_tail(&source[start..end]);
+        let mut word = &source[start..end];
+        if source[end..].starts_with('>') {
+            word = word.strip_suffix("--").unwrap_or(word);
+        }
+        let text = without_tail(word);
         let span = start..start + text.len();
         // What follows a colon may be the value of a key.
         at = match source[span.end..end].find(':') {

@@ -138,6 +138,9 @@ fn sentences(page: &Page, block: &Block) -> Option<String> {
     if block.kind != BlockKind::Paragraph || without_bom(lead).trim_start().starts_with('>') {
         return None;
     }
+    if is_output_of_code(page, block) {
+        return None;
+    }
     let mut text = String::new();
     let mut is_in_link = false;
     for piece in page.pieces_of(block) {
@@ -162,4 +165,16 @@ fn sentences(page: &Page, block: &Block) -> Option<String> {
         .last()?
         .ends_with(['.', '!', '?', ':', '。', '！', '？', '：']);
     (is_long && is_sentence && !words[0].starts_with(['"', '“', '「'])).then(|| words.join(" "))
+}
+
+/// Whether the paragraph shows how the code block above it is rendered, and so must match that.
+fn is_output_of_code(page: &Page, block: &Block) -> bool {
+    const LONGEST_SAMPLE: usize = 2000;
+    let above = page
+        .code_blocks
+        .partition_point(|code| code.end <= block.span.start);
+    page.code_blocks[..above].last().is_some_and(|code| {
+        code.len() <= LONGEST_SAMPLE
+            && page.source[code.clone()].contains(&page.source[block.span.clone()])
+    })
 }

@@ -88,6 +88,9 @@ def judge_moves(kbcheck: Path, generator: Generator, site: Site, folder: Path, t
         new = after.get(label)
         if new is None:
             fault = "it is no longer published"
+        elif new.state.dead and any(f"`{new.href}`" in transcript for transcript in transcripts):
+            tally.counts["broken, and listed as not rewritten"] += 1
+            continue
         elif new.state.dead:
             fault = f"built as {new.href}: {new.state.value}"
         elif new.state is State.LIVE and (new.marker, new.place) != (old.marker, old.place):

@@ -166,9 +166,18 @@ impl Generator for VitePress {
         if request.kind == LinkKind::Import {
             return lookup.module(request, |_| None);
         }
+        if request.kind == LinkKind::Field && request.path.starts_with("../../") {
+            return Target::unknown("the default theme keeps only the first `../`");
+        }
         let mut target = self.by_url(request, lookup);
         let is_asset = !path::is_page(request.path) && path::extension(request.path).is_some();
-        if is_asset {
+        // A link gets no bundling, and the public folder's own name is in no URL.
+        let is_in_public = |target: &Target| {
+            let mut files = target.files().iter();
+            files.any(|file| path::within(&self.settings.public, file).is_some())
+        };
+        let is_link = matches!(request.kind, LinkKind::Markdown | LinkKind::Href);
+        if is_asset && !(is_link && is_in_public(&self.bundled(request, lookup))) {
             target = target.or(|| self.bundled(request, lookup));
         }
         // A README is built with the rest, but written to be read on GitHub.
