@@ -41,7 +41,8 @@ pub fn depends_on(folder: &str, package: &str, files: &dyn Files) -> bool {
 pub fn components(setup: &Setup, framework: &'static Framework) -> Library {
     let mut aliases = Aliases::default();
     aliases.add_typescript(setup.folder, setup.files);
-    let folders = ["components", "src/components"].map(|folder| setup.path(folder));
+    let folders =
+        ["components", "src/components", "app", "src/app"].map(|folder| setup.path(folder));
     Library::new(framework, aliases, folders.into()).with_registry(setup.path("mdx-components"))
 }
 

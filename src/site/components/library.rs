@@ -206,6 +206,8 @@ impl Library {
         }
         match module.strip_prefix(['~', '@', '#', '$', '/']) {
             Some(rest) => self.ending_with(rest.trim_start_matches('/'), files),
+            // TypeScript's `baseUrl` lets a local path look like a package's.
+            None if module.contains('/') => self.ending_with(module, files),
             None => Vec::new(),
         }
     }
@@ -222,7 +224,8 @@ impl Library {
         let ending = format!("/{ending}");
         let is_named = |file: &&String| {
             let stem = path::without_extension(file);
-            file.ends_with(&ending) || stem.trim_end_matches("/index").ends_with(&ending)
+            let ends_so = |name: &str| format!("/{name}").ends_with(&ending);
+            ends_so(file) || ends_so(stem.trim_end_matches("/index"))
         };
         sources.iter().filter(is_named).cloned().collect()
     }
