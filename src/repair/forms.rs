@@ -197,6 +197,12 @@ fn own_forms(written: &str, before: &Situation, habits: Habits) -> Vec<Form> {
     forms
 }
 
+/// Whether `written` names its target by any of the target's known names.
+pub fn shows_its_form(written: &str, before: &Situation, habits: Habits) -> bool {
+    let is_whole = |form: &Form| !matches!(form.route, Route::Replacing { .. });
+    own_forms(written, before, habits).iter().any(is_whole)
+}
+
 /// Every form that can be told from the target alone.
 fn all_forms(situation: &Situation, written: &str, habits: Habits) -> Vec<Form> {
     let mut forms = Vec::new();

@@ -173,10 +173,11 @@ impl Relocation<'_> {
         let habits = habits(&self.before, reference);
         let mut spellings = forms::spellings(&reference.path(), &before, &after, habits);
         // The target may be served at a URL that its path does not show.
-        spellings.extend(self.rebasings(reference));
-        let is_rooted = |text: &str| text.starts_with('/');
-        if !is_rooted(&reference.path()) {
-            spellings.sort_by_key(|spelling| is_rooted(spelling));
+        let rebasings = self.rebasings(reference);
+        if forms::shows_its_form(&reference.path(), &before, habits) {
+            spellings.extend(rebasings);
+        } else {
+            spellings.splice(0..0, rebasings);
         }
         spellings
     }

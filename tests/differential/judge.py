@@ -1,6 +1,7 @@
 """Compares kbcheck's blocking findings with what the built site does."""
 
 import json
+import re
 import shutil
 import subprocess
 from collections import Counter
@@ -60,6 +61,9 @@ def judge(kbcheck: Path, site: Site, visits: dict[str, Visit], folder: Path, tal
 
     for label, place in places(site).items():
         visit = visits.get(label, Visit(State.UNDECIDED, None))
+        # Hugo leaves only the fragment of a link to a page that it does not render.
+        if (visit.href or "").startswith("#") and re.search(r"[\w/]#", place):
+            visit = Visit(State.UNDECIDED, visit.href)
         story = f"{folder.name}/{place}\n    built as {visit.href}: {visit.state.value}"
         if visit.state is State.LIVE:
             tally.counts["live"] += 1

@@ -113,7 +113,15 @@ impl Generator for Zensical {
             },
             ..request
         };
-        self.0.resolve(as_source, lookup)
+        // Both names are turned into the folder's URL, whichever the file has.
+        let other_name = match path::file_name(request.path) {
+            "index.md" => "README.md",
+            "README.md" => "index.md",
+            _ => return self.0.resolve(as_source, lookup),
+        };
+        let path = &path::child(path::parent(request.path), other_name);
+        let by_other_name = || self.0.resolve(Request { path, ..as_source }, lookup);
+        self.0.resolve(as_source, lookup).or(by_other_name)
     }
 
     fn claim(&self, page: &str) -> Option<&str> {

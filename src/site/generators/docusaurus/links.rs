@@ -27,6 +27,13 @@ impl Links<'_> {
             LinkKind::Markdown if path::is_page(request.path) && request.from_url.is_none() => {
                 self.by_path(request)
             }
+            LinkKind::Markdown
+                if request.is_rooted()
+                    && !path::is_page(request.path)
+                    && path::extension(request.path).is_some() =>
+            {
+                self.by_url(request).or(|| self.by_path(request))
+            }
             LinkKind::Markdown if path::extension(request.path).is_some() => {
                 self.by_path(request).or(|| self.by_url(request))
             }

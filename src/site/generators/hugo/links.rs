@@ -20,6 +20,28 @@ pub struct Links<'a> {
 
 impl Links<'_> {
     pub fn resolve(&self, request: Request) -> Target {
+        let target = self.find_target(request);
+        if !target.files().is_empty() && target.files().iter().all(|it| self.is_in_bundle(it)) {
+            return Target::unknown(
+                "that page lies in another's bundle, so Hugo does not publish it",
+            );
+        }
+        target
+    }
+
+    /// Whether a page lies beside or below an `index.md` that is not its own.
+    fn is_in_bundle(&self, file: &str) -> bool {
+        if !path::is_page(file) || path::file_name(file).starts_with("index.") {
+            return false;
+        }
+        let Some(place) = self.settings.place(file) else {
+            return false;
+        };
+        let mut folders = path::ancestors(file).take(place.logical.matches('/').count());
+        folders.any(|folder| self.lookup.files.is_file(&path::child(folder, "index.md")))
+    }
+
+    fn find_target(&self, request: Request) -> Target {
         if request.kind == LinkKind::Reference {
             return self.by_path(request);
         }

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::settings::Settings;
 use super::slugify::Slugify;
 use crate::data::Node;
-use crate::page::heading::Heading;
+use crate::page::heading::{Heading, Run};
 use crate::page::{Page, Tab, html};
 use crate::site::description::{Description, Scope};
 use crate::site::slug;
@@ -18,6 +18,7 @@ pub struct Anchors {
     block_tabs: Option<Slugify>,
     has_smart_dashes: bool,
     has_smart_symbols: bool,
+    has_attribute_lists: bool,
 }
 
 /// Spaces are made plain before entities are read, so `&nbsp;` is no separator.
@@ -46,6 +47,9 @@ impl Anchors {
             block_tabs: option("tab", "slugify").map(Slugify::named_by),
             has_smart_dashes: settings.extension("smarty").is_some(),
             has_smart_symbols: settings.extension("smartsymbols").is_some(),
+            has_attribute_lists: ["attr_list", "extra"]
+                .iter()
+                .any(|name| settings.extension(name).is_some()),
         }
     }
 
@@ -120,7 +124,29 @@ impl Anchors {
                 .extend(self.of_tabs(page, &block_tabs(page), slugify));
         }
         description.anchors.extend(self.of_odd_headings(page));
+        if !self.has_attribute_lists {
+            description.anchors.extend(self.with_lists_as_text(page));
+        }
         self.add_doubts(page, description);
+    }
+
+    /// Without its extension, `{#id}` is part of the heading.
+    fn with_lists_as_text(&self, page: &Page) -> Vec<String> {
+        let list_of = |heading: &Heading| {
+            let tail = page.source.get(heading.title.end..heading.span.end)?;
+            tail.ends_with('}').then_some(tail)
+        };
+        if page.headings.iter().all(|it| list_of(it).is_none()) {
+            return Vec::new();
+        }
+        let mut headings = page.headings.clone();
+        for heading in &mut headings {
+            if let Some(list) = list_of(heading) {
+                heading.id = None;
+                heading.runs.push((Run::Prose, list.to_owned()));
+            }
+        }
+        self.of_headings(&headings)
     }
 
     fn of_tabs(&self, page: &Page, tabs: &[Tab], slugify: Slugify) -> Vec<String> {

@@ -170,6 +170,9 @@ impl Generator for VitePress {
             return Target::unknown("the default theme keeps only the first `../`");
         }
         let mut target = self.by_url(request, lookup);
+        if matches!(request.kind, LinkKind::Image | LinkKind::Source) && !request.is_rooted() {
+            target = self.bundled(request, lookup).or(|| target);
+        }
         let is_asset = !path::is_page(request.path) && path::extension(request.path).is_some();
         // A link gets no bundling, and the public folder's own name is in no URL.
         let is_in_public = |target: &Target| {
