@@ -11,8 +11,8 @@ use super::relocation::Renames;
 use crate::analysis::Analysis;
 use crate::edit::Moves;
 use crate::error::{Error, Result};
-use crate::index;
-use crate::text::{Edit, apply, loose, quoted};
+use crate::index::{self, Verdict};
+use crate::text::{Edit, apply, loose, path, quoted};
 
 /// A page before and after one of its headings is reworded.
 struct Rewording<'a> {
@@ -222,6 +222,18 @@ fn references(draft: &mut Draft, file: &str) -> Result<Vec<(Reference, &'static 
                     .is_some_and(|anchor| own_ids.contains(&anchor));
             if !is_hosts_own {
                 found.push((reference, ""));
+            }
+        }
+    }
+    // An unverified link that has the page's name may well have meant it.
+    for page in kb.graph.pages_with_failures() {
+        for failed in kb.graph.failed_links(kb.index, page) {
+            let link = Reference::of_link(&kb.index[page].path, &failed.link);
+            if matches!(failed.verdict, Verdict::Unknown(_))
+                && path::stem(link.path().trim_end_matches('/')) == path::stem(file)
+                && link.files(&kb).is_empty()
+            {
+                found.push((link, "kbcheck cannot tell where it leads"));
             }
         }
     }

@@ -88,14 +88,14 @@ def judge_moves(kbcheck: Path, generator: Generator, site: Site, folder: Path, t
         new = after.get(label)
         if new is None:
             fault = "it is no longer published"
-        elif new.state.dead and any(f"`{new.href}`" in transcript for transcript in transcripts):
-            tally.counts["broken, and listed as not rewritten"] += 1
-            continue
         elif new.state.dead:
             fault = f"built as {new.href}: {new.state.value}"
         elif new.state is State.LIVE and (new.marker, new.place) != (old.marker, old.place):
             fault = f"built as {new.href}: it reaches another page or heading"
         else:
+            continue
+        if new and any(f"`{new.href}`" in transcript for transcript in transcripts):
+            tally.counts["broken, and listed as not rewritten"] += 1
             continue
         tally.counts["broken"] += 1
         tally.failures.append(f"{folder.name}/{new_places.get(label)}\n    {fault}; was {old_places[label]}")

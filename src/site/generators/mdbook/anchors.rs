@@ -37,12 +37,16 @@ fn ids_in_old_release(headings: &[Heading]) -> Vec<String> {
 }
 
 pub fn of_headings(headings: &[Heading]) -> Vec<String> {
-    let mut ids = slug::ids(headings, |heading| slug(&heading.text().to_lowercase()));
+    let mut ids = Vec::new();
+    // The likeliest, since release 0.5 makes dashes of them by default.
     if slug::has_double_hyphen(headings) {
         ids.extend(slug::ids(headings, |heading| {
             slug(&heading.text_with(slug::without_dashes).to_lowercase())
         }));
     }
+    ids.extend(slug::ids(headings, |heading| {
+        slug(&heading.text().to_lowercase())
+    }));
     ids.extend(ids_in_old_release(headings));
     ids
 }
