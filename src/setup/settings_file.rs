@@ -18,7 +18,17 @@ pub fn parse(file: &str, events: &[&str], text: &str) -> Result<Value> {
             format!("{cause}; nothing was written"),
         )
     };
-    let root = data::parse_file(file, text).map_err(|error| refusal(error.at, &error.message))?;
+    let root = data::parse_file(file, text).map_err(|error| {
+        let rest = text.get(error.at..).unwrap_or_default();
+        if rest.starts_with("//") || rest.starts_with("/*") {
+            refusal(
+                error.at,
+                "writing the file again would lose this comment, so take it out first",
+            )
+        } else {
+            refusal(error.at, &error.message)
+        }
+    })?;
     // Writing the file again would lose the first of two equal keys.
     for map in root.descendants() {
         let mut keys = std::collections::BTreeSet::new();

@@ -298,3 +298,17 @@ fn a_node_project_gets_its_own_copy_wired() {
     let briefing = project.hook(KBCHECK, &["hook", "context"], json!({}));
     assert!(briefing.to_string().contains("`npx kbcheck mv "));
 }
+
+#[test]
+fn a_comment_in_the_settings_is_never_lost() {
+    let settings = "{\n  // Ours.\n  \"theme\": \"dark\"\n}\n";
+    let project = Project::with(&[(".gemini/settings.json", settings)]);
+    let outcome = project.kbcheck(&["init", "--agent", "gemini"]);
+    assert!(
+        outcome
+            .stderr
+            .contains("settings.json:2: writing the file again would lose this comment"),
+        "{outcome:?}"
+    );
+    assert_eq!(project.files(), [".gemini/settings.json"]);
+}

@@ -61,8 +61,7 @@ def judge(kbcheck: Path, site: Site, visits: dict[str, Visit], folder: Path, tal
 
     for label, place in places(site).items():
         visit = visits.get(label, Visit(State.UNDECIDED, None))
-        # Hugo leaves only the fragment of a link to a page that it does not render.
-        if (visit.href or "").startswith("#") and re.search(r"[\w/]#", place):
+        if visit.state is State.LIVE and has_lost_a_part(visit.href or "", place):
             visit = Visit(State.UNDECIDED, visit.href)
         story = f"{folder.name}/{place}\n    built as {visit.href}: {visit.state.value}"
         if visit.state is State.LIVE:
@@ -85,3 +84,10 @@ def count_dead(tally: Tally, form: str, caught: bool) -> None:
     if "misspelt" in form:
         tally.counts["misspelt"] += 1
         tally.counts["misspelt caught"] += caught
+
+
+def has_lost_a_part(href: str, place: str) -> bool:
+    """Hugo leaves only the fragment of a link to a page that it does not render, and mdBook drops one after a query."""
+    if not re.search(r"[\w/]#", place):
+        return False
+    return href.startswith("#") or "#" not in href

@@ -124,6 +124,11 @@ impl Links<'_> {
     }
 
     fn find(&self, url: &str) -> Target {
+        self.find_page(url).or(|| self.other_output(url))
+    }
+
+    /// Or a file.
+    fn find_page(&self, url: &str) -> Target {
         let route = url::without_html(url);
         let mut languages = self.settings.languages.iter();
         let logical = languages
@@ -138,9 +143,7 @@ impl Links<'_> {
         if logical != url {
             target = target.or(|| self.resource(logical));
         }
-        target
-            .or(|| self.without_markdown_source(logical))
-            .or(|| self.other_output(url))
+        target.or(|| self.without_markdown_source(logical))
     }
 
     /// A feed, another format of a page, or a later page of a list.
@@ -165,8 +168,7 @@ impl Links<'_> {
         } else {
             return Target::missing();
         };
-        let has_owner =
-            !self.lookup.route(owner).is_missing() || self.lookup.routes.has_folder(owner);
+        let has_owner = self.lookup.routes.has_folder(owner) || !self.find_page(owner).is_missing();
         Target::missing().or_unknown_if(
             has_owner || !owner.contains('/'),
             "Hugo generates feeds, list pages and other formats",
@@ -263,10 +265,14 @@ impl Links<'_> {
             }
         }
         starts.push("");
-        let paths: Vec<String> = starts
+        let mut paths: Vec<String> = starts
             .iter()
             .filter_map(|start| path::join(start, request.path))
             .collect();
+        // A path that climbs too far stops at the root.
+        if paths.is_empty() {
+            paths.extend(path::join("", request.path.trim_start_matches("../")));
+        }
         let mut target = Target::missing();
         for logical in &paths {
             let key = pages::key(self.settings, logical);

@@ -170,6 +170,11 @@ impl Generator for VitePress {
             return Target::unknown("the default theme keeps only the first `../`");
         }
         let mut target = self.by_url(request, lookup);
+        if request.kind == LinkKind::Field && !request.is_rooted() && !request.is_dotted() {
+            // The default theme starts such a path at the site's root.
+            let path = &format!("/{}", request.path);
+            target = target.or(|| self.by_url(Request { path, ..request }, lookup));
+        }
         if matches!(request.kind, LinkKind::Image | LinkKind::Source) && !request.is_rooted() {
             target = self.bundled(request, lookup).or(|| target);
         }
