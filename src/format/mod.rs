@@ -27,9 +27,10 @@ mod windows;
 use crate::config::Punctuation;
 use crate::page::Page;
 use crate::site::Site;
-use crate::text::Edit;
+use crate::text::{Edit, script};
 pub use latin::is_elision;
 pub use reach::Reach;
+use reach::Reached;
 pub use refusal::Refusal;
 use rounds::Formatter;
 
@@ -42,7 +43,7 @@ pub fn edits(
     options: &Punctuation,
     reach: Reach,
 ) -> Result<Vec<Edit>, Refusal> {
-    if source.is_ascii() {
+    if source.is_ascii() || !may_change(source, options, reach) {
         return Ok(Vec::new());
     }
     let page = Page::parse(source, site.dialect(path)).map_err(Refusal::Unparsed)?;
@@ -53,4 +54,11 @@ pub fn edits(
         reach,
     };
     Ok(formatter.edits(page))
+}
+
+fn may_change(source: &str, options: &Punctuation, reach: Reach) -> bool {
+    let has_cjk = source.contains(script::is_cjk);
+    let reached = Reached::of(reach, source);
+    let mut texts = reached.texts(source);
+    texts.any(|lines| rules::may_change_in(lines, has_cjk, options))
 }

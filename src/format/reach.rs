@@ -39,6 +39,10 @@ impl Reached {
         Self(spans)
     }
 
+    pub fn texts<'a>(&self, text: &'a str) -> impl Iterator<Item = &'a str> {
+        self.0.iter().map(|span| &text[span.clone()])
+    }
+
     pub fn holds(&self, at: usize) -> bool {
         covers(&self.0, at)
     }

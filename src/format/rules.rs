@@ -5,6 +5,7 @@ use super::context::Context;
 use super::pairs::Pairs;
 use super::windows::Window;
 use super::{characters, cjk, latin, protect, sentences};
+use crate::config::Punctuation;
 use crate::page::{Block, Page, PieceKind};
 use crate::text::{Edit, script};
 
@@ -39,17 +40,36 @@ pub fn may_change(page: &Page, block: &Block, context: &Context) -> bool {
     }
     page.pieces_of(block).iter().any(|piece| {
         piece.kind == PieceKind::Text
-            && page.source[piece.span.clone()].contains(|c| starts_a_rule(c, context))
+            && page.source[piece.span.clone()]
+                .contains(|c| starts_a_rule(c, context.has_cjk, context.options))
     })
 }
 
-fn starts_a_rule(c: char, context: &Context) -> bool {
+/// The same test of some lines before the page is parsed. Most edits leave nothing to change, and for
+/// those the parse is a third of the hook's time.
+pub fn may_change_in(lines: &str, has_cjk: bool, options: &Punctuation) -> bool {
+    let is_in_destination = |c: char| c.is_ascii_alphanumeric() || "./#-_%".contains(c);
+    let mut rest = lines;
+    while let Some(at) = rest.find(|c| starts_a_rule(c, has_cjk, options)) {
+        let (before, from_mark) = rest.split_at(at);
+        let opened = from_mark
+            .strip_prefix('(')
+            .filter(|_| before.ends_with(']'));
+        match opened.and_then(|it| it.trim_start_matches(is_in_destination).strip_prefix(')')) {
+            Some(after_link) => rest = after_link,
+            None => return true,
+        }
+    }
+    false
+}
+
+fn starts_a_rule(c: char, has_cjk: bool, options: &Punctuation) -> bool {
     match c {
         ',' | '.' | ';' | ':' | '?' | '!' | '(' | ')' | '"' => true,
         '，' | '。' | '；' | '：' | '？' | '！' | '、' | '（' | '）' | '「' | '」' => {
-            !context.has_cjk
+            !has_cjk
         }
-        _ if script::is_cjk(c) => context.options.cjk_spacing,
+        _ if script::is_cjk(c) => options.cjk_spacing,
         _ => !c.is_ascii(),
     }
 }

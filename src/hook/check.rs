@@ -13,10 +13,10 @@ use super::session::Session;
 use crate::analysis::{Analysis, Cache};
 use crate::error::Result;
 use crate::text::fingerprint;
-use crate::workspace::{Disk, Observations, Root, Watched};
+use crate::workspace::{Disk, Observations, Root, StateFolder, Watched};
 
 /// What a hook makes of the KBs.
-pub trait Outcome: Serialize + DeserializeOwned {
+pub trait Outcome: Serialize + DeserializeOwned + Send {
     /// Tells the stored outcomes of two hooks apart.
     const NAME: &str;
 
@@ -58,10 +58,6 @@ impl<'a, T: Outcome> Check<'a, T> {
             session,
             judged,
         };
-        let Some(cache) = Cache::find() else {
-            let all = judge::<T>(roots, session)?;
-            return Ok(check(T::of(&all), Some(all)));
-        };
         let recorded_at = session.and_then(Session::recorded_at);
         // Sessions without a record all have the same outcome.
         let owner = recorded_at.and(session).map(|session| session.id);
@@ -74,11 +70,17 @@ impl<'a, T: Outcome> Check<'a, T> {
             fingerprint(&format!("{owner:?}{places:?}")),
             T::NAME
         );
-        if let Some(stored) = cache.folder.load::<Stored<T>>(&Disk, &name)
-            && stored.circumstances == cache.circumstances
-            && stored.recorded_at == recorded_at
-            && stored.observations.still_hold()
-        {
+        let load = || {
+            let stored: Stored<T> = StateFolder::find()?.load(&Disk, &name)?;
+            (stored.recorded_at == recorded_at && stored.observations.still_hold())
+                .then_some(stored)
+        };
+        let (cache, stored) = rayon::join(Cache::find, load);
+        let Some(cache) = cache else {
+            let all = judge::<T>(roots, session)?;
+            return Ok(check(T::of(&all), Some(all)));
+        };
+        if let Some(stored) = stored.filter(|it| it.circumstances == cache.circumstances) {
             return Ok(check(stored.outcome, None));
         }
 
