@@ -1,7 +1,7 @@
 //! Links the executables at a fixed address on Linux with glibc.
 //!
-//! The loader otherwise patches half a megabyte of tables at each start, which is a fifth of the edit
-//! hook's time. The libraries, the heap and the stack are still placed at random.
+//! The loader otherwise patches half a megabyte of tables at each start, which is a third of the edit
+//! hook's page faults. The libraries, the heap and the stack are still placed at random.
 
 use std::env;
 
