@@ -1,7 +1,7 @@
 //! URLs with wildcards, kept as a tree so that a look-up does not try each in turn.
 //!
 //! `:name` and `[name]` match one segment. `*`, `:name*`, `:name+`, `[...name]` and `(…)` match the rest.
-//! A wildcard may follow the literal start of its segment.
+//! `:name(a|b)` matches those words. A wildcard may follow the literal start of its segment.
 
 use rustc_hash::FxHashMap;
 
@@ -36,8 +36,31 @@ impl<T> Default for UrlPatterns<T> {
     }
 }
 
-impl<T: PartialEq> UrlPatterns<T> {
+/// The words of a segment such as `:name(a|b)`, which matches nothing else.
+fn choices(segment: &str) -> Option<&str> {
+    let (name, words) = segment.strip_suffix(')')?.split_once('(')?;
+    let is_word = |word: &str| {
+        !word.is_empty()
+            && word
+                .chars()
+                .all(|c| c.is_alphanumeric() || matches!(c, '-' | '_'))
+    };
+    (name.strip_prefix(':').is_some_and(is_word) && words.split('|').all(is_word)).then_some(words)
+}
+
+impl<T: PartialEq + Clone> UrlPatterns<T> {
+    /// Only the first choice in a pattern is spelt out, so that the patterns stay few.
     pub fn add(&mut self, pattern: &str, value: T) {
+        let mut segments = pattern.split('/');
+        let Some((segment, words)) = segments.find_map(|it| Some((it, choices(it)?))) else {
+            return self.add_one(pattern, value);
+        };
+        for word in words.split('|') {
+            self.add_one(&pattern.replacen(segment, word, 1), value.clone());
+        }
+    }
+
+    fn add_one(&mut self, pattern: &str, value: T) {
         /// More can only be repeats, with other reasons.
         const MOST_VALUES: usize = 8;
         let mut at = 0;
