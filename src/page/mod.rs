@@ -109,6 +109,7 @@ impl<'a> Page<'a> {
         let brackets = inline::read(&mut page);
         loose_links::record(&mut page);
         brackets.classify(&mut page, &context);
+        inline::wikilink::doubt_those_before_a_parenthesis(&mut page);
         if dialect.vault {
             inline::wikilink::record_those_in_properties(&mut page);
         }

@@ -69,6 +69,17 @@ pub fn record_those_in_properties(page: &mut Page) {
     page.links.append(&mut links);
 }
 
+/// `[[note]](aside)` is one link to CommonMark. Among wikilinks, it may be one of them and a parenthesis.
+pub fn doubt_those_before_a_parenthesis(page: &mut Page) {
+    if page.links.iter().all(|link| link.kind != LinkKind::Wiki) {
+        return;
+    }
+    for link in &mut page.links {
+        let written = page.source.get(link.span.clone()).unwrap_or_default();
+        link.doubtful |= written.starts_with("[[") && written.contains("]](");
+    }
+}
+
 /// Outside a vault, double brackets are also shell tests, nested lists and `[[toc]]`.
 fn could_name_a_note(inside: &str, target: &str) -> bool {
     !inside.starts_with(' ')

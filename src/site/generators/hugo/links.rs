@@ -229,7 +229,9 @@ impl Links<'_> {
         } else {
             Target::missing()
         };
-        other.or(|| self.unwritten(logical))
+        other
+            .or(|| self.pages().bare_section(logical))
+            .or(|| self.unwritten(logical))
     }
 
     /// A Markdown file that exists has another URL. An absent one may yet be generated.

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::routes;
 use super::settings::Settings;
 use crate::site::files::Files;
 use crate::site::target::Target;
@@ -24,6 +25,8 @@ struct Source {
 pub struct Pages {
     by_path: FxHashMap<String, Vec<Source>>,
     by_name: FxHashMap<String, Vec<Source>>,
+    /// For the URL of each folder at the top, its key.
+    sections: FxHashMap<String, String>,
 }
 
 /// The form in which Hugo compares paths: without case, format, language or `index`.
@@ -72,7 +75,11 @@ impl Pages {
         }
         // A folder at the top is a section, with or without a page of its own.
         let section = path::first_segment(&key).to_owned();
-        self.by_path.entry(section).or_default();
+        if !self.by_path.contains_key(&section) {
+            let url = routes::of_path(settings, path::first_segment(&place.logical));
+            self.sections.insert(url, section.clone());
+            self.by_path.insert(section, Vec::new());
+        }
         self.by_path.entry(key).or_default().push(source);
     }
 
@@ -87,6 +94,12 @@ impl Pages {
     pub fn named(&self, name: &str, language: &str) -> Target {
         let sources = self.by_name.get(name);
         sources.map_or_else(Target::missing, |sources| choose(sources, language))
+    }
+
+    /// The URL of a section may lack the marks and accents of its folder's name.
+    pub fn bare_section(&self, url: &str) -> Target {
+        let key = self.sections.get(url);
+        key.map_or_else(Target::missing, |key| self.without_markdown(key))
     }
 
     /// What a URL that no Markdown page has may be: a bare section, or a page in another format.

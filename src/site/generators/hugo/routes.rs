@@ -32,6 +32,11 @@ fn urlized(settings: &Settings, text: &str) -> String {
     slug::lower_case_by_letter(&url)
 }
 
+/// The URL of a path in the content, where nothing sets another.
+pub fn of_path(settings: &Settings, logical: &str) -> String {
+    urlized(settings, &logical.replace(' ', "-"))
+}
+
 /// Whether pages of this section are `name.html`, so that their relative links start a level higher.
 fn is_ugly(settings: &Settings, section: &str) -> bool {
     settings.is_on("uglyURLs") || at(&settings.config, &["uglyURLs", section]).is(true)
@@ -114,7 +119,7 @@ impl Routed<'_> {
 
     fn natural(&self) -> String {
         if self.slug.is_empty() {
-            return urlized(self.settings, &self.own.replace(' ', "-"));
+            return of_path(self.settings, self.own);
         }
         let folder = path::parent(self.own).replace(' ', "-");
         urlized(self.settings, &path::child(&folder, self.slug))

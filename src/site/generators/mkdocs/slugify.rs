@@ -4,7 +4,6 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::data::{Entry, Node, Value};
 use crate::page::html;
-use crate::site::slug;
 use crate::text::{nfc, script};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -74,8 +73,10 @@ fn toc_slug(text: &str) -> String {
     slug
 }
 
-/// Hyphens do not collapse here.
+/// Hyphens do not collapse here, nor do the spaces around text that looks like a tag.
 fn pymdownx_slug(text: &str, recase: fn(&str) -> String) -> String {
-    let joined = slug::hyphenated(&nfc(&html::without_tags(text)), char::is_whitespace);
+    let words: Vec<&str> = text.split_whitespace().collect();
+    let shown = html::without_tags(&nfc(&words.join(" ")));
+    let joined = shown.trim().replace(' ', "-");
     recase(&joined).replace(|c| !is_word(c), "")
 }
