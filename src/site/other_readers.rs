@@ -86,7 +86,7 @@ pub fn sign(request: Request, lookup: &Lookup) -> Option<Sign> {
     let is_found = |target: Target| !target.files().is_empty();
     let sign = match request.kind {
         LinkKind::Import => return None,
-        LinkKind::Wiki if is_found(as_note(request, lookup)) => Sign::Note,
+        LinkKind::Wiki if wikilink::names_a_file(request, lookup) => Sign::Note,
         LinkKind::Wiki => return None,
         _ if !plain::resolve(request, lookup).is_missing() => {
             if !path::is_page(request.path) {

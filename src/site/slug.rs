@@ -15,17 +15,17 @@ pub fn github(text: &str) -> String {
 
 /// The same with `maintainCase`.
 pub fn github_in_any_case(text: &str) -> String {
+    use GeneralCategory::*;
     let is_kept = |c: char| {
         if c.is_ascii() {
             return c.is_ascii_alphanumeric() || c == '_' || c == '-';
         }
-        let category = c.general_category();
-        c.is_alphabetic()
-            || script::is_mark(c)
-            || matches!(
-                category,
-                GeneralCategory::DecimalNumber | GeneralCategory::ConnectorPunctuation
-            )
+        match c.general_category() {
+            UppercaseLetter | LowercaseLetter | OtherLetter => true,
+            NonspacingMark | SpacingMark | EnclosingMark => true,
+            DecimalNumber | ConnectorPunctuation => true,
+            _ => c.is_alphabetic(),
+        }
     };
     let mut slug = String::with_capacity(text.len());
     for c in text.chars() {
@@ -48,7 +48,7 @@ pub fn lower_case_by_letter(text: &str) -> String {
 pub fn skeleton(text: &str) -> String {
     let kept = text
         .nfkd()
-        .filter(|&c| c.is_alphanumeric() && !script::is_mark(c));
+        .filter(|&c| !script::is_mark(c) && script::is_alphanumeric(c));
     kept.flat_map(char::to_lowercase).collect()
 }
 

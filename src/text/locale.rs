@@ -3,7 +3,11 @@
 use super::path;
 
 /// Languages that documentation is often translated into, and the country codes that people use for two of them.
-const LANGUAGES: &str = "ar bg bn ca cn cs da de el en es fa fi fr he hi hu id it ja jp ko ms nb nl no pl pt ro ru sk sv th tr tw uk vi zh";
+const LANGUAGES: [&str; 38] = [
+    "ar", "bg", "bn", "ca", "cn", "cs", "da", "de", "el", "en", "es", "fa", "fi", "fr", "he", "hi",
+    "hu", "id", "it", "ja", "jp", "ko", "ms", "nb", "nl", "no", "pl", "pt", "ro", "ru", "sk", "sv",
+    "th", "tr", "tw", "uk", "vi", "zh",
+];
 
 /// Whether a folder or suffix reads as a language tag, such as `en`, `pt_BR` or `zh-Hant`.
 pub fn is_tag(name: &str) -> bool {
@@ -11,7 +15,7 @@ pub fn is_tag(name: &str) -> bool {
     let is_language = |code: &str| {
         code.len() == 2
             && LANGUAGES
-                .split(' ')
+                .iter()
                 .any(|known| known.eq_ignore_ascii_case(code))
     };
     let is_variant = |part: &str| {

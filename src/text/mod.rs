@@ -73,12 +73,12 @@ pub fn loose(text: &str) -> String {
     {
         return text
             .chars()
-            .filter(|c| c.is_alphanumeric())
+            .filter(|&c| script::is_alphanumeric(c))
             .flat_map(char::to_lowercase)
             .collect();
     }
     text.nfkc()
-        .filter(|c| c.is_alphanumeric())
+        .filter(|&c| script::is_alphanumeric(c))
         .flat_map(char::to_lowercase)
         .collect()
 }

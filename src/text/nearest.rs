@@ -15,7 +15,8 @@ pub fn within_distance<'a>(
     limit: usize,
 ) -> Option<&'a str> {
     let wanted = wanted.to_lowercase();
-    let length = wanted.chars().count();
+    let letters: Vec<char> = wanted.chars().collect();
+    let length = letters.len();
     if length > LONGEST {
         return None;
     }
@@ -25,7 +26,12 @@ pub fn within_distance<'a>(
         if candidate.chars().count().abs_diff(length) > limit {
             continue;
         }
-        let distance = strsim::osa_distance(&wanted, &candidate.to_lowercase());
+        let lower = candidate.to_lowercase();
+        // Each letter that `wanted` lacks takes an edit. That rules most names out at less cost.
+        if lower.chars().filter(|c| !letters.contains(c)).count() > limit {
+            continue;
+        }
+        let distance = strsim::osa_distance(&wanted, &lower);
         if distance <= limit && distance < length.max(1) {
             best = Some(candidate);
             let Some(closer) = distance.checked_sub(1) else {

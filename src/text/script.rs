@@ -24,6 +24,14 @@ pub fn is_latin(c: char) -> bool {
         || matches!(c, '\u{c0}'..='\u{24f}' | '\u{1e00}'..='\u{1eff}') && !matches!(c, '×' | '÷')
 }
 
+/// As `char::is_alphanumeric`, which alone took 6% of a check of a KB in many scripts.
+pub fn is_alphanumeric(c: char) -> bool {
+    if c.is_ascii() {
+        return c.is_ascii_alphanumeric();
+    }
+    c.general_category_group() == GeneralCategoryGroup::Letter || c.is_alphanumeric()
+}
+
 /// Combining marks, variation selectors included.
 pub fn is_mark(c: char) -> bool {
     c >= '\u{300}' && !is_han(c) && c.general_category_group() == GeneralCategoryGroup::Mark
@@ -35,4 +43,18 @@ pub fn is_right_to_left(c: char) -> bool {
 
 pub fn is_word_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_'
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn letters_and_digits_are_those_of_the_standard_library() {
+        for c in '\0'..='\u{7ff}' {
+            assert_eq!(is_alphanumeric(c), c.is_alphanumeric(), "{c:?}");
+        }
+        assert!("字かカ한ก②".chars().all(is_alphanumeric));
+        assert!(!"、「🚀".chars().any(is_alphanumeric));
+    }
 }

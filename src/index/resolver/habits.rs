@@ -74,7 +74,7 @@ impl Resolver<'_> {
         let share = pages.len().div_ceil(rayon::current_num_threads()).max(1);
         let count =
             |pages: &[PageId]| Vec::from_iter(pages.iter().map(|page| self.signs_of(*page)));
-        // Every other link waits for this, which took a third of a check of 6,000 notes. The threads
+        // Every other link waits for this, which is 8% of a check of 6,000 notes. The threads
         // are not rayon's, since one that waits for rayon takes other work, which would wait for it.
         let signs: Vec<Signs> = thread::scope(|scope| {
             let threads: Vec<_> = pages

@@ -12,7 +12,7 @@ use crate::site::navigation::Navigation;
 use crate::site::plain;
 use crate::site::target::{Request, Target};
 use crate::site::wikilink::find_note;
-use crate::text::path;
+use crate::text::{path, script};
 
 pub(super) const KIND: Kind = Kind {
     name: "obsidian",
@@ -51,7 +51,7 @@ impl Generator for Vault {
         if anchor.starts_with('^') {
             key.push('^');
         }
-        let letters = anchor.chars().filter(|c| c.is_alphanumeric());
+        let letters = anchor.chars().filter(|&c| script::is_alphanumeric(c));
         key.extend(letters.flat_map(char::to_lowercase));
         key.into()
     }

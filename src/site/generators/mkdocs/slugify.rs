@@ -56,7 +56,7 @@ impl Slugify {
 }
 
 fn is_word(c: char) -> bool {
-    c.is_alphanumeric() && !script::is_mark(c) || matches!(c, '_' | '-')
+    script::is_alphanumeric(c) && !script::is_mark(c) || matches!(c, '_' | '-')
 }
 
 /// Each run of spaces and hyphens becomes one hyphen.
