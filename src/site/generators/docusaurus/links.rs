@@ -100,6 +100,7 @@ impl Links<'_> {
     /// Authors may write `baseUrl`, unless a folder of pages has that name too.
     fn without_base<'u>(&self, url: &'u str) -> &'u str {
         match url::without_base(&self.settings.base, url) {
+            Some("") => "",
             Some(rest) if !self.lookup.routes.has_folder(path::parent(url)) => rest,
             _ => url,
         }
