@@ -36,6 +36,8 @@ pub enum LinkKind {
     Field,
     /// A template tag or shortcode that names a source file. Only a generator knows which do.
     Reference,
+    /// The same, for a tag that takes the path as it is written, with no escapes.
+    LiteralReference,
 }
 
 impl Link<'_> {

@@ -42,7 +42,7 @@ enum Ending {
     Html,
     /// A front page is named by its folder.
     Folder,
-    /// A README is called `index`.
+    /// A README is called `index`, and a URL ends in `/index.html`.
     Index,
 }
 
@@ -73,7 +73,8 @@ impl Place {
     fn names(&self) -> Vec<Name> {
         let mut names = vec![Name::File(Ending::Whole)];
         for url in 0..self.urls.len() {
-            names.extend([Ending::Whole, Ending::Html].map(|ending| Name::Url(url, ending)));
+            let endings = [Ending::Whole, Ending::Html, Ending::Index];
+            names.extend(endings.map(|ending| Name::Url(url, ending)));
         }
         let endings = [Ending::Folder, Ending::Bare, Ending::Index, Ending::Html];
         names.extend(endings.map(Name::File));
@@ -89,6 +90,7 @@ impl Place {
                 let url = match ending {
                     Ending::Html if url.ends_with('/') => format!("{url}index.html"),
                     Ending::Html => format!("{url}.html"),
+                    Ending::Index => path::child(url.trim_end_matches('/'), "index.html"),
                     _ => url.clone(),
                 };
                 return Some(url.trim_matches('/').to_owned());
@@ -356,6 +358,12 @@ mod tests {
         let (old, new) = (["docs/b.md", "b"], ["docs/b/index.md", "b/"]);
         assert_eq!(first("/b", old, new), "/b/");
         assert_eq!(first("/b/", new, old), "/b");
+    }
+
+    #[test]
+    fn a_link_keeps_its_index_file_where_urls_have_no_slash() {
+        let (old, new) = (["docs/b.md", "b"], ["docs/c.md", "c"]);
+        assert_eq!(first("/b/index.html", old, new), "/c/index.html");
     }
 
     #[test]

@@ -54,6 +54,19 @@ impl Rewording<'_> {
         Some(anchor.to_owned())
     }
 
+    /// Set if the new text can be slugged in more ways than the old, so that no link shows the right one.
+    fn doubt(&self) -> Option<String> {
+        let ids = self.new.ids(self.heading);
+        if ids.len() <= self.old.ids(self.heading).len().max(1) {
+            return None;
+        }
+        let anchors: Vec<String> = ids.iter().map(|id| quoted(&format!("#{id}"))).collect();
+        Some(format!(
+            "the generator's release and settings decide whether that heading's anchor is {}; check the built page, or give the heading an explicit id",
+            anchors.join(" or ")
+        ))
+    }
+
     /// A link to a note may name a heading by the headings above it.
     fn fragment(&self, fragment: &str, is_wikilink: bool) -> Option<String> {
         let (anchors, search) = fragment.split_at(fragment.find(":~:").unwrap_or(fragment.len()));
@@ -97,6 +110,12 @@ pub fn plan_rewording(analysis: &Analysis, file: &str, anchor: &str, title: &str
             Some(new) if *new == old => {}
             _ if reference.file == file && replaced.contains(&reference.span.start) => {}
             _ if !obstacle.is_empty() => draft.leave(&reference, obstacle),
+            Some(new) if new.is_empty() => {
+                return Err(Error::at(
+                    analysis.root().local(file),
+                    "nothing was changed, since that text gives no anchor to link to; give the heading an explicit id",
+                ));
+            }
             Some(new) => draft.set_fragment(&reference, new)?,
             None => {
                 return Err(Error::new(format!(
@@ -108,7 +127,11 @@ pub fn plan_rewording(analysis: &Analysis, file: &str, anchor: &str, title: &str
         }
     }
     let trial = draft.trial()?;
-    draft.finish(&trial)
+    let mut plan = draft.finish(&trial)?;
+    if plan.repaired > 0 {
+        plan.notes.extend(rewording.doubt());
+    }
+    Ok(plan)
 }
 
 fn reword<'a>(

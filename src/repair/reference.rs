@@ -87,7 +87,12 @@ impl Reference {
 
     /// `None` if it has no `#`.
     pub fn fragment(&self) -> Option<String> {
-        Some(self.plain(self.text.split_once('#')?.1))
+        let (_, written) = self.text.split_once('#')?;
+        // It follows the tag, and so is part of a URL.
+        if self.reading == Reading::Link(LinkKind::LiteralReference) {
+            return Some(nfc(&decoded(written)).into_owned());
+        }
+        Some(self.plain(written))
     }
 
     fn plain(&self, written: &str) -> String {

@@ -163,12 +163,29 @@ impl Relocation<'_> {
         starts(&self.after, &self.carried(reference).reading, &pages)
     }
 
-    /// The paths to try for a reference that led to `target`, the likeliest first.
-    pub fn spellings(&self, reference: &Reference, target: &str) -> Vec<String> {
-        let after = Situation {
+    fn situation_after(&self, reference: &Reference, target: &str) -> Situation {
+        Situation {
             starts: self.starts_after(reference),
             target: place(&self.after, &self.renames.after(target)),
-        };
+        }
+    }
+
+    /// Whether a link that spelt the way to its target no longer does. The resolver may still accept
+    /// it, since a check gives a link the benefit of the doubt.
+    fn loses_its_form(&self, reference: &Reference, target: &str) -> bool {
+        let is_moved = self.renames.moves(&reference.file) || self.renames.moves(target);
+        if !is_moved || reference.reading != Reading::Link(LinkKind::Markdown) {
+            return false;
+        }
+        let habits = habits(&self.before, reference);
+        let shows_form = |situation| forms::shows_its_form(&reference.path(), &situation, habits);
+        shows_form(situation(&self.before, reference, target))
+            && !shows_form(self.situation_after(reference, target))
+    }
+
+    /// The paths to try for a reference that led to `target`, the likeliest first.
+    pub fn spellings(&self, reference: &Reference, target: &str) -> Vec<String> {
+        let after = self.situation_after(reference, target);
         let before = situation(&self.before, reference, target);
         let habits = habits(&self.before, reference);
         let mut spellings = forms::spellings(&reference.path(), &before, &after, habits);
@@ -199,7 +216,8 @@ impl Relocation<'_> {
             let is_vaguer = reference.is_wikilink() && now.len() > files.len();
             now.contains(&wanted) && !is_vaguer
         };
-        if works(&carried) {
+        let is_accepted = works(&carried);
+        if is_accepted && !self.loses_its_form(reference, target) {
             return Need::Nothing;
         }
         for spelling in self.spellings(reference, target) {
@@ -207,6 +225,9 @@ impl Relocation<'_> {
             if works(&carried) {
                 return Need::Path(spelling);
             }
+        }
+        if is_accepted {
+            return Need::Nothing;
         }
         Need::Unknown
     }

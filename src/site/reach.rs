@@ -107,7 +107,10 @@ pub enum Sought {
 impl Sought {
     pub fn by(request: Request) -> Self {
         const IMAGES: [&str; 8] = ["png", "jpg", "jpeg", "gif", "svg", "webp", "avif", "ico"];
-        let names_file = matches!(request.kind, LinkKind::Import | LinkKind::Reference);
+        let names_file = matches!(
+            request.kind,
+            LinkKind::Import | LinkKind::Reference | LinkKind::LiteralReference
+        );
         if names_file || path::is_page(request.path) {
             Self::Source
         } else if request.kind != LinkKind::Image && !path::has_extension(request.path, &IMAGES) {

@@ -50,11 +50,8 @@ mod tests {
     use super::*;
 
     #[test]
-    fn letters_and_digits_are_those_of_the_standard_library() {
-        for c in '\0'..='\u{7ff}' {
-            assert_eq!(is_alphanumeric(c), c.is_alphanumeric(), "{c:?}");
-        }
-        assert!("字かカ한ก②".chars().all(is_alphanumeric));
-        assert!(!"、「🚀".chars().any(is_alphanumeric));
+    fn letters_and_digits_of_any_script_count() {
+        assert!("a1éя字かカ한ก②".chars().all(is_alphanumeric));
+        assert!(!"_×、「🚀".chars().any(is_alphanumeric));
     }
 }

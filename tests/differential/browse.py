@@ -43,7 +43,7 @@ def visit_all(built: Built, base: str) -> dict[str, Visit]:
     for path, html in built.pages.items():
         addresses = [f"https://{HOST}{quote(url_of(path, base))}"]
         if html.canonical and unquote(html.canonical) + "/" == unquote(addresses[0]):
-            addresses.append(html.canonical)
+            addresses.insert(0, html.canonical)
         for label, href in html.links.items():
             for address in addresses:
                 outcome = visit(built, base, address, href)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from posixpath import basename, dirname, join, normpath, relpath, splitext
 from random import Random
+from urllib.parse import unquote
 
 from browse import State, visit_all
 from built import Built, build
@@ -29,7 +30,7 @@ def published_pages(site: Site, built: Built) -> dict[str, list[str]]:
 def choose_commands(random: Random, site: Site, built: Built) -> list[list[str]]:
     pages = published_pages(site, built)
     commands = []
-    for path in random.sample(sorted(pages), 4):
+    for path in random.sample([path for path in sorted(pages) if pages[path]], 4):
         # Headings come before the other blocks that have ids.
         anchor = random.choice(pages[path][:6])
         commands.append(["rename-heading", "--", f"{path}#{anchor}", random.choice(["Step", heading_text(random)])])
@@ -69,6 +70,11 @@ def apply(kbcheck: Path, command: list[str], folder: Path, tally: Tally) -> str:
     return transcript
 
 
+def warns_of(transcript: str, href: str) -> bool:
+    """Whether kbcheck listed the link as not rewritten, or its anchor as one of several that a heading may get."""
+    return f"`{href}`" in transcript or f"`#{unquote(href.partition('#')[2])}`" in transcript
+
+
 def judge_moves(kbcheck: Path, generator: Generator, site: Site, folder: Path, tally: Tally) -> None:
     built = build(generator, site)
     write_afresh(site, folder)
@@ -94,8 +100,8 @@ def judge_moves(kbcheck: Path, generator: Generator, site: Site, folder: Path, t
             fault = f"built as {new.href}: it reaches another page or heading"
         else:
             continue
-        if new and any(f"`{new.href}`" in transcript for transcript in transcripts):
-            tally.counts["broken, and listed as not rewritten"] += 1
+        if new and any(warns_of(transcript, new.href or "") for transcript in transcripts):
+            tally.counts["broken, and warned of"] += 1
             continue
         tally.counts["broken"] += 1
         tally.failures.append(f"{folder.name}/{new_places.get(label)}\n    {fault}; was {old_places[label]}")

@@ -218,7 +218,7 @@ impl<'a> Resolver<'a> {
     /// A name with `%` in it may be meant as it is written.
     fn target_of_written(&self, from: PageId, kind: LinkKind, written: &str) -> Target {
         let plain = match kind {
-            LinkKind::Wiki => written.into(),
+            LinkKind::Wiki | LinkKind::LiteralReference => written.into(),
             _ => decoded(written),
         };
         if plain.len() > LONGEST_PATH {

@@ -16,7 +16,7 @@ pub struct Links<'a> {
 
 impl Links<'_> {
     pub fn resolve(&self, request: Request) -> Target {
-        if request.kind == LinkKind::Reference {
+        if request.kind == LinkKind::LiteralReference {
             return self.by_tag(request.path);
         }
         let mut target = self.by_url(request);

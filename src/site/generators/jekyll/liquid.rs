@@ -94,7 +94,7 @@ pub fn evaluate(link: &mut Link, source: &str, base: &str) {
     let target = match meaning {
         Meaning::Url(address) => format!("/{}", path::child(base, address.trim_start_matches('/'))),
         Meaning::Source(name) | Meaning::Post(name) => {
-            link.kind = LinkKind::Reference;
+            link.kind = LinkKind::LiteralReference;
             name.to_owned()
         }
     };
