@@ -130,8 +130,21 @@ impl Reference {
     /// The same for its fragment.
     pub fn fragment_edit(&self, source: &str, plain: &str) -> Option<Edit> {
         let span = self.spelled.clone()?;
-        let hash = source.get(span.clone())?.replace("&#", "&&").find('#')?;
-        self.edit(source, span.start + hash + 1..span.end, plain)
+        let fragment = match source.get(span.clone())?.replace("&#", "&&").find('#') {
+            Some(hash) => span.start + hash + 1..span.end,
+            None => self.fragment_after_tag(source)?,
+        };
+        self.edit(source, fragment, plain)
+    }
+
+    /// In `{% link a.md %}#b`, the fragment stands apart from the path.
+    fn fragment_after_tag(&self, source: &str) -> Option<Span> {
+        let (_, fragment) = self.text.split_once('#')?;
+        let path_end = self.spelled.as_ref()?.end;
+        let (tag_end, rest) = source.get(path_end..self.span.end)?.split_once("}#")?;
+        let start = path_end + tag_end.len() + "}#".len();
+        rest.starts_with(fragment)
+            .then_some(start..start + fragment.len())
     }
 
     fn edit(&self, source: &str, span: Span, plain: &str) -> Option<Edit> {
