@@ -49,7 +49,7 @@ impl Links<'_> {
         let target = if request.is_markdown() && names_source {
             self.by_hook(request).or(|| self.static_source(request))
         } else if request.is_markdown() && self.settings.may_have_hooks {
-            self.by_url(request).or(|| self.by_hook(request))
+            self.by_url_or_hook(request)
         } else {
             self.by_url(request)
         };
@@ -63,6 +63,19 @@ impl Links<'_> {
             is_hooked && !is_trusted,
             "the site's render hook may rewrite it",
         )
+    }
+
+    /// A hook prefers the page in the linking page's language to the one at that URL.
+    fn by_url_or_hook(&self, request: Request) -> Target {
+        let target = self.by_url(request);
+        if self.settings.languages.len() > 1
+            && let Target::File(served) = &target
+            && let Target::File(own) = self.by_hook(request)
+            && own != *served
+        {
+            return Target::OneOf(vec![served.clone(), own]);
+        }
+        target.or(|| self.by_hook(request))
     }
 
     fn pages(&self) -> &Pages {

@@ -113,45 +113,32 @@ impl Anchors {
     }
 
     pub fn describe(&self, page: &Page, description: &mut Description) {
-        if let Some(slugify) = self.tabs {
-            description
-                .anchors
-                .extend(self.of_tabs(page, &page.tabs, slugify));
-        }
-        if let Some(slugify) = self.block_tabs {
-            description
-                .anchors
-                .extend(self.of_tabs(page, &block_tabs(page), slugify));
-        }
-        description.anchors.extend(self.of_odd_headings(page));
-        if !self.has_attribute_lists {
-            description.anchors.extend(self.with_lists_as_text(page));
+        let anchors = &mut description.anchors;
+        anchors.extend(self.of_all_tabs(page, &page.headings));
+        anchors.extend(self.of_odd_headings(page));
+        if !self.has_attribute_lists
+            && let Some(headings) = with_lists_as_text(page)
+        {
+            anchors.extend(self.of_headings(&headings));
+            anchors.extend(self.of_all_tabs(page, &headings));
         }
         self.add_doubts(page, description);
     }
 
-    /// Without its extension, `{#id}` is part of the heading.
-    fn with_lists_as_text(&self, page: &Page) -> Vec<String> {
-        let list_of = |heading: &Heading| {
-            let tail = page.source.get(heading.title.end..heading.span.end)?;
-            tail.ends_with('}').then_some(tail)
-        };
-        if page.headings.iter().all(|it| list_of(it).is_none()) {
-            return Vec::new();
+    fn of_all_tabs(&self, page: &Page, headings: &[Heading]) -> Vec<String> {
+        let mut ids = Vec::new();
+        if let Some(slugify) = self.tabs {
+            ids.extend(self.of_tabs(headings, &page.tabs, slugify));
         }
-        let mut headings = page.headings.clone();
-        for heading in &mut headings {
-            if let Some(list) = list_of(heading) {
-                heading.id = None;
-                heading.runs.push((Run::Prose, list.to_owned()));
-            }
+        if let Some(slugify) = self.block_tabs {
+            ids.extend(self.of_tabs(headings, &block_tabs(page), slugify));
         }
-        self.of_headings(&headings)
+        ids
     }
 
-    fn of_tabs(&self, page: &Page, tabs: &[Tab], slugify: Slugify) -> Vec<String> {
-        let headings: Vec<&Heading> = slug::in_markdown(&page.headings).collect();
-        let heading_ids = self.numbered(&page.headings, Heading::text);
+    fn of_tabs(&self, headings: &[Heading], tabs: &[Tab], slugify: Slugify) -> Vec<String> {
+        let heading_ids = self.numbered(headings, Heading::text);
+        let headings: Vec<&Heading> = slug::in_markdown(headings).collect();
         let mut numbering = slug::Numbering::new('_', 1);
         let mut ids = Vec::new();
         for tab in tabs {
@@ -205,6 +192,23 @@ impl Anchors {
             description.doubt_all("the site's configuration has its own slug function");
         }
     }
+}
+
+/// Without its extension, `{#id}` is part of the heading. `None` if no heading has such a list.
+fn with_lists_as_text(page: &Page) -> Option<Vec<Heading>> {
+    let list_of = |heading: &Heading| {
+        let tail = page.source.get(heading.title.end..heading.span.end)?;
+        tail.ends_with('}').then_some(tail)
+    };
+    page.headings.iter().find_map(list_of)?;
+    let mut headings = page.headings.clone();
+    for heading in &mut headings {
+        if let Some(list) = list_of(heading) {
+            heading.id = None;
+            heading.runs.push((Run::Prose, list.to_owned()));
+        }
+    }
+    Some(headings)
 }
 
 /// Each `/// tab | title`.
