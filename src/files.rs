@@ -1,7 +1,10 @@
 //! The names of a repository's files, and small ids for them.
 
+use std::hash::BuildHasher;
+
+use hashbrown::HashTable;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::FxBuildHasher;
 
 /// A file's position in one `FileList`. It means nothing in another.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -17,21 +20,25 @@ impl FileId {
 pub struct FileList {
     /// Sorted.
     names: Vec<String>,
-    ids: FxHashMap<Box<str>, FileId>,
+    /// Hashed by name. A map would hold each name again: 7 MB at 100,000 files.
+    ids: HashTable<FileId>,
 }
 
 impl FileList {
     pub fn new(mut names: Vec<String>) -> Self {
         names.par_sort_unstable();
-        let keys = names.iter().map(|name| name.as_str().into());
-        Self {
-            ids: keys.zip((0..).map(FileId)).collect(),
-            names,
+        let mut ids = HashTable::with_capacity(names.len());
+        let hash = |id: &FileId| FxBuildHasher.hash_one(&names[id.position()]);
+        for id in (0..).map(FileId).take(names.len()) {
+            ids.insert_unique(hash(&id), id, hash);
         }
+        Self { names, ids }
     }
 
     pub fn id(&self, name: &str) -> Option<FileId> {
-        self.ids.get(name).copied()
+        let has_name = |id: &FileId| self.names[id.position()] == name;
+        let hash = FxBuildHasher.hash_one(name);
+        self.ids.find(hash, has_name).copied()
     }
 
     pub fn all(&self) -> &[String] {

@@ -154,7 +154,7 @@ impl Basis {
         // An included file may include more in turn.
         while !readings.is_empty() {
             let first = pages.records.len();
-            self.read_into(&mut pages, &readings, &mut known);
+            self.read_into(&mut pages, readings, &mut known);
             readings = self.included_files(&pages.records[first..]);
             readings.retain(|reading| seen.insert((reading.file.clone(), reading.site)));
         }
@@ -205,11 +205,13 @@ impl Basis {
         readings
     }
 
-    fn read_into(&self, pages: &mut Pages, readings: &[Reading], known: &mut KnownPages) {
+    fn read_into(&self, pages: &mut Pages, readings: Vec<Reading>, known: &mut KnownPages) {
         // In batches, so that a large KB's records are never in memory twice.
         const BATCH: usize = 4096;
         const BUFFER_BYTES: usize = 1 << 16;
-        for batch in readings.chunks(BATCH) {
+        let mut rest = readings.into_iter();
+        while rest.len() > 0 {
+            let batch: Vec<Reading> = rest.by_ref().take(BATCH).collect();
             let reused: Vec<Option<ReadPage>> =
                 batch.iter().map(|reading| known.take(reading)).collect();
             // Pages differ in size by folder. In rayon's own large batches, one thread would finish

@@ -13,14 +13,14 @@ pub struct Sketch {
     pub(super) hash: u64,
     bytes: usize,
     /// The lowest hashes of its lines, sorted. Two texts share about as many of these as of their lines.
-    pub(super) samples: Vec<u32>,
+    pub(super) samples: Box<[u32]>,
 }
 
 impl Sketch {
     pub fn of(text: &[u8]) -> Self {
         let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
         let mut sketch = Self::default();
-        sketch.samples.reserve_exact(SAMPLES);
+        let mut samples = Vec::with_capacity(SAMPLES);
         let mut whole = FxHasher::default();
         let mut start = 0;
         for end in memchr::memchr_iter(b'\n', text).chain([text.len()]) {
@@ -30,22 +30,12 @@ impl Sketch {
                 let hash = FxBuildHasher.hash_one(line);
                 whole.write_u64(hash);
                 sketch.bytes += line.len();
-                sketch.sample(hash as u32);
+                keep_if_low(&mut samples, hash as u32);
             }
         }
         sketch.hash = whole.finish();
+        sketch.samples = samples.into();
         sketch
-    }
-
-    fn sample(&mut self, hash: u32) {
-        let is_too_high = self
-            .samples
-            .get(SAMPLES - 1)
-            .is_some_and(|highest| hash >= *highest);
-        if !is_too_high && let Err(position) = self.samples.binary_search(&hash) {
-            self.samples.truncate(SAMPLES - 1);
-            self.samples.insert(position, hash);
-        }
     }
 
     /// About how many lines in a hundred the two share, of all that either has.
@@ -53,7 +43,7 @@ impl Sketch {
         if self.hash == other.hash {
             return 100;
         }
-        let mut either = [self.samples.as_slice(), &other.samples].concat();
+        let mut either = [&*self.samples, &other.samples].concat();
         either.sort_unstable();
         either.dedup();
         either.truncate(SAMPLES);
@@ -65,5 +55,15 @@ impl Sketch {
     pub fn differs_in_substance(&self, other: &Self) -> bool {
         const SENTENCE_BYTES: usize = 80;
         self.bytes.abs_diff(other.bytes) > SENTENCE_BYTES || self.likeness(other) < 80
+    }
+}
+
+fn keep_if_low(samples: &mut Vec<u32>, hash: u32) {
+    let is_too_high = samples
+        .get(SAMPLES - 1)
+        .is_some_and(|highest| hash >= *highest);
+    if !is_too_high && let Err(position) = samples.binary_search(&hash) {
+        samples.truncate(SAMPLES - 1);
+        samples.insert(position, hash);
     }
 }

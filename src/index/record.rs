@@ -52,9 +52,9 @@ pub struct PageRecord {
     anchor_keys: OnceLock<Box<Strings>>,
     #[serde(skip)]
     anchor_skeletons: OnceLock<Box<Strings>>,
-    pub(super) doubts: Vec<Doubt>,
+    pub(super) doubts: Box<[Doubt]>,
     /// For each file that is spliced into the page, the paths where it may be.
-    includes: Vec<Vec<String>>,
+    includes: Box<[Vec<String>]>,
     links: Box<[PackedLink]>,
     /// For each link.
     targets: Strings,
@@ -132,8 +132,8 @@ impl PageRecord {
             anchors: Strings::sorted(description.anchors),
             anchor_keys: OnceLock::new(),
             anchor_skeletons: OnceLock::new(),
-            doubts: description.doubts,
-            includes: description.includes,
+            doubts: description.doubts.into(),
+            includes: description.includes.into(),
             links: links.iter().map(PackedLink::of).collect(),
             targets: Strings::new(links.iter().map(|link| link.target.as_ref())),
         }
@@ -146,7 +146,7 @@ impl PageRecord {
         Self {
             role,
             needs_no_link: true,
-            doubts: vec![Doubt::total("that page could not be read")],
+            doubts: [Doubt::total("that page could not be read")].into(),
             ..Self::new(path, &page, sites, site, Role::Target)
         }
     }

@@ -41,8 +41,7 @@ pub(super) enum UpdatedField {
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Dated {
-    /// As `YYYY-MM-DD`, which sorts by date.
-    pub day: String,
+    pub day: Date,
     pub span: Span,
 }
 
@@ -69,12 +68,7 @@ impl Facts {
         let page = input.page;
         let mut facts = Self {
             updated_field: UpdatedField::of(page.frontmatter.fields()),
-            updated: updated(page).map(|(day, span)| {
-                Box::new(Dated {
-                    day: day.to_string(),
-                    span,
-                })
-            }),
+            updated: updated(page).map(|(day, span)| Box::new(Dated { day, span })),
             shape: input.has_translations.then(|| Box::new(Shape::of(page))),
             ..Self::default()
         };

@@ -30,7 +30,7 @@ pub fn left_behind<'a>(
 ) -> Vec<LeftBehind<'a>> {
     let mut found = Vec::new();
     // Where the author lives, it may still be yesterday.
-    let recent = today.yesterday().unwrap_or(today).to_string();
+    let recent = today.yesterday().unwrap_or(today);
     let mut has_rewritten_page = false;
     for page in kb.members() {
         let Some(change) = change_of(page.path).filter(|change| change.is_rewritten) else {

@@ -8,10 +8,10 @@ use serde::{Deserialize, Serialize};
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Stamp {
     size: u64,
-    /// Since 1970, as is `changed`.
-    modified: Duration,
+    /// In nanoseconds since 1970, as is `changed`.
+    modified: u64,
     /// When anything about the file last changed. No program can set that back.
-    changed: Duration,
+    changed: u64,
     inode: u64,
 }
 
@@ -43,8 +43,8 @@ impl Stamp {
         let now = SystemTime::now().duration_since(UNIX_EPOCH).ok()?;
         (now.checked_sub(latest)? > tick).then_some(Self {
             size: metadata.len(),
-            modified,
-            changed,
+            modified: modified.as_nanos().try_into().ok()?,
+            changed: changed.as_nanos().try_into().ok()?,
             inode,
         })
     }

@@ -27,7 +27,7 @@ pub struct Watched {
 #[derive(PartialEq, Eq, Hash, Serialize, Deserialize)]
 struct Question {
     kind: QuestionKind,
-    path: String,
+    path: Box<str>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -71,7 +71,7 @@ impl Watched {
         let Some(path) = path.to_str().filter(|path| secret::find(path).is_empty()) else {
             return self.is_unsure.store(true, Relaxed);
         };
-        let path = path.to_owned();
+        let path = path.into();
         let earlier = self.answers().insert(Question { kind, path }, answer);
         if earlier.is_some_and(|earlier| earlier != answer) {
             self.is_unsure.store(true, Relaxed);
@@ -80,7 +80,7 @@ impl Watched {
 
     /// `None` if they could not show every change, or would hold a secret.
     pub fn take_observations(&self) -> Option<Observations> {
-        let answers = self.answers().drain().collect();
+        let answers = Vec::from_iter(std::mem::take(&mut *self.answers()));
         (!self.is_unsure.load(Relaxed)).then_some(Observations(answers))
     }
 }
@@ -116,7 +116,7 @@ impl Storage for Watched {
 impl Observations {
     pub fn still_hold(&self) -> bool {
         self.0.par_iter().all(|(question, answer)| {
-            let path = Path::new(&question.path);
+            let path = Path::new(&*question.path);
             *answer
                 == match question.kind {
                     QuestionKind::Listing => hash_of_listing(&entries_of(path)),
