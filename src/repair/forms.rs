@@ -269,6 +269,19 @@ fn dressed(mut text: String, written: &str, ends_in_slash: bool, habits: Habits)
     text
 }
 
+/// A step that the file's path keeps stays in the letter case of `written`, which may be the site's.
+fn in_written_case(text: &str, written: &str, old_file: &str) -> String {
+    let recased = text.split('/').map(|step| {
+        let has_step = |path: &str| path.split('/').any(|other| other == step);
+        if !has_step(old_file) || has_step(written) {
+            return step;
+        }
+        let variant = written.split('/').find(|other| is_same(other, step));
+        variant.unwrap_or(step)
+    });
+    recased.collect::<Vec<_>>().join("/")
+}
+
 /// The paths that may name the target in its new situation, the likeliest first. Only the resolver
 /// can tell which of them work.
 pub fn spellings(
@@ -283,7 +296,10 @@ pub fn spellings(
             .filter_map(|form| form.spelled(after))
             .collect()
     };
-    let own = spell(own_forms(written, before, habits));
+    let mut own = spell(own_forms(written, before, habits));
+    for text in &mut own {
+        *text = in_written_case(text, written, &before.target.file);
+    }
     let mut others = spell(all_forms(after, written, habits));
     others.sort_by_cached_key(|text| unlikeness(text, written));
 

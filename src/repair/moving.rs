@@ -19,7 +19,7 @@ use crate::edit::Moves;
 use crate::error::{Error, Result};
 use crate::index::{PageId, Verdict};
 use crate::rules::KbInput;
-use crate::text::{Edit, path, quoted};
+use crate::text::{Edit, loose, path, quoted};
 
 const NO_SPELLING: &str = "no way to write it is known to work";
 
@@ -228,14 +228,16 @@ fn follow_links(draft: &mut Draft, trial: &Analysis) -> Result<()> {
         }
     }
     // An unverified link that has the name of a moved page or folder may well have meant it.
-    let names: FxHashSet<&str> = renames.sources().map(path::stem).collect();
+    let name_of = |path: &str| loose(path::stem(path));
+    let mut names: FxHashSet<String> = renames.sources().map(name_of).collect();
+    names.remove("");
     for failed in pages
         .iter()
         .flat_map(|&page| kb.graph.failed_links(kb.index, page))
     {
         let link = Reference::of_link(&kb.index[failed.page].path, &failed.link);
         if matches!(failed.verdict, Verdict::Unknown(_))
-            && path::segments(&link.path()).any(|step| names.contains(path::stem(step)))
+            && path::segments(&link.path()).any(|step| names.contains(&name_of(step)))
             && link.files(kb).is_empty()
             && matches!(relocation.need(&link), Need::Nothing)
         {
