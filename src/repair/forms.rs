@@ -180,7 +180,12 @@ fn relative_forms(situation: &Situation) -> Vec<Form> {
 fn own_forms(written: &str, before: &Situation, habits: Habits) -> Vec<Form> {
     let is_dotted = written.starts_with('.');
     let written = trimmed(written);
-    let names = before.target.names().into_iter();
+    let mut names = before.target.names();
+    if written.starts_with('/') && !path::is_page(&before.target.file) {
+        // It is a URL, though the file's path ends alike.
+        names.sort_by_key(|name| matches!(name, Name::File(_)));
+    }
+    let names = names.into_iter();
     let by_name = names.clone().map(|name| Form {
         name,
         route: Route::ByName,

@@ -1,5 +1,7 @@
 //! Plans the rewording of a heading.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 
 use super::draft::Draft;
@@ -54,15 +56,16 @@ impl Rewording<'_> {
         Some(anchor.to_owned())
     }
 
-    /// Set if the new text can be slugged in more ways than the old, so that no link shows the right one.
-    fn doubt(&self) -> Option<String> {
-        let ids = self.new.ids(self.heading);
-        if ids.len() <= self.old.ids(self.heading).len().max(1) {
+    /// Set if the heading can now be slugged in more ways than before, so that no link shows the right one.
+    fn doubt(&self, old_anchor: &str) -> Option<String> {
+        let heading = self.old.find(old_anchor)?;
+        let ids = self.new.ids(heading);
+        if ids.len() <= self.old.ids(heading).len().max(1) {
             return None;
         }
         let anchors: Vec<String> = ids.iter().map(|id| quoted(&format!("#{id}"))).collect();
         Some(format!(
-            "the generator's release and settings decide whether that heading's anchor is {}; check the built page, or give the heading an explicit id",
+            "the generator's release and settings decide whether a heading's anchor is {}; check the built page, or give the heading an explicit id",
             anchors.join(" or ")
         ))
     }
@@ -97,6 +100,7 @@ pub fn plan_rewording(analysis: &Analysis, file: &str, anchor: &str, title: &str
     let replaced = edit.span.clone();
     draft.edit(file, &[edit])?;
 
+    let mut rewritten = BTreeSet::new();
     let mut fragments = FxHashMap::default();
     for (reference, obstacle) in references(&mut draft, file)? {
         let Some(old) = reference.fragment() else {
@@ -116,7 +120,10 @@ pub fn plan_rewording(analysis: &Analysis, file: &str, anchor: &str, title: &str
                     "nothing was changed, since that text gives no anchor to link to; give the heading an explicit id",
                 ));
             }
-            Some(new) => draft.set_fragment(&reference, new)?,
+            Some(new) => {
+                draft.set_fragment(&reference, new)?;
+                rewritten.insert(old);
+            }
             None => {
                 return Err(Error::new(format!(
                     "nothing was changed, since {} in {} could not be told from a link to another heading of that name",
@@ -128,9 +135,8 @@ pub fn plan_rewording(analysis: &Analysis, file: &str, anchor: &str, title: &str
     }
     let trial = draft.trial()?;
     let mut plan = draft.finish(&trial)?;
-    if plan.repaired > 0 {
-        plan.notes.extend(rewording.doubt());
-    }
+    let doubts = rewritten.iter().filter_map(|old| rewording.doubt(old));
+    plan.notes.extend(BTreeSet::from_iter(doubts));
     Ok(plan)
 }
 

@@ -63,15 +63,25 @@ fn with_folder_first(mut urls: Vec<String>) -> Vec<String> {
     urls
 }
 
+/// A site publishes a file that is no page below the URL of its folder's front page, or under its own name.
+fn urls_of_asset(kb: &KbInput, file: &str) -> Option<Vec<String>> {
+    let content = kb.resolver.sites.of(file).content_folder(file)?;
+    let own_name = path::within(content, file)?.to_owned();
+    let below_front_page = |folder: &str| {
+        let names = ["index.md", "_index.md"].map(|name| path::child(folder, name));
+        let page = names.iter().find_map(|name| kb.index.page_at(name))?;
+        let url = kb.index.names_of(page).next()?.trim_end_matches('/');
+        Some(path::child(url, path::within(folder, file)?))
+    };
+    let mut folders = path::ancestors(file).take_while(|folder| folder.len() > content.len());
+    let bundled = folders.find_map(below_front_page);
+    Some(vec![bundled.unwrap_or_else(|| own_name.clone()), own_name])
+}
+
 pub fn place(kb: &KbInput, file: &str) -> Place {
     let urls = match kb.index.page_at(file) {
         Some(page) => with_folder_first(kb.index.names_of(page).map(str::to_owned).collect()),
-        // A site publishes other files under their own names.
-        None => {
-            let folder = kb.resolver.sites.of(file).content_folder(file);
-            let inside = folder.and_then(|folder| path::within(folder, file));
-            inside.map(str::to_owned).into_iter().collect()
-        }
+        None => urls_of_asset(kb, file).unwrap_or_default(),
     };
     let file = file.to_owned();
     Place { file, urls }
