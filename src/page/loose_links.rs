@@ -10,6 +10,9 @@ const LONGEST: usize = 500;
 
 /// Needs `Page::protected`, and adds the destinations to it.
 pub fn record(page: &mut Page) {
+    if allows_spaces(page) {
+        doubt_titles_in_parentheses(page);
+    }
     let mut destinations = Vec::new();
     for middle in memmem::find_iter(page.source.as_bytes(), "](") {
         if let Some(link) = link_around(page, middle) {
@@ -23,11 +26,24 @@ pub fn record(page: &mut Page) {
     }
 }
 
+fn allows_spaces(page: &Page) -> bool {
+    page.dialect.syntax == Syntax::PythonMarkdown || page.dialect.kramdown
+}
+
+/// In `[a](notes (old))`, CommonMark sees a title where older parsers see more of the destination.
+fn doubt_titles_in_parentheses(page: &mut Page) {
+    for link in &mut page.links {
+        let end = link.destination.as_ref().map(|span| span.end);
+        let rest = end.and_then(|end| page.source.get(end..link.span.end));
+        link.doubtful |= rest.is_some_and(|rest| rest.starts_with(" ("));
+    }
+}
+
 fn link_around<'a>(page: &Page<'a>, middle: usize) -> Option<Link<'a>> {
     let source = page.source;
     let inside = in_parentheses(&source[middle + 2..])?;
     let written = without_title(inside.trim());
-    let allows_spaces = page.dialect.syntax == Syntax::PythonMarkdown || page.dialect.kramdown;
+    let allows_spaces = allows_spaces(page);
     let is_meant = written.contains(' ') && names_a_file(written);
     // Where the parser makes it a link anyway, a move must carry it along.
     if !(is_meant || allows_spaces && written.contains(' ')) {

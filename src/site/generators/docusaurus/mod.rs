@@ -1,5 +1,6 @@
 //! Docusaurus: links to Markdown files are paths, and all others are URLs made from ids, slugs and versions.
 
+mod anchors;
 mod blog;
 mod catalogue;
 mod docs;
@@ -102,19 +103,7 @@ impl Generator for Docusaurus {
     }
 
     fn heading_ids(&self, headings: &[Heading]) -> Vec<String> {
-        let case = self
-            .settings
-            .config
-            .at(&["markdown", "anchors", "maintainCase"]);
-        let mut ids = Vec::new();
-        if !case.is(true) {
-            ids = slug::ids_of_readings(slug::in_markdown(headings), slug::github);
-        }
-        if case.is(true) || case.is_computed() {
-            let slug = slug::github_in_any_case;
-            ids.extend(slug::ids_of_readings(slug::in_markdown(headings), slug));
-        }
-        ids
+        anchors::of_headings(&self.settings, headings)
     }
 
     fn describe(&self, path: &str, page: &Page, description: &mut Description) {

@@ -11,11 +11,28 @@ use crate::site::description::{Description, Scope};
 use crate::site::slug;
 use crate::text::span_of;
 
+/// What `smartsymbols` makes of typed signs.
+const SYMBOLS: [(&str, &str); 12] = [
+    ("(tm)", "™"),
+    ("(c)", "©"),
+    ("(r)", "®"),
+    ("c/o", "℅"),
+    ("+/-", "±"),
+    ("<-->", "↔"),
+    ("-->", "→"),
+    ("<--", "←"),
+    ("=/=", "≠"),
+    ("1/4", "¼"),
+    ("1/2", "½"),
+    ("3/4", "¾"),
+];
+
 pub struct Anchors {
     headings: Slugify,
     separator: String,
     tabs: Option<Slugify>,
     block_tabs: Option<Slugify>,
+    combines_tab_slugs: bool,
     has_smart_dashes: bool,
     has_smart_symbols: bool,
     has_attribute_lists: bool,
@@ -45,6 +62,10 @@ impl Anchors {
                 .to_owned(),
             tabs: option("tabbed", "slugify").map(Slugify::named_by),
             block_tabs: option("tab", "slugify").map(Slugify::named_by),
+            combines_tab_slugs: ["tabbed", "tab"]
+                .iter()
+                .filter_map(|name| option(name, "combine_header_slug"))
+                .any(|value| !value.is(false)),
             has_smart_dashes: settings.extension("smarty").is_some(),
             has_smart_symbols: settings.extension("smartsymbols").is_some(),
             has_attribute_lists: ["attr_list", "extra"]
@@ -80,17 +101,22 @@ impl Anchors {
                 heading.text_with(|prose| self.typeset(prose))
             }));
         }
+        if self.has_smart_symbols {
+            // They are entities, which older releases drop before they make the slug.
+            let is_symbol = |c: char| SYMBOLS.iter().any(|(_, symbol)| symbol.contains(c));
+            ids.extend(self.numbered(headings, |heading| {
+                heading.text_with(|prose| self.typeset(prose).replace(is_symbol, ""))
+            }));
+        }
         ids
     }
 
     /// Prose after the extensions that replace typed signs.
     fn typeset(&self, prose: &str) -> String {
-        const SYMBOLS: &str = "(tm) (c) (r) c/o +/- <--> --> <-- =/= 1/4 1/2 3/4";
         let mut text = prose.to_owned();
         if self.has_smart_symbols {
-            // They become entities, which slugs drop.
-            for typed in SYMBOLS.split(' ') {
-                text = text.replace(typed, "");
+            for (typed, symbol) in SYMBOLS {
+                text = text.replace(typed, symbol);
             }
         }
         if self.has_smart_dashes {
@@ -113,44 +139,51 @@ impl Anchors {
     }
 
     pub fn describe(&self, page: &Page, description: &mut Description) {
-        let anchors = &mut description.anchors;
-        anchors.extend(self.of_all_tabs(page, &page.headings));
-        anchors.extend(self.of_odd_headings(page));
+        if let Some(slugify) = self.tabs {
+            self.describe_tabs(page, &page.tabs, slugify, description);
+        }
+        if let Some(slugify) = self.block_tabs {
+            self.describe_tabs(page, &block_tabs(page), slugify, description);
+        }
+        description.anchors.extend(self.of_odd_headings(page));
         if !self.has_attribute_lists
             && let Some(headings) = with_lists_as_text(page)
         {
-            anchors.extend(self.of_headings(&headings));
-            anchors.extend(self.of_all_tabs(page, &headings));
+            description.anchors.extend(self.of_headings(&headings));
         }
         self.add_doubts(page, description);
     }
 
-    fn of_all_tabs(&self, page: &Page, headings: &[Heading]) -> Vec<String> {
-        let mut ids = Vec::new();
-        if let Some(slugify) = self.tabs {
-            ids.extend(self.of_tabs(headings, &page.tabs, slugify));
+    fn describe_tabs(
+        &self,
+        page: &Page,
+        tabs: &[Tab],
+        slugify: Slugify,
+        description: &mut Description,
+    ) {
+        if tabs.is_empty() {
+            return;
         }
-        if let Some(slugify) = self.block_tabs {
-            ids.extend(self.of_tabs(headings, &block_tabs(page), slugify));
-        }
-        ids
-    }
-
-    fn of_tabs(&self, headings: &[Heading], tabs: &[Tab], slugify: Slugify) -> Vec<String> {
-        let heading_ids = self.numbered(headings, Heading::text);
-        let headings: Vec<&Heading> = slug::in_markdown(headings).collect();
+        let headings: Vec<&Heading> = slug::in_markdown(&page.headings).collect();
+        let heading_ids = self.numbered(&page.headings, Heading::text);
         let mut numbering = slug::Numbering::new('_', 1);
-        let mut ids = Vec::new();
         for tab in tabs {
             let own = slugify.apply(&slug::without_emoji_codes(tab.title));
             // With `combine_header_slug`, the id of the heading above comes first.
             let above = headings.partition_point(|heading| heading.span.start < tab.span.start);
             if let Some(heading_id) = heading_ids[..above].last() {
-                ids.push(numbering.unique(format!("{heading_id}-{own}")));
+                description
+                    .anchors
+                    .push(numbering.unique(format!("{heading_id}-{own}")));
             }
-            ids.push(numbering.unique(own));
+            if self.combines_tab_slugs {
+                description.doubt(
+                    Scope::Containing(format!("-{own}")),
+                    "a tab's id starts with that of a heading, which may be another than the last",
+                );
+            }
+            description.anchors.push(numbering.unique(own));
         }
-        ids
     }
 
     /// `#Title` is a heading here, and a code span may open with its language, as `#!py`.
