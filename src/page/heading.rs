@@ -20,6 +20,8 @@ pub struct Heading {
     pub is_html: bool,
     /// Holds an expression or a template, so its final text is not known.
     pub is_computed: bool,
+    /// Its emphasis or link text holds more than plain words.
+    pub has_mixed_span: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -51,6 +53,7 @@ impl Heading {
             entities: Vec::new(),
             is_html: false,
             is_computed: false,
+            has_mixed_span: false,
         }
     }
 
@@ -178,6 +181,7 @@ pub fn of_block(page: &Page, block: &Block, level: u8) -> Heading {
         entities: Vec::new(),
         is_html: false,
         is_computed: false,
+        has_mixed_span: has_mixed_span(page, block),
     };
     for piece in page.pieces_of(block) {
         if piece.span.start < end {
@@ -188,6 +192,22 @@ pub fn of_block(page: &Page, block: &Block, level: u8) -> Heading {
         }
     }
     heading
+}
+
+fn has_mixed_span(page: &Page, block: &Block) -> bool {
+    let mut is_in_span = false;
+    for piece in page.pieces_of(block) {
+        let has_marks =
+            || page.source[piece.span.clone()].contains(|c: char| c.is_ascii_punctuation());
+        match piece.kind {
+            PieceKind::Open(_) if !is_in_span => is_in_span = true,
+            PieceKind::Close(_) => is_in_span = false,
+            PieceKind::Text if !is_in_span || !has_marks() => {}
+            _ if is_in_span => return true,
+            _ => {}
+        }
+    }
+    false
 }
 
 /// A heading's text up to any id or attribute list at its end, and that id.

@@ -42,6 +42,8 @@ pub(super) enum Scope {
     Prefix(Cow<'static, str>),
     Exactly(String),
     Containing(String),
+    /// This id, with any of its characters left out.
+    Abridged(String),
     /// The sorted skeletons of the page's anchors.
     Respelt(Vec<String>),
     /// Those that a template of the site can write. The name is the generator's own.
@@ -64,6 +66,10 @@ impl Doubt {
             Scope::Prefix(prefix) => fragment.starts_with(prefix.as_ref()),
             Scope::Exactly(anchor) => fragment == anchor,
             Scope::Containing(part) => fragment.contains(part),
+            Scope::Abridged(id) => {
+                let mut rest = id.chars();
+                fragment.chars().all(|c| rest.any(|other| other == c))
+            }
             Scope::Template(_) | Scope::Component(_) => true,
             Scope::Respelt(known) => known.binary_search(&skeleton(fragment)).is_ok(),
         }

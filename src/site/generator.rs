@@ -38,7 +38,7 @@ pub(super) trait Generator: Send + Sync {
     fn heading_ids(&self, headings: &[Heading]) -> Vec<String>;
 
     /// Whether a heading may change as long as `heading_ids` stays the same.
-    fn knows_its_slugs(&self) -> bool {
+    fn knows_slug_of(&self, _: &Heading) -> bool {
         true
     }
 

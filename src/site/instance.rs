@@ -115,7 +115,7 @@ impl Site {
     /// What must stay the same when a heading is reworded, or `None` if nothing may change.
     pub fn stable_ids(&self, heading: &Heading) -> Option<Vec<String>> {
         let knows_slug = self.doubt_about(Reach::HeadingIds).is_none()
-            && self.generator.knows_its_slugs()
+            && self.generator.knows_slug_of(heading)
             && !heading.is_computed;
         if !knows_slug && heading.id.is_none() {
             return None;

@@ -19,7 +19,7 @@ WORDS = [
     "&eacute;t&eacute;", "&#35;1", "&lt;tag&gt;", "a&nbsp;b", "&mdash;", "R&D", "(c)", "Über", "ÉCOLE", "Straße",
     "İstanbul", "ΟΔΟΣ", "Привет", "Łódź", "e\u0301tude", "Tiếng Việt", "हिन्दी", "ภาษาไทย", "安装", "配置：进阶",
     "常見問題？", "（可选）", "甲、乙。", "「引用」", "はじめに", "ガイド", "설치", "ＡＢＣ", "x²", "½", "①", "™", "→",
-    "🚀", "⚠️", ":tada:",
+    "🚀", "⚠️", ":tada:", "build:prod", "`A<B<C>>`", "**it's `a` b**", "[x_y z](https://example.com/b)",
 ]  # fmt: skip
 JOINS = [" "] * 10 + ["", "  ", " - ", " -- ", " --- ", " — ", ": ", ", ", " & ", " / ", "\u3000"]
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"></svg>\n'

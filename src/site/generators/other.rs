@@ -133,7 +133,7 @@ impl Generator for Other {
         slug::ids_of_readings(headings.iter(), slug::github)
     }
 
-    fn knows_its_slugs(&self) -> bool {
+    fn knows_slug_of(&self, _: &Heading) -> bool {
         false
     }
 

@@ -136,8 +136,8 @@ impl Generator for Zensical {
         self.0.heading_ids(headings)
     }
 
-    fn knows_its_slugs(&self) -> bool {
-        self.0.knows_its_slugs()
+    fn knows_slug_of(&self, heading: &Heading) -> bool {
+        self.0.knows_slug_of(heading)
     }
 
     fn anchor_key<'a>(&self, anchor: &'a str) -> Cow<'a, str> {

@@ -119,7 +119,7 @@ impl Generator for GitBook {
         anchors::of_headings(headings)
     }
 
-    fn knows_its_slugs(&self) -> bool {
+    fn knows_slug_of(&self, _: &Heading) -> bool {
         false
     }
 

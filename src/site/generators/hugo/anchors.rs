@@ -99,6 +99,14 @@ pub fn describe(settings: &Settings, place: &Place, page: &Page, description: &m
             .anchors
             .extend(of_headings(&slug::terms_and_headings(page)));
     }
+    for heading in &page.headings {
+        if heading.has_mixed_span && heading.id.is_none() {
+            description.doubt(
+                Scope::Abridged(slug(&heading.text())),
+                "newer Hugo makes an id from only the start of a heading's emphasis or link",
+            );
+        }
+    }
     let mut names: Vec<&str> = page
         .templates
         .iter()

@@ -99,8 +99,8 @@ impl Generator for Hugo {
         anchors::of_headings(headings)
     }
 
-    fn knows_its_slugs(&self) -> bool {
-        anchors::are_known(&self.settings)
+    fn knows_slug_of(&self, heading: &Heading) -> bool {
+        anchors::are_known(&self.settings) && !heading.has_mixed_span
     }
 
     fn describe(&self, path: &str, page: &Page, description: &mut Description) {

@@ -102,7 +102,7 @@ impl Generator for MkDocs {
         self.anchors.of_headings(headings)
     }
 
-    fn knows_its_slugs(&self) -> bool {
+    fn knows_slug_of(&self, _: &Heading) -> bool {
         self.anchors.are_known()
     }
 

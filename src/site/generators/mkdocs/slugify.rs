@@ -3,7 +3,6 @@
 use unicode_normalization::UnicodeNormalization;
 
 use crate::data::{Entry, Node, Value};
-use crate::page::html;
 use crate::text::{nfc, script};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -76,7 +75,19 @@ fn toc_slug(text: &str) -> String {
 /// Hyphens do not collapse here, nor do the spaces around text that looks like a tag.
 fn pymdownx_slug(text: &str, recase: fn(&str) -> String) -> String {
     let words: Vec<&str> = text.split_whitespace().collect();
-    let shown = html::without_tags(&nfc(&words.join(" ")));
+    let shown = without_bracketed(&nfc(&words.join(" ")));
     let joined = shown.trim().replace(' ', "-");
     recase(&joined).replace(|c| !is_word(c), "")
+}
+
+/// Drops all from each `<` to the next `>`.
+fn without_bracketed(text: &str) -> String {
+    let (mut kept, mut rest) = (String::new(), text);
+    while let Some((before, inside)) = rest.split_once('<')
+        && let Some((_, after)) = inside.split_once('>')
+    {
+        kept.push_str(before);
+        rest = after;
+    }
+    kept + rest
 }
