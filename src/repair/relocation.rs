@@ -184,7 +184,11 @@ impl Relocation<'_> {
     /// it, since a check gives a link the benefit of the doubt.
     fn loses_its_form(&self, reference: &Reference, target: &str) -> bool {
         let is_moved = self.renames.moves(&reference.file) || self.renames.moves(target);
-        if !is_moved || reference.reading != Reading::Link(LinkKind::Markdown) {
+        let is_url = matches!(
+            reference.reading,
+            Reading::Link(LinkKind::Markdown | LinkKind::Image | LinkKind::Href | LinkKind::Source)
+        );
+        if !is_moved || !is_url {
             return false;
         }
         let habits = habits(&self.before, reference);

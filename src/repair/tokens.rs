@@ -46,7 +46,7 @@ pub fn is_link_key(key: &str) -> bool {
         || key != "permalink" && ENDINGS.iter().any(|ending| key.ends_with(ending))
 }
 
-/// The end of the word at `start`. A whole string in quotes is one word if it is a file's name with spaces.
+/// The end of the word at `start`. A whole string in quotes is one word if it is a file's name with spaces or marks.
 fn word_end(source: &str, start: usize) -> usize {
     let rest = &source[start..];
     let length = rest.find(|c| !is_in_word(c)).unwrap_or(rest.len());
@@ -54,7 +54,11 @@ fn word_end(source: &str, start: usize) -> usize {
         && let Some(closer) = rest[..rest.floor_char_boundary(LONGEST)].find(quote)
     {
         let quoted = &rest[..closer];
-        let is_name = quoted.chars().all(|c| is_in_word(c) || c == ' ')
+        // After a whole name, a comma starts a list.
+        let has_room_for_marks =
+            path::extension(&rest[..length]).is_none() && quoted.ends_with(char::is_alphanumeric);
+        let is_in_name = |c| is_in_word(c) || c == ' ' || has_room_for_marks && ",()!".contains(c);
+        let is_name = quoted.chars().all(is_in_name)
             && (rest[..length].contains('/') || quote != '`')
             && !quoted.contains(" /")
             && !quoted.contains(" .");
@@ -140,6 +144,10 @@ mod tests {
             ["to=/a#b", "link=c"]
         );
         assert_eq!(tokens("old.md: 'a b.md'"), ["=old.md", "old.md=a b.md"]);
+        assert_eq!(
+            tokens("'a,b (1).md' 'c.md,d.md' 'url(e.png)'"),
+            ["=a,b (1).md", "a,b (1).md=c.md", "=d.md", "url=e.png"]
+        );
         assert_eq!(
             tokens("{{#include ../a.rs:2:5}} See 安裝.md."),
             ["=../a.rs", "=安裝.md"]

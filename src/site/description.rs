@@ -42,7 +42,7 @@ pub(super) enum Scope {
     Prefix(Cow<'static, str>),
     Exactly(String),
     Containing(String),
-    /// This id, with any of its characters left out.
+    /// This id with any of its characters left out, and the numbered repeats of those.
     Abridged(String),
     /// The sorted skeletons of the page's anchors.
     Respelt(Vec<String>),
@@ -67,8 +67,13 @@ impl Doubt {
             Scope::Exactly(anchor) => fragment == anchor,
             Scope::Containing(part) => fragment.contains(part),
             Scope::Abridged(id) => {
+                let unnumbered = fragment.trim_end_matches(|c: char| c.is_ascii_digit());
                 let mut rest = id.chars();
-                fragment.chars().all(|c| rest.any(|other| other == c))
+                unnumbered
+                    .strip_suffix('-')
+                    .unwrap_or(fragment)
+                    .chars()
+                    .all(|c| rest.any(|other| other == c))
             }
             Scope::Template(_) | Scope::Component(_) => true,
             Scope::Respelt(known) => known.binary_search(&skeleton(fragment)).is_ok(),

@@ -104,6 +104,11 @@ impl Links<'_> {
         let Some(rest) = locales.find_map(|locale| path::within(locale, route)) else {
             return Target::missing();
         };
+        let mut locales = settings.locales.iter();
+        let is_translation = locales.any(|locale| path::within(locale, rest).is_some());
+        if is_translation && settings.default_locale.is_empty() {
+            return Target::missing();
+        }
         lookup
             .route(&path::child(&settings.default_locale, rest))
             .or(|| lookup.route(rest))
