@@ -9,6 +9,7 @@ use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 use std::{env, process};
 
+use postcard::ser_flavors::Size;
 use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 use serde::Serialize;
@@ -30,7 +31,11 @@ fn checksum(bytes: &[u8]) -> [u8; 8] {
 }
 
 fn encode(value: &impl Serialize) -> io::Result<Vec<u8>> {
-    let mut bytes = postcard::to_allocvec(value).map_err(io::Error::other)?;
+    // Measured first: growing the buffer adds to the peak memory of a Stop on 100,000 pages.
+    let size = postcard::serialize_with_flavor(value, Size::default()).map_err(io::Error::other)?;
+    let mut bytes = vec![0; size + size_of_val(&checksum(&[]))];
+    postcard::to_slice(value, &mut bytes).map_err(io::Error::other)?;
+    bytes.truncate(size);
     bytes.extend(checksum(&bytes));
     Ok(bytes)
 }
@@ -93,7 +98,7 @@ impl StateFolder {
         &self,
         name: &str,
     ) -> impl Iterator<Item = Vec<T>> + Send + use<T> {
-        const PARTS_IN_GROUP: usize = 32;
+        const PARTS_IN_GROUP: usize = 16;
         let file = File::open(self.path(name)).ok();
         let mut parts = std::iter::from_fn(move || read_part(file.as_ref()?));
         std::iter::from_fn(move || {
