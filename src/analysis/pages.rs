@@ -206,7 +206,7 @@ impl Basis {
     }
 
     fn read_into(&self, pages: &mut Pages, readings: Vec<Reading>, known: &mut KnownPages) {
-        // In batches, so that a large KB's records are never in memory twice.
+        // In batches that are freed in turn, so that a large KB's records are never in memory twice.
         const BATCH: usize = 4096;
         const BUFFER_BYTES: usize = 1 << 16;
         let mut rest = readings.into_iter();

@@ -230,6 +230,7 @@ fn follow_links(draft: &mut Draft, trial: &Analysis) -> Result<()> {
     // An unverified link that has the name of a moved page or folder may well have meant it.
     let name_of = |path: &str| loose(path::stem(path));
     let mut names: FxHashSet<String> = renames.sources().map(name_of).collect();
+    // A name without letters or digits would match every `..`.
     names.remove("");
     for failed in pages
         .iter()

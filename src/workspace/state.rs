@@ -20,24 +20,25 @@ use super::write::private_options;
 use crate::limits;
 
 const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+const CHECKSUM_BYTES: usize = 8;
 
 #[derive(Clone)]
 pub struct StateFolder(PathBuf);
 
-fn checksum(bytes: &[u8]) -> [u8; 8] {
+fn checksum(bytes: &[u8]) -> [u8; CHECKSUM_BYTES] {
     FxBuildHasher
         .hash_one((env!("CARGO_PKG_VERSION"), bytes))
         .to_le_bytes()
 }
 
-fn encode(value: &impl Serialize) -> io::Result<Vec<u8>> {
-    // Measured first: growing the buffer adds to the peak memory of a Stop on 100,000 pages.
-    let size = postcard::serialize_with_flavor(value, Size::default()).map_err(io::Error::other)?;
-    let mut bytes = vec![0; size + size_of_val(&checksum(&[]))];
-    postcard::to_slice(value, &mut bytes).map_err(io::Error::other)?;
-    bytes.truncate(size);
+fn with_checksum(mut bytes: Vec<u8>) -> Vec<u8> {
     bytes.extend(checksum(&bytes));
-    Ok(bytes)
+    bytes
+}
+
+fn encode(value: &impl Serialize) -> io::Result<Vec<u8>> {
+    let bytes = postcard::to_allocvec(value).map_err(io::Error::other)?;
+    Ok(with_checksum(bytes))
 }
 
 fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
@@ -90,7 +91,12 @@ impl StateFolder {
 
     /// A reader sees the old value or the new one.
     pub fn store(&self, name: &str, value: &impl Serialize) -> io::Result<()> {
-        self.replace(name, |file| file.write_all(&encode(value)?))
+        // Sized first: a growing buffer adds to the peak memory of a Stop on 100,000 pages.
+        let size =
+            postcard::serialize_with_flavor(value, Size::default()).map_err(io::Error::other)?;
+        let buffer = Vec::with_capacity(size + CHECKSUM_BYTES);
+        let bytes = postcard::to_extend(value, buffer).map_err(io::Error::other)?;
+        self.replace(name, |file| file.write_all(&with_checksum(bytes)))
     }
 
     /// The parts that are whole, in order, and read a group at a time.

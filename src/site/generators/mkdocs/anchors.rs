@@ -146,12 +146,29 @@ impl Anchors {
             self.describe_tabs(page, &block_tabs(page), slugify, description);
         }
         description.anchors.extend(self.of_odd_headings(page));
-        if !self.has_attribute_lists
-            && let Some(headings) = with_lists_as_text(page)
-        {
-            description.anchors.extend(self.of_headings(&headings));
+        if !self.has_attribute_lists {
+            description.anchors.extend(self.with_lists_as_text(page));
         }
         self.add_doubts(page, description);
+    }
+
+    /// Without its extension, `{#id}` is part of the heading.
+    fn with_lists_as_text(&self, page: &Page) -> Vec<String> {
+        let list_of = |heading: &Heading| {
+            let tail = page.source.get(heading.title.end..heading.span.end)?;
+            tail.ends_with('}').then_some(tail)
+        };
+        if page.headings.iter().all(|it| list_of(it).is_none()) {
+            return Vec::new();
+        }
+        let mut headings = page.headings.clone();
+        for heading in &mut headings {
+            if let Some(list) = list_of(heading) {
+                heading.id = None;
+                heading.runs.push((Run::Prose, list.to_owned()));
+            }
+        }
+        self.of_headings(&headings)
     }
 
     fn describe_tabs(
@@ -225,23 +242,6 @@ impl Anchors {
             description.doubt_all("the site's configuration has its own slug function");
         }
     }
-}
-
-/// Without its extension, `{#id}` is part of the heading. `None` if no heading has such a list.
-fn with_lists_as_text(page: &Page) -> Option<Vec<Heading>> {
-    let list_of = |heading: &Heading| {
-        let tail = page.source.get(heading.title.end..heading.span.end)?;
-        tail.ends_with('}').then_some(tail)
-    };
-    page.headings.iter().find_map(list_of)?;
-    let mut headings = page.headings.clone();
-    for heading in &mut headings {
-        if let Some(list) = list_of(heading) {
-            heading.id = None;
-            heading.runs.push((Run::Prose, list.to_owned()));
-        }
-    }
-    Some(headings)
 }
 
 /// Each `/// tab | title`.
