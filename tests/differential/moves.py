@@ -72,7 +72,8 @@ def apply(kbcheck: Path, command: list[str], folder: Path, tally: Tally) -> str:
 
 def warns_of(transcript: str, href: str) -> bool:
     """Whether kbcheck listed the link as not rewritten, or its anchor as one of several that a heading may get."""
-    return f"`{href}`" in transcript or f"`#{unquote(href.partition('#')[2])}`" in transcript
+    anchor = unquote(href.partition("#")[2])
+    return f"`{href}`" in transcript or (anchor != "" and f"`#{anchor}`" in transcript)
 
 
 def judge_moves(kbcheck: Path, generator: Generator, site: Site, folder: Path, tally: Tally) -> None:
