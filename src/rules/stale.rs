@@ -12,7 +12,7 @@ pub const RULE: Rule = Rule {
     severity: Severity::Medium,
     summary: "A page or a dated claim is older than its collection allows",
     explanation: "Set `max-age-days` on a collection to turn it on. It reads `updated`, and stamps such as \"as of 2026-06\", \
-        \"as of June 2026\", 截至 2026 年 6 月 and 2026年6月時点. A month counts from its last day. The calendar alone never blocks.",
+        \"as of June 2026\", 截至 2026 年 6 月 and 2026年6月時点. A month counts from its last day. The calendar alone never blocks. In the hooks and with `--since`, it also warns when the change rewrote a page and left its `updated`.",
     example: &[
         (
             "kbcheck.toml",

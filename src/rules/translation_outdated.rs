@@ -7,7 +7,7 @@ pub const RULE: Rule = Rule {
     name: "translation-outdated",
     severity: Severity::Medium,
     summary: "A translation's `updated` is older than its source's",
-    explanation: "Set `[translations]` to turn it on. Pages without `updated` are not compared.",
+    explanation: "Set `[translations]` to turn it on. Pages without `updated` are not compared. In the hooks and with `--since`, it also warns when the change rewrote a source page and not its translation.",
     example: &[
         (
             "kbcheck.toml",
