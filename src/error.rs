@@ -20,7 +20,7 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&crate::text::printable(&crate::text::secret::mask(&self.0)))
+        formatter.write_str(&crate::text::printable(&self.0))
     }
 }
 

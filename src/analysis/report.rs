@@ -1,5 +1,6 @@
 //! The findings that are shown, with their lines, excerpts and suggestions.
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use rayon::prelude::*;
@@ -7,9 +8,8 @@ use rayon::prelude::*;
 use super::kb::Analysis;
 use crate::error::{Result, isolated};
 use crate::finding::{self, Finding, Severity};
-use crate::rules;
-use crate::text::path;
-use crate::workspace;
+use crate::text::{path, secret};
+use crate::{rules, workspace};
 
 /// The outcome of a check.
 #[derive(Debug, Clone, Default)]
@@ -46,6 +46,21 @@ impl Report {
         findings
             .filter(|finding| finding.severity == severity)
             .count()
+    }
+
+    /// For output alone, since a masked path names no file.
+    pub(crate) fn mask_paths(&mut self) {
+        let folders = self.sites.iter_mut().map(|site| &mut site.folder);
+        for path in self
+            .findings
+            .iter_mut()
+            .map(|finding| &mut finding.path)
+            .chain(folders)
+        {
+            if let Cow::Owned(masked) = secret::mask(path) {
+                *path = masked;
+            }
+        }
     }
 
     /// Makes paths that start at `from` start at `to`. The order stays.

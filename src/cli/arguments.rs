@@ -1,4 +1,4 @@
-//! The command lines. Commands, flags and their values are only ever added.
+//! The command lines. A first word that names a command is always that command, never a path.
 
 use std::path::PathBuf;
 

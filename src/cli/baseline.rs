@@ -6,16 +6,19 @@ use super::selection::working_directory;
 use super::{Exit, arguments, output};
 use crate::analysis::{Analysis, Wanted};
 use crate::config::BASELINE_NAME;
+use crate::edit::FileChange;
 use crate::error::{Error, Result};
 use crate::finding::{Finding, FindingKey, Severity};
 use crate::policy::Baseline;
 use crate::rules::{encoding, page_skipped};
 use crate::text::{counted, path};
-use crate::workspace::{self, Root};
+use crate::workspace::Root;
 
 pub fn run(arguments: &arguments::Baseline) -> Result<Exit> {
     let root = Root::find(&working_directory()?, None, None)?;
-    let old = root.baseline()?;
+    let writer = super::writing::lock(&root)?;
+    let old_text = root.read(BASELINE_NAME)?;
+    let old = old_text.as_deref().map(Baseline::parse).transpose()?;
     let findings = Analysis::open(&root, Wanted::at_least(Severity::Low))?.findings()?;
     let mut today = Baseline::of(&findings);
     let old = match old {
@@ -33,7 +36,9 @@ pub fn run(arguments: &arguments::Baseline) -> Result<Exit> {
     let kept = still_found.count();
     let new = if arguments.prune { still_found } else { today };
     if new != old {
-        workspace::write(&root.path().join(BASELINE_NAME), &new.to_text()?)
+        let change = FileChange::whole(root.path().join(BASELINE_NAME), old_text, new.to_text()?);
+        writer
+            .write_file(&change)
             .map_err(|error| Error::at(BASELINE_NAME, error))?;
     }
     output::print(&format!(

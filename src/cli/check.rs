@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use super::arguments::{Audit, Check, Output};
 use super::selection::{self, working_directory};
-use super::{Exit, all_rules, fix, output, repair};
+use super::{Exit, all_rules, fix, output};
 use crate::analysis::{Analysis, Before, Report, Wanted};
 use crate::edit;
 use crate::error::{Error, Result};
 use crate::finding::{Finding, Severity};
 use crate::repair::{Past, add_fixes_from_git};
-use crate::report::{self, Style};
+use crate::report::{self, Format, Style};
 use crate::workspace::git::Revision;
 use crate::workspace::{self, Root};
 
@@ -51,7 +51,8 @@ pub fn check(arguments: &Check) -> Result<Exit> {
     if arguments.diff {
         fix::show(arguments)
     } else if arguments.fix {
-        Ok(fix::apply(arguments)?.max(report(arguments)?))
+        fix::apply(arguments)?;
+        report(arguments)
     } else {
         report(arguments)
     }
@@ -63,7 +64,7 @@ fn report(arguments: &Check) -> Result<Exit> {
     for selected in selection::kbs(&arguments.paths, arguments.config.as_deref())? {
         selected.warn_of_non_pages(&cwd);
         if edit::is_unfinished(&selected.root) {
-            output::warn(&format!("warning: {}", repair::UNFINISHED));
+            output::warn(&format!("warning: {}", super::writing::UNFINISHED));
         }
         let wanted = Wanted {
             scope: selected.scope,
@@ -134,7 +135,13 @@ fn finish(mut report: Report, paths: &[PathBuf], arguments: &Output, noun: &str)
         rules: &all_rules(),
         colour: output::wants_colour(),
     };
-    output::to_stdout(|out| report::write(&report, &style, out))?;
+    report.mask_paths();
+    let write = |out: &mut dyn std::io::Write| report::write(&report, &style, out);
+    match arguments.format {
+        Format::Full | Format::Concise => output::write_text(write)?,
+        // These escape what a job's log would obey.
+        Format::Json | Format::Sarif | Format::Github | Format::Gitlab => output::to_stdout(write)?,
+    }
     let fails = report
         .findings
         .iter()

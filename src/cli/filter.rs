@@ -49,7 +49,7 @@ pub fn run(arguments: &Fmt) -> Result<Exit> {
     };
 
     match change {
-        Some(change) if arguments.writes() => output::print(&change.new_text()),
+        Some(change) if arguments.writes() => output::print_verbatim(&change.new_text()),
         Some(change) => {
             output::print(&arguments.describe(&name, &change))?;
             Ok(Exit::Failure)

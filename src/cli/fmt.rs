@@ -3,7 +3,8 @@
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 
@@ -12,12 +13,12 @@ use super::selection::{self, SelectedKb, working_directory};
 use super::{Exit, output};
 use crate::analysis::{EarlierTexts, formatting};
 use crate::compare::new_lines;
-use crate::edit::FileChange;
+use crate::edit::{FileChange, Writer};
 use crate::error::{Error, Result};
 use crate::report::diff;
 use crate::text::{counted, path, printable};
 use crate::workspace::git::Revision;
-use crate::workspace::{self, Replaced, Root, Tree, Workspace};
+use crate::workspace::{self, Root, Tree, Workspace, WriteError};
 
 enum Outcome {
     Unchanged,
@@ -31,6 +32,8 @@ enum Outcome {
 struct Run<'a> {
     arguments: &'a Fmt,
     cwd: &'a Path,
+    /// `None` if the changes are only shown.
+    writer: Option<Writer>,
     progress: Arc<AtomicUsize>,
 }
 
@@ -58,10 +61,15 @@ pub fn run(arguments: &Fmt) -> Result<Exit> {
     let mut outcomes = Vec::new();
     for selected in selected_kbs(arguments, &cwd)? {
         selected.warn_of_non_pages(&cwd);
+        let writer = arguments
+            .writes()
+            .then(|| super::writing::lock(&selected.root))
+            .transpose()?;
         outcomes.extend(output::with_progress(|progress| {
             Run {
                 arguments,
                 cwd: &cwd,
+                writer,
                 progress,
             }
             .kb(&selected.root, &selected.scope)
@@ -175,14 +183,14 @@ impl Run<'_> {
             Ok(None) => return Outcome::Unchanged,
             Err(reason) => return Outcome::Left(left(&reason)),
         };
-        if self.arguments.writes() {
-            match change.write() {
-                Ok(Replaced::Done) => {}
-                Ok(Replaced::ChangedMeanwhile) => {
-                    return Outcome::Left(left(&"it changed while it was being formatted"));
-                }
-                Err(error) => return Outcome::Failed(left(&error)),
-            }
+        match self
+            .writer
+            .as_ref()
+            .map(|writer| writer.write_file(&change))
+        {
+            None | Some(Ok(())) => {}
+            Some(Err(WriteError::Io(error))) => return Outcome::Failed(left(&error)),
+            Some(Err(reason)) => return Outcome::Left(left(&reason)),
         }
         Outcome::Changed(self.arguments.describe(&name, &change))
     }

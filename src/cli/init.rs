@@ -6,15 +6,15 @@ use super::selection::working_directory;
 use super::{Exit, arguments, output};
 use crate::error::Result;
 use crate::report::diff;
-use crate::setup::{self, Plan, PlannedFile, Request};
+use crate::setup::{Plan, PlannedFile, Request};
 use crate::text::{printable, quoted};
 use crate::workspace::{self, Root};
 
 pub fn run(arguments: &arguments::Init) -> Result<Exit> {
     let cwd = working_directory()?;
-    let mut _turn = None;
+    let mut writer = None;
     if !arguments.dry_run {
-        _turn = setup::take_turn(&Root::find(&cwd, None, None)?, output::warn)?;
+        writer = Some(super::writing::lock_and_resume(&Root::locate(&cwd, None))?);
     }
     // Another `init` may have written the config by now.
     let root = Root::find(&cwd, None, None)?;
@@ -28,8 +28,8 @@ pub fn run(arguments: &arguments::Init) -> Result<Exit> {
         replaces_scripts: &replaces_scripts,
     };
     let plan = Plan::make(&root, &request)?;
-    if !arguments.dry_run {
-        plan.write(&root)?;
+    if let Some(writer) = writer {
+        writer.write(&plan.changes(&root))?;
     }
 
     let name = |file: &PlannedFile| workspace::shown(&root.path().join(&file.path), &cwd);

@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::repair::{Connection, incoming, outgoing};
 use crate::report::json;
 use crate::text::{printable, quoted, secret};
-use crate::workspace::shown;
+use crate::workspace::{Root, shown};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -50,15 +50,16 @@ struct Row {
 pub fn run(arguments: &Arguments) -> Result<Exit> {
     let cwd = working_directory()?;
     let address = Address::parse(&arguments.page)?;
-    let analysis = repair::open(&address.file)?;
+    let analysis = repair::open(&Root::find(&address.file, Some(&cwd), None)?)?;
     let tree = &analysis.workspace().tree;
+    let name = |file: &str| secret::mask(&shown(&tree.path(file), &cwd)).into_owned();
     let row = |connection: Connection| Row {
-        path: shown(&tree.path(&connection.file), &cwd),
+        path: name(&connection.file),
         line: connection.line,
         column: connection.column,
         kind: connection.kind,
         destination: secret::mask(&connection.text).into_owned(),
-        target: connection.target.map(|file| shown(&tree.path(&file), &cwd)),
+        target: connection.target.as_deref().map(name),
         status: connection.status,
     };
     let (file, anchor) = (address.name(&analysis), address.anchor.as_deref());

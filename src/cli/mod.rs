@@ -17,16 +17,19 @@ mod output;
 mod rename_heading;
 mod repair;
 mod selection;
-mod verbs;
+mod writing;
 
 #[cfg(test)]
 mod reference_tests;
 
 use std::env::args_os;
 use std::ffi::OsString;
+use std::path::Path;
 use std::process::ExitCode;
 
+use arguments::{Command, Fmt, Kbcheck, NormalizePunctuation, ValidateKb};
 use clap::{CommandFactory, Parser};
+use output::print;
 
 use crate::error::{Error, Result, isolated};
 use crate::finding::Rule;
@@ -35,8 +38,6 @@ use crate::report::reference;
 use crate::text::nearest::nearest;
 use crate::text::quoted;
 use crate::{audit, rules, server};
-use arguments::{Command, Fmt, Kbcheck, NormalizePunctuation, ValidateKb};
-use output::print;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Exit {
@@ -49,7 +50,12 @@ enum Exit {
 pub fn kbcheck() -> ExitCode {
     let is_hook = args_os().nth(1).is_some_and(|word| word == "hook");
     run(if is_hook { Exit::Failure } else { Exit::Error }, || {
-        parsed(verbs::arguments(), |arguments: Kbcheck| {
+        parsed(args_os(), |arguments: Kbcheck| {
+            if arguments.command.is_none()
+                && let Some(first) = arguments.check.paths.first()
+            {
+                refuse_misspelt_verb(first)?;
+            }
             match arguments.command.unwrap_or(Command::Check(arguments.check)) {
                 Command::Check(arguments) => check::check(&arguments),
                 Command::Fmt(arguments) => format(&arguments),
@@ -111,6 +117,22 @@ pub fn validate_kb() -> ExitCode {
             }
         })
     })
+}
+
+/// A first word that is no verb is a path to check. If there is no such path, a verb may be meant.
+fn refuse_misspelt_verb(word: &Path) -> Result<()> {
+    if word.symlink_metadata().is_ok() {
+        return Ok(());
+    }
+    let (command, word) = (Kbcheck::command(), word.to_string_lossy());
+    let verbs = command.get_subcommands().map(clap::Command::get_name);
+    match nearest(&word, verbs) {
+        Some(verb) => Err(Error::new(format!(
+            "there is no command or path {}; did you mean `kbcheck {verb}`?",
+            quoted(&word)
+        ))),
+        None => Ok(()),
+    }
 }
 
 fn format(arguments: &Fmt) -> Result<Exit> {

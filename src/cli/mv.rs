@@ -11,6 +11,7 @@ use crate::error::{Error, Result};
 use crate::repair::{OldUrls, plan_moves};
 use crate::text::nfc;
 use crate::workspace;
+use crate::workspace::Tree;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -81,27 +82,33 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
             return Err(Error::at(arguments.destination.display(), cause));
         }
     };
-    let analysis = repair::open(sources[0].parent().unwrap_or(&sources[0]))?;
-    let tree = &analysis.workspace().tree;
-    let mut moves = Moves::default();
-    for from in sources {
-        let to = match from.file_name() {
-            Some(name) if is_into_folder => real.join(name),
-            _ => destination.clone(),
-        };
-        // A folder that exists keeps its own spelling.
-        let folder = to.parent().and_then(|folder| tree.name(folder));
-        let to = match (folder, to.file_name()) {
-            (Some(folder), Some(name)) => tree.path(&folder).join(name),
-            _ => to,
-        };
-        moves.add(from, to);
-    }
+    let destination_of = |from: &Path| match from.file_name() {
+        Some(name) if is_into_folder => real.join(name),
+        _ => destination.clone(),
+    };
     let old_urls = if arguments.redirect {
         OldUrls::Redirect
     } else {
         OldUrls::Drop
     };
-    let plan = plan_moves(&analysis, moves, old_urls)?;
-    repair::carry_out(analysis.root(), &plan, arguments.dry_run)
+    let folder = sources[0].parent().unwrap_or(&sources[0]);
+    repair::carry_out(folder, arguments.dry_run, |analysis| {
+        let mut moves = Moves::default();
+        for from in &sources {
+            moves.add(
+                from.clone(),
+                respelled(&analysis.workspace().tree, destination_of(from)),
+            );
+        }
+        plan_moves(analysis, moves, old_urls)
+    })
+}
+
+/// A folder that exists keeps its own spelling.
+fn respelled(tree: &Tree, path: PathBuf) -> PathBuf {
+    let folder = path.parent().and_then(|folder| tree.name(folder));
+    match (folder, path.file_name()) {
+        (Some(folder), Some(name)) => tree.path(&folder).join(name),
+        _ => path,
+    }
 }

@@ -2,12 +2,14 @@
 
 use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use super::Exit;
 use crate::error::{Error, Result};
+use crate::report::actions_log;
 use crate::text::printable;
 
 pub fn to_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
@@ -20,12 +22,37 @@ pub fn to_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result
     }
 }
 
+/// Text for people. In a GitHub job, the runner is told not to obey it.
+pub fn write_text(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    if !is_github_job() {
+        return to_stdout(write);
+    }
+    to_stdout(|out| {
+        let mut text = Vec::new();
+        write(&mut text)?;
+        out.write_all(actions_log::fenced(&String::from_utf8_lossy(&text)).as_bytes())
+    })
+}
+
 pub fn print(text: &str) -> Result<Exit> {
+    write_text(|out| out.write_all(text.as_bytes())).map(|()| Exit::Success)
+}
+
+/// Text that a program reads back, and so must stay exactly as it is.
+pub fn print_verbatim(text: &str) -> Result<Exit> {
     to_stdout(|out| out.write_all(text.as_bytes())).map(|()| Exit::Success)
 }
 
 pub fn warn(line: &str) {
-    let _ = writeln!(io::stderr(), "{}", printable(line));
+    let mut line = printable(line);
+    if is_github_job() {
+        line = actions_log::defused(&line).into();
+    }
+    let _ = writeln!(io::stderr(), "{line}");
+}
+
+fn is_github_job() -> bool {
+    std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true")
 }
 
 /// Honours `NO_COLOR` and `CLICOLOR_FORCE`.

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use super::page_rules;
 use crate::config::ConfigFile;
 use crate::finding::Rule;
-use crate::report::{json::JsonReport, reference};
+use crate::report::json::JsonReport;
+use crate::report::reference;
 use crate::{Kb, Report, audit, limits, workspace};
 
 fn in_checkout(file: &str) -> PathBuf {
@@ -72,7 +73,7 @@ fn each_rule_reports_on_its_example() {
         fs::create_dir(folder.path().join(".git")).unwrap();
         rule.example
             .iter()
-            .for_each(|(file, text)| workspace::write(&folder.path().join(file), text).unwrap());
+            .for_each(|(file, text)| workspace::create(&folder.path().join(file), text).unwrap());
         let report = run(workspace::canonical(folder.path()).unwrap());
         let is_reported = report
             .findings()

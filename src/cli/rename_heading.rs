@@ -27,13 +27,13 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
             "name a heading too, as in `guide.md#setup`",
         ));
     };
-    let analysis = repair::open(&address.file)?;
-    let Some(page) = analysis.workspace().tree.page_at(&address.file) else {
-        return Err(Error::at(
-            &arguments.heading,
-            "that file is excluded, git-ignored, hidden or not Markdown",
-        ));
-    };
-    let plan = plan_rewording(&analysis, &page, anchor, &arguments.text)?;
-    repair::carry_out(analysis.root(), &plan, arguments.dry_run)
+    repair::carry_out(&address.file, arguments.dry_run, |analysis| {
+        let Some(page) = analysis.workspace().tree.page_at(&address.file) else {
+            return Err(Error::at(
+                &arguments.heading,
+                "that file is excluded, git-ignored, hidden or not Markdown",
+            ));
+        };
+        plan_rewording(analysis, &page, anchor, &arguments.text)
+    })
 }

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use super::selection::working_directory;
 use super::{Exit, output};
 use crate::analysis::{Analysis, Wanted};
-use crate::edit::{self, Journal};
 use crate::error::{Error, Result};
 use crate::finding::Severity;
 use crate::repair::Plan;
@@ -15,23 +14,15 @@ use crate::site::decoded;
 use crate::text::{counted, printable, quoted};
 use crate::workspace::{self, Root, shown};
 
-/// The whole KB that holds a canonical path.
-pub fn open(path: &Path) -> Result<Analysis> {
-    let root = Root::find(path, Some(&working_directory()?), None)?;
-    if edit::is_unfinished(&root) {
-        return Err(Error::new(UNFINISHED));
-    }
+pub fn open(root: &Root) -> Result<Analysis> {
     output::with_progress(|progress| {
         let wanted = Wanted {
             progress: Some(progress),
             ..Wanted::at_least(Severity::High)
         };
-        Analysis::open(&root, wanted)
+        Analysis::open(root, wanted)
     })
 }
-
-pub const UNFINISHED: &str =
-    "an earlier change was interrupted; run `kbcheck check --fix` to finish it";
 
 /// `PAGE` or `PAGE#ANCHOR`, as the user gave it.
 pub struct Address {
@@ -81,34 +72,27 @@ pub fn print_diff(plan: &Plan) -> Result<Exit> {
     output::print(&text)
 }
 
-pub fn write(root: &Root, plan: &Plan) -> Result<Exit> {
-    if plan.changes.files.is_empty() && plan.changes.moves.is_empty() {
-        return Ok(Exit::Success);
+/// Plans a change to the KB that holds a canonical path, and writes it or, in a dry run, shows it.
+pub fn carry_out(
+    path: &Path,
+    is_dry_run: bool,
+    make_plan: impl FnOnce(&Analysis) -> Result<Plan>,
+) -> Result<Exit> {
+    let root = Root::find(path, Some(&working_directory()?), None)?;
+    let writer = (!is_dry_run)
+        .then(|| super::writing::lock_if_settled(&root))
+        .transpose()?;
+    let plan = make_plan(&open(&root.pinned())?)?;
+    match writer {
+        Some(writer) => writer.write(&plan.changes)?,
+        None => drop(print_diff(&plan)?),
     }
-    finish(root, &Journal::begin(root, &plan.changes)?)
+    print_outcome(&plan, is_dry_run)
 }
 
-pub fn finish(root: &Root, journal: &Journal) -> Result<Exit> {
+/// Says what a plan does, and what it leaves to the user.
+fn print_outcome(plan: &Plan, is_dry_run: bool) -> Result<Exit> {
     let cwd = working_directory()?;
-    let mut exit = Exit::Success;
-    for file in journal.finish(root)? {
-        let name = shown(&file, &cwd);
-        output::warn(&format!(
-            "warning: {name} changed meanwhile, so its references were left as they are"
-        ));
-        exit = Exit::Failure;
-    }
-    Ok(exit)
-}
-
-/// Writes a plan or, in a dry run, shows it. Then says what it leaves to the user.
-pub fn carry_out(root: &Root, plan: &Plan, is_dry_run: bool) -> Result<Exit> {
-    let cwd = working_directory()?;
-    let exit = if is_dry_run {
-        print_diff(plan)?
-    } else {
-        write(root, plan)?
-    };
     let (moved, changed, rewrote) = if is_dry_run {
         ("Would move", "Would change", "would be rewritten")
     } else {
@@ -160,5 +144,5 @@ pub fn carry_out(root: &Root, plan: &Plan, is_dry_run: bool) -> Result<Exit> {
         summary += &format!(", {} left for you to check", plan.left.len());
     }
     output::warn(&(summary + "."));
-    Ok(exit)
+    Ok(Exit::Success)
 }

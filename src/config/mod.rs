@@ -6,12 +6,11 @@ mod punctuation;
 
 use std::collections::BTreeMap;
 
-use crate::data;
 use crate::error::{Error, Result};
 use crate::finding::{Rule, Severity};
-use crate::site;
 use crate::text::nearest::nearest;
 use crate::text::{Span, lines, path, quoted, without_bom};
+use crate::{data, site};
 pub use file::{ConfigFile, GateScope};
 use file::{Level, OneOrMany};
 pub use globs::Globs;

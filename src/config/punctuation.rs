@@ -8,8 +8,8 @@ use serde::Deserialize;
 pub struct Punctuation {
     /// `keep` leaves the punctuation of Latin sentences alone, whatever the `latin-` switches say.
     pub latin: Latin,
-    /// Curly quotes become straight.
-    pub latin_quotes: bool,
+    /// Curly quotes become straight. Unless this is set, new lines keep them on a page that does.
+    pub latin_quotes: Option<bool>,
     /// So do the apostrophes of French, as in `l’état`, where `latin-quotes` is on.
     pub french_apostrophes: bool,
     /// A lone `…` becomes `...`.
@@ -47,7 +47,7 @@ impl Punctuation {
         let mut text = "Chinese and Japanese prose uses full-width punctuation.".to_owned();
         text += &self.chinese.describe("Chinese", CjkLanguage::Chinese);
         text += &self.japanese.describe("Japanese", CjkLanguage::Japanese);
-        if self.latin == Latin::Ascii && self.latin_quotes {
+        if self.latin == Latin::Ascii && self.latin_quotes != Some(false) {
             text += " English uses straight quotes.";
             if !self.french_apostrophes {
                 text += " French keeps `’`.";
@@ -61,7 +61,7 @@ impl Default for Punctuation {
     fn default() -> Self {
         Self {
             latin: Latin::Ascii,
-            latin_quotes: true,
+            latin_quotes: None,
             french_apostrophes: true,
             latin_ellipsis: true,
             latin_marks: true,
@@ -97,7 +97,8 @@ pub struct Marks {
     pub colon: Option<bool>,
     pub question: bool,
     pub exclamation: bool,
-    pub parentheses: bool,
+    /// On by default. Unless this is set, new lines keep ASCII parentheses on a page that does.
+    pub parentheses: Option<bool>,
     /// Quotes become `「」` and `『』`, except on pages in Simplified Chinese. Off by default.
     pub corner_quotes: bool,
 }
@@ -167,7 +168,7 @@ impl Marks {
                 Some(wide) => named.push(wide.to_string()),
             }
         }
-        if !self.parentheses {
+        if self.parentheses == Some(false) {
             kept.push("()".to_owned());
         }
         let mut text = String::new();
@@ -190,7 +191,7 @@ impl Default for Marks {
             colon: None,
             question: true,
             exclamation: true,
-            parentheses: true,
+            parentheses: None,
             corner_quotes: false,
         }
     }

@@ -1,12 +1,11 @@
 //! The edits to one file, and a set of those.
 
-use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::moves::Moves;
 use crate::text::{Edit, apply};
-use crate::workspace::{self, Overlay, Replaced, Storage};
+use crate::workspace::{Overlay, Storage};
 
 pub struct FileChange {
     /// Canonical.
@@ -34,14 +33,6 @@ impl FileChange {
 
     pub fn new_text(&self) -> String {
         apply(self.old_text(), &self.edits)
-    }
-
-    /// If someone else has written the file since it was read, their text stands.
-    pub fn write(&self) -> io::Result<Replaced> {
-        match &self.old {
-            Some(old) => workspace::replace(&self.file, old, &self.new_text()),
-            None => workspace::write(&self.file, &self.new_text()).map(|()| Replaced::Done),
-        }
     }
 }
 

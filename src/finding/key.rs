@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::finding::secret;
 use crate::text::{fingerprint, nfc, path};
 
 /// Never a line, so that a finding keeps its key when text moves.
@@ -17,16 +18,21 @@ pub(crate) struct FindingKey {
 impl FindingKey {
     pub fn new(page: &str, rule: &str, subject: &str) -> Self {
         Self {
-            page: nfc(page).into_owned(),
+            page: Self::page_name(page),
             rule: rule.to_owned(),
             subject: nfc(subject).into_owned(),
         }
     }
 
+    /// A page as keys name it. The baseline stores keys, so a secret in a file's name is masked.
+    pub fn page_name(page: &str) -> String {
+        secret::mask(&nfc(page)).into_owned()
+    }
+
     /// The key that the finding has on a page of another name.
     pub fn on_page(self, page: &str) -> Self {
         Self {
-            page: nfc(page).into_owned(),
+            page: Self::page_name(page),
             ..self
         }
     }

@@ -1,5 +1,8 @@
 //! Edits that apply to prose in any language: width folding, NFC, and spaces between scripts.
 
+use std::ops::Range;
+
+use rustc_hash::FxHashSet;
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
 use super::cells::{Cell, Cells, NO_CHAR};
@@ -22,7 +25,7 @@ pub fn normalize(cells: &mut Cells, text: &str, options: &Punctuation) {
         fold_width(cells);
     }
     if options.nfc && may_compose(cells) && !mentions::speaks_of_code_points(text) {
-        compose(cells);
+        compose(cells, text);
     }
 }
 
@@ -63,7 +66,27 @@ fn joins_previous(cell: &Cell) -> bool {
     script::is_mark(c) || is_nfc_quick([c].into_iter()) == IsNormalized::Maybe
 }
 
-fn compose(cells: &mut Cells) {
+/// Whether a letter is no part of a word, and so is shown for its own sake.
+fn stands_alone(cells: &Cells, letter: Range<usize>) -> bool {
+    let is_cjk = cells[letter.start].is_cjk();
+    let continues_word = |c: char| c.is_alphabetic() && script::is_cjk(c) == is_cjk;
+    let before = cells
+        .before(letter.start)
+        .next()
+        .map_or(NO_CHAR, |cell| cell.c);
+    // A Hangul syllable is a word by itself.
+    letter.len() > 1
+        && !script::is_hangul(cells[letter.start].c)
+        && !continues_word(before)
+        && !continues_word(cells.char_at(letter.end))
+}
+
+/// A block that has a letter in both forms may be comparing them.
+fn compose(cells: &mut Cells, text: &str) {
+    let own: FxHashSet<char> = text
+        .chars()
+        .filter(|&c| script::is_latin(c) && !c.is_ascii())
+        .collect();
     let mut start = 0;
     while start < cells.len() {
         let end = cells.skip(start + 1, joins_previous);
@@ -72,7 +95,9 @@ fn compose(cells: &mut Cells) {
         {
             let written: String = cells.all()[start..end].iter().map(|cell| cell.c).collect();
             let composed: String = written.nfc().collect();
-            if composed != written {
+            let is_example =
+                stands_alone(cells, start..end) || composed.chars().all(|c| own.contains(&c));
+            if composed != written && !is_example {
                 cells.replace_with_text(start, &composed);
                 cells.delete(start + 1..end);
             }

@@ -11,13 +11,14 @@ use crate::page::Page;
 use crate::text::{Span, script};
 
 /// Common characters in their two forms.
-const SIMPLIFIED: &str = "这们说为个对时过发现设应问题请";
+pub const SIMPLIFIED: &str = "这们说为个对时过发现设应问题请";
 const TRADITIONAL: &str = "這們說為個對時過發現設應問題請";
 
 pub struct Context<'a> {
     pub source: &'a str,
     pub options: &'a Punctuation,
     pub reached: Reached,
+    pub habits: super::habits::Habits,
     /// Sorted, disjoint spans that are read but never edited.
     pub frozen: Vec<Span>,
     /// Anywhere, code included.
@@ -43,10 +44,12 @@ struct Census {
 impl<'a> Context<'a> {
     pub fn of(page: &Page<'a>, options: &'a Punctuation, reach: Reach) -> Self {
         let census = Census::of(page, options);
+        let reached = Reached::of(reach, page.source);
         Self {
             source: page.source,
             options,
-            reached: Reached::of(reach, page.source),
+            habits: super::habits::Habits::of(page, &reached),
+            reached,
             frozen: frozen::spans(page),
             has_cjk: census.cjk > 0 || page.source.contains(script::is_cjk),
             is_japanese: census.kana > 0 && census.kana * 5 >= census.cjk,

@@ -2,12 +2,15 @@
 
 use super::context::Context;
 use crate::config::CjkLanguage;
+use crate::format::context::SIMPLIFIED;
 use crate::text::script;
 
 const WIDE_MARKS: [char; 8] = ['，', '。', '；', '：', '？', '！', '、', '．'];
 const ENGLISH_WORDS: [&str; 13] = [
     "the", "a", "an", "is", "are", "to", "of", "in", "for", "and", "or", "not", "with",
 ];
+/// Particles and pronouns that Japanese does not write.
+const ONLY_CHINESE: &str = "這們說嗎吗呢吧你妳它沒裡";
 /// More CJK characters than this in a row are no personal name.
 const LONGEST_NAME: usize = 7;
 
@@ -31,11 +34,12 @@ pub fn of(text: &str, context: &Context) -> Option<Language> {
     let is_foreign = cjk == 0 || context.is_foreign && only_names_cjk(text);
     if script::is_latin(first) && (is_foreign || reads_as_english(text, cjk)) {
         return Some(Language::Latin);
-    } else if is_foreign {
+    } else if is_foreign || lists_cjk_terms(text) {
         return None;
     }
     let kana = text.matches(script::is_kana).count();
-    if kana * 5 >= cjk || context.is_japanese && (kana > 0 || cjk < 10) {
+    let is_chinese = || text.contains(|c| SIMPLIFIED.contains(c) || ONLY_CHINESE.contains(c));
+    if kana * 5 >= cjk || context.is_japanese && (kana > 0 || cjk < 10 || !is_chinese()) {
         Some(Language::Cjk(CjkLanguage::Japanese))
     } else {
         Some(Language::Cjk(CjkLanguage::Chinese))
@@ -50,6 +54,23 @@ fn only_names_cjk(text: &str) -> bool {
     !is_sentence
         && !text.contains(WIDE_MARKS)
         && words.all(|word| word.chars().count() <= LONGEST_NAME)
+}
+
+/// `Common greetings: 你好, 早安`. Foreign words lead up to the CJK, which is only short items.
+fn lists_cjk_terms(text: &str) -> bool {
+    let (lead, list) = text.split_at(text.find(script::is_cjk).unwrap_or_default());
+    let words: Vec<&str> = latin_words(lead).collect();
+    let is_ordinary = |word: &&str| word.len() > 2 && word.chars().skip(1).all(char::is_lowercase);
+    let is_phrase = words.len() > 1
+        && words[1..]
+            .iter()
+            .any(|word| word.chars().all(char::is_lowercase));
+    let leads_in = is_phrase || lead.contains(':') && words.iter().any(is_ordinary);
+    let is_term = |item: &str| item.matches(script::is_cjk).count() <= LONGEST_NAME;
+    leads_in
+        && !text.contains(WIDE_MARKS)
+        && list.contains([',', ';'])
+        && list.split([',', ';']).all(is_term)
 }
 
 /// Whether a sentence is English, though it holds this many CJK characters.

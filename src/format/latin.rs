@@ -9,12 +9,13 @@ use super::language::{Language, has_english_grammar};
 use super::protect::mentions;
 use super::sentences::Sentence;
 use crate::config::Latin;
+use crate::format::pairs::Pairs;
 use crate::text::script;
 
 /// Words that French shortens before a vowel. Those that end in `qu` are found by that ending.
 const ELIDED: [&str; 9] = ["c", "d", "j", "l", "m", "n", "s", "t", "aujourd"];
 
-pub fn convert(cells: &mut Cells, sentence: &Sentence, context: &Context) {
+pub fn convert(cells: &mut Cells, pairs: &Pairs, sentence: &Sentence, context: &Context) {
     let options = context.options;
     if sentence.language != Language::Latin || options.latin == Latin::Keep {
         return;
@@ -27,7 +28,10 @@ pub fn convert(cells: &mut Cells, sentence: &Sentence, context: &Context) {
     {
         return;
     }
-    let straightens = options.latin_quotes && !cells.has_low_quotes;
+    let straightens = options
+        .latin_quotes
+        .unwrap_or(!context.habits.keeps_curly_quotes)
+        && !cells.has_low_quotes;
     let narrows = options.latin_marks && !context.has_cjk;
     let mut is_about_width = None;
     for index in sentence.cells.clone() {
@@ -35,6 +39,8 @@ pub fn convert(cells: &mut Cells, sentence: &Sentence, context: &Context) {
             continue;
         };
         match c {
+            // It closes a Chinese quotation that opened in an earlier paragraph.
+            '”' if pairs.partner_of(index).is_none() && follows_cjk(cells, index) => {}
             '“' | '”' if straightens => cells.replace(index, '"'),
             '’' if !options.french_apostrophes
                 && is_elision(context.source, cells[index].span.start) => {}
@@ -70,6 +76,10 @@ pub fn is_elision(text: &str, apostrophe: usize) -> bool {
         next => next.is_none_or(|c| c.is_whitespace() || ",.;:?!)".contains(c)),
     };
     !is_english && (word.ends_with("qu") || ELIDED.contains(&word.as_str()))
+}
+
+fn follows_cjk(cells: &Cells, index: usize) -> bool {
+    cells.before(index).take(3).any(Cell::is_cjk)
 }
 
 /// Doubled, an ellipsis or a dash is the Chinese mark.

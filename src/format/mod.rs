@@ -12,6 +12,7 @@ mod cjk;
 mod context;
 mod frozen;
 mod guard;
+mod habits;
 mod language;
 mod latin;
 mod pairs;
@@ -24,15 +25,16 @@ mod rules;
 mod sentences;
 mod windows;
 
-use crate::config::Punctuation;
-use crate::page::Page;
-use crate::site::Site;
-use crate::text::{Edit, script};
 pub use latin::is_elision;
 pub use reach::Reach;
 use reach::Reached;
 pub use refusal::Refusal;
 use rounds::Formatter;
+
+use crate::config::Punctuation;
+use crate::page::Page;
+use crate::site::Site;
+use crate::text::{Edit, script};
 
 /// The edits that format a page: in order, against `source`, and none if nothing changes.
 /// No edit adds or removes a line.

@@ -26,7 +26,7 @@ pub fn edits_of(page: &Page, block: &Block, window: &Window, context: &Context) 
         let sentences = sentences::split(&cells, &pairs, context);
         cjk::convert(&mut cells, &pairs, &sentences, context);
         for sentence in &sentences {
-            latin::convert(&mut cells, sentence, context);
+            latin::convert(&mut cells, &pairs, sentence, context);
         }
         characters::space_scripts(&mut cells, context.options);
     }

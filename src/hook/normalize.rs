@@ -11,10 +11,10 @@ use super::uncommitted::Uncommitted;
 use super::written::Written;
 use crate::analysis::formatting;
 use crate::compare::{Lines, common_lines};
-use crate::edit::FileChange;
+use crate::edit::{FileChange, Writer};
 use crate::error::{Error, Result};
 use crate::text::{path, printable, secret, without_bom};
-use crate::workspace::{self, Replaced, Root, Tree, Workspace};
+use crate::workspace::{self, Root, Tree, Workspace, WriteError};
 
 pub const CONSEQUENCE: &str = "punctuation was not normalized";
 
@@ -130,9 +130,11 @@ impl Run<'_> {
             return Ok(None);
         }
         let change = outcome?;
-        match change.write() {
-            Ok(Replaced::Done) => Ok(Some(change)),
-            Ok(Replaced::ChangedMeanwhile) => Ok(None),
+        // The agent waits for this hook, so it does not wait long for another writer.
+        let writer = Writer::lock(&root, std::time::Duration::from_secs(2))?;
+        match writer.write_file(&change) {
+            Ok(()) => Ok(Some(change)),
+            Err(WriteError::ChangedMeanwhile) => Ok(None),
             Err(error) => Err(Error::new(error.to_string())),
         }
     }

@@ -82,6 +82,7 @@ fn read_payload() -> Result<Option<Value>> {
         let most = limits::PAYLOAD_BYTES;
         return Err(error(&format!("it is larger than {most} bytes")));
     }
+    let bytes = crate::text::encoding::without_lone_surrogates(bytes);
     let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
     if json.trim_ascii().is_empty() {
         return Ok(None);

@@ -22,7 +22,13 @@ fn operand(root: &Root, cwd: &Path) -> String {
     if cwd.starts_with(root.path()) {
         return String::new();
     }
-    format!(" \"{}\"", printable(&workspace::shown(&root.path(), cwd)))
+    let mut folder = printable(&workspace::shown(&root.path(), cwd)).into_owned();
+    // A bare word could be taken for an option, or for a verb.
+    if !folder.starts_with(['.', '/']) && !Path::new(&folder).is_absolute() {
+        folder.insert_str(0, "./");
+    }
+    // Quoting fails only on a NUL, which `printable` has spelled out.
+    format!(" {}", shlex::try_quote(&folder).unwrap_or_default())
 }
 
 pub fn command(root: &Root, cwd: &Path) -> String {

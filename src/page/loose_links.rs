@@ -2,7 +2,8 @@
 
 use memchr::memmem;
 
-use super::{Link, LinkKind, Page, PieceKind, Syntax, markdown::destination};
+use super::markdown::destination;
+use super::{Link, LinkKind, Page, PieceKind, Syntax};
 use crate::text::{Span, covers, path, span_of};
 
 /// The most bytes in a link's text, and in its destination.

@@ -4,7 +4,8 @@
 
 use std::path::PathBuf;
 
-use gray_matter::{Matter, engine::YAML};
+use gray_matter::Matter;
+use gray_matter::engine::YAML;
 use markdown::mdast::Node;
 use markdown::{MdxSignal, ParseOptions};
 

@@ -42,14 +42,7 @@ impl Baseline {
                     count,
                 }) => {
                     // A merge may keep both sides' lines.
-                    accepted.raise(
-                        FindingKey {
-                            page,
-                            rule,
-                            subject,
-                        },
-                        count,
-                    );
+                    accepted.raise(FindingKey::new(&page, &rule, &subject), count);
                     continue;
                 }
                 Ok(Line::Header { .. }) => {

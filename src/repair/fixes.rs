@@ -45,7 +45,7 @@ fn missed_anchor<'a>(
     Some((failed, kb.index.page_at(trace.files.first()?)?))
 }
 
-/// Gives a certain fix to each finding whose page git shows to be moved, or whose heading to be reworded.
+/// Gives a fix to each finding whose page git shows to be moved, or whose heading to be reworded.
 pub fn add_fixes_from_git(analysis: &Analysis, findings: &mut [Finding], past: Past) {
     /// Each costs several runs of git.
     const MOST_PAGES: usize = 200;
@@ -72,7 +72,7 @@ pub fn add_fixes_from_git(analysis: &Analysis, findings: &mut [Finding], past: P
     }
     open.retain(|finding| finding.rule != anchor_broken::RULE.name);
     // A move that cannot be replayed leaves the findings with their guesses.
-    let _ = moved::add_fixes(analysis, &mut open, history.renames());
+    let _ = moved::add_fixes(analysis, &mut open, &history);
 }
 
 /// The fixes of these findings that are at least this safe, less those to a file where they would add a

@@ -5,11 +5,12 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use super::draft::Draft;
-use super::mentions::{Search, Survey};
+use super::mentions::Search;
 use super::outline::Outline;
 use super::plan::Plan;
 use super::reference::Reference;
 use super::relocation::Renames;
+use super::survey::Survey;
 use crate::analysis::Analysis;
 use crate::edit::Moves;
 use crate::error::{Error, Result};

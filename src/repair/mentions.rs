@@ -9,13 +9,12 @@ use rustc_hash::FxHashSet;
 use super::reference::{Reading, Reference, is_internal};
 use super::tokens::{self, Token, is_link_key};
 use crate::analysis::Analysis;
-use crate::config::BASELINE_NAME;
 use crate::index::{PageId, Role};
 use crate::page::{LinkKind, Page, merged};
 use crate::rules::KbInput;
 use crate::site::{self, decoded};
 use crate::text::{Span, covers, nfc, path, without_bom};
-use crate::workspace::{Kind, Tree};
+use crate::workspace::Tree;
 
 pub struct Mention {
     /// `spelled` is set only if it may be rewritten.
@@ -54,37 +53,6 @@ fn last_step(written: &str) -> String {
     let path = written.split(['#', '?']).next().unwrap_or_default();
     let name = path::stem(path.trim_end_matches('/'));
     nfc(&decoded(name)).to_lowercase()
-}
-
-/// Everything in the repository that git does not ignore, hidden or not.
-pub struct Survey {
-    pub files: Vec<String>,
-    pub symlinks: Vec<String>,
-}
-
-impl Survey {
-    pub fn of(tree: &Tree) -> Self {
-        let (mut files, mut symlinks) = (Vec::new(), Vec::new());
-        let mut folders = vec![String::new()];
-        while let Some(folder) = folders.pop() {
-            let entries = tree.root.storage.list(&tree.path(&folder));
-            for entry in entries.into_iter().flatten().flatten() {
-                let own = entry.name.to_string_lossy();
-                let name = path::child(&folder, &nfc(&own));
-                match entry.kind {
-                    _ if [".git", "node_modules", ".obsidian", BASELINE_NAME].contains(&&*own) => {}
-                    Kind::Folder if !tree.is_ignored(&path::child(&name, "index.md")) => {
-                        folders.push(name);
-                    }
-                    Kind::File if !tree.is_ignored(&name) => files.push(name),
-                    Kind::Symlink if !tree.is_ignored(&name) => symlinks.push(name),
-                    _ => {}
-                }
-            }
-        }
-        files.sort_unstable();
-        Self { files, symlinks }
-    }
 }
 
 impl<'a> Search<'a> {
@@ -287,6 +255,9 @@ impl<'a> Search<'a> {
 
     /// Why a mention may not be rewritten.
     fn obstacle(&self, holder: &Holder, token: &Token, target: &str) -> Option<&'static str> {
+        if self.tree.is_foreign(holder.name) {
+            return Some("it is in another repository");
+        }
         let has_link_key = token.key.is_some_and(is_link_key);
         let Some(page) = &holder.page else {
             if path::is_page(holder.name) {

@@ -9,6 +9,7 @@ mod fixes;
 mod forms;
 mod heading;
 mod history;
+mod identity;
 mod links;
 mod mentions;
 mod moved;
@@ -20,6 +21,7 @@ mod reference;
 mod relocation;
 mod request;
 mod reworded;
+mod survey;
 mod tokens;
 mod translations;
 

@@ -5,31 +5,24 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::history::History;
+use super::identity::name_of;
 use super::moving;
 use super::relocation::Renames;
 use crate::analysis::{Analysis, Wanted};
 use crate::edit::Moves;
 use crate::error::Result;
-use crate::finding::{Advice, Finding, Fix, Severity};
+use crate::finding::{Advice, Finding, Fix, Safety, Severity};
 use crate::site::decoded;
-use crate::text::{path, quoted};
+use crate::text::quoted;
 
-/// What a link to the file would call it.
-fn name_of(file: &str) -> &str {
-    match path::stem(file) {
-        stem if path::names_front_page(stem) => path::file_name(path::parent(file)),
-        stem => stem,
-    }
-}
-
-/// `renames` has each file's name by an earlier one.
+/// Certain moves are replayed first, and then those that git only finds likely.
 pub fn add_fixes(
     analysis: &Analysis,
     findings: &mut [&mut Finding],
-    mut renames: BTreeMap<String, String>,
+    history: &History,
 ) -> Result<()> {
-    /// A file that was moved several times can be put back to only one place at once.
-    const MOST_ROUNDS: usize = 3;
+    let mut renames = history.renames();
     let holders: BTreeSet<String> = findings.iter().map(|it| analysis.file_of(it)).collect();
     let subjects = findings
         .iter()
@@ -40,7 +33,31 @@ pub fn add_fixes(
         let name = name_of(file).to_lowercase();
         subjects.contains(name.trim_start_matches(|c: char| !c.is_alphabetic()))
     };
-    renames.retain(|old, now| holders.contains(now) || is_named(old));
+    renames.retain(|old, rename| holders.contains(&rename.now) || is_named(old));
+    let (mut certain, mut all) = (BTreeMap::new(), BTreeMap::new());
+    for (old, rename) in renames {
+        if history.is_certain(&rename) {
+            certain.insert(old.clone(), rename.now.clone());
+        }
+        all.insert(old, rename.now);
+    }
+    let has_guesses = all.len() > certain.len();
+    replay_in_rounds(analysis, findings, certain, Safety::Certain)?;
+    if has_guesses {
+        replay_in_rounds(analysis, findings, all, Safety::Guess)?;
+    }
+    Ok(())
+}
+
+/// `renames` has each file's name by an earlier one.
+fn replay_in_rounds(
+    analysis: &Analysis,
+    findings: &mut [&mut Finding],
+    mut renames: BTreeMap<String, String>,
+    safety: Safety,
+) -> Result<()> {
+    /// A file that was moved several times can be put back to only one place at once.
+    const MOST_ROUNDS: usize = 3;
     for _ in 0..MOST_ROUNDS {
         let mut taken = BTreeSet::new();
         let round: Vec<(String, String)> = renames
@@ -49,7 +66,7 @@ pub fn add_fixes(
         if round.is_empty() {
             break;
         }
-        replay(analysis, findings, round)?;
+        replay(analysis, findings, round, safety)?;
     }
     Ok(())
 }
@@ -58,6 +75,7 @@ fn replay(
     analysis: &Analysis,
     findings: &mut [&mut Finding],
     renames: Vec<(String, String)>,
+    safety: Safety,
 ) -> Result<()> {
     let tree = &analysis.workspace().tree;
     let (mut back, mut again) = (Moves::default(), Moves::default());
@@ -76,9 +94,18 @@ fn replay(
         };
         let mut inside = own.range(span.clone());
         if let (Some((_, edit)), None) = (inside.next(), inside.next()) {
+            let text = quoted(&edit.text);
             finding.take_advice(Advice {
-                help: format!("git shows a move, so write {}", quoted(&edit.text)),
-                fix: Some(Fix::certain(vec![edit.clone()])),
+                help: match safety {
+                    Safety::Certain => format!("git shows a move, so write {text}"),
+                    Safety::Guess => format!(
+                        "a similar file has taken its place; if that is the same one, write {text}"
+                    ),
+                },
+                fix: Some(Fix {
+                    edits: vec![edit.clone()],
+                    safety,
+                }),
             });
         }
     }

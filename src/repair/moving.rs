@@ -9,10 +9,11 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::draft::Draft;
-use super::mentions::{Mention, Search, Survey};
+use super::mentions::{Mention, Search};
 use super::plan::Plan;
 use super::reference::{Reading, Reference, is_internal};
 use super::relocation::{Need, Relocation, Renames};
+use super::survey::Survey;
 use super::{redirects, request, translations};
 use crate::analysis::Analysis;
 use crate::edit::Moves;
@@ -35,9 +36,11 @@ pub fn plan_moves(analysis: &Analysis, moves: Moves, old_urls: OldUrls) -> Resul
     let tree = &analysis.workspace().tree;
     let renames = request::renames(tree, &moves)?;
     let survey = Survey::of(tree);
+    request::check_repositories(tree, &survey, &renames)?;
     request::check_symlinks(tree, &survey, &moves)?;
     let mut draft = Draft::new(analysis, moves, &renames);
     let mut trial = draft.trial()?;
+    request::check_ignored(&trial.workspace().tree, &survey, &renames)?;
     let mut notes = request::check_sites(analysis, &trial, &renames)?;
 
     let moved = survey

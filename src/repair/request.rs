@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::mentions::Survey;
 use super::relocation::Renames;
+use super::survey::{self, Survey};
 use crate::analysis::Analysis;
 use crate::config;
 use crate::edit::Moves;
@@ -78,6 +78,45 @@ fn is_taken(tree: &Tree, from: &Path, to: &Path, old: &str, new: &str) -> bool {
     let entries = storage.list(to.parent().unwrap_or(from));
     let mut entries = entries.into_iter().flatten().flatten();
     entries.any(|entry| Some(entry.name.as_os_str()) == to.file_name())
+}
+
+/// Git keeps a submodule's place in its own records, and another repository's files are not ours to move.
+pub fn check_repositories(tree: &Tree, survey: &Survey, renames: &Renames) -> Result<()> {
+    for repository in survey.repositories.iter().chain(tree.submodules()) {
+        let is_inside = |name: &str| path::within(repository, name).is_some();
+        let is_crossed = |old: &str| is_inside(old) || is_inside(&renames.after(old));
+        if renames.moves(repository) || renames.sources().any(is_crossed) {
+            let cause = "nothing was changed, since that is a repository of its own; \
+                         move it with `git mv`, then run `kbcheck check --fix`";
+            return Err(Error::at(tree.root.local(repository), cause));
+        }
+    }
+    Ok(())
+}
+
+/// Refuses a move after which git would offer to commit a file that it ignores now. That happens when
+/// the file leaves its pattern behind, or when the `.gitignore` moves away from it.
+pub fn check_ignored(after: &Tree, survey: &Survey, renames: &Renames) -> Result<()> {
+    let ignored_sources = renames.sources().filter(|old| survey.lies_in_ignored(old));
+    let inside = ignored_sources.map(|name| {
+        let is_folder = after
+            .root
+            .storage
+            .is(Kind::Folder, &after.path(&renames.after(name)));
+        (name, if is_folder { Kind::Folder } else { Kind::File })
+    });
+    let topmost = survey.ignored.iter().map(|it| (it.name.as_str(), it.kind));
+    for (name, kind) in topmost.chain(inside) {
+        let moved = renames.after(name);
+        if !survey::is_ignored(after, &moved, kind) {
+            return Err(Error::new(format!(
+                "nothing was changed, since git ignores {} and would not ignore it as {}; add that to `.gitignore` first",
+                quoted(&after.root.local(name)),
+                quoted(&after.root.local(&moved)),
+            )));
+        }
+    }
+    Ok(())
 }
 
 /// An overlay cannot show a symlink that a move leaves dangling.

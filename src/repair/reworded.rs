@@ -9,7 +9,7 @@ use super::history::History;
 use super::links::source_of;
 use super::outline::Outline;
 use crate::analysis::Analysis;
-use crate::finding::{Advice, Finding, Fix};
+use crate::finding::{Advice, Finding, Fix, Safety};
 use crate::index::{PageId, StoredLink};
 use crate::page::LinkKind;
 use crate::site::decoded;
@@ -41,8 +41,19 @@ impl<'a> Version<'a> {
             .collect()
     }
 
-    /// The heading of `later` that stands in this one's place, over the same text.
-    fn successor(&self, heading: usize, later: &Version) -> Option<usize> {
+    /// The lines under a heading that no other section of the page has.
+    fn own_lines(&self, heading: usize) -> BTreeSet<&str> {
+        let mut lines = self.lines_under(heading);
+        for other in (0..self.outline.headings.len()).filter(|other| *other != heading) {
+            for line in self.lines_under(other) {
+                lines.remove(line);
+            }
+        }
+        lines
+    }
+
+    /// The heading of `later` that stands in this one's place. Only text of its own makes that certain.
+    fn successor(&self, heading: usize, later: &Version) -> Option<(usize, Safety)> {
         let titles = |version: &Version| -> Vec<String> {
             version
                 .outline
@@ -57,20 +68,19 @@ impl<'a> Version<'a> {
             .find(|step| step.old_range().contains(&heading))?;
         let in_place = step.new_range().start + heading - step.old_range().start;
         if step.tag() == DiffTag::Equal {
-            return Some(in_place);
+            return Some((in_place, Safety::Certain));
         }
-        let own = self.lines_under(heading);
-        let keeps_text = |new: &usize| {
-            let lines = later.lines_under(*new);
-            if own.is_empty() {
-                return lines.is_empty()
-                    && *new == in_place
-                    && step.new_range().len() == step.old_range().len();
-            }
-            own.intersection(&lines).count() * 2 >= own.len()
-        };
+        let own = self.own_lines(heading);
+        if own.is_empty() {
+            let is_replaced = step.new_range().len() == step.old_range().len()
+                && self.lines_under(heading) == later.lines_under(in_place);
+            return is_replaced.then_some((in_place, Safety::Guess));
+        }
+        let keeps_text =
+            |new: &usize| own.intersection(&later.lines_under(*new)).count() * 2 >= own.len();
         let mut candidates = step.new_range().filter(keeps_text);
-        candidates.next().filter(|_| candidates.next().is_none())
+        let only = candidates.next().filter(|_| candidates.next().is_none())?;
+        Some((only, Safety::Certain))
     }
 }
 
@@ -94,28 +104,37 @@ impl<'a> Versions<'a> {
         })
     }
 
-    fn anchor_now(&self, anchor: &str) -> Option<String> {
+    fn anchor_now(&self, anchor: &str) -> Option<(String, Safety)> {
         let mut earlier = self.earlier.iter();
         let (old, heading) = earlier.find_map(|old| Some((old, old.outline.find(anchor)?)))?;
-        let new = old.successor(heading, &self.now)?;
-        old.outline.follow(anchor, heading, &self.now.outline, new)
+        let (new, safety) = old.successor(heading, &self.now)?;
+        Some((
+            old.outline
+                .follow(anchor, heading, &self.now.outline, new)?,
+            safety,
+        ))
     }
 
     pub fn add_fix(&self, finding: &mut Finding, link: &StoredLink) {
-        let Some(mut anchor) = self.anchor_now(&decoded(link.destination().fragment)) else {
+        let Some((mut anchor, safety)) = self.anchor_now(&decoded(link.destination().fragment))
+        else {
             return;
         };
         if link.kind == LinkKind::Wiki {
             anchor = as_in_wikilink(&anchor);
         }
+        let written = quoted(&format!("#{anchor}"));
         finding.take_advice(Advice {
-            help: format!(
-                "git shows that the heading is now {}",
-                quoted(&format!("#{anchor}"))
-            ),
-            fix: link
-                .fragment_edit(&anchor)
-                .map(|edit| Fix::certain(vec![edit])),
+            help: match safety {
+                Safety::Certain => format!("git shows that the heading is now {written}"),
+                Safety::Guess => format!(
+                    "another heading stands in its place; if that is the same one, write {written}"
+                ),
+            },
+            fix: link.fragment_edit(&anchor).map(|edit| Fix {
+                edits: vec![edit],
+                safety,
+            }),
         });
     }
 }

@@ -152,8 +152,12 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     )
 }
 
-/// JSON may hold invisible characters as they are. Escaped, they mean the same and cannot act on a terminal.
-pub fn escaped(json: String) -> String {
+/// JSON may hold invisible characters as they are, and the `##[` that a GitHub job obeys. Escaped,
+/// they mean the same and act on nothing.
+pub fn escaped(mut json: String) -> String {
+    if json.contains("##[") {
+        json = json.replace("##[", "##\\u005b");
+    }
     let needs_escape = |c: char| c > '~' && is_unprintable(c);
     if !json.contains(needs_escape) {
         return json;

@@ -1,5 +1,6 @@
 //! Reports as text. Each format has its own wire types, and keeps users' text from acting as markup.
 
+pub mod actions_log;
 pub mod diff;
 mod fingerprints;
 mod github;
@@ -63,7 +64,11 @@ pub fn write(report: &Report, style: &Style, out: &mut dyn Write) -> io::Result<
         }
         Format::Github => github::write(report, out)?,
     }
-    writeln!(out, "{}", summary(report, style.noun))
+    writeln!(
+        out,
+        "{}",
+        actions_log::defused(&summary(report, style.noun))
+    )
 }
 
 fn summary(report: &Report, noun: &str) -> String {

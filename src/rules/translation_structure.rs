@@ -2,8 +2,7 @@ use similar::{Algorithm, DiffTag};
 
 use super::input::Member;
 use super::shape::{Part, PartKind, Shape};
-use super::translations;
-use super::{KbFaults, KbInput};
+use super::{KbFaults, KbInput, translations};
 use crate::finding::{Fault, Rule, Severity};
 use crate::text::{counted, quoted};
 

@@ -1,7 +1,6 @@
 use rustc_hash::FxHashSet;
 
-use super::translations;
-use super::{KbFaults, KbInput};
+use super::{KbFaults, KbInput, translations};
 use crate::finding::{Fault, Rule, Severity};
 
 pub const RULE: Rule = Rule {

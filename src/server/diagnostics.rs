@@ -10,8 +10,8 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxBuildHasher;
 use serde_json::{Value, json};
 
+use super::documents::Documents;
 use super::protocol::{Positions, notify, show_warning};
-use super::session::Documents;
 use crate::analysis::Analysis;
 use crate::error::{Result, isolated};
 use crate::finding::{Finding, Severity};

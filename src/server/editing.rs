@@ -1,25 +1,21 @@
 //! The requests that are answered with edits, which the editor applies.
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::diagnostics;
+use super::documents::Documents;
 use super::navigation::heading_at;
 use super::protocol::{Positions, path_of, show_warning};
-use super::session::{Documents, Session};
+use super::session::Session;
 use crate::analysis::formatting;
-use crate::edit::Moves;
+use crate::edit::{FileChange, Moves};
 use crate::error::{Error, Result};
 use crate::format::Reach;
 use crate::repair::{self, OldUrls, Past, Plan};
-use crate::text::{Edit, counted, quoted};
-
-fn text_edits(text: &str, edits: &[Edit]) -> Value {
-    let positions = Positions::of(text);
-    edits.iter().map(|edit| positions.edit(edit)).collect()
-}
+use crate::text::{counted, quoted};
 
 /// Also tells the user what the plan leaves to them.
-fn workspace_edit(plan: &Plan, documents: &Documents) -> Value {
+fn workspace_edit(plan: &Plan, documents: &Documents) -> Result<Value> {
     if let Some(first) = plan.left.first() {
         show_warning(&format!(
             "{} not rewritten, such as {} in {}:{}",
@@ -29,16 +25,7 @@ fn workspace_edit(plan: &Plan, documents: &Documents) -> Value {
             first.line
         ));
     }
-    let files = plan.changes.files.iter();
-    let changes: Map<String, Value> = files
-        .map(|change| {
-            (
-                documents.uri(&change.file),
-                text_edits(change.old_text(), &change.edits),
-            )
-        })
-        .collect();
-    json!({"changes": changes})
+    documents.workspace_edit(&plan.changes.files)
 }
 
 pub fn format(session: &mut Session, params: &Value) -> Result<Value> {
@@ -51,7 +38,7 @@ pub fn format(session: &mut Session, params: &Value) -> Result<Value> {
         &page.text,
         Reach::Page,
     )?;
-    Ok(text_edits(&page.text, &edits))
+    page.documents.text_edits(&page.file(), &page.text, &edits)
 }
 
 pub fn quick_fixes(session: &mut Session, params: &Value) -> Result<Value> {
@@ -74,12 +61,16 @@ pub fn quick_fixes(session: &mut Session, params: &Value) -> Result<Value> {
             [only] if !only.text.is_empty() => format!("Write {}", quoted(&only.text)),
             _ => format!("Fix: {}", finding.help()),
         };
-        Some(json!({
-            "title": title,
+        let change = FileChange {
+            file: page.file(),
+            old: Some(page.text.clone()),
+            edits: edits.clone(),
+        };
+        Some(json!({ "title": title,
             "kind": "quickfix",
             "isPreferred": finding.has_certain_fix(),
             "diagnostics": [diagnostics::diagnostic(finding, &positions)],
-            "edit": {"changes": {page.uri_of(&page.name): text_edits(&page.text, edits)}},
+            "edit": page.documents.workspace_edit(&[change]).ok()?,
         }))
     });
     Ok(actions.collect())
@@ -101,8 +92,10 @@ pub fn rename(session: &mut Session, params: &Value) -> Result<Value> {
         return Err(Error::new("only a heading with an anchor can be renamed"));
     };
     let title = params["newName"].as_str().unwrap_or_default();
-    let plan = repair::plan_rewording(page.analysis, &page.name, &heading.anchor, title)?;
-    Ok(workspace_edit(&plan, page.documents))
+    let (file, name, anchor) = (page.file(), page.name.clone(), heading.anchor.clone());
+    let analysis = session.analysis_to_plan_from(&file)?;
+    let plan = repair::plan_rewording(&analysis, &name, &anchor, title)?;
+    workspace_edit(&plan, &session.documents)
 }
 
 /// The editor moves the files whatever we say, so a refusal is only a warning.
@@ -116,9 +109,9 @@ pub fn rename_files(session: &mut Session, params: &Value) -> Result<Value> {
     let Some((first, _)) = moves.iter().next() else {
         return Ok(Value::Null);
     };
-    let (analysis, documents) = session.analysis_of(first)?;
-    match repair::plan_moves(analysis, moves, OldUrls::Drop) {
-        Ok(plan) => Ok(workspace_edit(&plan, documents)),
+    let analysis = session.analysis_to_plan_from(first)?;
+    match repair::plan_moves(&analysis, moves, OldUrls::Drop) {
+        Ok(plan) => workspace_edit(&plan, &session.documents),
         Err(refusal) => {
             show_warning(&format!("no reference was rewritten: {refusal}"));
             Ok(Value::Null)

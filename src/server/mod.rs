@@ -5,21 +5,24 @@
 
 mod completion;
 mod diagnostics;
+mod documents;
 mod editing;
 mod navigation;
 mod protocol;
 mod session;
+mod transport;
 
-use std::io::{self, ErrorKind};
+use std::io::{self};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
+use protocol::{notify, send};
 use serde_json::{Value, json};
+use session::Session;
 
 use crate::error::{Result, isolated};
-use protocol::{notify, send};
-use session::Session;
+use crate::server::transport::Incoming;
 
 pub enum Ending {
     Orderly,
@@ -27,22 +30,12 @@ pub enum Ending {
     Abrupt,
 }
 
-/// A message that cannot be read is passed over.
-fn listen() -> Receiver<Message> {
+fn listen() -> Receiver<Incoming> {
     let (sender, inbox) = mpsc::channel();
     thread::spawn(move || {
         let mut input = io::stdin().lock();
-        loop {
-            match Message::read(&mut input) {
-                Ok(Some(message)) => drop(sender.send(message)),
-                Err(error) if error.kind() == ErrorKind::InvalidData => {
-                    notify(
-                        "window/logMessage",
-                        json!({"type": 2, "message": "a message could not be read"}),
-                    );
-                }
-                Ok(None) | Err(_) => return,
-            }
+        while let Some(incoming) = transport::read(&mut input) {
+            let _ = sender.send(incoming);
         }
     });
     inbox
@@ -59,15 +52,31 @@ pub fn run() -> Ending {
             inbox.recv_timeout(session.patience())
         });
         match next {
-            Ok(Message::Request(request)) => {
+            Ok(Incoming::Unreadable) => {
+                session.documents.mark_all_stale();
+                notify(
+                    "window/logMessage",
+                    json!({"type": 2, "message": "a message could not be read"}),
+                );
+            }
+            Ok(Incoming::TooLarge) => {
+                let most = crate::limits::PAYLOAD_BYTES;
+                protocol::show_warning(&format!(
+                    "a message is larger than {most} bytes, so the server stops"
+                ));
+                return Ending::Abrupt;
+            }
+            Ok(Incoming::Message(Message::Request(request))) => {
                 if request.method == "shutdown" {
                     ending = Ending::Orderly;
                 }
                 send(respond(&mut session, request));
             }
-            Ok(Message::Notification(note)) if note.method == "exit" => return ending,
-            Ok(Message::Notification(note)) => take_note(&mut session, &note),
-            Ok(Message::Response(_)) => {}
+            Ok(Incoming::Message(Message::Notification(note))) if note.method == "exit" => {
+                return ending;
+            }
+            Ok(Incoming::Message(Message::Notification(note))) => take_note(&mut session, &note),
+            Ok(Incoming::Message(Message::Response(_))) => {}
             Err(RecvTimeoutError::Timeout) => session.look_at_disk(),
             Err(RecvTimeoutError::Disconnected) => return ending,
         }
@@ -119,7 +128,7 @@ fn respond(session: &mut Session, request: Request) -> Response {
         Err(error) => Response::new_err(
             request.id,
             ErrorCode::RequestFailed as i32,
-            error.to_string(),
+            protocol::without_links(&error.to_string()),
         ),
     }
 }
@@ -128,13 +137,11 @@ fn take_note(session: &mut Session, Notification { method, params }: &Notificati
     let document = &params["textDocument"];
     match method.as_str() {
         "initialized" => session.ask_for_watching(),
-        "textDocument/didOpen" => session.set_text(document, &document["text"]),
-        "textDocument/didChange" => {
-            let changes = params["contentChanges"].as_array();
-            if let Some(last) = changes.and_then(|changes| changes.last()) {
-                session.set_text(document, &last["text"]);
-            }
-        }
+        "textDocument/didOpen" => session.change(document, std::slice::from_ref(document)),
+        "textDocument/didChange" => match params["contentChanges"].as_array() {
+            Some(changes) => session.change(document, changes),
+            None => session.documents.mark_all_stale(),
+        },
         "textDocument/didClose" => session.close(document),
         "textDocument/didSave" | "workspace/didChangeWatchedFiles" => session.look_at_disk(),
         _ => {}

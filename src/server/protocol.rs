@@ -1,5 +1,6 @@
 //! The protocol's ways of naming files and places, and of sending a message.
 
+use std::cell::Cell;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -7,7 +8,7 @@ use lsp_server::{Message, Notification};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use crate::text::{Edit, Span, bom_length};
+use crate::text::{Edit, Span, bom_length, printable};
 use crate::workspace;
 
 /// A closed pipe is noticed where messages are read.
@@ -19,7 +20,13 @@ pub fn notify(method: &str, params: Value) {
     send(Notification::new(method.to_owned(), params));
 }
 
+/// VS Code turns `[text](command:…)` in a notification into a link, so users' text must not form one.
+pub fn without_links(message: &str) -> String {
+    printable(message).replace("](", "] (")
+}
+
 pub fn show_warning(message: &str) {
+    let message = without_links(message);
     notify(
         "window/showMessage",
         json!({"type": 2, "message": format!("kbcheck: {message}")}),
@@ -57,6 +64,15 @@ pub fn uri_of(file: &Path) -> String {
 pub struct Positions<'a> {
     text: &'a str,
     line_starts: Vec<usize>,
+    /// The place that was last asked for. Counting on from it keeps many edits to one line linear.
+    last: Cell<Column>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Column {
+    line: usize,
+    offset: usize,
+    units: usize,
 }
 
 impl<'a> Positions<'a> {
@@ -66,7 +82,15 @@ impl<'a> Positions<'a> {
             .filter(|&at| !text[at..].starts_with("\r\n"))
             .map(|at| at + 1);
         let line_starts = std::iter::once(bom_length(text)).chain(starts).collect();
-        Self { text, line_starts }
+        let last = Cell::new(Column {
+            offset: bom_length(text),
+            ..Column::default()
+        });
+        Self {
+            text,
+            line_starts,
+            last,
+        }
     }
 
     fn position(&self, offset: usize) -> Value {
@@ -75,10 +99,21 @@ impl<'a> Positions<'a> {
             .floor_char_boundary(offset)
             .max(self.line_starts[0]);
         let line = self.line_starts.partition_point(|start| *start <= offset) - 1;
-        let character = self.text[self.line_starts[line]..offset]
-            .encode_utf16()
-            .count();
-        json!({"line": line, "character": character})
+        let units_in = |span: Span| self.text[span].encode_utf16().count();
+        let last = self.last.get();
+        let units = if last.line != line {
+            units_in(self.line_starts[line]..offset)
+        } else if last.offset <= offset {
+            last.units + units_in(last.offset..offset)
+        } else {
+            last.units - units_in(offset..last.offset)
+        };
+        self.last.set(Column {
+            line,
+            offset,
+            units,
+        });
+        json!({"line": line, "character": units})
     }
 
     pub fn range(&self, span: &Span) -> Value {

@@ -1,9 +1,8 @@
-//! The open documents, and an analysis of each KB that holds one.
+//! An analysis of each KB that holds one.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::mem::take;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use lsp_server::Request;
@@ -15,40 +14,8 @@ use crate::analysis::{Analysis, Wanted};
 use crate::error::{Error, Result, isolated};
 use crate::finding::Severity;
 use crate::repair;
-use crate::workspace::{Disk, Overlay, Root, Storage};
-
-pub struct Document {
-    uri: String,
-    text: String,
-    pub version: Value,
-}
-
-#[derive(Default)]
-pub struct Documents(BTreeMap<PathBuf, Document>);
-
-impl Documents {
-    pub fn get(&self, file: &Path) -> Option<&Document> {
-        self.0.get(file)
-    }
-
-    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
-        self.0.keys()
-    }
-
-    /// As the editor spells it, if it has the file open.
-    pub fn uri(&self, file: &Path) -> String {
-        self.get(file)
-            .map_or_else(|| protocol::uri_of(file), |open| open.uri.clone())
-    }
-
-    fn storage(&self) -> Arc<dyn Storage> {
-        let mut overlay = Overlay::over(Arc::new(Disk));
-        for (file, document) in &self.0 {
-            overlay.set(file.clone(), Some(document.text.as_bytes()));
-        }
-        Arc::new(overlay)
-    }
-}
+use crate::server::documents::Documents;
+use crate::workspace::Root;
 
 struct Kb {
     root: Root,
@@ -108,7 +75,7 @@ pub struct Session {
     project: Option<PathBuf>,
     /// The editor tells us of changes on the disk.
     is_watched: bool,
-    documents: Documents,
+    pub documents: Documents,
     kbs: Vec<Kb>,
     last_work: Duration,
 }
@@ -119,6 +86,8 @@ impl Session {
             path_of(&params["rootUri"]).or_else(|| path_of(&params["workspaceFolders"][0]["uri"]));
         let watching = &params["capabilities"]["workspace"]["didChangeWatchedFiles"];
         self.is_watched = watching["dynamicRegistration"] == true;
+        let editing = &params["capabilities"]["workspace"]["workspaceEdit"];
+        self.documents.takes_versions = editing["documentChanges"] == true;
     }
 
     pub fn ask_for_watching(&self) {
@@ -146,7 +115,7 @@ impl Session {
     pub fn look_at_disk(&mut self) {
         self.kbs.iter_mut().for_each(|kb| kb.is_behind_disk = true);
         // A new config may have made another KB of a folder.
-        let open: Vec<PathBuf> = self.documents.0.keys().cloned().collect();
+        let open: Vec<PathBuf> = self.documents.files().cloned().collect();
         let needed: BTreeSet<usize> = open.iter().map(|file| self.kb_of(file)).collect();
         let mut numbers = 0..;
         self.kbs.retain_mut(|kb| {
@@ -191,24 +160,20 @@ impl Session {
         }
     }
 
-    pub fn set_text(&mut self, document: &Value, text: &Value) {
-        let (Some(file), Some(text)) = (path_of(&document["uri"]), text.as_str()) else {
+    pub fn change(&mut self, document: &Value, changes: &[Value]) {
+        let Some(file) = path_of(&document["uri"]) else {
             return;
         };
-        let document = Document {
-            uri: document["uri"].as_str().unwrap_or_default().to_owned(),
-            text: text.to_owned(),
-            version: document["version"].clone(),
-        };
-        if self.documents.0.insert(file.clone(), document).is_none() {
+        if self.documents.get(&file).is_none() {
             self.kb_of(&file);
         }
+        self.documents.change(file.clone(), document, changes);
         self.note_edit(&file);
     }
 
     pub fn close(&mut self, document: &Value) {
         if let Some(file) = path_of(&document["uri"]) {
-            self.documents.0.remove(&file);
+            self.documents.close(&file);
             self.note_edit(&file);
         }
     }
@@ -228,10 +193,19 @@ impl Session {
         }
     }
 
-    /// The KB that holds a file or folder, up to date.
-    pub fn analysis_of(&mut self, file: &Path) -> Result<(&Analysis, &Documents)> {
+    /// The KB that holds a file or folder, read afresh. Edits to closed files are planned from this,
+    /// since the kept analysis may not yet have seen that one was saved.
+    pub fn analysis_to_plan_from(&mut self, file: &Path) -> Result<Analysis> {
+        let number = self.kb_of(file);
+        let root = self.kbs[number].root.over(self.documents.storage())?;
+        Analysis::open(&root.pinned(), Wanted::at_least(Severity::High))
+    }
+
+    /// The KB that holds a file, up to date with that file.
+    fn analysis_of(&mut self, file: &Path) -> Result<(&Analysis, &Documents)> {
         let number = self.kb_of(file);
         let kb = &mut self.kbs[number];
+        kb.is_behind_disk |= self.documents.get(file).is_none();
         kb.catch_up(&self.documents);
         let analysis = kb
             .analysis
@@ -262,6 +236,10 @@ impl Session {
 impl Opened<'_> {
     pub fn offset(&self, position: &Value) -> usize {
         protocol::Positions::of(&self.text).offset(position)
+    }
+
+    pub fn file(&self) -> PathBuf {
+        self.analysis.workspace().tree.path(&self.name)
     }
 
     pub fn uri_of(&self, name: &str) -> String {

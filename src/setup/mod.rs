@@ -10,5 +10,5 @@ mod settings_file;
 mod survey;
 mod wiring;
 
-pub use plan::{Plan, take_turn};
+pub use plan::Plan;
 pub use request::{Agent, Extra, PlannedFile, Preset, Request};

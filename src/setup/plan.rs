@@ -1,8 +1,6 @@
 //! All that `init` will write, made before anything is written.
 
-use std::io::{self, ErrorKind};
 use std::sync::Arc;
-use std::time::Duration;
 
 use clap::ValueEnum;
 
@@ -12,39 +10,17 @@ use super::{config_text, habits, settings};
 use crate::analysis::{Analysis, Wanted};
 use crate::config::{BASELINE_NAME, FILE_NAME};
 use crate::edit::{ChangeSet, FileChange};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::finding::Severity;
 use crate::policy::Baseline;
 use crate::text::counted;
-use crate::workspace::{self, Root, Turn};
-
-/// Long enough for another `init` to check a large KB.
-const PATIENCE: Duration = Duration::from_secs(60);
+use crate::workspace::Root;
 
 #[derive(Default)]
 pub struct Plan {
     pub found: Vec<String>,
     pub files: Vec<PlannedFile>,
     pub notes: Vec<String>,
-}
-
-/// Two runs at once would each plan from the same files, and the later would undo the earlier.
-/// `None` where no turn can be had for another reason, which a write will then name.
-pub fn take_turn(root: &Root, warn: impl Fn(&str)) -> Result<Option<Turn>> {
-    let name = root.path().join("kbcheck init");
-    let is_held = |turn: &io::Result<Turn>| {
-        turn.as_ref()
-            .is_err_and(|error| error.kind() == ErrorKind::WouldBlock)
-    };
-    let mut turn = Turn::take(&name, Duration::ZERO);
-    if is_held(&turn) {
-        warn("Waiting for another `kbcheck init` to finish.");
-        turn = Turn::take(&name, PATIENCE);
-    }
-    if is_held(&turn) {
-        return Err(Error::new("another `kbcheck init` is still running here"));
-    }
-    Ok(turn.ok())
 }
 
 impl Plan {
@@ -162,7 +138,7 @@ impl Plan {
         }
     }
 
-    fn changes(&self, root: &Root) -> ChangeSet {
+    pub fn changes(&self, root: &Root) -> ChangeSet {
         let change = |file: &PlannedFile| {
             FileChange::whole(
                 root.path().join(&file.path),
@@ -174,31 +150,6 @@ impl Plan {
             files: self.files.iter().map(change).collect(),
             ..ChangeSet::default()
         }
-    }
-
-    /// Writes every file, or none.
-    pub fn write(&self, root: &Root) -> Result<()> {
-        for file in &self.files {
-            workspace::check_writable(&root.path().join(&file.path))
-                .map_err(|error| Error::at(&file.path, error))?;
-        }
-        for (position, file) in self.files.iter().enumerate() {
-            if let Err(error) = workspace::write(&root.path().join(&file.path), &file.new) {
-                // What cannot be undone stays in the order of writing, in which every state works.
-                let mut written = self.files[..position].iter().rev();
-                let _ = written.try_for_each(|file| undo(root, file));
-                return Err(Error::at(&file.path, error));
-            }
-        }
-        Ok(())
-    }
-}
-
-fn undo(root: &Root, file: &PlannedFile) -> io::Result<()> {
-    let path = root.path().join(&file.path);
-    match &file.old {
-        Some(old) => workspace::write(&path, old),
-        None => std::fs::remove_file(path),
     }
 }
 

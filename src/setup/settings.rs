@@ -35,8 +35,8 @@ pub fn wire(
     let is_wanted = |hook: &&Hook| hook.extra.is_none_or(|it| request.extras.contains(&it));
     let mut added = Vec::new();
     for hook in &HOOKS {
-        if upgrade(&mut settings, wiring, hook) {
-            added.push(format!("`{}`", hook.command));
+        if renew(&mut settings, wiring, hook) {
+            added.push(format!("`{}`", hook.command_line()));
         }
     }
     for hook in HOOKS.iter().filter(is_wanted) {
@@ -45,7 +45,7 @@ pub fn wire(
             let mut entries = list.as_array().cloned().unwrap_or_default();
             entries.push(wiring.entry(hook, root));
             *list = entries.into();
-            added.push(format!("`{}`", hook.command));
+            added.push(format!("`{}`", hook.command_line()));
         }
     }
     added.dedup();
@@ -88,8 +88,7 @@ fn read_leniently(root: &Root, file: &str) -> Value {
 /// Whether the hook is there already, by any path to its program.
 fn is_wired(settings: &Value, wiring: &Wiring, hook: &Hook) -> bool {
     // A user who runs the program in a way of their own keeps that.
-    let command = hook.older.as_ref().map_or(hook.command, |it| it.command);
-    let wanted: Vec<&str> = command.split(' ').collect();
+    let wanted: Vec<&str> = hook.command.split(' ').collect();
     let runs_it = |command: &&shell::Command| {
         let words: Vec<&str> = command.names().collect();
         words.windows(wanted.len()).any(|window| window == wanted)
@@ -101,13 +100,12 @@ fn is_wired(settings: &Value, wiring: &Wiring, hook: &Hook) -> bool {
     })
 }
 
-/// Brings what an earlier `init` wrote up to date, where it stands. Whether anything changed.
-fn upgrade(settings: &mut Value, wiring: &Wiring, hook: &Hook) -> bool {
-    let Some(older) = &hook.older else {
-        return false;
-    };
+/// Completes the hook's own entries where they stand: a bare command gets its option, and a matcher
+/// that lists some of the hook's tools gets the rest. Whether anything changed.
+fn renew(settings: &mut Value, wiring: &Wiring, hook: &Hook) -> bool {
+    let command = hook.command_line();
     let groups = settings.pointer_mut(&format!("/hooks/{}", wiring.event(hook)));
-    let mut is_upgraded = false;
+    let mut is_renewed = false;
     for group in groups.and_then(Value::as_array_mut).into_iter().flatten() {
         let before = group.clone();
         let Some(handlers) = group.get_mut("hooks").and_then(Value::as_array_mut) else {
@@ -115,15 +113,20 @@ fn upgrade(settings: &mut Value, wiring: &Wiring, hook: &Hook) -> bool {
         };
         let mut is_only_ours = !handlers.is_empty();
         for handler in handlers {
-            if handler["command"] == older.command && handler.get("args").is_none() {
-                handler["command"] = hook.command.into();
+            if handler["command"] == hook.command && handler.get("args").is_none() {
+                handler["command"] = command.as_str().into();
             }
-            is_only_ours &= handler["command"] == hook.command;
+            is_only_ours &= handler["command"] == command;
         }
-        if is_only_ours && group["matcher"] == older.matcher {
-            group["matcher"] = wiring.matcher(hook).into();
+        if is_only_ours
+            && let (Some(own), Some(all)) = (group["matcher"].as_str(), wiring.matcher(hook))
+            && own
+                .split('|')
+                .all(|tool| all.split('|').any(|it| it == tool))
+        {
+            group["matcher"] = all.into();
         }
-        is_upgraded |= *group != before;
+        is_renewed |= *group != before;
     }
-    is_upgraded
+    is_renewed
 }

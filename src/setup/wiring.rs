@@ -20,15 +20,19 @@ pub struct Hook {
     moment: Moment,
     /// Bare, since Codex drops `args`.
     pub command: &'static str,
+    /// What `init` adds to the command. The hook works without it too.
+    option: Option<&'static str>,
     /// Longer than the hook's own deadline.
     timeout_seconds: u32,
-    /// What an earlier `init` wrote for this job.
-    pub older: Option<Older>,
 }
 
-pub struct Older {
-    pub command: &'static str,
-    pub matcher: &'static str,
+impl Hook {
+    pub fn command_line(&self) -> String {
+        match self.option {
+            Some(option) => format!("{} {option}", self.command),
+            None => self.command.to_owned(),
+        }
+    }
 }
 
 const fn hook(moment: Moment, command: &'static str, timeout_seconds: u32) -> Hook {
@@ -37,7 +41,7 @@ const fn hook(moment: Moment, command: &'static str, timeout_seconds: u32) -> Ho
         moment,
         command,
         timeout_seconds,
-        older: None,
+        option: None,
     }
 }
 
@@ -47,20 +51,14 @@ pub const HOOKS: [Hook; 8] = [
     hook(Moment::SessionStart, "kbcheck hook start", 30),
     hook(Moment::Prompt, "kbcheck hook start", 30),
     Hook {
-        older: Some(Older {
-            command: "normalize_punctuation",
-            matcher: "Write|Edit",
-        }),
-        ..hook(Moment::AfterChange, "normalize_punctuation --edited", 10)
+        option: Some("--edited"),
+        ..hook(Moment::AfterChange, "normalize_punctuation", 10)
     },
     hook(Moment::AfterChange, "kbcheck hook review", 10),
     STOP,
     Hook {
         extra: Some(Extra::Guard),
-        older: Some(Older {
-            command: "kbcheck hook guard",
-            matcher: "Write|Edit|NotebookEdit|Bash",
-        }),
+
         ..hook(Moment::BeforeChange, "kbcheck hook guard", 10)
     },
     Hook {
@@ -257,7 +255,7 @@ impl Wiring {
 
     /// What to add to the list of the hook's event.
     pub fn entry(&self, hook: &Hook, root: &Root) -> Value {
-        let mut command = hook.command.to_owned();
+        let mut command = hook.command_line();
         if root.has_own_copy() {
             command = format!("{}/{NODE_PROGRAMS}/{command}", self.project.in_shell(root));
         }

@@ -42,8 +42,36 @@ fn utf16_start(bytes: &[u8]) -> Option<usize> {
     Some(line_start(bytes, zero - 1))
 }
 
+/// JavaScript writes half an emoji into JSON as `\ud83d`, which no Rust string can hold. Each such
+/// half becomes U+FFFD, which is as long in UTF-16, so columns stay right.
+pub fn without_lone_surrogates(mut json: Vec<u8>) -> Vec<u8> {
+    let unit_at = |json: &[u8], at: usize| {
+        let digits = json.get(at..at + 6)?.strip_prefix(b"\\u")?;
+        u16::from_str_radix(str::from_utf8(digits).ok()?, 16).ok()
+    };
+    let mut at = 0;
+    while let Some(offset) = json.get(at..).and_then(|rest| memchr::memchr(b'\\', rest)) {
+        at += offset;
+        match (unit_at(&json, at), unit_at(&json, at + 6)) {
+            (Some(0xD800..=0xDBFF), Some(0xDC00..=0xDFFF)) => at += 6,
+            (Some(0xD800..=0xDFFF), _) => json[at..at + 6].copy_from_slice(b"\\ufffd"),
+            _ => {}
+        }
+        at += 2;
+    }
+    json
+}
+
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn only_half_a_surrogate_pair_is_replaced() {
+        let json = without_lone_surrogates(br#""\ud83d \ud83d\ude00 \ude00 \\ud83d""#.to_vec());
+        assert_eq!(
+            serde_json::from_slice::<String>(&json).unwrap(),
+            "\u{fffd} 😀 \u{fffd} \\ud83d"
+        );
+    }
     use super::*;
 
     #[test]

@@ -96,10 +96,12 @@ pub fn quoted(text: &str) -> String {
     format!("`{}`", shorten(&secret::mask(text), 160))
 }
 
-/// Spells out control and invisible characters, so that they cannot act on a terminal or a model.
+/// Masks secrets, and spells out control and invisible characters so that they cannot act on a
+/// terminal or a model.
 pub fn printable(text: &str) -> Cow<'_, str> {
+    let text = secret::mask(text);
     if !text.chars().any(is_unprintable) {
-        return text.into();
+        return text;
     }
     let spell = |c: char| {
         if is_unprintable(c) {

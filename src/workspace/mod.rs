@@ -10,6 +10,7 @@ mod markers;
 mod open;
 mod overlay;
 mod paths;
+mod pinned;
 mod read;
 mod root;
 mod stamp;
@@ -33,4 +34,6 @@ pub use state::StateFolder;
 pub use storage::{Entries, Entry, Kind, Status, Storage};
 pub use tree::Tree;
 pub use watched::{Observations, Watched};
-pub use write::{Replaced, Turn, check_writable, private_options, replace, write};
+pub use write::{
+    Scratch, WriteError, check_place, check_replaceable, create, private_options, replace,
+};

@@ -99,7 +99,7 @@ impl Tree {
     }
 
     /// Whether it lies in another repository, inside this one.
-    fn is_foreign(&self, file: &str) -> bool {
+    pub fn is_foreign(&self, file: &str) -> bool {
         self.listing.repositories.iter().any(|repository| {
             let is_ours = path::within(repository, &self.root.folder).is_some();
             !is_ours && path::within(repository, file).is_some()
@@ -150,6 +150,10 @@ impl Tree {
         self.ignores.covers(&self.root, file, Kind::File)
     }
 
+    pub fn is_ignored_folder(&self, folder: &str) -> bool {
+        self.ignores.covers(&self.root, folder, Kind::Folder)
+    }
+
     pub fn was_read_by_a_site(&self, page: &str) -> bool {
         let read = self.pages_read_by_sites.lock();
         read.unwrap_or_else(PoisonError::into_inner).contains(page)
@@ -171,14 +175,18 @@ impl Tree {
         !self.is_listed_place(name) && self.root.storage.is(kind, &self.path(name))
     }
 
-    fn is_in_absent_submodule(&self, file: &str) -> bool {
-        let submodules = self.submodules.get_or_init(|| {
+    /// The folders that `.gitmodules` names, checked out or not.
+    pub fn submodules(&self) -> &[String] {
+        self.submodules.get_or_init(|| {
             let source = self.read(".gitmodules").unwrap_or_default();
             let settings = source.lines().filter_map(|line| line.split_once('='));
             let paths = settings.filter(|(key, _)| key.trim() == "path");
             paths.map(|(_, folder)| folder.trim().to_owned()).collect()
-        });
-        submodules
+        })
+    }
+
+    fn is_in_absent_submodule(&self, file: &str) -> bool {
+        self.submodules()
             .iter()
             .any(|folder| path::within(folder, file).is_some() && self.under(folder).is_empty())
     }

@@ -25,3 +25,5 @@ mod stop_hook;
 mod terminal;
 #[cfg(unix)]
 mod unix_files;
+#[cfg(unix)]
+mod writes;

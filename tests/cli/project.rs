@@ -131,6 +131,7 @@ impl Project {
             "CLICOLOR_FORCE",
             "XDG_CONFIG_HOME",
             "GIT_INDEX_FILE",
+            "GITHUB_ACTIONS",
         ] {
             command.env_remove(name);
         }

@@ -152,24 +152,3 @@ fn a_committed_move_and_rewording_are_fixed() {
     assert_eq!(project.kbcheck(&["check", "--fix"]).code, 0);
     assert_eq!(project.read("a.md"), "[b](last.md) [c](c.md#install)\n");
 }
-
-#[test]
-fn a_move_that_is_stopped_half_way_can_be_finished() {
-    let project = Project::with(&[("a.md", "[b](b.md)\n"), ("b.md", "# B\n")]);
-    // No file can have so long a name, which shows only once the move has begun.
-    let name = format!("{}.md", "n".repeat(300));
-    let outcome = project.kbcheck(&["mv", "b.md", &name]);
-    assert!(
-        outcome.stderr.contains("`kbcheck check --fix` to finish"),
-        "{outcome:?}"
-    );
-    assert!(project.kbcheck(&[]).stderr.contains("interrupted"));
-    assert_eq!(project.read("b.md"), "# B\n");
-
-    let plan = ".kbcheck-unfinished/plan.json";
-    let steps = project.read(plan).replacen(&name, "c.md", 1);
-    project.write(plan, steps);
-    project.kbcheck(&["check", "--fix"]);
-    assert_eq!(project.read("c.md"), "# B\n");
-    assert!(!project.root.join(plan).exists());
-}

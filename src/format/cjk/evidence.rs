@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::stops;
 use crate::format::cells::{Cell, Cells, Role};
+use crate::format::language::has_english_grammar;
 use crate::format::pairs::{Pairs, is_closer, is_opener};
 use crate::text::script;
 
@@ -23,18 +24,16 @@ pub struct Scales<'a> {
     cells: &'a Cells,
     pairs: &'a Pairs,
     source: &'a str,
-    block_ends_in_ascii: bool,
+    stops: stops::Typing,
 }
 
 impl<'a> Scales<'a> {
     pub fn of(cells: &'a Cells, pairs: &'a Pairs, source: &'a str) -> Self {
-        let mut all = cells.all().iter();
-        let last = all.rfind(|cell| cell.is_visible() && !cell.is_gap());
         Self {
             cells,
             pairs,
             source,
-            block_ends_in_ascii: last.is_some_and(|cell| matches!(cell.c, '.' | '?' | '!')),
+            stops: stops::Typing::of(cells),
         }
     }
 
@@ -49,7 +48,7 @@ impl<'a> Scales<'a> {
         if follows_opener
             || self.pairs.is_in_foreign(first)
             || self.is_part_of_token(mark)
-            || cells[first].c == '.' && !stops::is_stop(cells, first, self.block_ends_in_ascii)
+            || cells[first].c == '.' && !stops::is_stop(cells, first, &self.stops)
         {
             return Evidence::Foreign;
         }
@@ -125,12 +124,23 @@ fn is_beside_code(cells: &Cells, mark: usize) -> bool {
     previous.is_some_and(Cell::ends_item) || next.is_some_and(Cell::starts_item)
 }
 
-/// Whether four Latin words come directly before the mark, so that it is theirs.
+/// Whether the text since the last CJK is a foreign sentence, so that the mark is its own. That takes
+/// four words, or fewer with English grammar or with a colon that introduces them.
 fn ends_latin_phrase(cells: &Cells, mark: usize) -> bool {
-    let is_in_phrase =
-        |c: &char| script::is_latin(*c) || " '’-,+=".contains(*c) || c.is_ascii_digit();
-    let characters = cells.before(mark).map(|cell| cell.c);
-    let phrase: String = characters.take_while(is_in_phrase).collect();
-    let words = phrase.split(' ');
-    words.filter(|word| word.contains(script::is_latin)).count() >= 4
+    const LONGEST: usize = 200;
+    let is_foreign = |cell: &&Cell| !cell.is_cjk() && !"，。、；？！）".contains(cell.c);
+    let mut phrase: Vec<char> = cells
+        .before(mark)
+        .take(LONGEST)
+        .take_while(is_foreign)
+        .map(|cell| cell.c)
+        .collect();
+    phrase.reverse();
+    let phrase = String::from_iter(phrase);
+    let words = phrase
+        .split(' ')
+        .filter(|word| word.contains(script::is_latin))
+        .count();
+    let is_introduced = phrase.trim_start().starts_with([':', '：']);
+    words >= 4 || words >= 2 && has_english_grammar(&phrase) || words >= 1 && is_introduced
 }

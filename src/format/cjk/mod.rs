@@ -10,12 +10,14 @@ mod together;
 
 use std::ops::Range;
 
+use evidence::{Evidence, Scales};
+use style::Style;
+
 use super::cells::{Cell, Cells, Role};
 use super::context::Context;
 use super::pairs::Pairs;
 use super::sentences::Sentence;
-use evidence::{Evidence, Scales};
-use style::Style;
+use crate::page::Inline;
 
 /// An ASCII mark in a Chinese or Japanese sentence. A run such as `?!` is one mark.
 struct Mark<'a> {
@@ -65,6 +67,7 @@ fn convert_pairs(
     for opener in sentence {
         if let Some(closer) = pairs.closer_of(opener)
             && pairs.holds_cjk(opener)
+            && !is_markup(cells, opener, closer)
             && let Some(open) = cells[opener].text()
             && let Some(close) = cells[closer].text()
             && let Some([open, close]) = style.pair(open, close)
@@ -75,6 +78,25 @@ fn convert_pairs(
         }
     }
     converted
+}
+
+/// Whether other syntax needs the pair in ASCII. An ASCII bracket opens a bare URL or math as a space
+/// does, and some tools read `(**…**)` and `(~~…~~)` as their own marks.
+fn is_markup(cells: &Cells, opener: usize, closer: usize) -> bool {
+    let inside = &cells.all()[opener + 1..closer];
+    let is_one_span = match inside {
+        [first, middle @ .., last] => match first.role {
+            Role::Open(style) if style != Inline::Link => {
+                last.role == Role::Close(style) && middle.iter().all(|cell| cell.role != last.role)
+            }
+            _ => false,
+        },
+        _ => false,
+    };
+    is_one_span
+        || inside
+            .first()
+            .is_some_and(|cell| cell.role == Role::Neutral && cell.needs_space_before)
 }
 
 /// The ASCII marks of a sentence. Those that may not be edited count too, as part of a list.

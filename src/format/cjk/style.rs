@@ -9,6 +9,7 @@ pub struct Style<'a> {
     language: CjkLanguage,
     marks: &'a Marks,
     has_corner_quotes: bool,
+    widens_parentheses: bool,
 }
 
 impl<'a> Style<'a> {
@@ -22,6 +23,9 @@ impl<'a> Style<'a> {
             language,
             marks,
             has_corner_quotes: marks.corner_quotes && !is_simplified,
+            widens_parentheses: marks
+                .parentheses
+                .unwrap_or(!context.habits.keeps_ascii_parentheses),
         })
     }
 
@@ -33,7 +37,7 @@ impl<'a> Style<'a> {
     /// `None` if the pair stays.
     pub fn pair(&self, opener: char, closer: char) -> Option<[char; 2]> {
         match (opener, closer) {
-            ('(', _) | ('（', ')') if self.marks.parentheses => Some(['（', '）']),
+            ('(', _) | ('（', ')') if self.widens_parentheses => Some(['（', '）']),
             ('“' | '"', _) if self.has_corner_quotes => Some(['「', '」']),
             ('‘', _) if self.has_corner_quotes => Some(['『', '』']),
             _ => None,

@@ -25,6 +25,10 @@ impl Syntax {
         }
     }
 
+    fn between_spaces(self) -> Self {
+        self.after_space().before_space()
+    }
+
     fn after_space(mut self) -> Self {
         self.needs_space_before = true;
         self
@@ -57,8 +61,9 @@ pub fn mark(cells: &mut Cells) {
 
 fn keep_needed_spaces(cells: &mut Cells, index: usize) {
     let cell = &cells[index];
-    // Text that touches these may become a table, emphasis or math.
-    if matches!(cell.c, '|' | '*' | '_' | '~' | '=' | '+') {
+    // Text that touches these may become a table or emphasis, and GitHub opens math only after a space.
+    let is_math = cell.role == Role::Neutral && cell.written == '$';
+    if is_math || matches!(cell.c, '|' | '*' | '_' | '~' | '=' | '+') {
         cells.keep_space_before(index);
         cells.keep_space_after(index);
     } else if cell.role == Role::Neutral && matches!(cell.written, '{' | '^') {
@@ -74,14 +79,12 @@ fn syntax_at(cells: &Cells, index: usize) -> Option<Syntax> {
     match cells[index].c {
         ':' if cells.starts_with(index, "://") => {
             let scheme = cells.skip_back(index, |cell| cell.c.is_ascii_alphanumeric());
-            Some(Syntax::new(scheme..to_gap().end).before_space())
+            Some(Syntax::new(scheme..to_gap().end).between_spaces())
         }
         'w' if cells.starts_with(index, "www.") && !follows_word(cells, index) => {
-            Some(Syntax::new(to_gap()).after_space().before_space())
+            Some(Syntax::new(to_gap()).between_spaces())
         }
-        '#' if follows_gap() && !precedes_gap() => {
-            Some(Syntax::new(to_gap()).after_space().before_space())
-        }
+        '#' if follows_gap() && !precedes_gap() => Some(Syntax::new(to_gap()).between_spaces()),
         '^' if follows_gap() && next.is_ascii_alphanumeric() => {
             Some(Syntax::new(to_gap()).after_space())
         }
@@ -98,7 +101,9 @@ fn syntax_at(cells: &Cells, index: usize) -> Option<Syntax> {
             .or_else(|| emoji_or_role(cells, index))
             .map(Syntax::new),
         '!' if cells.starts_with(index, "![[") => Some(Syntax::new(index..index + 1)),
-        '@' => address(cells, index).map(Syntax::new),
+        '@' => address(cells, index)
+            .or_else(|| import(cells, index))
+            .map(|it| Syntax::new(it).between_spaces()),
         '(' => parenthesized(cells, index).map(Syntax::new),
         _ => None,
     }
@@ -172,6 +177,17 @@ fn address(cells: &Cells, at: usize) -> Option<Range<usize>> {
         return None;
     }
     Some(start..cells.skip_back(end, |cell| cell.c == '.'))
+}
+
+/// `@docs/rules.md`, which an agent's client reads up to the next space, or a mention of a person.
+fn import(cells: &Cells, at: usize) -> Option<Range<usize>> {
+    let end = cells.skip(at + 1, |cell| !cell.is_gap());
+    let is_path = (at..end).any(|index| {
+        cells[index].c == '/'
+            || cells[index].c == '.' && cells.char_at(index + 1).is_ascii_alphabetic()
+    });
+    let name_end = cells.skip(at + 1, |cell| cell.is_word() || cell.c == '-');
+    (end > at + 1).then_some(at..if is_path { end } else { name_end })
 }
 
 /// A call's arguments, part of a file's name, or `(key:: value)`.

@@ -48,14 +48,41 @@ fn is_named(cells: &Cells, mark: usize) -> bool {
             .any(|word| cells.starts_with(after, word))
         || nouns.split(' ').any(|noun| cells.ends_with(before, noun))
         || stands_alone(cells, mark)
+        || asks_nothing(cells, mark)
+}
+
+/// A question mark with text pressed to it, in a clause without a word that asks.
+fn asks_nothing(cells: &Cells, mark: usize) -> bool {
+    const ASKING: &str = "吗嗎呢吧么麼何哪谁誰几幾否怎啥咋多不没沒还還难難为為かのな";
+    const LONGEST_CLAUSE: usize = 60;
+    let before = cells.before(mark).take(LONGEST_CLAUSE);
+    let mut clause = before.take_while(|cell| !"。？！?!".contains(cell.c));
+    let is_wide_typed = || {
+        cells
+            .after(mark)
+            .take(LONGEST_CLAUSE)
+            .any(|cell| "，。、".contains(cell.c))
+    };
+    cells[mark].c == '?'
+        && cells.all().get(mark + 1).is_some_and(Cell::is_cjk)
+        && is_wide_typed()
+        && !clause.any(|cell| ASKING.contains(cell.c))
 }
 
 /// Punctuation follows a word. A mark that follows or precedes another mark is spoken of.
 fn stands_alone(cells: &Cells, mark: usize) -> bool {
     const WIDE_MARKS: &str = "，。；：、";
+    const QUOTES: &str = "“”‘’\"'";
     let previous = cells.char_before(cells.skip_back(mark, Cell::is_space));
     let is_spaced_off = matches!(cells[mark].c, '?' | '!') && cells.char_before(mark) == ' ';
-    is_spaced_off || WIDE_MARKS.contains(previous) || WIDE_MARKS.contains(cells.char_at(mark + 1))
+    // Writers often type the same half of a quote twice, so the two need not pair up.
+    let is_quoted = QUOTES.contains(cells.char_before(mark))
+        && cells.char_at(mark + 1) == cells.char_before(mark)
+        && cells[mark].c != ',';
+    is_spaced_off
+        || is_quoted
+        || WIDE_MARKS.contains(previous)
+        || WIDE_MARKS.contains(cells.char_at(mark + 1))
 }
 
 pub fn speaks_of_width(block: &str) -> bool {
@@ -64,5 +91,7 @@ pub fn speaks_of_width(block: &str) -> bool {
 }
 
 pub fn speaks_of_code_points(block: &str) -> bool {
-    block.contains("U+")
+    ["U+", "\\u", "NFC", "NFD"]
+        .iter()
+        .any(|sign| block.contains(sign))
 }

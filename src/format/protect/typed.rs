@@ -13,7 +13,9 @@ const FORMAT_WORDS: [&str; 5] = ["格式", "形式", "语法", "語法", "書式
 const LONGEST_VALUE: usize = 24;
 
 pub fn mark(cells: &mut Cells, kind: BlockKind, context: &Context) {
-    if kind == BlockKind::Cell && is_stored_value(cells.all()) {
+    // A backtick that is left over in a table belongs to code that a pipe has cut in two.
+    let has_cut_code = || cells.all().iter().any(|cell| cell.text() == Some('`'));
+    if kind == BlockKind::Cell && (is_stored_value(cells.all()) || has_cut_code()) {
         cells.protect(0..cells.len());
     }
     let mut index = 0;

@@ -5,17 +5,17 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::{Replaced, Turn, attributes};
+use super::{Scratch, WriteError, attributes};
 
 /// Time for a program that has just opened the old file to finish its write.
 const GRACE: Duration = Duration::from_millis(2);
 
-/// It lies in the turn's folder, and goes with it.
+/// It lies in a scratch folder, and goes with that.
 pub struct Draft(PathBuf);
 
 impl Draft {
-    pub fn write(turn: &Turn, target: &Path, text: &str) -> io::Result<Self> {
-        let path = turn.folder().join(std::process::id().to_string());
+    pub fn write(scratch: &Scratch, target: &Path, text: &str) -> io::Result<Self> {
+        let path = scratch.draft();
         let mut file;
         if target.exists() {
             // Nobody may open it before it has the target's permissions.
@@ -25,8 +25,10 @@ impl Draft {
         } else {
             file = File::create_new(&path)?;
         }
-        file.write_all(text.as_bytes())?;
-        file.sync_data()?;
+        if !text.is_empty() {
+            file.write_all(text.as_bytes())?;
+            file.sync_data()?;
+        }
         Ok(Self(path))
     }
 
@@ -34,23 +36,23 @@ impl Draft {
         fs::rename(&self.0, target)
     }
 
-    /// Replaces a target that held `old` a moment ago. Other programs take no turns, so one may have
+    /// Replaces a target that held `old` a moment ago. Other programs take no lock, so one may have
     /// written since. Where files can swap names, we get to see what we displaced, and lose none of it.
-    pub fn replace(self, target: &Path, old: &str) -> io::Result<Replaced> {
+    pub fn replace(self, target: &Path, old: &str) -> Result<(), WriteError> {
         let mut appender = File::options().append(true).open(&self.0)?;
         if swap(&self.0, target).is_err() {
             drop(appender);
             self.overwrite(target)?;
-            return Ok(Replaced::Done);
+            return Ok(());
         }
         std::thread::sleep(GRACE);
         let displaced = fs::read(&self.0).unwrap_or_default();
         let Some(appended) = displaced.strip_prefix(old.as_bytes()) else {
             self.overwrite(target)?;
-            return Ok(Replaced::ChangedMeanwhile);
+            return Err(WriteError::ChangedMeanwhile);
         };
         appender.write_all(appended)?;
-        Ok(Replaced::Done)
+        Ok(())
     }
 }
 
@@ -70,25 +72,25 @@ mod tests {
     use super::*;
 
     /// Replaces "old" with "new", in a file that another program has given `late` after the comparison.
-    fn after_late_write(late: &str) -> (Replaced, String) {
+    fn after_late_write(late: &str) -> (bool, String) {
         let folder = tempfile::tempdir().unwrap();
         let file = folder.path().join("a.md");
         fs::write(&file, late).unwrap();
-        let turn = Turn::take(&file, Duration::ZERO).unwrap();
-        let draft = Draft::write(&turn, &file, "new\n").unwrap();
-        let outcome = draft.replace(&file, "old\n").unwrap();
+        let scratch = Scratch::lock(&file, Duration::ZERO).unwrap();
+        let draft = Draft::write(&scratch, &file, "new\n").unwrap();
+        let outcome = draft.replace(&file, "old\n").is_ok();
         (outcome, fs::read_to_string(&file).unwrap())
     }
 
     #[test]
     fn a_line_appended_at_the_last_moment_is_carried_over() {
-        let expected = (Replaced::Done, "new\nlate\n".to_owned());
+        let expected = (true, "new\nlate\n".to_owned());
         assert_eq!(after_late_write("old\nlate\n"), expected);
     }
 
     #[test]
     fn a_text_saved_at_the_last_moment_is_put_back() {
-        let expected = (Replaced::ChangedMeanwhile, "theirs\n".to_owned());
+        let expected = (false, "theirs\n".to_owned());
         assert_eq!(after_late_write("theirs\n"), expected);
     }
 }

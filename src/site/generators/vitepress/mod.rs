@@ -17,8 +17,7 @@ use crate::site::reach::Reach;
 use crate::site::served::Served;
 use crate::site::setup::Setup;
 use crate::site::target::{Request, Target};
-use crate::site::url;
-use crate::site::{field_links, plain, slug};
+use crate::site::{field_links, plain, slug, url};
 use crate::text::path;
 use settings::Settings;
 
