@@ -219,3 +219,48 @@ fn it_follows_the_disk_and_outlives_bad_input() {
     editor.tell("exit", Value::Null);
     assert!(editor.server.wait().unwrap().success());
 }
+
+#[test]
+fn no_edit_is_made_from_a_text_that_the_editor_may_not_have() {
+    let project = Project::with(&[("a.md", "\n")]);
+    let mut editor = Editor::start(&project);
+    let change = |editor: &mut Editor, changes: &str| {
+        let uri = editor.uri("a.md");
+        let body = format!(
+            r#"{{"method":"textDocument/didChange","params":{{"textDocument":{{"uri":"{uri}"}},"contentChanges":{changes}}}}}"#
+        );
+        let input = editor.server.stdin.as_mut().unwrap();
+        write!(input, "Content-Length: {}\r\n\r\n{body}", body.len()).unwrap();
+        editor.ask_at("formatting", "a.md", [0, 0])
+    };
+    editor.type_in("a.md", "It’s done.\n");
+    assert!(text(&change(&mut editor, "[broken")).contains("was lost"));
+    let edits = change(&mut editor, r#"[{"text":"\ud83d it’s done.\n"}]"#);
+    assert_eq!(edits[0]["range"]["start"]["character"], 4);
+}
+
+#[test]
+fn a_rename_edits_a_closed_page_as_it_now_is() {
+    let project = Project::with(&[("a.md", "# Setup\n"), ("b.md", "[a](a.md#setup)\n")]);
+    let mut editor = Editor::start(&project);
+    editor.type_in("a.md", "# Setup\n");
+    editor.rules_in("a.md");
+    project.write("b.md", "A line that is saved later.\n\n[a](a.md#setup)\n");
+    let changes = &editor.ask_at("rename", "a.md", [0, 3])["changes"];
+    let mut files = changes.as_object().unwrap().iter();
+    let (_, edits) = files.find(|(uri, _)| uri.ends_with("b.md")).unwrap();
+    assert_eq!(edits[0]["range"]["start"]["line"], 2);
+}
+
+#[test]
+fn a_message_past_the_limit_is_refused() {
+    let outcome = Project::with(&[]).run(
+        KBCHECK,
+        &["server"],
+        "Content-Length: 99999999999999\r\n\r\n",
+    );
+    assert!(
+        outcome.code == 1 && outcome.stdout.contains("larger than"),
+        "{outcome:?}"
+    );
+}

@@ -252,6 +252,28 @@ fn a_github_job_does_not_obey_a_page() {
 }
 
 #[test]
+fn new_lines_follow_the_habit_of_their_page_unless_the_config_says_otherwise() {
+    let old = "先備份(很重要)。\n\n再升級(需重啟)。\n\nIt’s “done”.\n";
+    let project = Project::with(&[("a.md", old)]);
+    project.commit();
+    project.write("a.md", format!("{old}\n最後,檢查(可略)。\n\nThat’s all.\n"));
+    project.kbcheck(&["fmt", "--since", "HEAD"]);
+    assert_eq!(
+        project.read("a.md"),
+        format!("{old}\n最後，檢查(可略)。\n\nThat’s all.\n")
+    );
+    project.write(
+        "kbcheck.toml",
+        "[punctuation]\nlatin-quotes = true\nchinese.parentheses = true\n",
+    );
+    project.kbcheck(&["fmt", "--since", "HEAD"]);
+    assert_eq!(
+        project.read("a.md"),
+        format!("{old}\n最後，檢查（可略）。\n\nThat's all.\n")
+    );
+}
+
+#[test]
 fn a_verb_is_always_a_verb_and_a_misspelt_one_is_named() {
     let project = Project::with(&[
         ("mv/a.md", "# A\n"),

@@ -41,7 +41,7 @@ def places(site: Site) -> dict[str, str]:
 
 def judge(kbcheck: Path, site: Site, visits: dict[str, Visit], folder: Path, tally: Tally) -> None:
     write_afresh(site, folder)
-    done = subprocess.run([kbcheck, "check", "--format", "json"], cwd=folder, capture_output=True, encoding="utf-8")
+    done = subprocess.run([kbcheck, "check", "--format", "json"], cwd=folder, capture_output=True, encoding="utf-8", check=False)
     if done.returncode not in (0, 1):
         raise ToolError(f"kbcheck failed in {folder}:\n{done.stderr}")
 

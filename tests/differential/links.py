@@ -150,9 +150,9 @@ class Author:
     def asset_line(self, page: Page) -> str:
         asset = self.random.choice([path for path in self.plan.files if path.endswith((".svg", ".pdf"))])
         link = Link("asset, relative", relative(asset, dirname(page.path)))
-        if asset.endswith(".svg") and not self.plan.builds_without_image and chance(self.random, 0.4):
-            if asset.startswith(self.plan.content):
-                return f"![{self.label('image, relative')}](<./{link.path}>)"
+        is_relative = asset.endswith(".svg") and not self.plan.builds_without_image and chance(self.random, 0.4)
+        if is_relative and asset.startswith(self.plan.content):
+            return f"![{self.label('image, relative')}](<./{link.path}>)"
         served = [path for path in self.built.files if basename(path) == basename(asset)]
         if served and chance(self.random, 0.6):
             path = self.random.choice(served)

@@ -58,7 +58,7 @@ def read_files(folder: Path) -> dict[str, str]:
 def apply(kbcheck: Path, command: list[str], folder: Path, tally: Tally) -> str:
     """Runs one command, and gives its transcript."""
     files = read_files(folder)
-    done = subprocess.run([kbcheck, *command], cwd=folder, capture_output=True, encoding="utf-8")
+    done = subprocess.run([kbcheck, *command], cwd=folder, capture_output=True, encoding="utf-8", check=False)
     transcript = f"kbcheck {shlex.join(command)}\n{done.stdout}{done.stderr}"
     if done.returncode == 0:
         tally.counts["changes made"] += 1

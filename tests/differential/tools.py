@@ -44,7 +44,7 @@ def run(command: list[str], folder: Path) -> str:
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         encoding="utf-8",
-        errors="replace",
+        errors="replace", check=False
     )
     if done.returncode != 0:
         raise ToolError(f"`{' '.join(command)}` failed in {folder}:\n{done.stdout[-3000:]}")

@@ -163,7 +163,7 @@ fn emoji_or_role(cells: &Cells, index: usize) -> Option<Range<usize>> {
         .any(|emoji| cells.starts_with(index, emoji));
     let is_name = is_numeric_emoji || cells.all()[index + 1..end].iter().any(is_lower);
     match cells.char_at(end) {
-        ':' if is_name => Some(index..end + 1),
+        ':' if is_name && !cells.starts_with(end, "://") => Some(index..end + 1),
         '[' | '{' if is_name => Some(index..end),
         _ => None,
     }

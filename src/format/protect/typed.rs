@@ -83,7 +83,7 @@ fn mark_quote(cells: &mut Cells, opener: usize) -> usize {
 /// The `;` of `cache.clear();` or `margin: 0 auto;`, which ends a stretch of ASCII that looks like code.
 fn ends_statement(cells: &Cells, semicolon: usize) -> bool {
     let is_ascii = |cell: &Cell| {
-        matches!(cell.role, Role::Text | Role::Neutral)
+        matches!(cell.role, Role::Text | Role::Neutral | Role::Tag)
             && (cell.written.is_ascii_graphic() || cell.is_space())
             && !matches!(cell.written, '`' | ';')
     };
@@ -93,7 +93,7 @@ fn ends_statement(cells: &Cells, semicolon: usize) -> bool {
     statement
         .last()
         .is_some_and(|cell| cell.role == Role::Neutral && ")}".contains(cell.written))
-        || rest.any(|cell| matches!(cell.written, ':' | '='))
+        || rest.any(|cell| matches!(cell.written, ':' | '=' | '_' | '<'))
 }
 
 /// The colon of a pattern such as `主机:端口`: unspaced, between short words, and either set off from

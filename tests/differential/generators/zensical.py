@@ -4,9 +4,10 @@ from random import Random
 import content
 from content import chance, some
 from formats import toml
-from generators.mkdocs import python_markdown_pages
 from model import HOST, Generator, Plan
 from tools import Tool
+
+from generators.mkdocs import python_markdown_pages
 
 SLUGIFY = {"object": "pymdownx.slugs.slugify", "kwds": {"case": "lower"}}
 
