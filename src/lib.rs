@@ -27,6 +27,7 @@ mod page;
 
 mod site;
 
+mod clients;
 mod config;
 
 mod index;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::basis::Wanted;
+use super::environment::Filter;
 use super::formatting;
 use super::kb::Analysis;
 use super::report::Report;
@@ -31,9 +31,9 @@ impl Kb {
     /// Checks every page, and leaves out what the baseline accepts.
     pub fn check(&self) -> Result<Report> {
         let mut report = Report::default();
-        for analysis in Analysis::open_with_nested(&self.root, Wanted::at_least(Severity::Low))? {
+        for analysis in Analysis::open_with_nested(&self.root, Filter::at_least(Severity::Low))? {
             report.absorb(
-                analysis.report_past_baseline()?,
+                analysis.report_on(analysis.judge(super::Question::default())?)?,
                 &analysis.root().path(),
                 &self.root.path(),
             );

@@ -1,6 +1,6 @@
 //! Keeps page records between runs, so that only changed pages are read again.
 //!
-//! A record counts while its page has the same stamp, and the executables and the `Basis` are the same.
+//! A record counts while its page has the same stamp, and the executables and the `Environment` are the same.
 
 use std::env::consts::EXE_SUFFIX;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -8,15 +8,13 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use serde::{Deserialize, Serialize};
 
-use super::basis::{Basis, Wanted, today};
+use super::environment::{Environment, Filter, today};
 use super::kb::Analysis;
 use super::known::KnownPages;
-use super::pages::{PageContent, PageFindings, ReadPage};
+use super::pages::PageEntry;
 use crate::error::Result;
-use crate::index::PageRecord;
-use crate::rules::Facts;
 use crate::text::fingerprint;
-use crate::workspace::{self, Disk, Root, Stamp, StateFolder, Storage};
+use crate::workspace::{self, Disk, Root, StateFolder, Storage};
 
 pub struct Cache {
     pub folder: StateFolder,
@@ -28,16 +26,6 @@ pub struct Cache {
 struct Part<Page> {
     key: u64,
     pages: Vec<Page>,
-}
-
-/// Is read back as a `ReadPage`.
-#[derive(Serialize)]
-struct StoredPage<'a> {
-    record: &'a PageRecord,
-    facts: &'a Facts,
-    findings: &'a Option<Box<PageFindings>>,
-    content: &'a Option<Box<PageContent>>,
-    stamp: &'a Option<Box<Stamp>>,
 }
 
 impl Cache {
@@ -64,22 +52,24 @@ impl Cache {
     }
 
     /// Gives what `Analysis::open_with_nested` does.
-    pub fn open_with_nested(&self, root: &Root, wanted: Wanted) -> Result<Vec<Analysis>> {
-        Analysis::open_each(root, wanted, &|root, wanted| self.open(root, wanted))
+    pub fn open_with_nested(&self, root: &Root, filter: Filter) -> Result<Vec<Analysis>> {
+        Analysis::open_each(root, filter, &|root, filter| self.open(root, filter))
     }
 
-    fn open(&self, root: &Root, wanted: Wanted) -> Result<Analysis> {
+    fn open(&self, root: &Root, filter: Filter) -> Result<Analysis> {
         let name = format!("{:016x}.pages", fingerprint(&root.path().to_string_lossy()));
-        let mut groups = self.folder.load_parts::<Part<ReadPage>>(&name);
-        let (basis, first_group) =
-            rayon::join(|| Basis::open(root, wanted.kept()), || groups.next());
-        let basis = basis?;
-        let key = basis.fingerprint() ^ self.circumstances;
+        let mut groups = self.folder.load_parts::<Part<PageEntry>>(&name);
+        let (environment, first_group) =
+            rayon::join(|| Environment::open(root, filter), || groups.next());
+        let environment = environment?;
+        let key = environment.fingerprint() ^ self.circumstances;
         let parts = first_group.into_iter().chain(groups).flatten();
         let current = parts.take_while(move |part| part.key == key);
         let known = KnownPages::in_order(current.flat_map(|part| part.pages));
 
-        let analysis = Analysis::assemble(basis, known)?;
+        let analysis = Analysis::assemble(environment, known)?;
+        let parsed = analysis.environment.stamped_bytes_read.load(Relaxed);
+        log::debug!("cache: {parsed} bytes of pages were parsed, and the rest were known");
         if is_worth_storing(&analysis) {
             let _ = self.folder.store_parts(&name, parts_of(&analysis, key));
             self.folder.prune();
@@ -90,22 +80,23 @@ impl Cache {
 
 /// Storing every record takes about as long as parsing a fiftieth of the pages.
 fn is_worth_storing(analysis: &Analysis) -> bool {
-    let sizes = analysis.stamps.iter().flatten().map(|stamp| stamp.size());
-    analysis.basis.stamped_bytes_read.load(Relaxed) * 50 > sizes.sum()
+    let sizes = analysis
+        .entries
+        .0
+        .iter()
+        .filter_map(|entry| Some(entry.stamp?.size()));
+    analysis.environment.stamped_bytes_read.load(Relaxed) * 50 > sizes.sum()
 }
 
-fn parts_of(analysis: &Analysis, key: u64) -> impl Iterator<Item = Part<StoredPage<'_>>> {
+fn parts_of(analysis: &Analysis, key: u64) -> impl Iterator<Item = Part<&PageEntry>> {
     const PAGES_IN_PART: usize = 128;
-    let all = analysis.index.iter().map(|(id, record)| StoredPage {
-        record,
-        facts: &analysis.facts[id.position()],
-        findings: &analysis.page_findings[id.position()],
-        content: &analysis.contents[id.position()],
-        stamp: &analysis.stamps[id.position()],
-    });
-    let mut stamped = all.filter(|page| page.stamp.is_some());
+    let mut stamped = analysis
+        .entries
+        .0
+        .iter()
+        .filter(|page| page.stamp.is_some());
     std::iter::from_fn(move || {
-        let pages: Vec<StoredPage> = stamped.by_ref().take(PAGES_IN_PART).collect();
+        let pages: Vec<&PageEntry> = stamped.by_ref().take(PAGES_IN_PART).collect();
         (!pages.is_empty()).then_some(Part { key, pages })
     })
 }

@@ -2,41 +2,53 @@
 
 use rayon::prelude::*;
 
+use super::pages::PageEntry;
+use crate::data;
+use crate::policy::Suppression;
+use crate::rules::{Change, KbInput};
+use crate::site::Files;
+use crate::text::{path, template};
+use crate::workspace::Workspace;
+
 use super::kb::Analysis;
 use crate::error::{Result, isolated};
 use crate::finding::{Fault, Finding, Rule, Severity};
 use crate::policy::Suppressor;
 use crate::rules::{CHECKS, page_skipped, secret, suppression_unused};
 
+/// Findings in order, with paths from the KB's folder, by whether a comment hides them.
+#[derive(Default)]
+pub(super) struct Sorted {
+    pub shown: Vec<Finding>,
+    pub suppressed: Vec<(Finding, Suppression)>,
+}
+
 impl Analysis {
-    /// The wanted findings that no comment suppresses, in order, with paths from the KB's folder.
-    /// `report` gives them their lines and suggestions.
+    /// The findings that no comment suppresses, whatever the baseline says. Front ends call `judge`.
     pub fn findings(&self) -> Result<Vec<Finding>> {
-        Ok(self.apply_policy(self.raw_findings()?))
+        Ok(self.findings_given(None)?.shown)
     }
 
-    /// In any order, and with paths from the repository.
-    pub(super) fn raw_findings(&self) -> Result<Vec<Finding>> {
-        let mut findings = isolated("comparing pages", || Ok(self.findings_across_pages()))?;
+    pub(super) fn findings_given(&self, change: Option<&Change>) -> Result<Sorted> {
+        let mut findings = isolated("comparing pages", || Ok(self.findings_across_pages(change)))?;
         findings.extend(self.findings_within_pages());
-        findings.extend(self.findings_of_unreadable_files());
-        Ok(findings)
-    }
+        findings.extend(self.findings_of_unreadable_files(change));
+        findings.extend(self.secrets_in_hidden_folders());
+        findings.retain(|finding| self.environment.is_in_scope(&finding.path));
 
-    pub(super) fn apply_policy(&self, mut findings: Vec<Finding>) -> Vec<Finding> {
-        findings.retain(|finding| self.basis.is_in_scope(&finding.path));
-        self.suppress(&mut findings);
-
-        let least = self.basis.wanted.least;
-        findings
+        let mut sorted = self.suppress(findings);
+        let least = self.environment.filter.least;
+        sorted
+            .shown
             .retain(|finding| finding.severity >= least || finding.rule == page_skipped::RULE.name);
-        findings.par_sort_by(Finding::order);
+        sorted.shown.par_sort_by(Finding::order);
         if !self.root().folder.is_empty() {
-            for finding in &mut findings {
+            let suppressed = sorted.suppressed.iter_mut().map(|(finding, _)| finding);
+            for finding in sorted.shown.iter_mut().chain(suppressed) {
                 finding.path = self.root().local(&finding.path);
             }
         }
-        findings
+        Ok(sorted)
     }
 
     /// `None` if the rule is off there.
@@ -51,14 +63,20 @@ impl Analysis {
         Some(Finding::new(rule.name, severity, file, fault))
     }
 
-    fn findings_across_pages(&self) -> Vec<Finding> {
-        let kb = self.view();
+    fn findings_across_pages(&self, change: Option<&Change>) -> Vec<Finding> {
+        let kb = KbInput {
+            change,
+            ..self.view()
+        };
         let wanted = CHECKS.par_iter().filter(|check| {
-            kb.config.highest_severity(check.rule) >= Some(self.basis.wanted.least)
+            kb.config.highest_severity(check.rule) >= Some(self.environment.filter.least)
         });
         wanted
             .flat_map_iter(|check| {
-                let faults = check.kb.map(|run| run(&kb)).unwrap_or_default();
+                let mut faults = check.kb.map(|run| run(&kb)).unwrap_or_default();
+                if let Some((run, change)) = check.change.zip(change) {
+                    faults.extend(run(&kb, change));
+                }
                 faults
                     .into_iter()
                     .filter_map(|(file, fault)| self.finding(check.rule, file, fault))
@@ -68,15 +86,30 @@ impl Analysis {
 
     fn findings_within_pages(&self) -> Vec<Finding> {
         let mut findings = Vec::new();
-        for ((_, page), own) in self.index.iter().zip(&self.page_findings) {
-            for found in own.iter().flat_map(|own| &own.faults) {
+        for PageEntry {
+            record: page,
+            faults,
+            ..
+        } in &self.entries.0
+        {
+            for found in faults {
                 findings.extend(self.finding(found.rule.rule(), &page.path, found.fault.clone()));
             }
         }
         findings
     }
 
-    fn findings_of_unreadable_files(&self) -> Vec<Finding> {
+    /// Each file of a site's settings that could not be read, with the cause.
+    pub(super) fn unreadable_settings(&self) -> Vec<(&str, &str)> {
+        let Workspace { tree, sites, .. } = self.workspace();
+        let active = sites.iter().filter(|(id, _)| self.index.is_active(*id));
+        let settings = active.flat_map(|(_, site)| site.unreadable_files(tree));
+        settings
+            .map(|it| (it.file.as_str(), it.cause.as_str()))
+            .collect()
+    }
+
+    fn findings_of_unreadable_files(&self, change: Option<&Change>) -> Vec<Finding> {
         let skipped = |file: &str, cause: &str| {
             self.finding(&page_skipped::RULE, file, page_skipped::fault(cause))
         };
@@ -84,32 +117,81 @@ impl Analysis {
         for unreadable in self.workspace().tree.unreadable_folders() {
             findings.extend(skipped(&unreadable.folder, &unreadable.cause));
         }
-        for (id, site) in self.workspace().sites.iter() {
-            if self.index.is_active(id) {
-                for settings in site.unreadable_files(&self.workspace().tree) {
-                    findings.extend(skipped(&settings.file, &settings.cause));
-                }
+        for (file, cause) in self.unreadable_settings() {
+            let Some(mut finding) = skipped(file, cause) else {
+                continue;
+            };
+            if change.is_some_and(|change| !change.before.unreadable_settings.contains(file))
+                && self.is_malformed(file)
+            {
+                finding.severity = Severity::High;
+                finding.fault.help =
+                    "restore the file's syntax, since the site cannot be built without it"
+                        .to_owned();
             }
+            findings.push(finding);
         }
         findings
     }
 
-    /// Removes the findings that comments suppress, and adds one for each comment that hid nothing.
-    fn suppress(&self, findings: &mut Vec<Finding>) {
+    /// Whether no program could read a file of data. Our reading of a script proves nothing.
+    fn is_malformed(&self, file: &str) -> bool {
+        let source = self.workspace().tree.read(file);
+        path::has_extension(file, &["json", "toml", "yaml", "yml"])
+            && source.is_some_and(|source| {
+                !template::has_placeholder(&source)
+                    && data::parse_file(file, &source).is_err_and(|error| !error.past_limit)
+            })
+    }
+
+    /// Pages in `.github` and its like are no part of the KB, but they are committed with it.
+    fn secrets_in_hidden_folders(&self) -> Vec<Finding> {
+        let tree = &self.workspace().tree;
+        let search = |file: &String| {
+            let bytes = tree
+                .root
+                .storage
+                .bytes(&tree.path(file))
+                .unwrap_or_default();
+            let faults = secret::faults(&String::from_utf8_lossy(&bytes)).into_iter();
+            faults
+                .filter_map(|fault| self.finding(&secret::RULE, file, fault))
+                .collect::<Vec<_>>()
+        };
+        tree.hidden_pages()
+            .par_iter()
+            .flat_map_iter(search)
+            .collect()
+    }
+
+    /// Sets aside the findings that comments suppress, and adds one for each comment that hid nothing.
+    fn suppress(&self, findings: Vec<Finding>) -> Sorted {
         let mut suppressor = Suppressor::default();
-        for ((_, page), own) in self.index.iter().zip(&self.page_findings) {
-            if let Some(own) = own {
-                suppressor.add_page(&page.path, &own.suppressions);
+        for entry in self
+            .entries
+            .0
+            .iter()
+            .filter(|entry| !entry.suppressions.is_empty())
+        {
+            suppressor.add_page(&entry.record.path, &entry.suppressions);
+        }
+        let mut sorted = Sorted::default();
+        for finding in findings {
+            match suppressor.suppression_of(&finding) {
+                Some(suppression) => sorted.suppressed.push((finding, suppression.clone())),
+                None => sorted.shown.push(finding),
             }
         }
-        findings.retain(|finding| !suppressor.suppresses(finding));
         // A comment may be there for a rule that was not run.
-        if self.basis.wanted.least > Severity::Low {
-            return;
+        if self.environment.filter.least > Severity::Low {
+            return sorted;
         }
         for (page, unused) in suppressor.unused() {
             let fault = suppression_unused::fault(unused.comment.clone(), &unused.rule);
-            findings.extend(self.finding(&suppression_unused::RULE, page, fault));
+            sorted
+                .shown
+                .extend(self.finding(&suppression_unused::RULE, page, fault));
         }
+        sorted
     }
 }

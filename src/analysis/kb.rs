@@ -2,27 +2,20 @@
 
 use rayon::prelude::*;
 
-use super::basis::{Basis, Wanted};
+use super::environment::{Environment, Filter};
 use super::known::KnownPages;
-use super::pages::{PageContent, PageFindings, Pages};
+use super::pages::Entries;
 use crate::error::{Result, isolated};
-use crate::index::{Index, LinkGraph, PageId};
+use crate::index::{Index, LinkGraph};
 use crate::page::Page;
-use crate::rules::{Facts, KbInput, Schemas};
+use crate::rules::{KbInput, Schemas};
 use crate::site::Site;
-use crate::workspace::{Root, Stamp, Workspace};
+use crate::workspace::{Root, Workspace};
 
 pub struct Analysis {
-    pub(super) basis: Basis,
+    pub(super) environment: Environment,
     pub(super) index: Index,
-    /// For each page of the index.
-    pub(super) facts: Vec<Facts>,
-    /// For each page of the index. Most have none.
-    pub(super) page_findings: Vec<Option<Box<PageFindings>>>,
-    /// For each page of the index.
-    pub(super) contents: Vec<Option<Box<PageContent>>>,
-    /// For each page of the index.
-    pub(super) stamps: Vec<Option<Box<Stamp>>>,
+    pub(super) entries: Entries,
     pub(super) graph: LinkGraph,
 }
 
@@ -34,31 +27,31 @@ pub struct ActiveSite<'a> {
 
 impl Analysis {
     /// Reads every page of the KB, and follows every link.
-    pub fn open(root: &Root, wanted: Wanted) -> Result<Self> {
-        Self::assemble(Basis::open(root, wanted)?, KnownPages::none())
+    pub fn open(root: &Root, filter: Filter) -> Result<Self> {
+        Self::assemble(Environment::open(root, filter)?, KnownPages::none())
     }
 
     /// The KB, then each KB in its scope that lies inside it.
-    pub fn open_with_nested(root: &Root, wanted: Wanted) -> Result<Vec<Self>> {
-        Self::open_each(root, wanted, &Self::open)
+    pub fn open_with_nested(root: &Root, filter: Filter) -> Result<Vec<Self>> {
+        Self::open_each(root, filter, &Self::open)
     }
 
     pub(super) fn open_each(
         root: &Root,
-        wanted: Wanted,
-        open: &dyn Fn(&Root, Wanted) -> Result<Self>,
+        filter: Filter,
+        open: &dyn Fn(&Root, Filter) -> Result<Self>,
     ) -> Result<Vec<Self>> {
-        let outer = open(root, wanted.clone())?;
+        let outer = open(root, filter.clone())?;
         let tree = &outer.workspace().tree;
         let mut analyses = Vec::new();
         for folder in tree
             .nested
             .iter()
-            .filter(|folder| outer.basis.is_in_scope(folder))
+            .filter(|folder| outer.environment.is_in_scope(folder))
         {
-            let whole = Wanted {
+            let whole = Filter {
                 scope: Vec::new(),
-                ..wanted.clone()
+                ..filter.clone()
             };
             analyses.extend(Self::open_each(
                 &root.nested(&tree.path(folder))?,
@@ -70,26 +63,18 @@ impl Analysis {
         Ok(analyses)
     }
 
-    pub(super) fn assemble(basis: Basis, known: KnownPages) -> Result<Self> {
-        let Pages {
-            records,
-            facts,
-            findings,
-            contents,
-            stamps,
-        } = basis.read_pages(known);
-        let Workspace { tree, sites, .. } = &basis.workspace;
+    pub(super) fn assemble(environment: Environment, known: KnownPages) -> Result<Self> {
+        let entries = environment.read_pages(known);
+        let records = entries.iter().map(|entry| entry.record.clone()).collect();
+        let Workspace { tree, sites, .. } = &environment.workspace;
         let index = Index::new(records, tree.files().clone(), sites, tree);
         let graph = isolated("resolving links", || {
-            Ok(LinkGraph::new(&basis.resolver(&index)))
+            Ok(LinkGraph::new(&environment.resolver(&index)))
         })?;
         Ok(Self {
-            basis,
+            environment,
             index,
-            facts,
-            page_findings: findings,
-            contents,
-            stamps,
+            entries: Entries(entries),
             graph,
         })
     }
@@ -100,28 +85,31 @@ impl Analysis {
     }
 
     pub fn workspace(&self) -> &Workspace {
-        &self.basis.workspace
+        &self.environment.workspace
     }
 
     pub fn root(&self) -> &Root {
-        self.basis.root()
+        self.environment.root()
     }
 
-    pub(super) fn content_of(&self, page: PageId) -> Option<&PageContent> {
-        self.contents[page.position()].as_deref()
+    /// `None` unless the file is a page that was read.
+    pub fn outline_of(&self, file: &str) -> Option<&crate::index::Outline> {
+        Some(&self.index[self.index.page_at(file)?].outline)
     }
 
     pub fn schemas(&self) -> &Schemas {
-        &self.basis.schemas
+        &self.environment.schemas
     }
 
     /// The analysis as the rules see it.
     pub fn view(&self) -> KbInput<'_> {
         KbInput {
             index: &self.index,
-            facts: &self.facts,
+            facts: &self.entries,
+            today: self.environment.today,
+            change: None,
             graph: &self.graph,
-            resolver: self.basis.resolver(&self.index),
+            resolver: self.environment.resolver(&self.index),
             config: &self.root().config,
             root: &self.root().folder,
         }
@@ -131,7 +119,7 @@ impl Analysis {
     pub fn active_sites(&self) -> Vec<ActiveSite<'_>> {
         let mut counts = std::collections::BTreeMap::new();
         for (_, page) in self.index.members() {
-            if self.basis.is_in_scope(&page.path) {
+            if self.environment.is_in_scope(&page.path) {
                 *counts.entry(page.site).or_default() += 1;
             }
         }

@@ -4,14 +4,14 @@ use std::iter::Peekable;
 
 use rustc_hash::FxHashMap;
 
-use super::pages::{ReadPage, Reading};
+use super::pages::{PageEntry, Reading};
 use crate::index::Role;
 
 /// They are taken in the order in which they were first read, so a large KB's are never all held twice.
 pub struct KnownPages {
     /// The listed pages by path, and then the included ones.
-    rest: Peekable<Box<dyn Iterator<Item = ReadPage>>>,
-    included: FxHashMap<Reading, ReadPage>,
+    rest: Peekable<Box<dyn Iterator<Item = PageEntry>>>,
+    included: FxHashMap<Reading, PageEntry>,
 }
 
 impl KnownPages {
@@ -19,22 +19,22 @@ impl KnownPages {
         Self::in_order(std::iter::empty())
     }
 
-    pub fn in_order(pages: impl Iterator<Item = ReadPage> + 'static) -> Self {
-        let pages: Box<dyn Iterator<Item = ReadPage>> = Box::new(pages);
+    pub fn in_order(pages: impl Iterator<Item = PageEntry> + 'static) -> Self {
+        let pages: Box<dyn Iterator<Item = PageEntry>> = Box::new(pages);
         Self {
             rest: pages.peekable(),
             included: FxHashMap::default(),
         }
     }
 
-    pub fn take(&mut self, reading: &Reading) -> Option<ReadPage> {
+    pub fn take(&mut self, reading: &Reading) -> Option<PageEntry> {
         if reading.role == Role::Included {
             let rest = self.rest.by_ref().map(|it| (Reading::of(&it.record), it));
             self.included.extend(rest);
             return self.included.remove(reading);
         }
         let is_due =
-            |it: &ReadPage| it.record.role != Role::Included && it.record.path <= reading.file;
+            |it: &PageEntry| it.record.role != Role::Included && it.record.path <= reading.file;
         while let Some(page) = self.rest.next_if(is_due) {
             let record = &page.record;
             if record.path == reading.file

@@ -5,11 +5,12 @@
 //! A page that cannot be read, or that makes the code panic, is reported as skipped and the run goes on.
 
 mod api;
-mod basis;
 mod cache;
 mod change;
+mod environment;
 mod findings;
 pub mod formatting;
+mod judgement;
 mod kb;
 mod known;
 mod pages;
@@ -20,8 +21,9 @@ mod update;
 mod update_tests;
 
 pub use api::Kb;
-pub use basis::Wanted;
 pub use cache::Cache;
-pub use change::{Before, EarlierTexts};
+pub use change::{EarlierTexts, judge_despite, snapshot_at};
+pub use environment::Filter;
+pub use judgement::{Judgement, Question};
 pub use kb::Analysis;
 pub use report::Report;

@@ -1,12 +1,14 @@
 //! The first pass: reads each page once, runs the rules that need only that page, and keeps a record.
 
+use crate::index::PageId;
 use std::collections::BTreeSet;
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::basis::Basis;
+use super::environment::Environment;
 use super::known::KnownPages;
 use crate::compare::Sketch;
 use crate::config::Collection;
@@ -17,7 +19,7 @@ use crate::page::Page;
 use crate::policy::Suppression;
 use crate::rules::{self, CHECKS, Facts, PageInput, RuleId, page_skipped};
 use crate::site::{Files, SiteId};
-use crate::text::{encoding, fingerprint, path, secret};
+use crate::text::{encoding, path, secret};
 use crate::workspace::{Stamp, Workspace};
 
 /// A file to read, and how.
@@ -38,54 +40,33 @@ impl Reading {
     }
 }
 
-/// All that later steps need of one page.
+/// All that is kept of one page.
 #[derive(Serialize, Deserialize)]
-pub struct ReadPage {
-    pub record: PageRecord,
+pub struct PageEntry {
+    /// The index shares it.
+    pub record: Arc<PageRecord>,
     pub facts: Facts,
-    pub findings: Option<Box<PageFindings>>,
-    /// Only in an analysis that `compares`.
-    pub content: Option<Box<PageContent>>,
-    /// Only in an analysis that `is_kept`. Taken before the page was read. A page with a secret has
-    /// none, so that its record is never stored.
-    pub stamp: Option<Box<Stamp>>,
+    /// Those that the page has by itself.
+    pub faults: Box<[RuleFault]>,
+    pub suppressions: Box<[Suppression]>,
+    /// Taken before the page was read. Without one, the page is read again whenever the KB is. A page
+    /// with a secret has none, so that its entry is never stored.
+    pub stamp: Option<Stamp>,
 }
 
-/// Enough of a page to tell whether, and about how much, it has changed.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct PageContent {
-    pub body: Sketch,
-    /// A hash of the value of `updated`.
-    pub updated: u64,
-    pub is_readable: bool,
-}
+/// In the order of the index.
+#[derive(Default)]
+pub struct Entries(pub Vec<PageEntry>);
 
-impl PageContent {
-    fn of(page: &Page) -> Box<Self> {
-        let updated = page.frontmatter.get(rules::UPDATED).text();
-        Box::new(Self {
-            body: Sketch::of(&page.source.as_bytes()[page.frontmatter.end..]),
-            updated: fingerprint(updated.unwrap_or_default()),
-            is_readable: true,
-        })
-    }
+impl std::ops::Index<PageId> for Entries {
+    type Output = Facts;
 
-    fn unread(bytes: &[u8]) -> Box<Self> {
-        Box::new(Self {
-            body: Sketch::of(bytes),
-            updated: 0,
-            is_readable: false,
-        })
+    fn index(&self, page: PageId) -> &Facts {
+        &self.0[page.position()].facts
     }
 }
 
-/// What a page adds to a report by itself.
-#[derive(Default, Serialize, Deserialize)]
-pub struct PageFindings {
-    pub faults: Vec<RuleFault>,
-    pub suppressions: Vec<Suppression>,
-}
-
+/// A fault that can be stored.
 #[derive(Serialize, Deserialize)]
 pub struct RuleFault {
     pub rule: RuleId,
@@ -108,54 +89,16 @@ impl RuleFault {
     }
 }
 
-/// The parts of many a `ReadPage`, each in a list of its own.
-#[derive(Default)]
-pub struct Pages {
-    pub records: Vec<PageRecord>,
-    pub facts: Vec<Facts>,
-    pub findings: Vec<Option<Box<PageFindings>>>,
-    pub contents: Vec<Option<Box<PageContent>>>,
-    pub stamps: Vec<Option<Box<Stamp>>>,
-}
-
-impl Pages {
-    fn push(&mut self, page: ReadPage) {
-        self.records.push(page.record);
-        self.facts.push(page.facts);
-        self.findings.push(page.findings);
-        self.contents.push(page.content);
-        self.stamps.push(page.stamp);
-    }
-
-    pub fn into_iter(self) -> impl Iterator<Item = ReadPage> {
-        let mut facts = self.facts.into_iter();
-        let mut findings = self.findings.into_iter();
-        let mut contents = self.contents.into_iter();
-        let mut stamps = self.stamps.into_iter();
-        self.records.into_iter().map_while(move |record| {
-            Some(ReadPage {
-                record,
-                facts: facts.next()?,
-                findings: findings.next()?,
-                content: contents.next()?,
-                stamp: stamps.next()?,
-            })
-        })
-    }
-}
-
-impl Basis {
-    pub fn read_pages(&self, mut known: KnownPages) -> Pages {
-        let mut pages = Pages::default();
+impl Environment {
+    pub fn read_pages(&self, mut known: KnownPages) -> Vec<PageEntry> {
         let mut readings = self.listed_pages();
-        pages.records.reserve_exact(readings.len());
-        pages.facts.reserve_exact(readings.len());
+        let mut pages = Vec::with_capacity(readings.len());
         let mut seen = BTreeSet::new();
         // An included file may include more in turn.
         while !readings.is_empty() {
-            let first = pages.records.len();
+            let first = pages.len();
             self.read_into(&mut pages, readings, &mut known);
-            readings = self.included_files(&pages.records[first..]);
+            readings = self.included_files(&pages[first..]);
             readings.retain(|reading| seen.insert((reading.file.clone(), reading.site)));
         }
         pages
@@ -185,10 +128,10 @@ impl Basis {
     }
 
     /// What these pages include that is hidden, or that belongs to a site with other slugs.
-    fn included_files(&self, hosts: &[PageRecord]) -> Vec<Reading> {
+    fn included_files(&self, hosts: &[PageEntry]) -> Vec<Reading> {
         let Workspace { tree, sites, .. } = &self.workspace;
         let mut readings = Vec::new();
-        for host in hosts {
+        for PageEntry { record: host, .. } in hosts {
             for file in host.included_files(tree).flatten() {
                 let is_page = path::is_page(file);
                 let is_read =
@@ -205,19 +148,24 @@ impl Basis {
         readings
     }
 
-    fn read_into(&self, pages: &mut Pages, readings: Vec<Reading>, known: &mut KnownPages) {
+    fn read_into(
+        &self,
+        pages: &mut Vec<PageEntry>,
+        readings: Vec<Reading>,
+        known: &mut KnownPages,
+    ) {
         // In batches that are freed in turn, so that a large KB's records are never in memory twice.
         const BATCH: usize = 4096;
         const BUFFER_BYTES: usize = 1 << 16;
         let mut rest = readings.into_iter();
         while rest.len() > 0 {
             let batch: Vec<Reading> = rest.by_ref().take(BATCH).collect();
-            let reused: Vec<Option<ReadPage>> =
+            let reused: Vec<Option<PageEntry>> =
                 batch.iter().map(|reading| known.take(reading)).collect();
             // Pages differ in size by folder. In rayon's own large batches, one thread would finish
             // long after the rest.
             let work = batch.par_iter().zip(reused).with_max_len(16);
-            let read: Vec<ReadPage> = work
+            let read: Vec<PageEntry> = work
                 .map_init(
                     || Vec::with_capacity(BUFFER_BYTES),
                     |buffer, (reading, reused)| match reused {
@@ -226,25 +174,20 @@ impl Basis {
                     },
                 )
                 .collect();
-            read.into_iter().for_each(|page| pages.push(page));
+            pages.extend(read);
         }
     }
 
     fn stamp(&self, file: &str) -> Option<Stamp> {
-        if !self.wanted.is_kept {
-            return None;
-        }
         self.root().storage.stamp(&self.workspace.tree.path(file))
     }
 
-    /// An analysis that is not kept is told of every change instead.
-    fn is_current(&self, page: &ReadPage) -> bool {
-        let is_unchanged = |stamp: &Stamp| self.stamp(&page.record.path) == Some(*stamp);
-        !self.wanted.is_kept || page.stamp.as_deref().is_some_and(is_unchanged)
+    fn is_current(&self, page: &PageEntry) -> bool {
+        page.stamp.is_some() && page.stamp == self.stamp(&page.record.path)
     }
 
-    pub fn read_page(&self, reading: &Reading, buffer: &mut Vec<u8>) -> ReadPage {
-        if let Some(count) = &self.wanted.progress {
+    pub fn read_page(&self, reading: &Reading, buffer: &mut Vec<u8>) -> PageEntry {
+        if let Some(count) = &self.filter.progress {
             count.fetch_add(1, Relaxed);
         }
         let file = self.workspace.tree.path(&reading.file);
@@ -255,13 +198,13 @@ impl Basis {
                 Err(error) => Err(Box::new(RuleFault::skipped(error))),
             })
         });
-        let mut unread = match parsed {
-            Ok(Ok(page)) => return page,
-            Ok(Err(cause)) => self.unread(reading, &self.root().storage.head(&file), *cause),
-            Err(panic) => self.unread(reading, "", RuleFault::skipped(panic)),
-        };
-        unread.content = self.wanted.compares.then(|| PageContent::unread(buffer));
-        unread
+        match parsed {
+            Ok(Ok(page)) => page,
+            Ok(Err(cause)) => {
+                self.unread(reading, &self.root().storage.head(&file), buffer, *cause)
+            }
+            Err(panic) => self.unread(reading, "", buffer, RuleFault::skipped(panic)),
+        }
     }
 
     fn parse(
@@ -269,7 +212,7 @@ impl Basis {
         reading: &Reading,
         bytes: &[u8],
         stamp: Option<Stamp>,
-    ) -> Result<ReadPage, Box<RuleFault>> {
+    ) -> Result<PageEntry, Box<RuleFault>> {
         let Reading { file, site, role } = reading;
         let sites = &self.workspace.sites;
         let source = encoding::decode(bytes).map_err(|fault| RuleFault::encoding(&fault))?;
@@ -288,17 +231,18 @@ impl Basis {
         if let Some(stamp) = stamp {
             self.stamped_bytes_read.fetch_add(stamp.size(), Relaxed);
         }
-        Ok(ReadPage {
-            record: PageRecord::new(file, &page, sites, *site, *role),
+        let mut entry = PageEntry {
+            record: Arc::new(PageRecord::new(file, &page, sites, *site, *role)),
             facts: Facts::of(&input),
-            content: self.wanted.compares.then(|| PageContent::of(&page)),
-            stamp: stamp.map(Box::new),
-            findings: if is_checked {
-                self.check_page(&input)
-            } else {
-                None
-            },
-        })
+            faults: Box::default(),
+            suppressions: Box::default(),
+            stamp,
+        };
+        if is_checked {
+            entry.faults = self.check_page(&input).into();
+            entry.suppressions = Suppression::all_in(&page).into();
+        }
+        Ok(entry)
     }
 
     fn collections_of(&self, reading: &Reading) -> Vec<&Collection> {
@@ -308,12 +252,12 @@ impl Basis {
         }
     }
 
-    fn check_page(&self, input: &PageInput) -> Option<Box<PageFindings>> {
+    fn check_page(&self, input: &PageInput) -> Vec<RuleFault> {
         let mut faults = Vec::new();
         for (rule, check) in RuleId::all().zip(CHECKS) {
             let Some(run) = check.page else { continue };
             let severity = self.root().config.severity(check.rule, input.collections);
-            if severity.is_some_and(|severity| severity >= self.wanted.least) {
+            if severity.is_some_and(|severity| severity >= self.filter.least) {
                 faults.extend(
                     run(input)
                         .into_iter()
@@ -321,29 +265,28 @@ impl Basis {
                 );
             }
         }
-        let suppressions = Suppression::all_in(input.page);
-        if faults.is_empty() && suppressions.is_empty() {
-            return None;
-        }
-        Some(Box::new(PageFindings {
-            faults,
-            suppressions,
-        }))
+        faults
     }
 
     /// A stand-in for a page that could not be read, so that links into it do not block.
-    fn unread(&self, reading: &Reading, head: &str, cause: RuleFault) -> ReadPage {
+    fn unread(&self, reading: &Reading, head: &str, bytes: &[u8], cause: RuleFault) -> PageEntry {
         let Reading { file, site, role } = reading;
         let record = |head| PageRecord::unread(file, head, &self.workspace.sites, *site, *role);
-        let mut findings = PageFindings::default();
+        let mut record = isolated(file, || Ok(record(head))).unwrap_or_else(|_| record(""));
+        record.body = Sketch::of(bytes);
+        let mut faults = Vec::new();
         if *role == Role::Member {
-            findings.faults.push(cause);
+            faults.push(cause);
+            // A secret has leaked whether or not its page can be parsed.
+            let rule = RuleId::of(&rules::secret::RULE);
+            let secrets = rules::secret::faults(&String::from_utf8_lossy(bytes));
+            faults.extend(secrets.into_iter().map(|fault| RuleFault { rule, fault }));
         }
-        ReadPage {
-            record: isolated(file, || Ok(record(head))).unwrap_or_else(|_| record("")),
+        PageEntry {
+            record: Arc::new(record),
             facts: Facts::unread(&self.collections_of(reading)),
-            findings: Some(Box::new(findings)),
-            content: None,
+            faults: faults.into(),
+            suppressions: Box::default(),
             stamp: None,
         }
     }

@@ -1,5 +1,6 @@
 //! The findings that are shown, with their lines, excerpts and suggestions.
 
+use crate::analysis::Judgement;
 use std::borrow::Cow;
 use std::path::Path;
 
@@ -20,6 +21,8 @@ pub struct Report {
     pub(crate) accepted: usize,
     /// How many others were there before the change, if one is being judged.
     pub(crate) inherited: usize,
+    /// How many of those block, and came to light through the change.
+    pub(crate) uncovered: usize,
     pub(crate) sites: Vec<SiteCount>,
 }
 
@@ -85,6 +88,7 @@ impl Report {
         self.pages += other.pages;
         self.accepted += other.accepted;
         self.inherited += other.inherited;
+        self.uncovered += other.uncovered;
     }
 }
 
@@ -101,14 +105,13 @@ fn rebased(local: &str, from: &Path, to: &Path) -> String {
 }
 
 impl Analysis {
-    /// A report of the findings that the KB's baseline does not accept.
-    pub fn report_past_baseline(&self) -> Result<Report> {
-        let baseline = self.root().baseline()?.unwrap_or_default();
-        let mut findings = self.findings()?;
-        let accepted = baseline.hide(&mut findings);
+    /// A report of the open findings, which counts the others.
+    pub fn report_on(&self, judgement: Judgement) -> Result<Report> {
         Ok(Report {
-            accepted,
-            ..self.report(findings)?
+            accepted: judgement.baselined.len(),
+            inherited: judgement.inherited.len(),
+            uncovered: judgement.uncovered,
+            ..self.report(judgement.open)?
         })
     }
 
@@ -125,6 +128,7 @@ impl Analysis {
             pages: sites.iter().map(|site| site.pages).sum(),
             accepted: 0,
             inherited: 0,
+            uncovered: 0,
             sites,
         })
     }

@@ -10,24 +10,24 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::basis::{Basis, today};
+use super::environment::{Environment, today};
 use super::kb::Analysis;
 use super::known::KnownPages;
-use super::pages::{Pages, ReadPage, Reading};
+use super::pages::{PageEntry, Reading};
 use crate::error::{Result, isolated};
 use crate::index::{PageId, Role};
 use crate::workspace::{Kind, Storage};
 
 struct EditedPage {
     id: PageId,
-    now: ReadPage,
+    now: PageEntry,
 }
 
 impl Analysis {
     /// `storage` is the new version of the files, and `changed` has each file that was edited, added or
     /// removed since the last. After an error the analysis must not be used.
     pub fn update(&mut self, storage: Arc<dyn Storage>, changed: &[PathBuf]) -> Result<()> {
-        let tree = &mut self.basis.workspace.tree;
+        let tree = &mut self.environment.workspace.tree;
         tree.root.storage = storage;
         let mut names: BTreeSet<String> =
             changed.iter().filter_map(|file| tree.name(file)).collect();
@@ -40,7 +40,7 @@ impl Analysis {
         self.reopen(names)
     }
 
-    /// Finds out by itself what has changed on the disk. The analysis must be one that `is_kept`.
+    /// Finds out by itself what has changed on the disk.
     pub fn refresh(&mut self) -> Result<()> {
         self.reopen(BTreeSet::new())
     }
@@ -51,7 +51,7 @@ impl Analysis {
             .index
             .iter()
             .any(|(_, page)| page.role == Role::Included && names.contains(&page.path));
-        if is_read_twice || self.basis.today != today() {
+        if is_read_twice || self.environment.today != today() {
             return None;
         }
         names
@@ -69,7 +69,7 @@ impl Analysis {
             return None;
         }
         let now = self
-            .basis
+            .environment
             .read_page(&Reading::of(&self.index[id]), &mut Vec::new());
         now.record
             .has_same_place(&self.index[id])
@@ -84,20 +84,17 @@ impl Analysis {
             if !now.record.has_same_anchors(&self.index[id]) {
                 new_anchors.push(id);
             }
-            let old_signs = self.basis.resolver(&self.index).signs_of(id);
-            self.index.replace(id, now.record);
-            let new_signs = self.basis.resolver(&self.index).signs_of(id);
+            let old_signs = self.environment.resolver(&self.index).signs_of(id);
+            self.index.replace(id, now.record.clone());
+            let new_signs = self.environment.resolver(&self.index).signs_of(id);
             has_new_habits |= self.index.replace_signs(id, old_signs, new_signs);
-            self.facts[id.position()] = now.facts;
-            self.page_findings[id.position()] = now.findings;
-            self.contents[id.position()] = now.content;
-            self.stamps[id.position()] = now.stamp;
+            self.entries.0[id.position()] = now;
         }
         if has_new_habits {
             stale.extend(self.graph.pages_with_failures());
         }
         isolated("resolving links", || {
-            let resolver = self.basis.resolver(&self.index);
+            let resolver = self.environment.resolver(&self.index);
             self.graph.update(&resolver, &stale, &new_anchors);
             Ok(())
         })
@@ -105,20 +102,14 @@ impl Analysis {
 
     fn reopen(&mut self, changed: BTreeSet<String>) -> Result<()> {
         let root = self.root().over(self.root().storage.clone())?;
-        let basis = Basis::open(&root, self.basis.wanted.clone())?;
+        let environment = Environment::open(&root, self.environment.filter.clone())?;
         let mut known = KnownPages::none();
-        if basis.fingerprint() == self.basis.fingerprint() {
-            let pages = Pages {
-                records: take(&mut self.index).into_records(),
-                facts: take(&mut self.facts),
-                findings: take(&mut self.page_findings),
-                contents: take(&mut self.contents),
-                stamps: take(&mut self.stamps),
-            };
-            let unchanged = move |page: &ReadPage| !changed.contains(&page.record.path);
+        if environment.fingerprint() == self.environment.fingerprint() {
+            let pages = take(&mut self.entries).0;
+            let unchanged = move |page: &PageEntry| !changed.contains(&page.record.path);
             known = KnownPages::in_order(pages.into_iter().filter(unchanged));
         }
-        *self = Self::assemble(basis, known)?;
+        *self = Self::assemble(environment, known)?;
         Ok(())
     }
 }

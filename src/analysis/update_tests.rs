@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
-use super::{Analysis, Wanted};
+use super::{Analysis, Filter};
 use crate::finding::Severity;
 use crate::workspace::{self, Overlay, Root, Storage};
 
@@ -141,7 +141,7 @@ proptest! {
         let root = Root::locate(&workspace::canonical(folder.path()).unwrap(), None);
         let fresh = |files: &Overlay| {
             let root = root.over(Arc::new(files.clone())).unwrap();
-            Analysis::open(&root, Wanted::at_least(Severity::Low)).unwrap()
+            Analysis::open(&root, Filter::at_least(Severity::Low)).unwrap()
         };
         let mut files = Overlay::over(root.storage.clone());
         files.set(root.base.join(settings), Some(text.as_bytes()));

@@ -18,6 +18,9 @@ use crate::shell;
 pub struct Kbcheck {
     #[command(subcommand)]
     pub command: Option<Command>,
+    /// Say on stderr why each verdict is what it is
+    #[arg(long, global = true)]
+    pub verbose: bool,
     #[command(flatten)]
     pub check: Check,
 }

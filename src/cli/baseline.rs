@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::selection::working_directory;
 use super::{Exit, arguments, output};
-use crate::analysis::{Analysis, Wanted};
+use crate::analysis::{Analysis, Filter};
 use crate::config::BASELINE_NAME;
 use crate::edit::FileChange;
 use crate::error::{Error, Result};
@@ -19,7 +19,7 @@ pub fn run(arguments: &arguments::Baseline) -> Result<Exit> {
     let writer = super::writing::lock(&root)?;
     let old_text = root.read(BASELINE_NAME)?;
     let old = old_text.as_deref().map(Baseline::parse).transpose()?;
-    let findings = Analysis::open(&root, Wanted::at_least(Severity::Low))?.findings()?;
+    let findings = Analysis::open(&root, Filter::at_least(Severity::Low))?.findings()?;
     let mut today = Baseline::of(&findings);
     let old = match old {
         Some(old) => old,

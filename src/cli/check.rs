@@ -5,46 +5,25 @@ use std::path::PathBuf;
 use super::arguments::{Audit, Check, Output};
 use super::selection::{self, working_directory};
 use super::{Exit, all_rules, fix, output};
-use crate::analysis::{Analysis, Before, Report, Wanted};
+use crate::analysis::{Analysis, Filter, Judgement, Question, Report, snapshot_at};
 use crate::edit;
 use crate::error::{Error, Result};
-use crate::finding::{Finding, Severity};
+use crate::finding::Severity;
 use crate::repair::{Past, add_fixes_from_git};
 use crate::report::{self, Format, Style};
 use crate::workspace::git::Revision;
 use crate::workspace::{self, Root};
 
-/// The findings of one KB that the arguments ask for, and how many others there are.
-pub(super) struct Chosen {
-    pub findings: Vec<Finding>,
-    accepted: usize,
-    inherited: usize,
-}
-
-impl Chosen {
-    /// With `--since`, the analysis must be one that `compares`.
-    pub fn of(analysis: &Analysis, arguments: &Check) -> Result<Self> {
-        let root = analysis.root();
-        let mut findings = match &arguments.since {
-            None => analysis.findings()?,
-            Some(name) => {
-                let wanted = Wanted::at_least(Severity::Low).comparing();
-                let before = Before::at(&Revision::merge_base(root, name)?, root, &wanted)?;
-                analysis.findings_since(&before)?
-            }
-        };
-        let mut accepted = 0;
-        if !arguments.no_baseline {
-            accepted = root.baseline()?.unwrap_or_default().hide(&mut findings);
-        }
-        let unaccepted = findings.len();
-        findings.retain(|finding| !finding.is_inherited);
-        Ok(Self {
-            accepted,
-            inherited: unaccepted - findings.len(),
-            findings,
-        })
-    }
+/// The findings of one KB, held against what the arguments name.
+pub(super) fn judge(analysis: &Analysis, arguments: &Check) -> Result<Judgement> {
+    let root = analysis.root();
+    let at_merge_base =
+        |name: &String| snapshot_at(&Revision::merge_base(root, name)?, root, Severity::Low);
+    let before = arguments.since.as_ref().map(at_merge_base).transpose()?;
+    analysis.judge(Question {
+        since: before.as_ref(),
+        ignores_baseline: arguments.no_baseline,
+    })
 }
 
 pub fn check(arguments: &Check) -> Result<Exit> {
@@ -66,31 +45,26 @@ fn report(arguments: &Check) -> Result<Exit> {
         if edit::is_unfinished(&selected.root) {
             output::warn(&format!("warning: {}", super::writing::UNFINISHED));
         }
-        let wanted = Wanted {
+        let wanted = Filter {
             scope: selected.scope,
-            compares: arguments.since.is_some(),
-            ..Wanted::at_least(Severity::Low)
+            ..Filter::at_least(Severity::Low)
         };
         let analyses = output::with_progress(|progress| {
             let progress = Some(progress);
             Analysis::open_with_nested(
                 &selected.root,
-                Wanted {
+                Filter {
                     progress,
                     ..wanted.clone()
                 },
             )
         })?;
         for analysis in analyses {
-            let mut chosen = Chosen::of(&analysis, arguments)?;
+            let mut judgement = judge(&analysis, arguments)?;
             if arguments.since.is_some() {
-                add_fixes_from_git(&analysis, &mut chosen.findings, Past::RecentCommits);
+                add_fixes_from_git(&analysis, &mut judgement.open, Past::RecentCommits);
             }
-            let own = Report {
-                accepted: chosen.accepted,
-                inherited: chosen.inherited,
-                ..analysis.report(chosen.findings)?
-            };
+            let own = analysis.report_on(judgement)?;
             report.absorb(own, &analysis.root().path(), &cwd);
             analysis.discard();
         }

@@ -1,10 +1,10 @@
 //! `kbcheck check --fix` and `--diff`.
 
 use super::arguments::Check;
-use super::check::Chosen;
+
 use super::selection::SelectedKb;
 use super::{Exit, output, repair, selection, writing};
-use crate::analysis::{Analysis, Wanted};
+use crate::analysis::{Analysis, Filter};
 use crate::error::Result;
 use crate::finding::{Safety, Severity};
 use crate::repair::{Past, Plan, add_fixes_from_git, plan_fixes};
@@ -22,12 +22,9 @@ fn plans(selected: &SelectedKb, arguments: &Check) -> Result<Vec<Plan>> {
     };
     let mut plans = Vec::new();
     // Fixes are tried against the whole KB.
-    let wanted = Wanted {
-        compares: arguments.since.is_some(),
-        ..Wanted::at_least(Severity::Low)
-    };
+    let wanted = Filter::at_least(Severity::Low);
     for analysis in Analysis::open_with_nested(&selected.root.pinned(), wanted)? {
-        let mut findings = Chosen::of(&analysis, arguments)?.findings;
+        let mut findings = super::check::judge(&analysis, arguments)?.open;
         let tree = &analysis.workspace().tree;
         findings.retain(|finding| selected.holds(&tree.path(&analysis.file_of(finding))));
         add_fixes_from_git(&analysis, &mut findings, Past::RecentCommits);

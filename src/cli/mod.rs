@@ -12,6 +12,7 @@ mod fmt;
 mod hooks;
 mod init;
 mod links;
+mod logging;
 mod mv;
 mod output;
 mod rename_heading;
@@ -51,6 +52,9 @@ pub fn kbcheck() -> ExitCode {
     let is_hook = args_os().nth(1).is_some_and(|word| word == "hook");
     run(if is_hook { Exit::Failure } else { Exit::Error }, || {
         parsed(args_os(), |arguments: Kbcheck| {
+            if arguments.verbose {
+                logging::start();
+            }
             if arguments.command.is_none()
                 && let Some(first) = arguments.check.paths.first()
             {
@@ -161,6 +165,9 @@ fn run(worst: Exit, work: impl FnOnce() -> Result<Exit>) -> ExitCode {
                 .unwrap_or_default()
         ))
     }));
+    if std::env::var_os(logging::VARIABLE).is_some_and(|value| !value.is_empty()) {
+        logging::start();
+    }
     let exit = isolated("kbcheck", work).unwrap_or_else(|error| {
         output::warn(&format!("error: {error}"));
         Exit::Error

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::selection::working_directory;
 use super::{Exit, output};
-use crate::analysis::{Analysis, Wanted};
+use crate::analysis::{Analysis, Filter};
 use crate::error::{Error, Result};
 use crate::finding::Severity;
 use crate::repair::Plan;
@@ -16,9 +16,9 @@ use crate::workspace::{self, Root, shown};
 
 pub fn open(root: &Root) -> Result<Analysis> {
     output::with_progress(|progress| {
-        let wanted = Wanted {
+        let wanted = Filter {
             progress: Some(progress),
-            ..Wanted::at_least(Severity::High)
+            ..Filter::at_least(Severity::High)
         };
         Analysis::open(root, wanted)
     })

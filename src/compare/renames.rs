@@ -31,7 +31,7 @@ impl<'a> Sketched<'a> {
             Clue::Text(self.sketch.hash),
             Clue::Name(name),
         ];
-        clues.extend(self.sketch.samples.iter().copied().map(Clue::Line));
+        clues.extend(self.sketch.samples().into_iter().map(Clue::Line));
         clues
     }
 

@@ -1,4 +1,4 @@
-//! A few numbers that say how alike two texts are, and from which neither can be recovered.
+//! Hashes that say how alike two texts are, and from which neither can be recovered.
 
 use std::hash::{BuildHasher, Hasher};
 
@@ -10,17 +10,17 @@ const SAMPLES: usize = 16;
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Sketch {
     /// Of all the lines, without the white space around them.
-    pub(super) hash: u64,
-    bytes: usize,
-    /// The lowest hashes of its lines, sorted. Two texts share about as many of these as of their lines.
-    pub(super) samples: Box<[u32]>,
+    pub hash: u64,
+    pub bytes: usize,
+    /// A hash of each line that is not blank, in order.
+    pub lines: Box<[u32]>,
 }
 
 impl Sketch {
     pub fn of(text: &[u8]) -> Self {
         let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
         let mut sketch = Self::default();
-        let mut samples = Vec::with_capacity(SAMPLES);
+        let mut lines = Vec::new();
         let mut whole = FxHasher::default();
         let mut start = 0;
         for end in memchr::memchr_iter(b'\n', text).chain([text.len()]) {
@@ -30,12 +30,21 @@ impl Sketch {
                 let hash = FxBuildHasher.hash_one(line);
                 whole.write_u64(hash);
                 sketch.bytes += line.len();
-                keep_if_low(&mut samples, hash as u32);
+                lines.push(hash as u32);
             }
         }
         sketch.hash = whole.finish();
-        sketch.samples = samples.into();
+        sketch.lines = lines.into();
         sketch
+    }
+
+    /// The lowest hashes of its lines, sorted. Two texts share about as many of these as of their lines.
+    pub(super) fn samples(&self) -> Vec<u32> {
+        let mut samples = Vec::with_capacity(SAMPLES);
+        self.lines
+            .iter()
+            .for_each(|&hash| keep_if_low(&mut samples, hash));
+        samples
     }
 
     /// About how many lines in a hundred the two share, of all that either has.
@@ -43,11 +52,12 @@ impl Sketch {
         if self.hash == other.hash {
             return 100;
         }
-        let mut either = [&*self.samples, &other.samples].concat();
+        let (own, others) = (self.samples(), other.samples());
+        let mut either = [&*own, &others].concat();
         either.sort_unstable();
         either.dedup();
         either.truncate(SAMPLES);
-        let is_shared = |hash: &&u32| self.samples.contains(hash) && other.samples.contains(hash);
+        let is_shared = |hash: &&u32| own.contains(hash) && others.contains(hash);
         (either.iter().filter(is_shared).count() * 100 / either.len().max(1)).min(99)
     }
 

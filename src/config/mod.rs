@@ -2,6 +2,7 @@
 
 mod file;
 mod globs;
+mod loosening;
 mod punctuation;
 
 use std::collections::BTreeMap;

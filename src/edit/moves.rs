@@ -117,6 +117,10 @@ impl Storage for Moved {
         own
     }
 
+    fn stamp(&self, file: &Path) -> Option<crate::workspace::Stamp> {
+        self.under.stamp(&self.origin(file).ok()?)
+    }
+
     fn read(&self, file: &Path, most: u64, buffer: &mut Vec<u8>) -> io::Result<()> {
         self.under.read(&self.origin(file)?, most, buffer)
     }

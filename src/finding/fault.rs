@@ -29,7 +29,7 @@ pub(crate) struct Fault {
     pub certain: bool,
     /// The rule's own number for the fault, if better help takes a search. That is made only for
     /// findings that are shown.
-    pub to_advise: Option<usize>,
+    pub reference: Option<usize>,
     pub fix: Option<Box<Fix>>,
 }
 
@@ -46,7 +46,7 @@ impl Fault {
             message: message.into(),
             help: help.into(),
             certain: true,
-            to_advise: None,
+            reference: None,
             fix: None,
         }
     }

@@ -121,6 +121,26 @@ impl Tally {
         Self(counts)
     }
 
+    pub fn filtered(&self, keeps: impl Fn(&FindingKey) -> bool) -> Self {
+        Self(
+            self.iter()
+                .filter(|(key, _)| keeps(key))
+                .map(|(key, count)| (key.clone(), count))
+                .collect(),
+        )
+    }
+
+    /// What it counts beyond the other.
+    pub fn without(&self, other: &Self) -> Self {
+        let left = self.iter().map(|(key, count)| {
+            (
+                key.clone(),
+                count.saturating_sub(other.0.get(key).copied().unwrap_or(0)),
+            )
+        });
+        Self(left.filter(|(_, count)| *count > 0).collect())
+    }
+
     /// What both count.
     pub fn shared_with(&self, other: &Self) -> Self {
         let mut shared = Self::default();

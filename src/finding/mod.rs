@@ -111,7 +111,7 @@ impl Finding {
 
     pub(crate) fn take_advice(&mut self, advice: Advice) {
         self.fault.help = secret::mask(&advice.help).into_owned();
-        self.fault.to_advise = None;
+        self.fault.reference = None;
         if let Some(fix) = advice.fix {
             self.fault = self.fault.clone().with_fix(fix);
         }

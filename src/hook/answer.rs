@@ -47,19 +47,19 @@ impl From<Message> for Answer {
 
 /// How much one hook may add to the model's context.
 #[derive(Clone, Copy)]
-pub enum Room {
+pub enum Budget {
     Utf16Units(usize),
     Bytes(usize),
 }
 
-impl Default for Room {
+impl Default for Budget {
     /// Claude Code replaces more than 10,000 units with a preview.
     fn default() -> Self {
         Self::Utf16Units(9_800)
     }
 }
 
-impl Room {
+impl Budget {
     pub fn most(self) -> usize {
         match self {
             Self::Utf16Units(most) | Self::Bytes(most) => most,

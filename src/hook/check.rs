@@ -8,9 +8,9 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::kbs::{self, Judged};
+use super::kbs::Judged;
 use super::session::Session;
-use crate::analysis::{Analysis, Cache};
+use crate::analysis::Cache;
 use crate::error::Result;
 use crate::text::fingerprint;
 use crate::workspace::{Disk, Observations, Root, StateFolder, Watched};
@@ -20,8 +20,8 @@ pub trait Outcome: Serialize + DeserializeOwned + Send {
     /// Tells the stored outcomes of two hooks apart.
     const NAME: &str;
 
-    /// `None` for a KB that the hook passes over.
-    fn judge(analysis: Analysis, session: Option<&Session>) -> Result<Option<Judged>>;
+    /// Whether only what is new in this KB counts.
+    fn compares(root: &Root) -> bool;
 
     fn of(all: &[Judged]) -> Self;
 }
@@ -44,8 +44,8 @@ struct Stored<T> {
 
 fn judge<T: Outcome>(roots: &[Root], session: Option<&Session>) -> Result<Vec<Judged>> {
     let mut all = Vec::new();
-    for analysis in kbs::analyse(roots)? {
-        all.extend(T::judge(analysis, session)?);
+    for root in roots {
+        all.extend(Judged::all(root, session, T::compares)?);
     }
     Ok(all)
 }
@@ -81,6 +81,7 @@ impl<'a, T: Outcome> Check<'a, T> {
             return Ok(check(T::of(&all), Some(all)));
         };
         if let Some(stored) = stored.filter(|it| it.circumstances == cache.circumstances) {
+            ::log::debug!("cache: no file has changed, so the last outcome stands");
             return Ok(check(stored.outcome, None));
         }
 

@@ -6,7 +6,7 @@ use super::answer::{Answer, Message};
 use super::event::Event;
 use super::session::Session;
 use super::wording;
-use crate::analysis::{Analysis, Wanted};
+use crate::analysis::{Analysis, Filter};
 use crate::config::Collection;
 use crate::error::{Error, Result};
 use crate::finding::Severity;
@@ -34,7 +34,7 @@ pub fn run(event: &Event, variables: &[(String, String)]) -> Result<Answer> {
         return Ok(Answer::silence());
     }
     let root = root.configured(None)?;
-    let analysis = Analysis::open(&root, Wanted::at_least(Severity::Critical))?;
+    let analysis = Analysis::open(&root, Filter::at_least(Severity::Critical))?;
 
     let mut lines = vec![opening(wording::program(&root))];
     if rules::requires_updated(&analysis.view()) {
@@ -56,7 +56,7 @@ pub fn run(event: &Event, variables: &[(String, String)]) -> Result<Answer> {
     lines.push(root.config.punctuation.describe());
     let lines: Vec<_> = lines.iter().map(|line| printable(line)).collect();
     let text = shorten(&secret::mask(&lines.join("\n")), MOST_CHARACTERS).into_owned();
-    Ok(Message::Briefing(event.room.first_lines(&text)).into())
+    Ok(Message::Briefing(event.budget.first_lines(&text)).into())
 }
 
 fn link_styles(analysis: &Analysis) -> Vec<String> {

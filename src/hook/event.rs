@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::answer::Room;
+use super::answer::Budget;
 use super::written::Written;
 use crate::error::Result;
 use crate::shell::Dialect;
@@ -25,7 +25,7 @@ pub struct Event {
     pub is_interrupted: bool,
     pub cwd: Option<PathBuf>,
     pub call: Option<Call>,
-    pub room: Room,
+    pub budget: Budget,
     /// Differs between two ways in which one hook is wired.
     pub wiring: u64,
 }
@@ -99,6 +99,11 @@ impl Event {
             (_, Some(project)) => Ok(Root::locate(project, None)),
             (here, None) => here.map(|(root, _)| root),
         }
+    }
+
+    /// The same for all calls of the main agent, or of one subagent.
+    pub fn agent_key(&self) -> u64 {
+        crate::text::fingerprint(self.agent.as_deref().unwrap_or_default())
     }
 
     pub fn script(&self) -> Option<&Script> {

@@ -4,6 +4,7 @@
 
 mod answer;
 mod check;
+mod claims;
 mod clients;
 pub mod context;
 mod event;

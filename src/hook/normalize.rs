@@ -4,7 +4,7 @@
 
 use std::path::Path;
 
-use super::answer::{Answer, Message, Room};
+use super::answer::{Answer, Budget, Message};
 use super::event::{Event, project};
 use super::kbs::Where;
 use super::uncommitted::Uncommitted;
@@ -71,7 +71,7 @@ pub fn run(event: &Event, extent: Extent, place: Where) -> Result<Answer> {
         answer = Answer::notice(&problems.join("; "));
     }
     if !formatted.is_empty() {
-        answer.to_agent = Some(Message::News(describe(&formatted, event.room)));
+        answer.to_agent = Some(Message::News(describe(&formatted, event.budget)));
     }
     Ok(answer)
 }
@@ -143,6 +143,21 @@ impl Run<'_> {
     fn lines(&mut self, tree: &Tree, page: &str, written: &Written, text: &str) -> Option<Lines> {
         // A script also changes pages when it pulls, checks out or moves other people's text.
         let is_script = self.event.script().is_some();
+        if let Some(script) = self
+            .event
+            .script()
+            .filter(|script| carries_text(&script.text))
+        {
+            let typed = text
+                .lines()
+                .enumerate()
+                .filter(|(_, line)| script.text.contains(line.trim()));
+            let typed: Lines = typed.map(|(number, _)| number..number + 1).collect();
+            return Some(match self.uncommitted.lines(tree, page, text) {
+                Some(changed) => common_lines(&typed, &changed),
+                None => typed,
+            });
+        }
         let mut uncommitted = || self.uncommitted.lines(tree, page, text);
         match self.extent {
             Extent::WholePage if is_script => uncommitted().filter(Vec::is_empty),
@@ -158,18 +173,41 @@ impl Run<'_> {
     }
 }
 
+/// Whether a script runs a program that brings in text which it does not spell out.
+fn carries_text(script: &str) -> bool {
+    const CARRIERS: [&str; 13] = [
+        "git",
+        "gh",
+        "mv",
+        "cp",
+        "rsync",
+        "patch",
+        "tar",
+        "unzip",
+        "curl",
+        "wget",
+        "kbcheck",
+        "Move-Item",
+        "Copy-Item",
+    ];
+    let commands = crate::shell::parse(script).unwrap_or_default();
+    let all = crate::shell::flattened(&commands);
+    all.iter()
+        .any(|command| command.names().take(2).any(|name| CARRIERS.contains(&name)))
+}
+
 /// A text that takes whole lines while they fit.
 struct Description {
     text: String,
     size: usize,
-    room: Room,
+    budget: Budget,
 }
 
 impl Description {
     fn try_add(&mut self, line: &str) -> bool {
         const CLOSING_SENTENCE: usize = 200;
-        let size = self.size + self.room.size_of(line);
-        let fits = size + CLOSING_SENTENCE <= self.room.most();
+        let size = self.size + self.budget.size_of(line);
+        let fits = size + CLOSING_SENTENCE <= self.budget.most();
         if fits {
             self.size = size;
             self.text += line;
@@ -178,11 +216,11 @@ impl Description {
     }
 }
 
-fn describe(formatted: &[Formatted], room: Room) -> String {
+fn describe(formatted: &[Formatted], budget: Budget) -> String {
     let mut message = Description {
         text: String::new(),
         size: 0,
-        room,
+        budget,
     };
     let mut left_out = 0;
     for Formatted { name, change } in formatted {

@@ -8,13 +8,15 @@ use super::answer::{Answer, Message};
 use super::check::{Check, Outcome};
 use super::event::Event;
 use super::kbs::{self, Judged, Where};
-use super::session::{Checkout, SLOW_CHECK, Session, Turn};
+use super::session::{Memory, SLOW_CHECK, Session, Turn};
 use super::wording::Listing;
-use crate::analysis::Analysis;
+use crate::analysis::Judgement;
+use crate::clients;
 use crate::error::Result;
-use crate::finding::{Finding, Tally};
+use crate::finding::{Finding, FindingKey, Tally};
 use crate::rules::page_skipped;
 use crate::text::path;
+use crate::workspace::{self, Root};
 
 pub const CONSEQUENCE: &str = "the last call was not reviewed";
 
@@ -28,11 +30,8 @@ struct WorthTelling(Tally);
 impl Outcome for WorthTelling {
     const NAME: &str = "review";
 
-    fn judge(analysis: Analysis, session: Option<&Session>) -> Result<Option<Judged>> {
-        let before = session.and_then(|session| kbs::before(session, analysis.root()));
-        before
-            .map(|before| Judged::of(analysis, Some(before)))
-            .transpose()
+    fn compares(_: &Root) -> bool {
+        true
     }
 
     fn of(all: &[Judged]) -> Self {
@@ -44,31 +43,43 @@ impl Outcome for WorthTelling {
 }
 
 pub fn run(event: &Event, place: Where) -> Result<Answer> {
-    let roots = place.roots(event)?;
-    let Some(session) = roots.first().and_then(|root| Session::named(event, root)) else {
+    let roots = place.roots_of_turn(event)?;
+    let Some(session) = Session::named(event, &event.root()?).filter(|_| !roots.is_empty()) else {
         return Ok(Answer::silence());
     };
     // Without a record, nothing is known to be new.
-    let goes_ahead = session
-        .update(|memory| memory.recorded_at.is_some() && begin(memory.checkout(&session), event));
-    if !goes_ahead.unwrap_or(false) {
+    let Ok(Some(since)) = session.update(|memory| begin(memory, &session, event)) else {
         return Ok(Answer::silence());
-    }
-
+    };
     let started = Instant::now();
     let mut check = Check::<WorthTelling>::run(&roots, Some(&session))?;
     let is_slow = started.elapsed() > SLOW_CHECK;
 
     // What is repaired is forgotten, so that it is told again if it comes back.
-    let WorthTelling(current) = &check.outcome;
-    let told = session.update_checkout(|checkout| {
-        checkout.is_slow = is_slow;
-        std::mem::replace(&mut checkout.told, current.clone())
-    });
-    let Some(mut told) = told.ok().filter(|told| !told.covers(current)) else {
+    let WorthTelling(all) = &check.outcome;
+    let Ok(mut told) = session.update(|memory| {
+        memory.checkout(&session).is_slow = is_slow;
+        memory.is_reviewed = !is_slow;
+        std::mem::replace(&mut memory.told, all.clone())
+    }) else {
         return Ok(Answer::silence());
     };
-
+    if told != *all {
+        let written: Vec<String> = event
+            .paths()
+            .map(|file| kbs::key_in(&workspace::absolute(&file), FindingKey::new("", "", "")).page)
+            .collect();
+        let _ = session.update_claims(|claims| {
+            claims.release(session.id, all);
+            claims.claim(session.id, since, &all.without(&told), |key| {
+                written.contains(&key.page)
+            });
+        });
+    }
+    told.absorb(&session.not_its_own(all));
+    if told.covers(all) {
+        return Ok(Answer::silence());
+    }
     let mut listing = Listing::new(&roots[0], event);
     for judged in check.judged()? {
         let untold = worth_telling(judged).filter(|finding| !told.take(&judged.key(finding)));
@@ -78,13 +89,33 @@ pub fn run(event: &Event, place: Where) -> Result<Answer> {
     Ok(news.map(Answer::from).unwrap_or_default())
 }
 
-/// Whether to review this call.
-fn begin(checkout: &mut Checkout, event: &Event) -> bool {
-    // A subagent may go on working after its parent's turn has ended.
-    if event.agent.is_none() && !event.is_plan_mode {
-        checkout.turn = Turn::Working;
+/// When the turn's record was made, if this call is to be reviewed. Without one, nothing is known to be new.
+fn begin(memory: &mut Memory, session: &Session, event: &Event) -> Option<i64> {
+    let since = memory.recorded_at.filter(|_| !event.is_plan_mode)?;
+    memory.callers.insert(event.agent_key());
+    let checkout = memory.checkout(session);
+    // Also for a subagent that works on after its parent has stopped: its faults stay the agent's.
+    checkout.turn = Turn::Working;
+    (!checkout.is_slow).then_some(since)
+}
+
+/// For a turn that goes on without a fresh record, as after an interrupt. What is new, and was not
+/// there after the agent's last call, is a person's work.
+pub(super) fn excuse_the_rest(session: &Session, roots: &[Root]) -> Result<()> {
+    // Without the review, the agent's calls are unknown, and so all of it may be the agent's.
+    let is_wired = roots
+        .iter()
+        .any(|root| clients::wires("kbcheck hook review", |file| root.read(file).ok().flatten()));
+    let is_known =
+        |memory: &mut Memory| (memory.is_reviewed || is_wired) && !memory.checkout(session).is_slow;
+    if session.update(is_known).unwrap_or(false) {
+        let check = Check::<WorthTelling>::run(roots, Some(session))?;
+        let _ = session.update(|memory| {
+            let unseen = check.outcome.0.without(&memory.told);
+            memory.excused.absorb(&unseen);
+        });
     }
-    !checkout.is_slow && !event.is_plan_mode
+    Ok(())
 }
 
 /// The agent should also know of settings that cannot be read, whoever broke them, since no link of
@@ -93,21 +124,10 @@ fn worth_telling(judged: &Judged) -> impl Iterator<Item = &Finding> {
     let is_settings = |finding: &&Finding| {
         finding.rule == page_skipped::RULE.name && !path::is_page(finding.path())
     };
-    judged
-        .new
-        .iter()
-        .chain(judged.inherited.iter().filter(is_settings))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn it_stands_aside_after_a_slow_check() {
-        let mut checkout = Checkout::default();
-        assert!(begin(&mut checkout, &Event::default()));
-        checkout.is_slow = true;
-        assert!(!begin(&mut checkout, &Event::default()));
-    }
+    let Judgement {
+        open, inherited, ..
+    } = &judged.judgement;
+    open.iter()
+        .chain(inherited.iter().filter(is_settings))
+        .filter(|_| judged.is_compared)
 }

@@ -1,18 +1,20 @@
 //! What the hooks remember of one session of an agent and its subagents.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use super::claims::Claims;
 use super::event::{Event, SessionId};
 use super::repeats::Repeats;
-use crate::analysis::Before;
 use crate::finding::Tally;
-use crate::text::fingerprint;
+use crate::index::Snapshot;
+use crate::text::{fingerprint, secret};
+use crate::workspace::reflog::Position;
 use crate::workspace::{Root, StateFolder};
 
 /// Past this, a check after every tool call would be felt.
@@ -35,6 +37,18 @@ pub struct Memory {
     /// When a session without a name last tried to stop, in seconds.
     pub stopped_at: i64,
     pub repeats: Repeats,
+    /// The KBs that the turn has been in, or written to.
+    visited: BTreeSet<PathBuf>,
+    /// The agents whose calls the review has seen since the record was made.
+    pub callers: BTreeSet<u64>,
+    /// The review has run in this session, so a turn's own findings are known as they appear.
+    pub is_reviewed: bool,
+    /// What the review has told the agent.
+    pub told: Tally,
+    /// New findings that appeared while no call of the agent ran, such as after an interrupt.
+    pub excused: Tally,
+    /// The `check-weakened` findings on which the agent has been sent back.
+    pub confronted: Tally,
     checkouts: BTreeMap<u64, Checkout>,
 }
 
@@ -45,14 +59,19 @@ pub struct Blocks {
     pub turn: Option<u64>,
 }
 
+/// A KB as it was when the turn began.
+#[derive(Serialize, Deserialize)]
+pub struct Record {
+    pub snapshot: Snapshot,
+    pub position: Position,
+}
+
 /// The keys here are hashed.
 #[derive(Default, Clone, Serialize, Deserialize)]
 pub struct Checkout {
     pub turn: Turn,
     /// The last check took longer than `SLOW_CHECK`.
     pub is_slow: bool,
-    /// What the review has told the agent.
-    pub told: Tally,
     /// The inherited findings that the user has been told of.
     pub mentioned: Tally,
     /// The findings that no longer block, since the agent has had its tries.
@@ -72,6 +91,14 @@ pub enum Turn {
 impl Memory {
     pub fn checkout(&mut self, session: &Session) -> &mut Checkout {
         self.checkouts.entry(session.checkout).or_default()
+    }
+
+    /// Forgets what only held against the last record.
+    pub fn begin_afresh(&mut self, roots: &[Root]) {
+        self.visited = roots.iter().map(Root::path).collect();
+        self.callers.clear();
+        self.excused = Tally::default();
+        self.confronted = Tally::default();
     }
 
     /// A turn may begin in one worktree and end in another.
@@ -127,18 +154,63 @@ impl Session {
         self.update(|memory| change(memory.checkout(self)))
     }
 
-    fn record_name(&self, root: &Root) -> String {
-        format!("{:016x}-{:016x}.record", self.id, hash_of(&root.path()))
+    /// Adds to the turn's KBs, and returns them all.
+    pub fn visit(&self, mut folders: Vec<PathBuf>) -> BTreeSet<PathBuf> {
+        folders.retain(|folder| secret::find(&folder.to_string_lossy()).is_empty());
+        let visit = |memory: &mut Memory| {
+            memory.visited.extend(folders);
+            memory.visited.clone()
+        };
+        self.update(visit).unwrap_or_default()
     }
 
-    pub fn record(&self, root: &Root) -> Option<Before> {
-        self.folder
-            .load(root.storage.as_ref(), &self.record_name(root))
+    /// What all sessions have claimed.
+    pub fn update_claims<R>(&self, change: impl FnOnce(&mut Claims) -> R) -> io::Result<R> {
+        self.folder.update("all.claims", change)
+    }
+
+    /// Those of the new findings that are not this session's work.
+    pub fn not_its_own(&self, new: &Tally) -> Tally {
+        if new.is_empty() {
+            return Tally::default();
+        }
+        let Ok((Some(since), mut others)) =
+            self.update(|memory| (memory.recorded_at, memory.excused.clone()))
+        else {
+            return Tally::default();
+        };
+        others.absorb(
+            &self
+                .update_claims(|claims| claims.of_others(self.id, since, new))
+                .unwrap_or_default(),
+        );
+        others
+    }
+
+    fn record_name(&self, folder: &Path) -> String {
+        format!("{:016x}-{:016x}.record", self.id, hash_of(folder))
+    }
+
+    /// The KB's own record, or that of the one KB whose folder the turn has renamed.
+    pub fn record(&self, root: &Root) -> Option<Record> {
+        let load = |folder: &Path| {
+            self.folder
+                .load::<Record>(root.storage.as_ref(), &self.record_name(folder))
+        };
+        load(&root.path()).or_else(|| {
+            let mut gone = self.visit(Vec::new());
+            gone.retain(|folder| folder.starts_with(&root.base) && !folder.exists());
+            let record = load(gone.first().filter(|_| gone.len() == 1)?)?;
+            Some(Record {
+                snapshot: record.snapshot.moved_to(&root.folder),
+                ..record
+            })
+        })
     }
 
     /// Whether there is a record, even a damaged one.
     pub fn has_recorded(&self, root: &Root) -> bool {
-        let file = self.folder.path(&self.record_name(root));
+        let file = self.folder.path(&self.record_name(&root.path()));
         root.storage.status(&file).is_ok()
     }
 
@@ -147,8 +219,9 @@ impl Session {
         self.update(|memory| memory.recorded_at).ok()?
     }
 
-    pub fn store_record(&self, root: &Root, before: &Before) -> io::Result<()> {
-        self.folder.store(&self.record_name(root), before)?;
+    pub fn store_record(&self, root: &Root, record: &Record) -> io::Result<()> {
+        self.folder.store(&self.record_name(&root.path()), record)?;
+        self.visit(vec![root.path()]);
         self.update(|memory| memory.recorded_at = Some(Timestamp::now().as_second()))
     }
 

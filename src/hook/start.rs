@@ -5,9 +5,9 @@ use std::time::Instant;
 use super::answer::Answer;
 use super::event::{Event, Moment};
 use super::kbs::{self, Where};
-use super::session::{SLOW_CHECK, Session, Turn};
-use crate::analysis::Before;
+use super::session::{Record, SLOW_CHECK, Session, Turn};
 use crate::error::{Error, Result};
+use crate::workspace::reflog::Position;
 
 pub const CONSEQUENCE: &str = "old findings were not recorded, so they may block";
 
@@ -58,15 +58,28 @@ pub fn run(event: &Event, place: Where) -> Result<Answer> {
         })
         .map_err(unsaved)?;
     if !renews {
+        if !matches!(occasion, Occasion::Compaction) {
+            super::review::excuse_the_rest(&session, &place.roots_of_turn(event)?)?;
+        }
         return Ok(Answer::silence());
     }
+    session
+        .update(|memory| memory.begin_afresh(&roots))
+        .map_err(unsaved)?;
 
     let started = Instant::now();
-    for analysis in kbs::analyse(&roots)? {
-        session
-            .store_record(analysis.root(), &Before::of(&analysis)?)
-            .map_err(unsaved)?;
-        analysis.discard();
+    for root in place.roots_of_turn(event)? {
+        let position = Position::now(&root);
+        for analysis in kbs::analyse(&root)? {
+            let record = Record {
+                snapshot: analysis.snapshot()?,
+                position: position.clone(),
+            };
+            session
+                .store_record(analysis.root(), &record)
+                .map_err(unsaved)?;
+            analysis.discard();
+        }
     }
     let is_slow = started.elapsed() > SLOW_CHECK;
     session

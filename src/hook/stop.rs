@@ -10,14 +10,13 @@ use serde::{Deserialize, Serialize};
 use super::answer::{Answer, Message};
 use super::check::{Check, Outcome};
 use super::event::{Event, SessionId};
-use super::kbs::{self, Judged, Where};
+use super::kbs::{Judged, Where};
 use super::session::{Blocks, Memory, Session, Turn};
 use super::wording::{self, Listing};
-use crate::analysis::Analysis;
 use crate::config::GateScope;
 use crate::error::Result;
 use crate::finding::{Finding, Tally};
-use crate::rules::page_skipped;
+use crate::rules::{check_weakened, page_skipped};
 use crate::text::{counted, fingerprint};
 use crate::workspace::{self, Root};
 
@@ -39,8 +38,8 @@ enum Decision {
     Repeat,
     /// The agent has had its tries.
     Release,
-    /// On all findings but these.
-    Block { released: Tally },
+    /// On these findings.
+    Block { on: Tally },
 }
 
 /// The hashed keys of the findings that block.
@@ -48,18 +47,17 @@ enum Decision {
 struct Blocking {
     new: Tally,
     inherited: Tally,
-    has_skipped_files: bool,
+    /// The `check-weakened` findings that hide the turn's own faults.
+    dodges: Tally,
+    /// Something was skipped or loosened, which the user is to hear of.
+    has_news: bool,
 }
 
 impl Outcome for Blocking {
     const NAME: &str = "stop";
 
-    fn judge(analysis: Analysis, session: Option<&Session>) -> Result<Option<Judged>> {
-        let before = match (session, analysis.root().config.gate_scope) {
-            (Some(session), GateScope::Change) => kbs::before(session, analysis.root()),
-            _ => None,
-        };
-        Judged::of(analysis, before).map(Some)
+    fn compares(root: &Root) -> bool {
+        root.config.gate_scope == GateScope::Change
     }
 
     fn of(all: &[Judged]) -> Self {
@@ -70,9 +68,15 @@ impl Outcome for Blocking {
             Tally::from_iter(keys)
         };
         Self {
-            new: tally(|judged| &judged.new),
-            inherited: tally(|judged| &judged.inherited),
-            has_skipped_files: all.iter().flat_map(skipped_files).next().is_some(),
+            new: tally(|judged| &judged.judgement.open),
+            inherited: tally(|judged| &judged.judgement.inherited),
+            dodges: all
+                .iter()
+                .flat_map(|it| it.judgement.dodges.iter().map(|finding| it.key(finding)))
+                .collect(),
+            has_news: all
+                .iter()
+                .any(|it| skipped_files(it).chain(loosenings(it)).next().is_some()),
         }
     }
 }
@@ -82,19 +86,31 @@ fn blocking(findings: &[Finding]) -> impl Iterator<Item = &Finding> {
 }
 
 fn skipped_files(judged: &Judged) -> impl Iterator<Item = &Finding> {
-    let findings = judged.new.iter().chain(&judged.inherited);
-    findings.filter(|finding| finding.rule == page_skipped::RULE.name)
+    let findings = judged
+        .judgement
+        .open
+        .iter()
+        .chain(&judged.judgement.inherited);
+    findings.filter(|finding| finding.rule == page_skipped::RULE.name && !finding.severity.blocks())
+}
+
+fn loosenings(judged: &Judged) -> impl Iterator<Item = &Finding> {
+    judged
+        .judgement
+        .open
+        .iter()
+        .filter(|finding| finding.rule == check_weakened::RULE.name)
 }
 
 pub fn run(event: &Event, place: Where) -> Result<Answer> {
     if event.is_interrupted {
         return Ok(Answer::silence());
     }
-    let roots = place.roots(event)?;
+    let roots = place.roots_of_turn(event)?;
     let Some(root) = roots.first() else {
         return Ok(Answer::silence());
     };
-    let session = Session::of(event, root);
+    let session = Session::of(event, &event.root()?);
     // Done first, since failing open lets the agent go too. A block takes it back.
     if let Some(session) = &session {
         let _ = session.update(|memory| finish_turn(memory, session, event));
@@ -104,7 +120,25 @@ pub fn run(event: &Event, place: Where) -> Result<Answer> {
     }
 
     let mut check = Check::<Blocking>::run(&roots, session.as_ref())?;
+    if let Some(session) = &session {
+        let others = session.not_its_own(&check.outcome.new);
+        check.outcome.new = check.outcome.new.without(&others);
+        check.outcome.dodges = check
+            .outcome
+            .dodges
+            .without(&session.not_its_own(&check.outcome.dodges));
+        ::log::debug!(
+            "{} new blocking findings are other people's",
+            others.total()
+        );
+    }
     let keys = &check.outcome;
+    ::log::debug!(
+        "Stop: {} new and {} older blocking findings, and {} ways of hiding one",
+        keys.new.total(),
+        keys.inherited.total(),
+        keys.dodges.total()
+    );
     let remembered = session.as_ref().and_then(|session| {
         session
             .update(|memory| decide(keys, memory, session, event))
@@ -130,8 +164,12 @@ fn finish_turn(memory: &mut Memory, session: &Session, event: &Event) {
 }
 
 fn decide(keys: &Blocking, memory: &mut Memory, session: &Session, event: &Event) -> Decision {
-    let agent = fingerprint(event.agent.as_deref().unwrap_or_default());
-    let subject = FxBuildHasher.hash_one((agent, &keys.new));
+    let agent = event.agent_key();
+    // A subagent that made no call that writes has nothing to answer for.
+    if event.agent.is_some() && memory.is_reviewed && !memory.callers.contains(&agent) {
+        return Decision::Pass { to_mention: 0 };
+    }
+    let subject = FxBuildHasher.hash_one((agent, &keys.new, &keys.dodges));
     if memory.repeats.is_repeat(subject, event.wiring) {
         if event.agent.is_none() && memory.blocks_in_a_row.contains_key(&agent) {
             memory.checkout(session).turn = Turn::Working;
@@ -142,9 +180,13 @@ fn decide(keys: &Blocking, memory: &mut Memory, session: &Session, event: &Event
     let earlier = memory.blocks_in_a_row.remove(&agent).unwrap_or_default();
     let is_new_turn = event.is_first_stop && turn != earlier.turn;
     let blocks = if is_new_turn { 0 } else { earlier.count };
+    let mut dodges = keys.dodges.without(&memory.confronted);
+    if blocks >= MOST_BLOCKS {
+        dodges = Tally::default();
+    }
+    memory.confronted.absorb(&dodges);
     let checkout = memory.checkout(session);
-
-    if keys.new.is_empty() {
+    if keys.new.is_empty() && dodges.is_empty() {
         // A subagent's answer may never reach the user.
         if event.agent.is_some() || checkout.mentioned.covers(&keys.inherited) {
             return Decision::Pass { to_mention: 0 };
@@ -153,20 +195,24 @@ fn decide(keys: &Blocking, memory: &mut Memory, session: &Session, event: &Event
         Decision::Pass {
             to_mention: keys.inherited.total(),
         }
-    } else if checkout.released.covers(&keys.new) {
+    } else if checkout.released.covers(&keys.new) && dodges.is_empty() {
         Decision::Remind
     } else if blocks >= MOST_BLOCKS {
-        checkout.released.absorb(&keys.new);
-        checkout.mentioned.absorb(&keys.new);
+        // What a subagent leaves is still its parent's to repair.
+        if event.agent.is_none() {
+            checkout.released.absorb(&keys.new);
+            checkout.mentioned.absorb(&keys.new);
+        }
         Decision::Release
     } else {
         if event.agent.is_none() {
             checkout.turn = Turn::Working;
         }
-        let released = checkout.released.clone();
+        let mut on = keys.new.without(&checkout.released);
+        on.absorb(&dodges);
         let count = blocks + 1;
         memory.blocks_in_a_row.insert(agent, Blocks { count, turn });
-        Decision::Block { released }
+        Decision::Block { on }
     }
 }
 
@@ -178,7 +224,7 @@ fn decide_without_memory(keys: &Blocking, event: &Event) -> Decision {
         Decision::Remind
     } else {
         Decision::Block {
-            released: Tally::default(),
+            on: keys.new.clone(),
         }
     }
 }
@@ -196,12 +242,15 @@ fn answer(
         "{} left. `{command}` lists them.",
         counted(count, "blocking finding")
     );
+    let mut sentences = Vec::new();
+    if check.outcome.has_news && !matches!(decision, Decision::Block { .. } | Decision::Repeat) {
+        let all = check.judged()?;
+        sentences.extend(wording::loosened(all.iter().flat_map(loosenings)));
+        sentences.extend(skipped(all, cwd)?);
+    }
+    let and_news = |text: String| Answer::notice(&[&[text], &sentences[..]].concat().join(" "));
     Ok(match decision {
         Decision::Pass { to_mention } => {
-            let mut sentences = Vec::new();
-            if check.outcome.has_skipped_files {
-                sentences.extend(skipped(check.judged()?, cwd)?);
-            }
             if to_mention > 0 {
                 let findings = counted(to_mention, "blocking finding");
                 sentences.push(format!("The agent was not held to {findings} from before its turn. `{command}` lists them."));
@@ -213,16 +262,19 @@ fn answer(
             }
         }
         Decision::Repeat => Answer::silence(),
-        Decision::Remind => Answer::notice(&remaining),
-        Decision::Release => Answer::notice(&format!(
+        Decision::Remind => and_news(remaining),
+        Decision::Release => and_news(format!(
             "letting the agent stop after {MOST_BLOCKS} blocks, with {remaining}"
         )),
-        Decision::Block { mut released } => {
+        Decision::Block { mut on } => {
             let all = check.judged()?;
             let mut listing = Listing::new(root, event);
             for judged in all {
-                let own =
-                    blocking(&judged.new).filter(|finding| !released.take(&judged.key(finding)));
+                let own = judged
+                    .judgement
+                    .open
+                    .iter()
+                    .filter(|finding| on.take(&judged.key(finding)));
                 listing.add(judged, own.cloned().collect())?;
             }
             let orders = listing.orders(skipped(all, cwd)?);

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
-use super::answer::Room;
+use super::answer::Budget;
 use super::event::Event;
 use super::kbs::Judged;
 use crate::error::Result;
@@ -61,10 +61,29 @@ pub fn skipped(count: usize, mut findings: Vec<Finding>) -> Option<String> {
     (count > 0).then(|| format!("{} skipped. {}", counted(count, "file"), named.join(" ")))
 }
 
+/// Tells the user what a turn has loosened.
+pub fn loosened<'a>(findings: impl Iterator<Item = &'a Finding>) -> Vec<String> {
+    const MOST_NAMED: usize = 3;
+    let describe = |finding: &Finding| {
+        let text = format!(
+            "In {}, {}.",
+            finding.path(),
+            finding.message().replacen("this change", "the turn", 1)
+        );
+        shorten(&printable(&text), 280).into_owned()
+    };
+    let mut sentences: Vec<String> = findings.map(describe).collect();
+    if sentences.len() > MOST_NAMED {
+        let rest = sentences.split_off(MOST_NAMED).len();
+        sentences.push(format!("It loosened the checks in {rest} more places."));
+    }
+    sentences
+}
+
 /// Findings to tell the agent, from all of a session's KBs.
 pub struct Listing {
     cwd: PathBuf,
-    room: Room,
+    budget: Budget,
     program: &'static str,
     operand: String,
     /// The worst of them.
@@ -74,6 +93,8 @@ pub struct Listing {
     fixable: usize,
     is_of_change: bool,
     has_older_findings: bool,
+    /// The commit at which the turn began, if the agent has left it.
+    began_at: Option<String>,
 }
 
 impl Listing {
@@ -83,12 +104,13 @@ impl Listing {
             program: program(root),
             operand: operand(root, &cwd),
             cwd,
-            room: event.room,
+            budget: event.budget,
             described: Vec::new(),
             count: 0,
             fixable: 0,
             is_of_change: true,
             has_older_findings: false,
+            began_at: None,
         }
     }
 
@@ -98,8 +120,14 @@ impl Listing {
             return Ok(());
         }
         self.count += findings.len();
+        self.began_at = self.began_at.take().or_else(|| judged.began_at.clone());
         if findings.len() <= MOST_SEARCHED {
-            repair::add_fixes_from_git(&judged.analysis, &mut findings, Past::Uncommitted);
+            let past = if judged.began_at.is_some() {
+                Past::RecentCommits
+            } else {
+                Past::Uncommitted
+            };
+            repair::add_fixes_from_git(&judged.analysis, &mut findings, past);
             judged.analysis.advise(&mut findings);
         }
         self.fixable += findings.iter().filter(|it| it.has_certain_fix()).count();
@@ -141,15 +169,16 @@ impl Listing {
 
     fn text(&self, mut text: String, postscript: &str) -> String {
         let ending = self.fix_advice() + postscript;
-        let size = |text: &str| self.room.size_of(text);
-        let room = LONGEST_LISTING.saturating_sub(size(&ending) + size(&self.rest(self.count)));
+        let size = |text: &str| self.budget.size_of(text);
+        let budget = LONGEST_LISTING.saturating_sub(size(&ending) + size(&self.rest(self.count)));
         let mut shown = 0;
-        for line in self.described.iter().map(line) {
-            if size(&text) + size(&line) > room {
+        for group in by_cause(&self.described) {
+            let line = line(&group);
+            if size(&text) + size(&line) > budget {
                 break;
             }
             text += &line;
-            shown += 1;
+            shown += group.len();
         }
         if shown < self.count {
             text += &self.rest(self.count - shown);
@@ -158,12 +187,11 @@ impl Listing {
     }
 
     /// What keeps a command from listing, or repairing, other people's faults.
-    fn narrowing(&self) -> &'static str {
-        if self.has_older_findings {
-            " --since HEAD"
-        } else {
-            ""
+    fn narrowing(&self) -> String {
+        if !self.has_older_findings {
+            return String::new();
         }
+        format!(" --since {}", self.began_at.as_deref().unwrap_or("HEAD"))
     }
 
     fn rest(&self, count: usize) -> String {
@@ -189,7 +217,25 @@ impl Listing {
     }
 }
 
-fn line(finding: &Finding) -> String {
+/// Findings that say the same and have the same repair, in the order of the first of each.
+fn by_cause(findings: &[Finding]) -> Vec<Vec<&Finding>> {
+    let mut groups: Vec<Vec<&Finding>> = Vec::new();
+    for finding in findings {
+        let is_alike = |other: &Finding| {
+            other.rule == finding.rule
+                && other.message() == finding.message()
+                && other.help() == finding.help()
+        };
+        match groups.iter_mut().find(|group| is_alike(group[0])) {
+            Some(group) => group.push(finding),
+            None => groups.push(vec![finding]),
+        }
+    }
+    groups
+}
+
+fn line(group: &[&Finding]) -> String {
+    let finding = group[0];
     const MOST_CHARACTERS: usize = 900;
     let Finding {
         path,
@@ -203,8 +249,18 @@ fn line(finding: &Finding) -> String {
         finding.message(),
         finding.help()
     );
-    format!(
-        "{}\n",
-        shorten(&printable(&secret::mask(&text)), MOST_CHARACTERS)
-    )
+    let mut text = shorten(&printable(&text), MOST_CHARACTERS).into_owned();
+    if let [_, others @ ..] = group
+        && !others.is_empty()
+    {
+        let places: Vec<String> = others
+            .iter()
+            .map(|it| format!("{}:{}", it.path, it.line))
+            .collect();
+        text += &format!(
+            " (also at {})",
+            shorten(&printable(&places.join(", ")), MOST_CHARACTERS)
+        );
+    }
+    text + "\n"
 }

@@ -17,7 +17,7 @@ impl WholePage<'_> {
     fn has(&self, anchor: &str) -> bool {
         self.parts
             .iter()
-            .any(|part| part.has_anchor(anchor, self.site))
+            .any(|part| part.outline.find(anchor, self.site).is_some())
     }
 
     /// Why a fragment that names no anchor of ours may work all the same.
@@ -73,7 +73,7 @@ impl Resolver<'_> {
             .map_or(written, |(anchor, _)| anchor);
         let record = &self.index[page];
         if written.is_empty()
-            || record.anchors.contains(written)
+            || record.outline.owners(written).next().is_some()
             || written.eq_ignore_ascii_case("top")
         {
             return Verdict::Found;

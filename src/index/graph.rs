@@ -104,6 +104,13 @@ impl Outgoing {
                 }
             }
             if !matches!(followed.verdict, Verdict::Found) {
+                log::debug!(
+                    "link: `{}` in {}, read as {}: {}",
+                    link.target,
+                    record.path,
+                    resolver.site_of(page).name,
+                    followed.verdict
+                );
                 failures.push(Failure {
                     link: number,
                     verdict: followed.verdict,

@@ -7,9 +7,11 @@ mod anchors;
 mod escaping;
 mod graph;
 mod includes;
+mod outline;
 mod pages;
 mod record;
 mod resolver;
+mod snapshot;
 mod suggest;
 mod trace;
 
@@ -18,7 +20,9 @@ mod tests;
 
 pub use escaping::Escaping;
 pub use graph::{FailedLink, LinkGraph, Reference};
+pub use outline::{Anchor, Outline};
 pub use pages::Index;
 pub use record::{PageId, PageRecord, Role, StoredLink};
 pub use resolver::{Resolver, Verdict};
+pub use snapshot::{LinkSnapshot, LinkState, PageSnapshot, RuleFiles, Snapshot};
 pub use suggest::Suggestion;

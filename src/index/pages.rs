@@ -12,7 +12,7 @@ use crate::site::{Files, Names, Routes, SiteId, Sites};
 
 #[derive(Default)]
 pub struct Index {
-    pages: Vec<PageRecord>,
+    pages: Vec<Arc<PageRecord>>,
     pub(super) files: Arc<FileList>,
     /// For each file.
     page_of_file: Vec<Option<PageId>>,
@@ -34,7 +34,7 @@ impl std::ops::Index<PageId> for Index {
 impl Index {
     /// `listed` has every file that is read in a role other than `Included`.
     pub fn new(
-        pages: Vec<PageRecord>,
+        pages: Vec<Arc<PageRecord>>,
         listed: Arc<FileList>,
         sites: &Sites,
         files: &dyn Files,
@@ -76,7 +76,9 @@ impl Index {
             .collect();
         let mut includes = Includes::default();
         for (host, page) in self.iter() {
-            for file in page.included_files(files) {
+            // Every fragment that misses goes through a page's parts, so each counts once.
+            let mut seen = rustc_hash::FxHashSet::default();
+            for file in page.included_files(files).filter(|file| seen.insert(*file)) {
                 let Some(file) = file else {
                     includes.add_absent_part(host);
                     continue;
@@ -100,7 +102,7 @@ impl Index {
 
     pub fn iter(&self) -> impl Iterator<Item = (PageId, &PageRecord)> + Clone {
         let numbered = self.pages.iter().enumerate();
-        numbered.map(|(position, page)| (PageId::at(position), page))
+        numbered.map(|(position, page)| (PageId::at(position), &**page))
     }
 
     /// The pages of the KB itself, by path.
@@ -123,7 +125,7 @@ impl Index {
     }
 
     /// The new record must have the same place as the old one.
-    pub fn replace(&mut self, page: PageId, record: PageRecord) {
+    pub fn replace(&mut self, page: PageId, record: Arc<PageRecord>) {
         self.pages[page.position()] = record;
     }
 
@@ -132,9 +134,5 @@ impl Index {
         let path = &self.pages[page.position()].path;
         let habits = self.habits.get_mut();
         habits.is_some_and(|habits| habits.replace(path, old, new))
-    }
-
-    pub fn into_records(self) -> Vec<PageRecord> {
-        self.pages
     }
 }

@@ -1,14 +1,16 @@
 //! What is kept of a page once it has been parsed. It borrows nothing, and can be stored.
 
+use super::Outline;
+use crate::compare::Sketch;
+use crate::site::Include;
 use std::borrow::Cow;
-use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
 use crate::page::{Link, LinkKind, Page};
-use crate::site::{Destination, Doubt, Files, Site, SiteId, Sites, skeleton};
+use crate::site::{Destination, Doubt, Files, SiteId, Sites};
+use crate::text::Span;
 use crate::text::strings::Strings;
-use crate::text::{Span, nfc};
 
 /// A record's position in one `Index`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -46,15 +48,14 @@ pub struct PageRecord {
     /// The URLs at which the page is served, then those that redirect to it.
     pub(super) all_urls: Strings,
     served_urls: usize,
-    pub(super) anchors: Strings,
-    /// The anchors in the form that the site compares, made when a fragment first misses.
-    #[serde(skip)]
-    anchor_keys: OnceLock<Box<Strings>>,
-    #[serde(skip)]
-    anchor_skeletons: OnceLock<Box<Strings>>,
+    pub outline: Outline,
     pub(super) doubts: Box<[Doubt]>,
-    /// For each file that is spliced into the page, the paths where it may be.
-    includes: Box<[Vec<String>]>,
+    pub includes: Box<[Include]>,
+    /// Of all below the frontmatter.
+    pub body: Sketch,
+    pub frontmatter_hash: u64,
+    /// False for a stand-in, which is made from the start of a page that could not be parsed.
+    pub is_readable: bool,
     links: Box<[PackedLink]>,
     /// For each link.
     targets: Strings,
@@ -120,18 +121,21 @@ impl PageRecord {
         };
         links.retain(is_internal);
         let all_urls = description.urls.iter().chain(&description.other_urls);
+        let (frontmatter, body) = page.source.split_at(page.frontmatter.end);
         Self {
             path: path.to_owned(),
             site,
             role,
+            outline: Outline::new(page, &description),
+            body: Sketch::of(body.as_bytes()),
+            frontmatter_hash: Sketch::of(frontmatter.as_bytes()).hash,
+            is_readable: true,
             is_partial: description.is_partial,
             needs_no_link: description.needs_no_link || description.unpublished.is_some(),
             unpublished: description.unpublished,
             all_urls: Strings::new(all_urls.map(String::as_str)),
             served_urls: description.urls.len(),
-            anchors: Strings::sorted(description.anchors),
-            anchor_keys: OnceLock::new(),
-            anchor_skeletons: OnceLock::new(),
+
             doubts: description.doubts.into(),
             includes: description.includes.into(),
             links: links.iter().map(PackedLink::of).collect(),
@@ -145,6 +149,7 @@ impl PageRecord {
         let page = Page::parse(head, sites[site].dialect(path)).unwrap_or_default();
         Self {
             role,
+            is_readable: false,
             needs_no_link: true,
             doubts: [Doubt::total("that page could not be read")].into(),
             ..Self::new(path, &page, sites, site, Role::Target)
@@ -168,19 +173,16 @@ impl PageRecord {
         (0..self.links.len()).map(|number| self.link(number))
     }
 
-    /// Sorted.
-    pub fn anchors(&self) -> impl Iterator<Item = &str> {
-        self.anchors.iter()
-    }
-
-    pub(super) fn urls(&self) -> impl Iterator<Item = &str> {
+    /// Where the page is served, its own URL first.
+    pub fn urls(&self) -> impl Iterator<Item = &str> {
         self.all_urls.iter().take(self.served_urls)
     }
 
     /// Each file that is spliced into the page, or `None` for one that is not there.
     pub fn included_files(&self, files: &dyn Files) -> impl Iterator<Item = Option<&str>> {
-        self.includes.iter().map(|places| {
-            places
+        self.includes.iter().map(|include| {
+            include
+                .places
                 .iter()
                 .map(String::as_str)
                 .find(|file| files.is_file(file))
@@ -192,29 +194,14 @@ impl PageRecord {
         self.all_urls == other.all_urls
             && self.served_urls == other.served_urls
             && self.unpublished == other.unpublished
-            && self.includes == other.includes
+            && self
+                .includes
+                .iter()
+                .map(|it| &it.places)
+                .eq(other.includes.iter().map(|it| &it.places))
     }
 
     pub fn has_same_anchors(&self, other: &Self) -> bool {
-        self.anchors == other.anchors && self.doubts == other.doubts
-    }
-
-    /// Whether an anchor has the letters and digits of this fragment.
-    pub(super) fn has_anchor_like(&self, fragment: &str) -> bool {
-        let skeletons = self
-            .anchor_skeletons
-            .get_or_init(|| Box::new(Strings::sorted(self.anchors.iter().map(skeleton).collect())));
-        skeletons.contains(&skeleton(fragment))
-    }
-
-    pub(super) fn has_anchor(&self, fragment: &str, site: &Site) -> bool {
-        if self.anchors.contains(fragment) {
-            return true;
-        }
-        let key = |anchor: &str| site.anchor_key(&nfc(anchor)).into_owned();
-        let keys = self
-            .anchor_keys
-            .get_or_init(|| Box::new(Strings::sorted(self.anchors.iter().map(key).collect())));
-        keys.contains(&key(fragment))
+        self.outline.ids().eq(other.outline.ids()) && self.doubts == other.doubts
     }
 }

@@ -230,6 +230,39 @@ impl<'a> Resolver<'a> {
         forms.into_iter().find(works)
     }
 
+    /// The one page near `page`, in its language and version, that has a heading with this anchor.
+    pub fn page_with_anchor(&self, page: PageId, fragment: &str) -> Option<PageId> {
+        const MOST_NEIGHBOURS: usize = 300;
+        let own = &self.index[page];
+        let all = self.files.under("");
+        let place = all.partition_point(|file| *file < own.path);
+        let near =
+            &all[place.saturating_sub(MOST_NEIGHBOURS)..all.len().min(place + MOST_NEIGHBOURS)];
+        let mut holders = near
+            .iter()
+            .filter_map(|file| self.index.page_at(file))
+            .filter(|&other| {
+                let other = &self.index[other];
+                other.site == own.site
+                    && other.outline.owners(fragment).next().is_some()
+                    && edition(&other.path) == edition(&own.path)
+            });
+        holders.next().filter(|_| holders.next().is_none())
+    }
+
+    /// A few anchors of a page, the most like a fragment first.
+    pub fn nearest_anchors(&self, page: PageId, fragment: &str, count: usize) -> Vec<&'a str> {
+        let fragment = &fragment[..fragment.floor_char_boundary(100)];
+        let mut near: Vec<&str> = self.index[page]
+            .outline
+            .ids_around(fragment, 20)
+            .filter(|id| !id.is_empty())
+            .collect();
+        near.sort_by_cached_key(|id| Reverse((strsim::sorensen_dice(fragment, id) * 100.0) as u32));
+        near.truncate(count);
+        near
+    }
+
     /// The anchor of a page that a fragment most likely means.
     pub fn suggest_anchor(&self, page: PageId, fragment: &str) -> Option<&'a str> {
         const MOST_PARTS: usize = 8;
@@ -248,10 +281,7 @@ impl<'a> Resolver<'a> {
             .into_iter()
             .take(MOST_PARTS)
         {
-            let anchors = &self.index[part].anchors;
-            let position = anchors.position(&lower);
-            let around = position.saturating_sub(REACH)..anchors.len().min(position + REACH);
-            near.extend(around.map(|number| anchors.get(number)));
+            near.extend(self.index[part].outline.ids_around(&lower, REACH));
         }
         let key = loose(fragment);
         let keys: Vec<String> = near.iter().map(|anchor| loose(anchor)).collect();

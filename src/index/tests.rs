@@ -44,7 +44,7 @@ impl Files for Memory {
         self.listed.under(folder)
     }
 
-    fn excuse(&self, file: &str) -> Option<String> {
+    fn why_absent(&self, file: &str) -> Option<String> {
         file.starts_with("build/")
             .then(|| "a build may make it".to_owned())
     }

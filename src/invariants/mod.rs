@@ -74,7 +74,7 @@ impl Files for Repository<'_> {
         }..]
     }
 
-    fn excuse(&self, _: &str) -> Option<String> {
+    fn why_absent(&self, _: &str) -> Option<String> {
         None
     }
 }
@@ -143,7 +143,7 @@ impl<'a> Repository<'a> {
         };
         let record = PageRecord::new(path, &page, &sites, sites.id_of(path), Role::Member);
         let listed = FileList::new(self.under("").to_vec());
-        let index = Index::new(vec![record], listed.into(), &sites, self);
+        let index = Index::new(vec![record.into()], listed.into(), &sites, self);
         let resolver = Resolver {
             index: &index,
             sites: &sites,
@@ -152,7 +152,9 @@ impl<'a> Repository<'a> {
         };
         let kb = rules::KbInput {
             index: &index,
-            facts: &[Facts::of(&input)],
+            facts: &OnePage(Facts::of(&input)),
+            today,
+            change: None,
             graph: &LinkGraph::new(&resolver),
             resolver,
             config: &config,
@@ -310,4 +312,14 @@ pub fn tool_input(_: u8, source: &str) {
             .all(|file| source.contains(&file.name) && !file.name.contains('\n'))
     );
     shell::parse(source);
+}
+
+struct OnePage(Facts);
+
+impl std::ops::Index<crate::index::PageId> for OnePage {
+    type Output = Facts;
+
+    fn index(&self, _: crate::index::PageId) -> &Facts {
+        &self.0
+    }
 }

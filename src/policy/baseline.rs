@@ -26,7 +26,7 @@ enum Line {
 }
 
 /// Its pages are named from the KB's folder, as an analysis names its findings.
-#[derive(Default, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Baseline(Tally);
 
 impl Baseline {
@@ -118,23 +118,20 @@ impl Baseline {
         Ok(text)
     }
 
-    /// Removes as many copies of each finding as were accepted, and returns how many that is in all.
-    pub fn hide(self, findings: &mut Vec<Finding>) -> usize {
+    /// Takes out as many copies of each finding as were accepted, and returns them.
+    pub fn hide(self, findings: &mut Vec<Finding>) -> Vec<Finding> {
         let Self(mut accepted) = self;
         if accepted.is_empty() {
-            return 0;
+            return Vec::new();
         }
-        let before = findings.len();
-        findings.retain_mut(|finding| {
+        let is_accepted = |finding: &mut Finding| {
             let key = finding.key();
-            if accepted.take(&key) {
-                return false;
-            }
-            if accepted.knows(&key) {
+            let is_accepted = accepted.take(&key);
+            if !is_accepted && accepted.knows(&key) {
                 finding.fault.message += " (the page has more of these than the baseline accepts)";
             }
-            true
-        });
-        before - findings.len()
+            is_accepted
+        };
+        findings.extract_if(.., is_accepted).collect()
     }
 }

@@ -1,5 +1,6 @@
 //! `<!-- kbcheck-ignore RULE -->` for the next block, and `<!-- kbcheck-ignore-page RULE -->`.
 
+use crate::finding::FindingKey;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
@@ -13,10 +14,21 @@ pub struct Suppression {
     /// Empty if the comment names none.
     pub rule: String,
     pub comment: Span,
+    /// The author says why, after a colon or a dash.
+    pub has_reason: bool,
     reach: Span,
 }
 
 impl Suppression {
+    /// The same for each comment of a page that names this rule and reaches as far.
+    pub fn key(&self, page: &str) -> FindingKey {
+        let reach = if self.reach.end == usize::MAX {
+            "page"
+        } else {
+            "block"
+        };
+        FindingKey::new(page, &self.rule, reach).hashed()
+    }
     pub fn all_in(page: &Page) -> Vec<Self> {
         let mut found = Vec::new();
         for Comment {
@@ -38,11 +50,22 @@ impl Suppression {
             found.extend(rules_named(names).into_iter().map(|rule| Self {
                 rule: rule.to_owned(),
                 comment: comment.clone(),
+                has_reason: has_reason(names),
                 reach: reach.clone(),
             }));
         }
         found
     }
+}
+
+fn has_reason(text: &str) -> bool {
+    let text = text.trim_start_matches(':');
+    let starts = [":", "：", " -", "—"]
+        .into_iter()
+        .filter_map(|mark| text.find(mark));
+    starts
+        .min()
+        .is_some_and(|start| text[start..].contains(char::is_alphanumeric))
 }
 
 /// What follows a colon or a dash is the author's reason.
@@ -86,21 +109,18 @@ impl<'a> Suppressor<'a> {
         }
     }
 
-    pub fn suppresses(&mut self, finding: &Finding) -> bool {
-        let rules = self.pages.get_mut(finding.path());
-        let Some(group) = rules.and_then(|rules| rules.get_mut(finding.rule)) else {
-            return false;
-        };
+    pub fn suppression_of(&mut self, finding: &Finding) -> Option<&'a Suppression> {
+        let group = self.pages.get_mut(finding.path())?.get_mut(finding.rule)?;
         let at = finding.fault.start();
         let before = group.partition_point(|tracked| tracked.suppression.reach.start <= at);
         // The nearest one above the finding, or else one for the whole page.
         for candidate in [before.saturating_sub(1), 0] {
             if group[candidate].suppression.reach.contains(&at) {
                 group[candidate].is_used = true;
-                return true;
+                return Some(group[candidate].suppression);
             }
         }
-        false
+        None
     }
 
     /// Each suppression that hid nothing, with its page.

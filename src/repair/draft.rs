@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::plan::{Left, Plan, Unwritten};
 use super::reference::Reference;
 use super::relocation::Renames;
-use crate::analysis::{Analysis, Wanted};
+use crate::analysis::{Analysis, Filter};
 use crate::config::BASELINE_NAME;
 use crate::edit::{ChangeSet, FileChange, Moves};
 use crate::error::{Error, Result};
@@ -189,7 +189,7 @@ impl<'a> Draft<'a> {
         let overlay = self.changes().overlay(root.storage.clone());
         Analysis::open(
             &root.over(Arc::new(overlay))?,
-            Wanted::at_least(Severity::High),
+            Filter::at_least(Severity::High),
         )
     }
 

@@ -23,7 +23,7 @@ fn is_about_a_reference(finding: &Finding) -> bool {
         link_unverified::RULE,
         nav_broken::RULE,
     ];
-    finding.fault.to_advise.is_some() && rules.iter().any(|rule| rule.name == finding.rule)
+    finding.fault.reference.is_some() && rules.iter().any(|rule| rule.name == finding.rule)
 }
 
 /// The link of an `anchor-broken` finding, and the page that it reaches.
@@ -38,7 +38,7 @@ fn missed_anchor<'a>(
     let page = kb.index.page_at(&analysis.file_of(finding))?;
     let failed = kb
         .graph
-        .failed_link(kb.index, page, finding.fault.to_advise?)?;
+        .failed_link(kb.index, page, finding.fault.reference?)?;
     let trace = kb
         .resolver
         .trace(page, failed.link.kind, failed.link.target);

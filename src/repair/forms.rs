@@ -254,7 +254,12 @@ fn unlikeness(text: &str, written: &str) -> [bool; 4] {
 }
 
 /// Gives a form's text the `./` and the closing slash that `written` would have.
-fn dressed(mut text: String, written: &str, ends_in_slash: bool, habits: Habits) -> String {
+fn with_dot_and_slash(
+    mut text: String,
+    written: &str,
+    ends_in_slash: bool,
+    habits: Habits,
+) -> String {
     let is_relative = !text.starts_with(['/', '@', '~']);
     let needs_dot = if text == ".." || text.starts_with("../") {
         written.starts_with("./..")
@@ -319,7 +324,7 @@ pub fn spellings(
     }
     let mut spellings = Vec::new();
     for text in own.into_iter().chain(others) {
-        let text = dressed(text, written, ends_in_slash, habits);
+        let text = with_dot_and_slash(text, written, ends_in_slash, habits);
         if !spellings.contains(&text) {
             spellings.push(text);
         }
@@ -337,7 +342,12 @@ pub fn rebased(written: &str, old_start: &str, new_start: &str, habits: Habits) 
         return Some(written.to_owned());
     }
     let text = trimmed(&path::relative(&deep(new_start), &place)).to_owned();
-    Some(dressed(text, written, written.ends_with('/'), habits))
+    Some(with_dot_and_slash(
+        text,
+        written,
+        written.ends_with('/'),
+        habits,
+    ))
 }
 
 #[cfg(test)]

@@ -1,12 +1,13 @@
 //! Plans the rewording of a heading.
 
+use crate::site::Site;
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
 use super::draft::Draft;
+use super::links::parsed;
 use super::mentions::Search;
-use super::outline::Outline;
 use super::plan::Plan;
 use super::reference::Reference;
 use super::relocation::Renames;
@@ -14,44 +15,40 @@ use super::survey::Survey;
 use crate::analysis::Analysis;
 use crate::edit::Moves;
 use crate::error::{Error, Result};
-use crate::index::{self, Verdict};
+use crate::index::{self, Anchor, Outline, Verdict};
 use crate::text::{Edit, apply, loose, path, quoted};
 
 /// A page before and after one of its headings is reworded.
 struct Rewording<'a> {
-    old: Outline<'a>,
-    new: Outline<'a>,
+    site: &'a Site,
+    old: Outline,
+    new: Outline,
     heading: usize,
-    /// What the anchors that may change have in common.
-    stems: Vec<String>,
-}
-
-/// Equal for the numbered anchors of namesakes.
-fn stem(anchor: &str) -> String {
-    let anchor = anchor.strip_prefix("user-content-").unwrap_or(anchor);
-    loose(anchor)
-        .trim_end_matches(|c: char| c.is_ascii_digit())
-        .to_owned()
 }
 
 impl Rewording<'_> {
     fn anchor(&self, anchor: &str, may_be_title: bool) -> Option<String> {
-        if self.stems.contains(&stem(anchor))
-            && let Some(heading) = self.old.find(anchor)
-        {
+        if let Some(heading) = self.old.find_section(anchor, self.site) {
             // Where headings are named by their text, two may come to share one name.
-            let new = self.old.follow(anchor, heading, &self.new, heading)?;
+            let new = self
+                .old
+                .follow(anchor, heading, &self.new, heading, self.site)?;
             return Some(if may_be_title && new != anchor {
                 as_in_wikilink(&new)
             } else {
                 new
             });
         }
-        let title = |outline: &Outline| outline.headings[self.heading].text();
-        if may_be_title
-            && loose(anchor) == loose(&title(&self.old))
-            && self.old.find(anchor).is_none()
-        {
+        let title = |outline: &Outline| outline.section(self.heading).title.to_owned();
+        if self.old.find(anchor, self.site).is_some() {
+            // An element's id must not come to name the heading.
+            return self
+                .new
+                .find_section(anchor, self.site)
+                .is_none()
+                .then(|| anchor.to_owned());
+        }
+        if may_be_title && loose(anchor) == loose(&title(&self.old)) {
             return Some(as_in_wikilink(&title(&self.new)));
         }
         Some(anchor.to_owned())
@@ -59,9 +56,9 @@ impl Rewording<'_> {
 
     /// Set if the heading can now be slugged in more ways than before, so that no link shows the right one.
     fn doubt(&self, old_anchor: &str) -> Option<String> {
-        let heading = self.old.find(old_anchor)?;
-        let ids = self.new.ids(heading);
-        if ids.len() <= self.old.ids(heading).len().max(1) {
+        let heading = self.old.find_section(old_anchor, self.site)?;
+        let ids: Vec<&str> = self.new.ids_of(heading).collect();
+        if ids.len() <= self.old.ids_of(heading).count().max(1) {
             return None;
         }
         let anchors: Vec<String> = ids.iter().map(|id| quoted(&format!("#{id}"))).collect();
@@ -149,8 +146,10 @@ fn reword<'a>(
     title: &str,
 ) -> Result<(Rewording<'a>, Edit)> {
     let refusal = |cause: String| Error::at(analysis.root().local(file), cause);
-    let old = Outline::read(analysis, file, source)?;
-    let Some(heading) = old.find_by_anchor_or_title(anchor) else {
+    let site = analysis.workspace().sites.of(file);
+    let old = parsed(analysis, file, source)?;
+    let old_outline = Outline::of(file, &old, site);
+    let Some(heading) = old_outline.section_named(anchor, site) else {
         let kb = analysis.view();
         let near = kb
             .index
@@ -170,7 +169,8 @@ fn reword<'a>(
         text: title.to_owned(),
     };
     let written = edit.span.start..edit.span.start + title.len();
-    let new = Outline::read(analysis, file, &apply(source, [&edit]))?;
+    let edited = apply(source, [&edit]);
+    let new = parsed(analysis, file, &edited)?;
     let is_one_heading = new.headings.len() == old.headings.len() && {
         let now = &new.headings[heading];
         now.span.start <= written.start
@@ -190,19 +190,24 @@ fn reword<'a>(
     }
     if [&old, &new]
         .iter()
-        .any(|it| it.site.stable_ids(&it.headings[heading]).is_none())
+        .any(|it| site.stable_ids(&it.headings[heading]).is_none())
     {
         return Err(refusal("the anchor of that heading is known only when the site is built; give the heading an explicit id".to_owned()));
     }
-    let own_ids = [&old, &new].map(|it| it.site.heading_ids(&it.headings[heading..=heading]));
-    let ids = own_ids.into_iter().chain([old.ids(heading)]).flatten();
-    let stems = ids.map(|id| stem(&id)).collect();
+    let new_outline = Outline::of(file, &new, site);
+    let is_taken = |id: &&str| old_outline.find(id, site) == Some(Anchor::Element);
+    if let Some(id) = new_outline.ids_of(heading).find(is_taken) {
+        return Err(refusal(format!(
+            "nothing was changed, since something else on the page has the id {}",
+            quoted(id)
+        )));
+    }
     Ok((
         Rewording {
-            old,
-            new,
+            site,
+            old: old_outline,
+            new: new_outline,
             heading,
-            stems,
         },
         edit,
     ))
@@ -225,9 +230,7 @@ fn references(draft: &mut Draft, file: &str) -> Result<Vec<(Reference, &'static 
     let entries: Vec<_> = kb.graph.navigation_entries().collect();
     let mut found = Vec::new();
     for &target in &targets {
-        let source = super::links::source_of(analysis, target)?;
-        let outline = Outline::read(analysis, target, &source)?;
-        let own_ids = outline.site.heading_ids(&outline.headings);
+        let own_outline = kb.index.page_at(target).map(|page| &kb.index[page].outline);
         for reference in kb.graph.references_to(kb.index, target) {
             let reference = match reference {
                 index::Reference::Link { page, number } => {
@@ -247,9 +250,9 @@ fn references(draft: &mut Draft, file: &str) -> Result<Vec<(Reference, &'static 
                 index::Reference::Include { .. } => continue,
             };
             let is_hosts_own = target != file
-                && reference
-                    .fragment()
-                    .is_some_and(|anchor| own_ids.contains(&anchor));
+                && reference.fragment().is_some_and(|anchor| {
+                    own_outline.is_some_and(|outline| outline.owners(&anchor).next().is_some())
+                });
             if !is_hosts_own {
                 found.push((reference, ""));
             }

@@ -1,16 +1,17 @@
 //! What points to a page or heading, and what that points to.
 
+use crate::page::Page;
 use std::collections::BTreeMap;
 
-use super::outline::Outline;
 use super::reference::Reference;
 use crate::analysis::Analysis;
 use crate::error::{Error, Result};
 use crate::index::{self, PageId, Verdict};
 use crate::page::LinkKind;
 use crate::rules::KbInput;
+use crate::site::decoded;
+use crate::text::Span;
 use crate::text::lines::Cursor;
-use crate::text::{Span, path};
 
 pub struct Connection {
     /// The file that holds the reference.
@@ -46,23 +47,32 @@ fn of_link(kb: &KbInput, page: PageId, number: usize) -> Connection {
     }
 }
 
-/// `None` where an import does the including, which is a link already.
-fn of_include(kb: &KbInput, host: PageId, part: &str) -> Option<Connection> {
+/// The includes of a page, less those that an import makes, which is a link already.
+fn includes(kb: &KbInput, host: PageId) -> Vec<Connection> {
     let record = &kb.index[host];
-    let mut imports = record.links().filter(|link| link.kind == LinkKind::Import);
-    if imports.any(|link| {
-        Reference::of_link(&record.path, &link)
-            .target(kb)
-            .as_deref()
-            == Some(part)
-    }) {
-        return None;
+    let mut found = Vec::new();
+    for (include, part) in record
+        .includes
+        .iter()
+        .zip(record.included_files(kb.resolver.files))
+    {
+        if part.is_some()
+            && !record
+                .links()
+                .any(|link| link.kind == LinkKind::Import && link.target == include.name)
+        {
+            found.push(Connection {
+                kind: "include",
+                target: part.map(str::to_owned),
+                ..Connection::found(
+                    &record.path,
+                    include.span.clone().unwrap_or_default(),
+                    &include.name,
+                )
+            });
+        }
     }
-    Some(Connection {
-        kind: "include",
-        target: Some(part.to_owned()),
-        ..Connection::found(&record.path, 0..0, path::file_name(part))
-    })
+    found
 }
 
 impl Connection {
@@ -85,28 +95,40 @@ pub fn incoming(analysis: &Analysis, file: &str, anchor: Option<&str>) -> Result
     let kb = analysis.view();
     let entries: Vec<_> = kb.graph.navigation_entries().collect();
     let mut found = Vec::new();
-    for reference in kb.graph.references_to(kb.index, file) {
-        found.extend(match reference {
-            index::Reference::Link { page, number } => Some(of_link(&kb, page, number as usize)),
-            index::Reference::Include { host } => of_include(&kb, host, file),
+    let mut references = kb.graph.references_to(kb.index, file);
+    references.dedup();
+    for reference in references {
+        match reference {
+            index::Reference::Link { page, number } => {
+                found.push(of_link(&kb, page, number as usize))
+            }
+            index::Reference::Include { host } => found.extend(includes(&kb, host)),
             index::Reference::Navigation { entry } => {
                 let entry = entries[entry as usize];
-                let files = entry.target.files();
-                Some(Connection {
+                found.push(Connection {
                     kind: "navigation",
-                    target: Reference::of_entry(entry, "").meant(files).cloned(),
+                    target: Reference::of_entry(entry, "")
+                        .meant(entry.target.files())
+                        .cloned(),
                     ..Connection::found(&entry.file, entry.span.clone(), &entry.name)
-                })
+                });
             }
-        });
+        }
     }
     found.retain(|connection| connection.target.as_deref() == Some(file));
     match anchor {
         None => found.retain(|connection| connection.file != file),
         Some(anchor) => {
-            let source = source_of(analysis, file)?;
-            let outline = Outline::read(analysis, file, &source)?;
-            let names = outline.matcher(anchor);
+            let site = kb.resolver.sites.of(file);
+            let outline = kb.index.page_at(file).map(|page| &kb.index[page].outline);
+            let section = outline.and_then(|outline| outline.section_named(anchor, site));
+            let names = |written: &str| {
+                let last = decoded(written.rsplit('#').next().unwrap_or_default());
+                match outline.zip(section) {
+                    Some((outline, section)) => outline.find_section(&last, site) == Some(section),
+                    None => site.anchor_key(&last) == site.anchor_key(anchor),
+                }
+            };
             found.retain(|connection| {
                 connection
                     .text
@@ -126,12 +148,13 @@ pub fn outgoing(analysis: &Analysis, file: &str, anchor: Option<&str>) -> Result
     };
     let record = &kb.index[page];
     let links = (0..record.links().len()).map(|number| of_link(&kb, page, number));
-    let parts = record.included_files(kb.resolver.files).flatten();
-    let found = links.chain(parts.filter_map(|part| of_include(&kb, page, part)));
+    let found = links.chain(includes(&kb, page));
     let mut found = placed(analysis, found.collect());
     if let Some(anchor) = anchor {
-        let source = source_of(analysis, file)?;
-        let section = Outline::read(analysis, file, &source)?.section(anchor);
+        let section = record
+            .outline
+            .section_named(anchor, kb.resolver.sites.of(file));
+        let section = section.map(|number| record.outline.section(number).span);
         found.retain(|connection| {
             section
                 .as_ref()
@@ -139,6 +162,12 @@ pub fn outgoing(analysis: &Analysis, file: &str, anchor: Option<&str>) -> Result
         });
     }
     Ok(found)
+}
+
+/// Any version of a page, parsed as its site reads it.
+pub(super) fn parsed<'a>(analysis: &Analysis, file: &str, source: &'a str) -> Result<Page<'a>> {
+    let dialect = analysis.workspace().sites.of(file).dialect(file);
+    Page::parse(source, dialect).map_err(|cause| Error::at(analysis.root().local(file), cause))
 }
 
 pub fn source_of(analysis: &Analysis, file: &str) -> Result<String> {
@@ -157,12 +186,7 @@ fn placed(analysis: &Analysis, connections: Vec<Connection>) -> Vec<Connection> 
     }
     for (file, own) in &mut by_file {
         let source = source_of(analysis, file).unwrap_or_default();
-        // A record does not keep where an include is written.
-        for include in own.iter_mut().filter(|it| it.kind == "include") {
-            if let Some(start) = source.find(&include.text) {
-                include.span = start..start + include.text.len();
-            }
-        }
+
         own.sort_by_key(|connection| connection.span.start);
         let mut cursor = Cursor::new(&source);
         for connection in own {

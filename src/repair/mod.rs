@@ -14,7 +14,7 @@ mod links;
 mod mentions;
 mod moved;
 mod moving;
-mod outline;
+
 mod plan;
 mod redirects;
 mod reference;
@@ -30,5 +30,5 @@ pub use heading::plan_rewording;
 pub use history::Past;
 pub use links::{Connection, incoming, outgoing, source_of};
 pub use moving::{OldUrls, plan_moves};
-pub use outline::Outline;
+
 pub use plan::Plan;

@@ -9,7 +9,7 @@ use super::history::History;
 use super::identity::name_of;
 use super::moving;
 use super::relocation::Renames;
-use crate::analysis::{Analysis, Wanted};
+use crate::analysis::{Analysis, Filter};
 use crate::edit::Moves;
 use crate::error::Result;
 use crate::finding::{Advice, Finding, Fix, Safety, Severity};
@@ -84,7 +84,7 @@ fn replay(
         again.add(tree.path(old), tree.path(now));
     }
     let root = tree.root.over(back.over(tree.root.storage.clone()))?;
-    let before = Analysis::open(&root, Wanted::at_least(Severity::Critical))?;
+    let before = Analysis::open(&root, Filter::at_least(Severity::Critical))?;
     let renames: Renames = renames.into_iter().collect();
     let edits = moving::edits_to_links(&before, again, &renames)?;
     for finding in findings.iter_mut().filter(|it| it.fault.fix.is_none()) {

@@ -1,5 +1,6 @@
 //! Fixes for the links to a heading that was reworded by hand.
 
+use crate::site::Site;
 use std::collections::BTreeSet;
 
 use similar::{Algorithm, DiffTag};
@@ -7,33 +8,37 @@ use similar::{Algorithm, DiffTag};
 use super::heading::as_in_wikilink;
 use super::history::History;
 use super::links::source_of;
-use super::outline::Outline;
 use crate::analysis::Analysis;
 use crate::finding::{Advice, Finding, Fix, Safety};
-use crate::index::{PageId, StoredLink};
+use crate::index::{Outline, PageId, StoredLink};
 use crate::page::LinkKind;
 use crate::site::decoded;
 use crate::text::quoted;
 
 /// One version of a page.
-struct Version<'a> {
+struct Version {
     source: String,
-    outline: Outline<'a>,
+    outline: Outline,
 }
 
-impl<'a> Version<'a> {
-    fn read(analysis: &'a Analysis, file: &str, source: String) -> Option<Self> {
-        let outline = Outline::read(analysis, file, &source).ok()?;
+impl Version {
+    fn read(analysis: &Analysis, file: &str, source: String) -> Option<Self> {
+        let outline = Outline::of(
+            file,
+            &super::links::parsed(analysis, file, &source).ok()?,
+            analysis.workspace().sites.of(file),
+        );
         Some(Self { source, outline })
     }
 
     /// The lines between a heading and the next, less those that any section might have.
     fn lines_under(&self, heading: usize) -> BTreeSet<&str> {
-        let headings = &self.outline.headings;
-        let next = headings.get(heading + 1);
+        let next = self.outline.sections().nth(heading + 1);
         let end = next.map_or(self.source.len(), |next| next.span.start);
-        let body = self.source.get(headings[heading].span.end..end);
-        let lines = body.unwrap_or_default().lines().map(str::trim);
+        let body = self
+            .source
+            .get(self.outline.section(heading).span.start..end);
+        let lines = body.unwrap_or_default().lines().skip(1).map(str::trim);
         lines
             .filter(|line| {
                 line.contains(char::is_alphabetic) && !line.starts_with(['`', '<', ':', '{'])
@@ -44,7 +49,7 @@ impl<'a> Version<'a> {
     /// The lines under a heading that no other section of the page has.
     fn own_lines(&self, heading: usize) -> BTreeSet<&str> {
         let mut lines = self.lines_under(heading);
-        for other in (0..self.outline.headings.len()).filter(|other| *other != heading) {
+        for other in (0..self.outline.sections().len()).filter(|other| *other != heading) {
             for line in self.lines_under(other) {
                 lines.remove(line);
             }
@@ -57,9 +62,8 @@ impl<'a> Version<'a> {
         let titles = |version: &Version| -> Vec<String> {
             version
                 .outline
-                .headings
-                .iter()
-                .map(|it| it.text())
+                .sections()
+                .map(|it| it.title.to_owned())
                 .collect()
         };
         let steps = similar::capture_diff_slices(Algorithm::Myers, &titles(self), &titles(later));
@@ -86,8 +90,9 @@ impl<'a> Version<'a> {
 
 /// A page, and its earlier versions from the latest back.
 pub struct Versions<'a> {
-    now: Version<'a>,
-    earlier: Vec<Version<'a>>,
+    site: &'a Site,
+    now: Version,
+    earlier: Vec<Version>,
 }
 
 impl<'a> Versions<'a> {
@@ -95,6 +100,7 @@ impl<'a> Versions<'a> {
         let file = &analysis.view().index[page].path;
         let version = |source| Version::read(analysis, file, source);
         Some(Self {
+            site: analysis.workspace().sites.of(file),
             now: version(source_of(analysis, file).ok()?)?,
             earlier: history
                 .texts(file)
@@ -106,11 +112,12 @@ impl<'a> Versions<'a> {
 
     fn anchor_now(&self, anchor: &str) -> Option<(String, Safety)> {
         let mut earlier = self.earlier.iter();
-        let (old, heading) = earlier.find_map(|old| Some((old, old.outline.find(anchor)?)))?;
+        let (old, heading) =
+            earlier.find_map(|old| Some((old, old.outline.find_section(anchor, self.site)?)))?;
         let (new, safety) = old.successor(heading, &self.now)?;
         Some((
             old.outline
-                .follow(anchor, heading, &self.now.outline, new)?,
+                .follow(anchor, heading, &self.now.outline, new, self.site)?,
             safety,
         ))
     }

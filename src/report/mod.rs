@@ -120,6 +120,12 @@ fn summary(report: &Report, noun: &str) -> String {
     if report.inherited > 0 {
         accepted += &format!("; left out, as older than the change: {}", report.inherited);
     }
+    if report.uncovered > 0 {
+        accepted += &format!(
+            "; {} of those came to light now, and `kbcheck baseline` accepts them",
+            report.uncovered
+        );
+    }
     format!(
         "Checked {}{sites}: {found}{accepted}.",
         counted(report.pages, noun)

@@ -1,6 +1,7 @@
 use super::{KbFaults, KbInput};
 use crate::finding::{Advice, Fault, Fix, Rule, Severity};
-use crate::index::{PageRecord, Verdict};
+use crate::index::{FailedLink, PageId, Verdict};
+use crate::site::decoded;
 use crate::text::quoted;
 
 pub const RULE: Rule = Rule {
@@ -14,7 +15,7 @@ pub const RULE: Rule = Rule {
 };
 
 pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
-    kb.link_faults(|failed| {
+    kb.link_faults(&RULE, |failed| {
         let Verdict::NoAnchor { page, fragment } = failed.verdict else {
             return None;
         };
@@ -38,11 +39,12 @@ pub fn advise(kb: &KbInput, file: &str, number: usize) -> Option<Advice> {
         return None;
     };
     let Some(anchor) = kb.resolver.suggest_anchor(*page, fragment) else {
-        return list_anchors(&kb.index[*page]);
+        return without_namesake(kb, &failed, *page, fragment);
     };
     let has_other_case = |anchor: &&str| anchor.to_lowercase() == fragment.to_lowercase();
     let is_only_match = kb.index[*page]
-        .anchors()
+        .outline
+        .ids()
         .filter(has_other_case)
         .eq([anchor]);
     let fix = if is_only_match {
@@ -59,17 +61,36 @@ pub fn advise(kb: &KbInput, file: &str, number: usize) -> Option<Advice> {
     })
 }
 
-fn list_anchors(page: &PageRecord) -> Option<Advice> {
-    const MOST_LISTED: usize = 12;
-    let quote = |anchor| quoted(&format!("#{anchor}"));
-    let mut anchors = page.anchors().filter(|anchor| !anchor.is_empty());
-    let listed: Vec<String> = anchors.by_ref().take(MOST_LISTED).map(quote).collect();
-    if listed.is_empty() {
-        return None;
+/// Names the page that now has the heading, as after a split, or else the nearest anchors.
+fn without_namesake(
+    kb: &KbInput,
+    failed: &FailedLink,
+    page: PageId,
+    fragment: &str,
+) -> Option<Advice> {
+    const MOST_LISTED: usize = 3;
+    if let Some(other) = kb.resolver.page_with_anchor(page, fragment) {
+        let file = &kb.index[other].path;
+        let written = decoded(failed.link.destination().path);
+        let path = kb
+            .resolver
+            .spell(failed.page, failed.link.kind, &written, file);
+        let edit = path.and_then(|path| failed.link.path_edit(&path));
+        return Some(Advice {
+            help: format!("that heading is in {}, so link there", kb.local(file)),
+            fix: edit.map(|edit| Fix::guess(vec![edit])),
+        });
     }
-    let rest = match anchors.count() {
-        0 => String::new(),
-        count => format!(" and {count} more"),
-    };
-    Some(format!("link to one that the page has: {}{rest}", listed.join(", ")).into())
+    let nearest = kb.resolver.nearest_anchors(page, fragment, MOST_LISTED);
+    let listed: Vec<String> = nearest
+        .iter()
+        .map(|anchor| quoted(&format!("#{anchor}")))
+        .collect();
+    (!listed.is_empty()).then(|| {
+        format!(
+            "link to one that the page has, such as {}",
+            listed.join(", ")
+        )
+        .into()
+    })
 }

@@ -55,6 +55,10 @@ pub(super) struct Id {
 }
 
 impl Facts {
+    pub fn updated_day(&self) -> Option<Date> {
+        self.updated.as_ref().map(|updated| updated.day)
+    }
+
     pub fn unread(collections: &[&Collection]) -> Self {
         Self {
             is_unread: collections

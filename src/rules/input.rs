@@ -1,7 +1,9 @@
 //! What a rule is given: one page, or the whole KB.
 
+use crate::rules::Rule;
 use jiff::civil::Date;
 
+use super::Change;
 use super::facts::Facts;
 use super::schema::Schemas;
 use crate::config::{Collection, Config};
@@ -23,13 +25,15 @@ pub struct PageInput<'a> {
 
 pub struct KbInput<'a> {
     pub index: &'a Index,
-    /// For each page of the index.
-    pub facts: &'a [Facts],
+    pub facts: &'a (dyn std::ops::Index<PageId, Output = Facts> + Sync),
     pub graph: &'a LinkGraph,
     pub resolver: Resolver<'a>,
     pub config: &'a Config,
     /// The KB's folder, at which the config's globs start.
     pub root: &'a str,
+    pub today: Date,
+    /// Set in the hooks and under `--since`.
+    pub change: Option<&'a Change<'a>>,
 }
 
 /// Faults, each with the file that it is in.
@@ -51,7 +55,7 @@ impl<'a> KbInput<'a> {
             id,
             path: &record.path,
             record,
-            facts: &facts[id.position()],
+            facts: &facts[id],
         })
     }
 
@@ -60,19 +64,30 @@ impl<'a> KbInput<'a> {
         path::relative(self.root, file)
     }
 
-    /// The faults that `judge` makes of the links that were not found.
+    /// The faults that `judge` makes of the links that were not found. Where the change took a link's
+    /// target away, that decides which rule reports it.
     pub(super) fn link_faults(
         &self,
+        rule: &Rule,
         judge: impl Fn(&FailedLink<'a>) -> Option<Fault>,
     ) -> KbFaults<'a> {
         let mut faults = Vec::new();
         for (id, page) in self.index.members() {
             for failed in self.graph.failed_links(self.index, id) {
-                let Some(mut fault) = judge(&failed) else {
+                let mut fault = judge(&failed);
+                if let Some(fault) = &mut fault {
+                    fault.certain &= failed.certain;
+                }
+                if let Some(loss) = self
+                    .change
+                    .and_then(|change| change.losses.of_link(&failed))
+                {
+                    fault = loss.fault(self, &failed, rule, fault);
+                }
+                let Some(mut fault) = fault else {
                     continue;
                 };
-                fault.certain &= failed.certain;
-                fault.to_advise = Some(failed.number);
+                fault.reference = Some(failed.number);
                 faults.push((page.path.as_str(), fault));
             }
         }
@@ -95,7 +110,7 @@ impl<'a> KbInput<'a> {
             if let Some(mut fault) = judge(entry)
                 && !self.config.ignored_links.matches(&entry.name)
             {
-                fault.to_advise = Some(number);
+                fault.reference = Some(number);
                 faults.push((entry.file.as_str(), fault));
             }
         }

@@ -20,7 +20,7 @@ pub const RULE: Rule = Rule {
 const ENCODE_SPACES: &str = "write each space as `%20`";
 
 pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
-    kb.link_faults(|failed| {
+    kb.link_faults(&RULE, |failed| {
         let link = &failed.link;
         let Verdict::Missing(missing) = failed.verdict else {
             return None;

@@ -17,7 +17,7 @@ pub const RULE: Rule = Rule {
 };
 
 pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
-    let mut faults = kb.link_faults(|failed| {
+    let mut faults = kb.link_faults(&RULE, |failed| {
         let link = &failed.link;
         let Verdict::Unknown(reason) = failed.verdict else {
             return None;

@@ -3,9 +3,10 @@
 //! A rule reads facts and returns faults. It never scans Markdown itself, never asks which generator
 //! builds a page, and marks a fault uncertain when the page may be right after all.
 
+mod change;
 mod facts;
 mod input;
-mod left_behind;
+mod lost_targets;
 mod schema;
 mod schema_errors;
 mod shape;
@@ -13,13 +14,14 @@ mod translations;
 mod units;
 
 pub mod anchor_broken;
+pub mod check_weakened;
 mod citation_undefined;
 mod citation_unused;
 mod date_future;
 pub mod encoding;
 mod fence_unclosed;
 mod footnote_undefined;
-mod frontmatter_schema;
+pub mod frontmatter_schema;
 mod frontmatter_syntax;
 mod heading_number;
 mod heading_skip;
@@ -50,10 +52,10 @@ pub mod zero_width;
 use serde::{Deserialize, Serialize};
 
 use crate::finding::{Advice, Fault, Finding, Rule};
+pub use change::Change;
 pub use facts::{Facts, UPDATED};
 pub use frontmatter_schema::requires_updated;
 pub use input::{KbFaults, KbInput, PageInput};
-pub use left_behind::{PageChange, left_behind};
 pub use schema::Schemas;
 pub use units::leading_id;
 
@@ -87,16 +89,21 @@ pub static CHECKS: &[Check] = &[
         .on_kb(note_missing::check)
         .advised_by(note_missing::advise),
     Check::of(&orphan::RULE).on_kb(orphan::check),
-    Check::of(&stale::RULE).on_page(stale::check),
+    Check::of(&stale::RULE)
+        .on_page(stale::check)
+        .on_change(stale::check_change),
     Check::of(&date_future::RULE).on_page(date_future::check),
     Check::of(&translation_missing::RULE).on_kb(translation_missing::check),
-    Check::of(&translation_outdated::RULE).on_kb(translation_outdated::check),
+    Check::of(&translation_outdated::RULE)
+        .on_kb(translation_outdated::check)
+        .on_change(translation_outdated::check_change),
     Check::of(&translation_structure::RULE).on_kb(translation_structure::check),
     Check::of(&translation_link::RULE).on_kb(translation_link::check),
     Check::of(&translation_untranslated::RULE).on_kb(translation_untranslated::check),
     Check::of(&citation_unused::RULE).on_page(citation_unused::check),
     Check::of(&placeholder::RULE).on_page(placeholder::check),
     Check::of(&zero_width::RULE).on_page(zero_width::check),
+    Check::of(&check_weakened::RULE),
     Check::of(&page_skipped::RULE),
     Check::of(&link_unverified::RULE).on_kb(link_unverified::check),
     Check::of(&heading_skip::RULE).on_page(heading_skip::check),
@@ -107,11 +114,15 @@ pub static CHECKS: &[Check] = &[
 /// Better help for the fault in this file that has this number.
 type Advise = fn(&KbInput, &str, usize) -> Option<Advice>;
 
-/// A rule and when it runs. One with neither `page` nor `kb` is raised by the analysis itself.
+type OnChange = for<'a> fn(&KbInput<'a>, &Change<'a>) -> KbFaults<'a>;
+
+/// A rule and when it runs: on each page, on the whole KB, or on a change. One with none of the three
+/// is raised by the analysis itself.
 pub struct Check {
     pub rule: &'static Rule,
     pub page: Option<fn(&PageInput) -> Vec<Fault>>,
     pub kb: Option<for<'a> fn(&KbInput<'a>) -> KbFaults<'a>>,
+    pub change: Option<OnChange>,
     advise: Option<Advise>,
 }
 
@@ -121,6 +132,7 @@ impl Check {
             rule,
             page: None,
             kb: None,
+            change: None,
             advise: None,
         }
     }
@@ -135,6 +147,13 @@ impl Check {
     const fn on_kb(self, check: for<'a> fn(&KbInput<'a>) -> KbFaults<'a>) -> Self {
         Self {
             kb: Some(check),
+            ..self
+        }
+    }
+
+    const fn on_change(self, check: OnChange) -> Self {
+        Self {
+            change: Some(check),
             ..self
         }
     }
@@ -172,7 +191,7 @@ pub fn names() -> Vec<&'static str> {
 
 /// Help that takes a search, for a finding in `file` that is about to be shown.
 pub fn advice(kb: &KbInput, file: &str, finding: &Finding) -> Option<Advice> {
-    let number = finding.fault.to_advise?;
+    let number = finding.fault.reference?;
     let check = CHECKS
         .iter()
         .find(|check| check.rule.name == finding.rule)?;

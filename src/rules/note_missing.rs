@@ -13,7 +13,7 @@ pub const RULE: Rule = Rule {
 };
 
 pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
-    kb.link_faults(|failed| {
+    kb.link_faults(&RULE, |failed| {
         let link = &failed.link;
         if !matches!(failed.verdict, Verdict::Missing(missing) if missing.is_note) {
             return None;

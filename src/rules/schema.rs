@@ -1,5 +1,6 @@
 //! JSON Schemas for frontmatter, compiled once for a run.
 
+use crate::text::shorten;
 use std::collections::BTreeMap;
 
 use jsonschema::{Retrieve, Uri, Validator};
@@ -124,6 +125,14 @@ impl Schemas {
         self.0.values().flat_map(|schema| schema.documents.values())
     }
 
+    /// The names of those files, from the KB's folder.
+    pub fn files(&self) -> impl Iterator<Item = &str> {
+        self.0
+            .values()
+            .flat_map(|schema| schema.documents.keys())
+            .map(String::as_str)
+    }
+
     pub fn get(&self, file: &str) -> Option<&Schema> {
         self.0.get(file)
     }
@@ -161,6 +170,30 @@ impl Schema {
         self.description(field)
             .map(|text| format!(" ({})", text.trim_end_matches('.')))
             .unwrap_or_default()
+    }
+
+    /// The values that a field may have, to follow its name. Empty unless the schema lists them.
+    pub fn choices(&self, field: &str) -> String {
+        let own = self.fields().filter(|(name, _)| *name == field);
+        let listed = own
+            .map(|(_, schema)| &schema["enum"])
+            .find(|values| values.is_array());
+        listed.map_or(String::new(), |values| {
+            format!(", with one of {}", shorten(&values.to_string(), 200))
+        })
+    }
+
+    /// The description of the innermost rule around a keyword, short of the whole schema's.
+    pub fn description_around(&self, pointer: &str) -> Option<&str> {
+        let mut outwards = pointer
+            .rmatch_indices('/')
+            .map(|(at, _)| &pointer[..at])
+            .filter(|it| !it.is_empty());
+        outwards.find_map(|rule| {
+            self.documents
+                .values()
+                .find_map(|document| document.pointer(rule)?["description"].as_str())
+        })
     }
 
     fn description(&self, field: &str) -> Option<&str> {

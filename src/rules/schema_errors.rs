@@ -56,12 +56,11 @@ pub fn explain(error: &ValidationError, schema: &Schema, page: &Page) -> Vec<Fau
     let field = Field::at(page.frontmatter.fields(), error.instance_path().as_str());
     match error.kind() {
         Kind::Required { property } => {
-            vec![absent_key(
-                &field,
-                property.as_str().unwrap_or_default(),
-                schema,
-                page,
-            )]
+            let mut fault = absent_key(&field, property.as_str().unwrap_or_default(), schema, page);
+            if let Some(reason) = schema.description_around(error.schema_path().as_str()) {
+                fault.help += &format!("; the schema says: {}", reason.trim_end_matches('.'));
+            }
+            vec![fault]
         }
         Kind::AdditionalProperties { unexpected } | Kind::UnevaluatedProperties { unexpected } => {
             unexpected
@@ -84,8 +83,16 @@ pub fn missing(span: Option<Span>, field: &str, help: String) -> Fault {
 
 fn absent_key(parent: &Field, key: &str, schema: &Schema, page: &Page) -> Fault {
     let written = parent.node.entries().iter().map(|entry| entry.key.as_str());
-    let unknown = written.filter(|key| schema.fields().all(|(known, _)| known != *key));
-    let line = format!("{}{}", quoted(&format!("{key}:")), schema.aside(key));
+    let unknown = written.filter(|key| {
+        schema.fields().all(|(known, _)| known != *key)
+            && schema.required().all(|known| known != *key)
+    });
+    let line = format!(
+        "{}{}{}",
+        quoted(&format!("{key}:")),
+        schema.aside(key),
+        schema.choices(key)
+    );
     let help = match nearest(key, unknown) {
         Some(misspelled) => format!("rename {} to {}", quoted(misspelled), quoted(key)),
         None if page.frontmatter.is_present() => format!("add {line}"),
@@ -113,7 +120,11 @@ fn wrong_value(field: &Field, error: &ValidationError, schema: &Schema, page: &P
     } else {
         quoted(name)
     };
-    let help = repair.unwrap_or_else(|| format!("correct it{}", schema.aside(name)));
+    let aside = match schema.description_around(error.schema_path().as_str()) {
+        Some(description) => format!(" ({})", description.trim_end_matches('.')),
+        None => schema.aside(name),
+    };
+    let help = repair.unwrap_or_else(|| "correct it".to_owned()) + &aside;
     let parts = node.descendants().into_iter();
     let is_templated = parts
         .filter_map(|part| page.source.get(part.span.clone()))

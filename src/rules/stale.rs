@@ -1,7 +1,7 @@
 use jiff::civil::Date;
 
-use super::PageInput;
 use super::facts::{UPDATED, updated};
+use super::{Change, KbFaults, KbInput, PageInput};
 use crate::finding::{Fault, Rule, Severity};
 use crate::page::Page;
 use crate::text::date::{self, month_named};
@@ -59,6 +59,33 @@ pub fn check(input: &PageInput) -> Vec<Fault> {
     for stamp in stamps(input.page) {
         let written = &input.page.source[stamp.span.clone()];
         report_if_old(stamp, written, "verify the claim, then renew its date");
+    }
+    faults
+}
+
+/// Pages that the change rewrote, and whose `updated` it left.
+pub fn check_change<'a>(kb: &KbInput<'a>, change: &Change<'a>) -> KbFaults<'a> {
+    // Where the author lives, it may still be yesterday.
+    let recent = kb.today.yesterday().unwrap_or(kb.today);
+    let mut faults = Vec::new();
+    for page in change.edited_pages(kb) {
+        if let Some(updated) = &page.now.facts.updated
+            && page.is_rewritten()
+            && page.keeps_its_date()
+            && updated.day < recent
+        {
+            let message = format!(
+                "this change rewrote the page, but `{UPDATED}` is still {}",
+                updated.day
+            );
+            let fault = Fault::new(
+                updated.span.clone(),
+                "rewritten",
+                message,
+                format!("set it to {}", kb.today),
+            );
+            faults.push((page.now.path, fault.certain_if(false)));
+        }
     }
     faults
 }

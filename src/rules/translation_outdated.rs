@@ -1,6 +1,6 @@
 use super::facts::UPDATED;
 use super::translations::{self, Translation};
-use super::{KbFaults, KbInput};
+use super::{Change, KbFaults, KbInput};
 use crate::finding::{Fault, Rule, Severity};
 
 pub const RULE: Rule = Rule {
@@ -36,6 +36,32 @@ pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
             faults.push((
                 page.path,
                 Fault::new(own.span.clone(), UPDATED, message, help),
+            ));
+        }
+    }
+    faults
+}
+
+/// Translations that the change left alone, though it rewrote their source.
+pub fn check_change<'a>(kb: &KbInput<'a>, change: &Change<'a>) -> KbFaults<'a> {
+    let mut faults = Vec::new();
+    for pair in translations::pairs(kb) {
+        if let Translation::Written(page) = pair.translation
+            && change
+                .versions(pair.source)
+                .is_some_and(|source| source.is_rewritten())
+            && change
+                .versions(page)
+                .is_some_and(|own| !own.is_edited() && own.keeps_its_date())
+        {
+            let message = format!(
+                "this change rewrote {}, but not this translation of it",
+                kb.local(pair.source.path)
+            );
+            let help = "translate what changed, if that is part of the task";
+            faults.push((
+                page.path,
+                Fault::in_file("source rewritten", message, help).certain_if(false),
             ));
         }
     }

@@ -51,7 +51,10 @@ struct Units<'a> {
 impl<'a> Units<'a> {
     /// `None` if no page's id is a unit number.
     fn of(kb: &KbInput<'a>) -> Option<Self> {
-        let page_ids = kb.facts.iter().filter_map(|facts| facts.id.as_ref());
+        let page_ids = kb
+            .index
+            .iter()
+            .filter_map(|(page, _)| kb.facts[page].id.as_ref());
         let ids: BTreeSet<&str> = page_ids.filter_map(|id| leading_id(&id.text)).collect();
         let most_digits = |part: usize| {
             ids.iter()

@@ -7,7 +7,7 @@ use super::session::{Opened, Session};
 use crate::error::Result;
 use crate::index::{Escaping, PageId};
 use crate::page::LinkKind;
-use crate::repair::{self, Outline};
+
 use crate::site::{Destination, decoded};
 use crate::text::lines::line_start;
 use crate::text::path;
@@ -92,16 +92,14 @@ fn anchors(page: &Opened, from: PageId, kind: LinkKind, path: &str) -> Result<Ve
     let Some(file) = trace.files.iter().find(|file| path::is_page(file)) else {
         return Ok(Vec::new());
     };
-    let outline = Outline::read(
-        page.analysis,
-        file,
-        &repair::source_of(page.analysis, file)?,
-    )?;
-    let headings = outline.headings.iter().enumerate().take(MOST_HEADINGS);
+    let Some(outline) = page.analysis.outline_of(file) else {
+        return Ok(Vec::new());
+    };
+    let headings = outline.sections().enumerate().take(MOST_HEADINGS);
     let offers = headings.filter_map(|(number, heading)| {
         Some(Offer {
-            text: outline.ids(number).into_iter().next()?,
-            detail: heading.text(),
+            text: outline.ids_of(number).next()?.to_owned(),
+            detail: heading.title.to_owned(),
         })
     });
     Ok(offers.collect())

@@ -28,13 +28,7 @@ pub struct Published {
 
 /// Those that the baseline does not accept.
 pub fn findings(analysis: &Analysis) -> Result<Vec<Finding>> {
-    let mut findings = analysis.findings()?;
-    analysis
-        .root()
-        .baseline()?
-        .unwrap_or_default()
-        .hide(&mut findings);
-    Ok(findings)
+    Ok(analysis.judge(crate::analysis::Question::default())?.open)
 }
 
 pub fn diagnostic(finding: &Finding, positions: &Positions) -> Value {

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::protocol::Positions;
 use super::session::{Opened, Session};
 use crate::error::Result;
-use crate::repair::{self, Outline};
+use crate::repair::{self};
 use crate::site::decoded;
 use crate::text::{Span, path};
 
@@ -22,16 +22,20 @@ pub struct HeadingHere {
 
 /// The heading on the line of an offset, if it has an anchor.
 pub fn heading_at(page: &Opened, at: usize) -> Result<Option<HeadingHere>> {
-    let outline = Outline::read(page.analysis, &page.name, &page.text)?;
-    let is_on_line = |span: &Span| {
-        let between = span.start.min(at)..span.start.max(at);
-        !page.text[between].contains('\n')
-    };
-    let Some(number) = outline.headings.iter().position(|it| is_on_line(&it.title)) else {
+    let Some(outline) = page.analysis.outline_of(&page.name) else {
         return Ok(None);
     };
-    let title = outline.headings[number].title.clone();
-    let anchor = outline.ids(number).into_iter().next();
+    let is_on_line = |span: &Span| {
+        let between = span.start.min(at)..span.start.max(at);
+        page.text
+            .get(between)
+            .is_some_and(|text| !text.contains('\n'))
+    };
+    let Some(number) = outline.sections().position(|it| is_on_line(&it.title_span)) else {
+        return Ok(None);
+    };
+    let title = outline.section(number).title_span;
+    let anchor = outline.ids_of(number).next().map(str::to_owned);
     Ok(anchor.map(|anchor| HeadingHere { anchor, title }))
 }
 
@@ -62,7 +66,10 @@ pub fn definition(session: &mut Session, params: &Value) -> Result<Value> {
     let mut start = 0;
     if let Some(anchor) = anchor.filter(|_| path::is_page(&file)) {
         text = repair::source_of(page.analysis, &file)?;
-        let section = Outline::read(page.analysis, &file, &text)?.section(&anchor);
+        let site = page.analysis.workspace().sites.of(&file);
+        let outline = page.analysis.outline_of(&file);
+        let section =
+            outline.and_then(|it| Some(it.section(it.section_named(&anchor, site)?).span));
         let explicit_id = || text.find(&format!("\"{anchor}\""));
         start = section
             .map(|span| span.start)

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::diagnostics::Published;
 use super::protocol::{self, path_of, send, show_warning};
-use crate::analysis::{Analysis, Wanted};
+use crate::analysis::{Analysis, Filter};
 use crate::error::{Error, Result, isolated};
 use crate::finding::Severity;
 use crate::repair;
@@ -39,7 +39,7 @@ impl Kb {
         let outcome = isolated("the analysis", || {
             let Some(mut analysis) = self.analysis.take() else {
                 let root = self.root.over(documents.storage())?;
-                return Analysis::open(&root, Wanted::at_least(Severity::Low).kept());
+                return Analysis::open(&root, Filter::at_least(Severity::Low));
             };
             analysis.update(documents.storage(), &edited)?;
             if self.is_behind_disk {
@@ -198,7 +198,7 @@ impl Session {
     pub fn analysis_to_plan_from(&mut self, file: &Path) -> Result<Analysis> {
         let number = self.kb_of(file);
         let root = self.kbs[number].root.over(self.documents.storage())?;
-        Analysis::open(&root.pinned(), Wanted::at_least(Severity::High))
+        Analysis::open(&root.pinned(), Filter::at_least(Severity::High))
     }
 
     /// The KB that holds a file, up to date with that file.

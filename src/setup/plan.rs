@@ -7,7 +7,7 @@ use clap::ValueEnum;
 use super::request::{Agent, PlannedFile, Preset, Request};
 use super::survey::Survey;
 use super::{config_text, habits, settings};
-use crate::analysis::{Analysis, Wanted};
+use crate::analysis::{Analysis, Filter};
 use crate::config::{BASELINE_NAME, FILE_NAME};
 use crate::edit::{ChangeSet, FileChange};
 use crate::error::Result;
@@ -33,7 +33,7 @@ impl Plan {
             }
         }
 
-        let mut analysis = Analysis::open(root, Wanted::at_least(Severity::High))?;
+        let mut analysis = Analysis::open(root, Filter::at_least(Severity::High))?;
         if root.has_config() {
             let aside = if request.preset.is_some() {
                 "; a preset only starts a new one"
@@ -101,11 +101,9 @@ impl Plan {
 
     /// A KB that is already gated, or has a baseline, does not get its new faults accepted.
     fn add_baseline(&mut self, root: &Root, analysis: &Analysis) -> Result<()> {
-        let existing = root.baseline()?;
-        let is_adopted = existing.is_some() || root.has_config() && settings::has_stop_hook(root);
-        let mut findings = analysis.findings()?;
-        existing.unwrap_or_default().hide(&mut findings);
-        let blocking = Baseline::of(&findings);
+        let is_adopted =
+            root.baseline()?.is_some() || root.has_config() && settings::has_stop_hook(root);
+        let blocking = Baseline::of(&analysis.judge(crate::analysis::Question::default())?.open);
         if blocking.count() == 0 {
             return Ok(());
         }

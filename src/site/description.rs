@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 
-use rustc_hash::FxHashSet;
+use super::HeadingAnchor;
+use crate::text::{Span, span_of};
+
 use serde::{Deserialize, Serialize};
 
 use super::components::Component;
@@ -16,10 +18,12 @@ pub struct Description {
     pub urls: Vec<String>,
     /// Redirects to the page.
     pub other_urls: Vec<String>,
+    /// For each heading, the likeliest first.
+    pub heading_anchors: Vec<HeadingAnchor>,
+    /// The ids of all that is no heading.
     pub anchors: Vec<String>,
     pub doubts: Vec<Doubt>,
-    /// For each file that is spliced into the page, the paths where it may be.
-    pub includes: Vec<Vec<String>>,
+    pub includes: Vec<Include>,
     /// Only ever shown inside other pages.
     pub is_partial: bool,
     /// Readers reach it without a link, or it is hidden on purpose.
@@ -27,6 +31,16 @@ pub struct Description {
     /// Set if the site does not build the page: what to do about a link to it. The page keeps the URLs
     /// that it would have, and its own links are not held to the site's routes.
     pub unpublished: Option<Cow<'static, str>>,
+}
+
+/// A file that is spliced into the page.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Include {
+    /// The bytes that name it, unless the page spells the name with escapes.
+    pub span: Option<Span>,
+    pub name: String,
+    /// The paths where it may be.
+    pub places: Vec<String>,
 }
 
 /// Anchors that the page may have once it is built.
@@ -82,10 +96,10 @@ impl Doubt {
 }
 
 impl Description {
-    pub(super) fn of(page: &Page, mut anchors: Vec<String>) -> Self {
-        anchors.extend(page.ids.iter().map(|id| id.to_string()));
+    pub(super) fn of(page: &Page, heading_anchors: Vec<HeadingAnchor>) -> Self {
         let mut description = Self {
-            anchors,
+            heading_anchors,
+            anchors: page.ids.iter().map(|id| id.to_string()).collect(),
             ..Self::default()
         };
         if page.garbled {
@@ -127,29 +141,40 @@ impl Description {
         self.doubt(Scope::Prefix("".into()), reason);
     }
 
+    pub(super) fn ids(&self) -> impl Iterator<Item = &str> {
+        let of_headings = self.heading_anchors.iter().map(|anchor| &anchor.id);
+        of_headings.chain(&self.anchors).map(String::as_str)
+    }
+
     /// Something may spell the anchors found so far in another way.
     pub(super) fn doubt_spelling(&mut self, reason: impl Into<Cow<'static, str>>) {
-        let mut known: Vec<String> = self.anchors.iter().map(|id| skeleton(id)).collect();
+        let mut known: Vec<String> = self.ids().map(skeleton).collect();
         known.sort_unstable();
         self.doubt(Scope::Respelt(known), reason);
     }
 
-    /// Every fragment that misses goes through the includes and the doubts, so neither may grow freely.
+    /// Every fragment that misses goes through the doubts, so they may not grow freely.
     pub(super) fn drop_repeats(&mut self) {
         const MOST_DOUBTS: usize = 1000;
-        if self.includes.len() > 1 {
-            let mut seen = FxHashSet::default();
-            self.includes.retain(|places| seen.insert(places.clone()));
-        }
+
         self.doubts.dedup();
         if self.doubts.len() > MOST_DOUBTS {
             self.doubts = vec![Doubt::total("very many parts of that page may add anchors")];
         }
     }
 
-    /// Includes a file, which may be at any of these paths.
-    pub(super) fn include(&mut self, candidates: impl IntoIterator<Item = String>) {
-        self.includes.push(candidates.into_iter().collect());
+    /// Includes the file that a page calls `name`, which may be at any of these paths.
+    pub(super) fn include(
+        &mut self,
+        page: &Page,
+        name: &str,
+        places: impl IntoIterator<Item = String>,
+    ) {
+        self.includes.push(Include {
+            span: span_of(page.source, name),
+            name: name.to_owned(),
+            places: places.into_iter().collect(),
+        });
     }
 
     /// Includes each imported page. `locate` places a module that is not relative.
@@ -165,9 +190,9 @@ impl Description {
                 continue;
             }
             if module.starts_with('.') {
-                self.include(path::join(path::parent(from), module));
+                self.include(page, module, path::join(path::parent(from), module));
             } else {
-                self.include(locate(module));
+                self.include(page, module, locate(module));
             }
         }
     }

@@ -10,5 +10,5 @@ pub trait Files: Sync {
     /// The files at any depth inside a folder, sorted. Empty where nothing has been walked.
     fn under(&self, folder: &str) -> &[String];
     /// Why an absent file may be there when the site is built.
-    fn excuse(&self, path: &str) -> Option<String>;
+    fn why_absent(&self, path: &str) -> Option<String>;
 }

@@ -1,5 +1,6 @@
 //! What every generator answers, once it has read a site's settings.
 
+use crate::site::HeadingAnchor;
 use std::borrow::Cow;
 
 use super::components::Library;
@@ -35,7 +36,7 @@ pub(super) trait Generator: Send + Sync {
     fn dialect(&self, page: &str) -> Dialect;
 
     /// Every id that these headings get. Where versions of a generator differ, the ids of all of them.
-    fn heading_ids(&self, headings: &[Heading]) -> Vec<String>;
+    fn heading_ids(&self, headings: &[Heading]) -> Vec<HeadingAnchor>;
 
     /// Whether a heading may change as long as `heading_ids` stays the same.
     fn knows_slug_of(&self, _: &Heading) -> bool {

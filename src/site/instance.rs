@@ -29,6 +29,7 @@ pub struct Site {
     generator: Box<dyn Generator>,
     doubts: Vec<SiteDoubt>,
     served: OnceLock<Served>,
+    unread_redirects: OnceLock<rustc_hash::FxHashSet<String>>,
 }
 
 impl Site {
@@ -42,6 +43,7 @@ impl Site {
             generator,
             doubts: setup.doubts,
             served: OnceLock::new(),
+            unread_redirects: OnceLock::new(),
         }
     }
 
@@ -54,6 +56,7 @@ impl Site {
             generator: overlay.generator,
             doubts: self.doubts.clone(),
             served: OnceLock::new(),
+            unread_redirects: OnceLock::new(),
         };
         self.generator
             .overlays(files)
@@ -77,6 +80,12 @@ impl Site {
 
     fn served(&self, files: &dyn Files) -> &Served {
         self.served.get_or_init(|| self.generator.served(files))
+    }
+
+    /// Whether a URL that ends in this step may be redirected in a way that we cannot read.
+    pub fn may_redirect(&self, last_step: &str, files: &dyn Files) -> bool {
+        let read = || super::unread_redirects::last_steps(&self.folder, files);
+        self.unread_redirects.get_or_init(read).contains(last_step)
     }
 
     fn doubt_about(&self, reach: Reach) -> Option<&SiteDoubt> {
@@ -120,17 +129,17 @@ impl Site {
         if !knows_slug && heading.id.is_none() {
             return None;
         }
-        Some(self.generator.heading_ids(std::slice::from_ref(heading)))
-    }
-
-    /// Every id that these headings get.
-    pub fn heading_ids(&self, headings: &[Heading]) -> Vec<String> {
-        self.generator.heading_ids(headings)
+        Some(self.ids_alone(heading))
     }
 
     /// The ids of a heading with this text.
     pub fn ids_of_title(&self, title: &str) -> Vec<String> {
-        self.generator.heading_ids(&[Heading::plain(title)])
+        self.ids_alone(&Heading::plain(title))
+    }
+
+    fn ids_alone(&self, heading: &Heading) -> Vec<String> {
+        let anchors = self.generator.heading_ids(std::slice::from_ref(heading));
+        anchors.into_iter().map(|anchor| anchor.id).collect()
     }
 
     pub fn anchor_key<'a>(&self, anchor: &'a str) -> Cow<'a, str> {
@@ -146,7 +155,7 @@ impl Site {
         if description.unpublished.is_some() {
             // Until it is published, it is read on GitHub.
             let ids = slug::ids_of_readings(page.headings.iter(), slug::github);
-            description.anchors.extend(ids);
+            description.heading_anchors.extend(ids);
         }
         let about_any = self.doubt_about(Reach::HeadingIds);
         if let Some(doubt) = about_any.or(self.doubt_about(Reach::Anchors)) {
@@ -273,7 +282,7 @@ impl Site {
         let excuse = missing
             .tried
             .iter()
-            .find_map(|file| lookup.files.excuse(file));
+            .find_map(|file| lookup.files.why_absent(file));
         excuse.map(Target::Unknown)
     }
 

@@ -134,20 +134,45 @@ impl Numbering {
 }
 
 /// Each heading's explicit id or else its slug, with repeats numbered from `-1`.
+/// An id that a site gives to a heading.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct HeadingAnchor {
+    /// Where the heading starts in its page.
+    pub heading: usize,
+    pub id: String,
+}
+
+impl HeadingAnchor {
+    pub(super) fn of(heading: &Heading, id: String) -> Self {
+        Self {
+            heading: heading.span.start,
+            id,
+        }
+    }
+
+    /// Gives each heading the id that `id_of` makes.
+    pub(super) fn by(mut id_of: impl FnMut(&Heading) -> String) -> impl FnMut(&Heading) -> Self {
+        move |heading| Self::of(heading, id_of(heading))
+    }
+}
+
 pub fn ids<'a>(
     headings: impl IntoIterator<Item = &'a Heading>,
     slug: impl Fn(&Heading) -> String,
-) -> Vec<String> {
+) -> Vec<HeadingAnchor> {
     let mut numbering = Numbering::new('-', 1);
     let id_of = |heading: &Heading| match &heading.id {
         Some(id) => id.clone(),
         None => numbering.unique(slug(heading)),
     };
-    headings.into_iter().map(id_of).collect()
+    headings.into_iter().map(HeadingAnchor::by(id_of)).collect()
 }
 
 /// The same, where an explicit id counts as taken. Empty if there is none.
-pub fn ids_after_explicit(headings: &[Heading], slug: impl Fn(&str) -> String) -> Vec<String> {
+pub fn ids_after_explicit(
+    headings: &[Heading],
+    slug: impl Fn(&str) -> String,
+) -> Vec<HeadingAnchor> {
     if headings.iter().all(|heading| heading.id.is_none()) {
         return Vec::new();
     }
@@ -159,7 +184,9 @@ pub fn ids_after_explicit(headings: &[Heading], slug: impl Fn(&str) -> String) -
             .unwrap_or_else(|| slug(heading.text().trim()))
     };
     in_markdown(headings)
-        .map(|heading| numbering.unique(wanted(heading)))
+        .map(HeadingAnchor::by(|heading| {
+            numbering.unique(wanted(heading))
+        }))
         .collect()
 }
 
@@ -167,8 +194,8 @@ pub fn ids_after_explicit(headings: &[Heading], slug: impl Fn(&str) -> String) -
 pub fn with_entities(
     headings: &[Heading],
     respell: fn(&str) -> Option<&str>,
-    ids_of: impl Fn(&[Heading]) -> Vec<String>,
-) -> Vec<String> {
+    ids_of: impl Fn(&[Heading]) -> Vec<HeadingAnchor>,
+) -> Vec<HeadingAnchor> {
     if headings.iter().all(|heading| heading.entities.is_empty()) {
         return ids_of(headings);
     }
@@ -180,7 +207,7 @@ pub fn with_entities(
 }
 
 /// The ids of VitePress and VuePress, some releases of which slug an entity as it is written.
-pub fn vue_ids(headings: &[Heading]) -> Vec<String> {
+pub fn vue_ids(headings: &[Heading]) -> Vec<HeadingAnchor> {
     let ids_of = |headings: &[Heading]| {
         let mut ids = ids_after_explicit(headings, vue);
         ids.extend(ids_of_readings(in_markdown(headings), vue));
@@ -211,7 +238,7 @@ pub fn in_markdown(headings: &[Heading]) -> impl Iterator<Item = &Heading> + Clo
 pub fn ids_of_readings<'a>(
     headings: impl Iterator<Item = &'a Heading> + Clone,
     slug: impl Fn(&str) -> String,
-) -> Vec<String> {
+) -> Vec<HeadingAnchor> {
     let mut all = ids(headings.clone(), |heading| slug(&heading.text()));
     if headings.clone().all(has_one_reading) {
         return all;

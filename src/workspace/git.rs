@@ -1,6 +1,6 @@
 //! A git revision, as an overlay of the files that differ from it.
 //!
-//! All else is read from the disk, so ignored files and submodules look the same in both versions.
+//! All else is read from the disk, so ignored files look the same in both versions.
 //! Only plumbing commands run, which leave the working tree and the index alone.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
@@ -16,12 +16,18 @@ use crate::text::{path, quoted};
 const FETCH_HISTORY: &str =
     "fetch the history with `git fetch --unshallow`, or `fetch-depth: 0` in GitHub Actions";
 
+const BINARY: [&str; 16] = [
+    "png", "jpg", "jpeg", "gif", "svg", "webp", "avif", "ico", "pdf", "zip", "gz", "mp3", "mp4",
+    "webm", "woff", "woff2",
+];
+
 fn command(root: &Root) -> Command {
     let mut git = Command::new("git");
     // A repository's own config could otherwise name a program to run, or a server to ask.
     git.current_dir(&root.base)
         .args(["-c", "core.fsmonitor=false", "--no-optional-locks"])
-        .env("GIT_NO_LAZY_FETCH", "1");
+        .env("GIT_NO_LAZY_FETCH", "1")
+        .env("GIT_LFS_SKIP_SMUDGE", "1");
     git
 }
 
@@ -43,7 +49,7 @@ fn is_shallow(root: &Root) -> Result<bool> {
 }
 
 /// A commit.
-pub struct Revision(String);
+pub struct Revision(pub(super) String);
 
 struct Blob {
     file: PathBuf,
@@ -84,6 +90,10 @@ impl Revision {
         )))
     }
 
+    pub fn short_id(&self) -> String {
+        self.0.chars().take(10).collect()
+    }
+
     /// `None` in a repository that has no commit yet.
     pub fn head(root: &Root) -> Result<Option<Self>> {
         let Ok(head) = Self::named(root, "HEAD") else {
@@ -96,7 +106,9 @@ impl Revision {
     /// Where the work on `HEAD` left the history of `name`.
     pub fn merge_base(root: &Root, name: &str) -> Result<Self> {
         let Self(commit) = Self::named(root, name)?;
-        if let Ok(id) = run(root, &["merge-base", "HEAD", &commit]) {
+        // In mid-merge, the files hold the work of both parents.
+        let merging = run(root, &["merge-base", &commit, "HEAD", "MERGE_HEAD"]);
+        if let Ok(id) = merging.or_else(|_| run(root, &["merge-base", "HEAD", &commit])) {
             return Ok(Self(id.trim().to_owned()));
         }
         let advice = if is_shallow(root)? {
@@ -113,6 +125,11 @@ impl Revision {
     /// The repository's files as they were. What is uncommitted or untracked counts as a change.
     pub fn overlay(&self, root: &Root) -> Result<Overlay> {
         let mut overlay = Overlay::over(root.storage.clone());
+        self.lay_over(root, &mut overlay)?;
+        Ok(overlay)
+    }
+
+    fn lay_over(&self, root: &Root, overlay: &mut Overlay) -> Result<()> {
         let untracked = run(root, &["ls-files", "-z", "--others", "--exclude-standard"])?;
         // A name that ends in a slash is another repository.
         for name in untracked
@@ -128,7 +145,7 @@ impl Revision {
                 "diff-index",
                 "-z",
                 "--no-renames",
-                "--ignore-submodules",
+                "--ignore-submodules=dirty",
                 &self.0,
                 "--",
             ],
@@ -137,9 +154,22 @@ impl Revision {
         let mut blobs = Vec::new();
         while let (Some(header), Some(name)) = (fields.next(), fields.next()) {
             let file = root.base.join(name);
-            // The old and new mode, then the old and new object. A symlink stays as it is now.
+            // The old and new mode, then the old and new object.
             match header.split(' ').collect::<Vec<_>>()[..] {
                 [":000000", ..] => overlay.set(file, None),
+                // Of an image, a check asks only whether it is there. A partial clone may not have it.
+                [":100644" | ":100755", ..] if path::has_extension(name, &BINARY) => {
+                    overlay.set(file, Some(&[]))
+                }
+                [":120000", _, id, ..] => {
+                    let target = run(root, &["cat-file", "blob", id])?;
+                    let target = super::absolute(&file.parent().unwrap_or(&file).join(target));
+                    overlay.set_symlink(file, target);
+                }
+                [":160000", "160000", id, ..] if file.join(".git").exists() => {
+                    // Without that commit, the submodule counts as it is now.
+                    let _ = Self(id.to_owned()).lay_over(&Root::locate(&file, None), overlay);
+                }
                 [":100644" | ":100755", _, id, ..] => {
                     blobs.push(Blob {
                         file,
@@ -150,10 +180,36 @@ impl Revision {
                 _ => {}
             }
         }
-        read_blobs(root, &blobs, &mut overlay)
-            .map_err(|error| Error::at("reading the revision from git", error))?;
-        Ok(overlay)
+        let filtered = filtered_pages(root, &blobs);
+        for blob in blobs.extract_if(.., |blob| filtered.contains(&blob.file)) {
+            let path = format!("--path={}", super::shown(&blob.file, &root.base));
+            let text = run(root, &["cat-file", "--filters", &path, &blob.id])?;
+            overlay.set(blob.file, Some(text.as_bytes()));
+        }
+        read_blobs(root, &blobs, overlay)
+            .map_err(|error| Error::at("reading the revision from git", error))
     }
+}
+
+/// The pages that git stores in another form than it checks out, as git-crypt has it do.
+fn filtered_pages(root: &Root, blobs: &[Blob]) -> std::collections::BTreeSet<PathBuf> {
+    const NAMES_PER_RUN: usize = 200;
+    let pages = blobs.iter().filter(|blob| blob.is_page);
+    let names: Vec<String> = pages
+        .map(|blob| super::shown(&blob.file, &root.base))
+        .collect();
+    let mut filtered = std::collections::BTreeSet::new();
+    for names in names.chunks(NAMES_PER_RUN) {
+        let mut arguments = vec!["check-attr", "-z", "filter", "--"];
+        arguments.extend(names.iter().map(String::as_str));
+        let answer = run(root, &arguments).unwrap_or_default();
+        let fields: Vec<&str> = answer.split('\0').collect();
+        let own = fields
+            .chunks_exact(3)
+            .filter(|it| !matches!(it[2], "unspecified" | "unset"));
+        filtered.extend(own.map(|it| root.base.join(it[0])));
+    }
+    filtered
 }
 
 fn read_blobs(root: &Root, blobs: &[Blob], overlay: &mut Overlay) -> io::Result<()> {
@@ -170,7 +226,6 @@ fn read_blobs(root: &Root, blobs: &[Blob], overlay: &mut Overlay) -> io::Result<
     let outcome = blobs.iter().try_for_each(|blob| {
         questions.write_all(format!("{}\n", blob.id).as_bytes())?;
         let mut content = read_answer(&mut answers)?;
-        // Of an image, a check asks only whether it is there.
         if !blob.is_page && content.contains(&0) {
             content.clear();
         }

@@ -6,6 +6,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use rustc_hash::FxHashMap;
 
+use super::tracked::{Tracked, common_folder};
+
 use super::root::Root;
 use super::storage::Kind;
 use crate::text::{path, without_bom};
@@ -36,9 +38,12 @@ struct KnownFolder {
 
 impl InForce {
     /// The user's own rules, and those of this clone.
-    fn personal(root: &Root) -> Self {
-        let files = global_ignore_file().into_iter();
-        let files = files.chain([root.base.join(".git/info/exclude")]);
+    fn personal(root: &Root, tracked: &Tracked) -> Self {
+        let files = tracked
+            .own_excludes_file(root)
+            .or_else(global_ignore_file)
+            .into_iter();
+        let files = files.chain([common_folder(root).join("info/exclude")]);
         files.fold(Self(Vec::new()), |rules, file| rules.with(root, "", &file))
     }
 
@@ -76,13 +81,16 @@ impl InForce {
 
 /// Each folder's rules are read once, when first needed.
 #[derive(Default)]
-pub struct Ignores(Mutex<FxHashMap<String, Arc<KnownFolder>>>);
+pub struct Ignores {
+    folders: Mutex<FxHashMap<String, Arc<KnownFolder>>>,
+    pub tracked: Tracked,
+}
 
 impl Ignores {
-    /// Whether git ignores the path or a folder above it.
+    /// Whether git ignores the path or a folder above it. It ignores nothing that it tracks.
     pub fn covers(&self, root: &Root, file: &str, kind: Kind) -> bool {
         let folder = self.folder(root, path::parent(file));
-        folder.is_ignored || folder.rules.ignores(file, kind)
+        (folder.is_ignored || folder.rules.ignores(file, kind)) && !self.tracked.has(root, file)
     }
 
     pub fn in_force(&self, root: &Root, folder: &str) -> InForce {
@@ -90,7 +98,7 @@ impl Ignores {
     }
 
     fn folder(&self, root: &Root, folder: &str) -> Arc<KnownFolder> {
-        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = self.folders.lock().unwrap_or_else(PoisonError::into_inner);
         let mut unread = Vec::new();
         let mut step = folder;
         let mut outer = loop {
@@ -100,7 +108,7 @@ impl Ignores {
             unread.push(step);
             if step.is_empty() {
                 break Arc::new(KnownFolder {
-                    rules: InForce::personal(root),
+                    rules: InForce::personal(root, &self.tracked),
                     is_ignored: false,
                 });
             }

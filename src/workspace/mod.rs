@@ -12,14 +12,16 @@ mod overlay;
 mod paths;
 mod pinned;
 mod read;
+mod recording;
+pub mod reflog;
 mod root;
 mod stamp;
 mod state;
 mod storage;
+mod tracked;
 mod tree;
 mod walk;
 mod watched;
-mod witness;
 mod write;
 
 pub use disk::Disk;

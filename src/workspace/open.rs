@@ -1,8 +1,8 @@
 //! A KB's files together with the sites that they make up.
 
+use super::recording::RecordingFiles;
 use super::root::Root;
 use super::tree::Tree;
-use super::witness::Witness;
 use crate::error::{Error, Result};
 use crate::site::Sites;
 use crate::text::path;
@@ -52,11 +52,14 @@ impl Workspace {
 
     fn detect(tree: Tree, mut markers: Vec<String>) -> Self {
         markers.sort_unstable();
-        let witness = Witness::of(&tree);
-        witness.note("markers", "", &markers);
-        let sites = Sites::detect(&witness, &markers, tree.root.site_options());
+        let recording = RecordingFiles::of(&tree);
+        recording.note("markers", "", &markers);
+        let sites = Sites::detect(&recording, &markers, tree.root.site_options());
+        for (_, site) in sites.iter() {
+            log::debug!("site: {} in `{}/`", site.name, site.folder);
+        }
         Self {
-            sites_fingerprint: witness.fingerprint(),
+            sites_fingerprint: recording.fingerprint(),
             tree,
             sites,
         }

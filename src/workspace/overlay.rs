@@ -15,6 +15,8 @@ pub struct Overlay {
     under: Arc<dyn Storage>,
     /// `None` removes a file. A folder goes with its last file, and comes with its first.
     files: BTreeMap<PathBuf, Option<Arc<[u8]>>>,
+    /// Where each symlink that only this version has leads. None lies behind another.
+    symlinks: BTreeMap<PathBuf, PathBuf>,
 }
 
 impl Overlay {
@@ -22,12 +24,36 @@ impl Overlay {
         Self {
             under,
             files: BTreeMap::new(),
+            symlinks: BTreeMap::new(),
         }
     }
 
     /// Gives a file this content, or removes it.
     pub fn set(&mut self, file: PathBuf, content: Option<&[u8]>) {
         self.files.insert(file, content.map(Arc::from));
+    }
+
+    /// Puts a symlink to an absolute path in place of whatever is there.
+    pub fn set_symlink(&mut self, file: PathBuf, target: PathBuf) {
+        let is_tangled = |(other, its_target): (&PathBuf, &PathBuf)| {
+            target.starts_with(other) || its_target.starts_with(&file)
+        };
+        if !target.starts_with(&file) && !self.symlinks.iter().any(is_tangled) {
+            self.files.insert(file.clone(), None);
+            self.symlinks.insert(file, target);
+        }
+    }
+
+    /// Where a path at or behind one of those symlinks leads.
+    fn followed(&self, path: &Path) -> Option<PathBuf> {
+        if self.symlinks.is_empty() {
+            return None;
+        }
+        path.ancestors().find_map(|above| {
+            let mut target = self.symlinks.get(above)?.clone();
+            target.extend(path.strip_prefix(above).ok()?);
+            Some(target)
+        })
     }
 
     /// The files that may differ from those underneath.
@@ -55,6 +81,9 @@ impl Overlay {
 
 impl Storage for Overlay {
     fn list(&self, folder: &Path) -> io::Result<Entries<'_>> {
+        if let Some(target) = self.followed(folder) {
+            return self.list(&target);
+        }
         let changed = self.changed_in(folder);
         let mut names: Vec<OsString> = changed
             .filter_map(|inside| Some(inside.iter().next()?.to_owned()))
@@ -72,7 +101,11 @@ impl Storage for Overlay {
             }
         }
         for name in names {
-            if let Ok(Status { kind, .. }) = self.status(&folder.join(&name)) {
+            if let Ok(Status {
+                kind, is_symlink, ..
+            }) = self.status(&folder.join(&name))
+            {
+                let kind = if is_symlink { Kind::Symlink } else { kind };
                 entries.push(Entry { name, kind });
             }
         }
@@ -80,6 +113,13 @@ impl Storage for Overlay {
     }
 
     fn status(&self, path: &Path) -> io::Result<Status> {
+        if let Some(target) = self.followed(path) {
+            let is_symlink = self.symlinks.contains_key(path);
+            return Ok(Status {
+                is_symlink,
+                ..self.status(&target)?
+            });
+        }
         let status = |kind, size| Status {
             kind,
             is_symlink: false,
@@ -100,13 +140,16 @@ impl Storage for Overlay {
     }
 
     fn stamp(&self, file: &Path) -> Option<Stamp> {
-        if self.files.contains_key(file) {
+        if self.files.contains_key(file) || self.followed(file).is_some() {
             return None;
         }
         self.under.stamp(file)
     }
 
     fn read(&self, file: &Path, most: u64, buffer: &mut Vec<u8>) -> io::Result<()> {
+        if let Some(target) = self.followed(file) {
+            return self.read(&target, most, buffer);
+        }
         match self.files.get(file) {
             None => self.under.read(file, most, buffer),
             Some(None) => Err(ErrorKind::NotFound.into()),

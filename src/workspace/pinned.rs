@@ -38,6 +38,10 @@ impl Storage for Pinned {
         self.under.status(path)
     }
 
+    fn stamp(&self, file: &Path) -> Option<super::Stamp> {
+        self.under.stamp(file)
+    }
+
     fn read(&self, file: &Path, most: u64, buffer: &mut Vec<u8>) -> io::Result<()> {
         let start = buffer.len();
         self.under.read(file, most, buffer)?;

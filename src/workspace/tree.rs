@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashSet;
 
-use super::ignores::Ignores;
+use super::ignores::{self, Ignores};
 use super::paths::shown;
 use super::root::Root;
 use super::storage::Kind;
@@ -150,6 +150,66 @@ impl Tree {
         self.ignores.covers(&self.root, file, Kind::File)
     }
 
+    /// The places of the repository's ignore files that bear on the KB. Some may not exist.
+    pub fn ignore_files(&self) -> Vec<String> {
+        let own = path::child(&self.root.folder, ignores::FILE_NAME);
+        let above = path::ancestors(&own).map(|folder| path::child(folder, ignores::FILE_NAME));
+        let mut files: Vec<String> = above
+            .chain(self.listing.ignore_files.iter().cloned())
+            .collect();
+        files.push(".git/info/exclude".to_owned());
+        files
+    }
+
+    /// The Markdown files in the KB's hidden folders that git does not ignore.
+    pub fn hidden_pages(&self) -> Vec<String> {
+        let is_ours = |folder: &&String| {
+            let name = path::file_name(folder);
+            name.starts_with('.')
+                && name != ".git"
+                && !super::Scratch::is_named(name)
+                && self.root.may_hold_pages(path::parent(folder))
+                && !self.is_symlink(folder)
+                && self.is_member(&path::child(path::parent(folder), "index.md"))
+        };
+        let mut folders: Vec<String> = self
+            .listing
+            .closed
+            .iter()
+            .filter(is_ours)
+            .cloned()
+            .collect();
+        let mut pages = Vec::new();
+        while let Some(folder) = folders.pop() {
+            let entries: Vec<_> = self
+                .root
+                .storage
+                .list(&self.path(&folder))
+                .into_iter()
+                .flatten()
+                .flatten()
+                .collect();
+            if entries.iter().any(|entry| entry.name == ".git") {
+                continue;
+            }
+            for entry in entries.iter().filter(|entry| entry.name != "node_modules") {
+                let name = path::child(&folder, &entry.name.to_string_lossy());
+                match entry.kind {
+                    Kind::Folder if !self.is_ignored_folder(&name) => folders.push(name),
+                    Kind::File
+                        if path::is_page(&name)
+                            && !self.is_ignored(&name)
+                            && !self.root.config.exclude.matches(&self.root.local(&name)) =>
+                    {
+                        pages.push(name)
+                    }
+                    _ => {}
+                }
+            }
+        }
+        pages
+    }
+
     pub fn is_ignored_folder(&self, folder: &str) -> bool {
         self.ignores.covers(&self.root, folder, Kind::Folder)
     }
@@ -246,7 +306,7 @@ impl Files for Tree {
         self.listing.files.under(folder)
     }
 
-    fn excuse(&self, file: &str) -> Option<String> {
+    fn why_absent(&self, file: &str) -> Option<String> {
         let kind = match path::extension(file) {
             Some(_) => Kind::File,
             None => Kind::Folder,
@@ -254,6 +314,17 @@ impl Files for Tree {
         let mut unreadable = self.listing.unreadable.iter();
         let reason = if self.ignores.covers(&self.root, file, kind) {
             "git ignores it, so a build may make it"
+        } else if self
+            .ignores
+            .tracked
+            .is_outside_sparse_checkout(&self.root, file)
+        {
+            "git has it, outside this sparse checkout"
+        } else if path::ancestors(file)
+            .chain([file])
+            .any(|step| self.ignores.tracked.is_symlink_as_file(&self.root, step))
+        {
+            "it lies behind a symlink that git has written as a plain file"
         } else if self.is_in_absent_submodule(file) {
             "it lies in a submodule that is not checked out"
         } else if unreadable.any(|unreadable| path::within(&unreadable.folder, file).is_some()) {

@@ -30,6 +30,8 @@ pub struct Listing {
     pub repositories: Vec<String>,
     /// Sites' markers that are hidden, which git may ignore.
     pub hidden_markers: Vec<String>,
+    /// Those below the folder where the walk started.
+    pub ignore_files: Vec<String>,
     pub unreadable: Vec<UnreadableFolder>,
     /// Names are listed in NFC, as links are typed. This has the real path of those that differ.
     pub respelled: FxHashMap<String, PathBuf>,
@@ -45,6 +47,8 @@ struct Folder {
     name: String,
     real: PathBuf,
     is_respelled: bool,
+    /// A pattern matches it, so only what git tracks in it counts.
+    is_ignored: bool,
     rules: InForce,
 }
 
@@ -111,13 +115,16 @@ impl Listing {
             name: start.to_owned(),
             real: root.base.join(start),
             is_respelled: false,
+            is_ignored: false,
             rules: ignores.in_force(root, start),
         }];
         let mut listing = Self::default();
         let mut files = Vec::new();
         while !level.is_empty() {
             let folders = std::mem::take(&mut level).into_par_iter().with_max_len(4);
-            let listed: Vec<Contents> = folders.map(|folder| folder.list(root, start)).collect();
+            let listed: Vec<Contents> = folders
+                .map(|folder| folder.list(root, start, ignores))
+                .collect();
             for contents in listed {
                 files.extend(contents.files);
                 level.extend(contents.to_enter);
@@ -134,6 +141,7 @@ impl Listing {
         self.symlinks.extend(other.symlinks);
         self.repositories.extend(other.repositories);
         self.hidden_markers.extend(other.hidden_markers);
+        self.ignore_files.extend(other.ignore_files);
         self.unreadable.extend(other.unreadable);
         self.respelled.extend(other.respelled);
     }
@@ -149,7 +157,7 @@ impl Folder {
         Ok(entries)
     }
 
-    fn list(mut self, root: &Root, start: &str) -> Contents {
+    fn list(mut self, root: &Root, start: &str, ignores: &Ignores) -> Contents {
         let mut contents = Contents::default();
         let entries = match self.entries(root) {
             Ok(entries) => entries,
@@ -166,6 +174,10 @@ impl Folder {
             if entry.name == ignores::FILE_NAME && !is_start {
                 let file = self.real.join(ignores::FILE_NAME);
                 self.rules = self.rules.with(root, &self.name, &file);
+                contents
+                    .others
+                    .ignore_files
+                    .push(path::child(&self.name, &entry.name));
             } else if entry.name == ".git" && !is_start {
                 contents.others.repositories.push(self.name.clone());
             } else if site::hidden_marker_folders().contains(&entry.name.as_str()) {
@@ -174,15 +186,20 @@ impl Folder {
             }
         }
         for entry in &entries {
-            self.add(root, entry, &mut contents);
+            self.add(root, ignores, entry, &mut contents);
         }
         contents.others.folders.insert(self.name);
         contents
     }
 
-    fn add(&self, root: &Root, entry: &Named, contents: &mut Contents) {
+    fn add(&self, root: &Root, ignores: &Ignores, entry: &Named, contents: &mut Contents) {
         let name = path::child(&self.name, &entry.name);
-        if self.rules.ignores(&name, entry.kind) {
+        let is_ignored = self.is_ignored || self.rules.ignores(&name, entry.kind);
+        // We never look into these, so git need not be asked about them.
+        let is_closed = entry.kind == Kind::Folder && is_skipped_folder(&entry.name);
+        if is_ignored && (is_closed || !ignores.tracked.has(root, &name))
+            || ignores.tracked.is_symlink_as_file(root, &name)
+        {
             return;
         }
         let real = || self.real.join(entry.real_name());
@@ -206,6 +223,7 @@ impl Folder {
                 name,
                 real: real(),
                 is_respelled,
+                is_ignored,
                 rules: self.rules.clone(),
             });
         } else if kind == Kind::Folder {

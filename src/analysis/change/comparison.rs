@@ -1,123 +1,13 @@
-//! Sets an analysis against an earlier state of its KB, to tell new findings from inherited ones.
-
-use std::collections::BTreeMap;
+//! Tells the findings that a change made from those that it inherited.
 
 use rustc_hash::FxHashMap;
 
-use super::before::{Before, PageBefore};
-use crate::analysis::kb::Analysis;
-use crate::compare::{Sketched, renames};
+use crate::analysis::Analysis;
+use crate::analysis::findings::Sorted;
 use crate::error::Result;
 use crate::finding::{Finding, FindingKey, Tally};
-use crate::index::PageId;
-use crate::text::{path, secret};
-
-pub(super) struct Change<'a> {
-    pub now: &'a Analysis,
-    pub before: &'a Before,
-    /// Each page of the KB that was there before, under this name or another.
-    pub earlier: FxHashMap<PageId, &'a PageBefore>,
-    /// New names, by old ones.
-    pub renames: BTreeMap<String, String>,
-}
-
-impl Analysis {
-    /// Like `findings`, with those that were there before marked as inherited, and with what only a
-    /// comparison shows. The analysis must be one that `compares`.
-    pub fn findings_since(&self, before: &Before) -> Result<Vec<Finding>> {
-        let change = Change::between(before, self);
-        let mut findings = self.raw_findings()?;
-        change.judge_lost_targets(&mut findings);
-        findings.extend(change.neglected_pages());
-        let mut findings = self.apply_policy(findings);
-        change.mark_inherited(&mut findings);
-        Ok(findings)
-    }
-}
-
-impl<'a> Change<'a> {
-    fn between(before: &'a Before, now: &'a Analysis) -> Self {
-        let mut gone: FxHashMap<&str, &PageBefore> = before
-            .pages
-            .iter()
-            .map(|page| (before.files[page.file].as_str(), page))
-            .collect();
-        let mut earlier = FxHashMap::default();
-        let mut added = Vec::new();
-        for (id, page) in now.index.members() {
-            if let Some(same) = gone.remove(secret::mask(&page.path).as_ref()) {
-                earlier.insert(id, same);
-            } else if let Some(content) = now.content_of(id) {
-                added.push(Sketched {
-                    name: &page.path,
-                    sketch: &content.body,
-                });
-            }
-        }
-
-        let sketched: Vec<Sketched> = gone
-            .iter()
-            .map(|(name, page)| Sketched {
-                name,
-                sketch: &page.content.body,
-            })
-            .collect();
-        let renames = renames(&sketched, &added);
-        for (old, new) in &renames {
-            if let Some(id) = now.index.page_at(new) {
-                earlier.insert(id, gone[old.as_str()]);
-            }
-        }
-        Self {
-            now,
-            before,
-            earlier,
-            renames,
-        }
-    }
-
-    fn mark_inherited(&self, findings: &mut [Finding]) {
-        let root = self.now.root();
-        let old_names: FxHashMap<String, String> = self
-            .renames
-            .iter()
-            .map(|(old, new)| (root.local(new), root.local(old)))
-            .collect();
-        let key_before = |finding: &Finding| match old_names.get(&finding.path) {
-            Some(old) => finding.key().on_page(old),
-            None => finding.key(),
-        };
-        let mut left = Inheritance {
-            blocking: self.before.blocking.clone(),
-            warnings: self.before.warnings.clone(),
-        };
-        // Blocking findings come first, so that no warning uses up their share.
-        let (mut blocking, mut warnings): (Vec<&mut Finding>, Vec<&mut Finding>) = findings
-            .iter_mut()
-            .partition(|finding| finding.severity.blocks());
-        for finding in blocking.iter_mut().chain(&mut warnings) {
-            finding.is_inherited = left.take(&key_before(finding).hashed(), finding);
-        }
-        if self.renames.is_empty() {
-            return;
-        }
-        // Whoever moves pages respells the links from and to them, the broken ones too.
-        let mut left = left.without_folders();
-        for finding in blocking
-            .into_iter()
-            .chain(warnings)
-            .filter(|finding| !finding.is_inherited)
-        {
-            finding.is_inherited =
-                left.take(&key_before(finding).hashed().without_folders(), finding);
-        }
-    }
-
-    /// A file's name as messages give it.
-    pub fn local(&self, file: &str) -> String {
-        path::relative(&self.now.root().folder, file)
-    }
-}
+use crate::index::LinkState;
+use crate::rules::{CHECKS, Change, UPDATED, frontmatter_schema};
 
 /// The earlier findings that no finding of today has been matched with.
 struct Inheritance {
@@ -135,5 +25,100 @@ impl Inheritance {
             blocking: self.blocking.map(FindingKey::without_folders),
             warnings: self.warnings.map(FindingKey::without_folders),
         }
+    }
+}
+
+impl Analysis {
+    /// The findings with the inherited ones marked, and how many of those block and did not show before.
+    pub(super) fn compared(&self, change: &Change) -> Result<(Sorted, usize)> {
+        let mut sorted = self.findings_given(Some(change))?;
+        let suppressed = sorted.suppressed.iter_mut().map(|(finding, _)| finding);
+        let mut new: Vec<&mut Finding> = sorted.shown.iter_mut().chain(suppressed).collect();
+        // Blocking findings come first, so that no warning uses up their share.
+        new.sort_by_key(|finding| !finding.severity.blocks());
+
+        let old_names = self.old_names(change);
+        let key_before = |finding: &Finding| match old_names.get(&finding.path) {
+            Some(old) => finding.key().on_page(old).hashed(),
+            None => finding.key().hashed(),
+        };
+        let mut mark = |is_inherited: &mut dyn FnMut(&Finding) -> bool| {
+            new.retain_mut(|finding| {
+                finding.is_inherited = is_inherited(finding);
+                !finding.is_inherited
+            });
+        };
+        let before = change.before;
+        let mut left = Inheritance {
+            blocking: before.blocking.clone(),
+            warnings: before.warnings.clone(),
+        };
+        mark(&mut |finding| left.take(&key_before(finding), finding));
+        if !change.renames.is_empty() {
+            // Whoever moves pages respells the links from and to them, the broken ones too.
+            let mut left = left.without_folders();
+            mark(&mut |finding| left.take(&key_before(finding).without_folders(), finding));
+        }
+        let mut uncovered = 0;
+        mark(&mut |finding| {
+            let is_old = !before.blocking.knows(&key_before(finding))
+                && self.was_there_unseen(change, finding);
+            uncovered += usize::from(is_old && finding.severity.blocks());
+            is_old
+        });
+        Ok((sorted, uncovered))
+    }
+
+    /// The earlier name of each renamed page, both from the KB's folder.
+    pub(super) fn old_names(&self, change: &Change) -> FxHashMap<String, String> {
+        let local = |file: &String| self.root().local(file);
+        change
+            .renames
+            .iter()
+            .map(|(old, new)| (local(new), local(old)))
+            .collect()
+    }
+
+    /// Whether a fault is older than its finding: the text is as it was, and we now know more of it.
+    fn was_there_unseen(&self, change: &Change, finding: &Finding) -> bool {
+        let file = self.file_of(finding);
+        if change.before.unreadable_settings.contains(&file) {
+            return true;
+        }
+        let Some(page) = self.index.page_at(&file) else {
+            return false;
+        };
+        let (Some(before), now) = (change.earlier(page), &self.index[page]) else {
+            return false;
+        };
+        if !before.is_readable {
+            return now.is_readable;
+        }
+        if let Some(number) = finding.fault.reference {
+            let link = now
+                .links()
+                .nth(number)
+                .filter(|link| Some(&link.span) == finding.fault.span.as_ref());
+            let had_failed = link.is_some_and(|link| {
+                before
+                    .states_of(&link)
+                    .any(|state| state == LinkState::Failed)
+            });
+            // A warning that is new for an unverified link says something that the change caused.
+            return had_failed
+                && finding.severity.blocks()
+                && change.before.name_of(before) == file;
+        }
+        let is_habit = finding.rule == frontmatter_schema::RULE.name
+            && finding.fault.subject == UPDATED
+            && self.root().config.schemas().next().is_none();
+        let is_unchanged = before.body.hash == now.body.hash
+            && before.frontmatter_hash == now.frontmatter_hash
+            && change.before.name_of(before) == file;
+        let needs_only_the_page = CHECKS
+            .iter()
+            .any(|check| check.rule.name == finding.rule && check.page.is_some());
+        is_habit && !change.before.required_updated && before.updated.is_none()
+            || is_unchanged && needs_only_the_page
     }
 }

@@ -1,13 +1,15 @@
-//! What a change did to a KB, for the hooks and for `--since`.
+//! Judges a change, for the hooks and for `--since`.
 //!
-//! A `Before` is taken from an analysis, and holds none of its text. A `Change` sets a later analysis
-//! against it: which findings are new, which pages were renamed, and which links lost their target.
+//! `snapshot` takes the earlier state from an analysis or a git revision. `comparison` tells new
+//! findings from inherited ones. `weakening` holds the change to the rules that it began with, which
+//! `rule_files` reads.
 
-mod before;
 mod comparison;
 mod earlier_texts;
-mod lost_targets;
-mod neglect;
+mod rule_files;
+mod snapshot;
+mod weakening;
 
-pub use before::Before;
 pub use earlier_texts::EarlierTexts;
+pub use snapshot::snapshot_at;
+pub use weakening::judge_despite;

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::claude::Claude;
 use super::{Client, fields};
-use crate::hook::answer::{Answer, Room};
+use crate::hook::answer::{Answer, Budget};
 use crate::hook::event::Event;
 
 pub struct Codex;
@@ -21,7 +21,7 @@ impl Client for Codex {
         Event {
             turn: fields::text(payload, &["turn_id"]),
             // Of more than 10,000, it keeps the head and the tail.
-            room: Room::Bytes(9_800),
+            budget: Budget::Bytes(9_800),
             ..Claude.event(payload)
         }
     }

@@ -4,7 +4,7 @@
 use serde_json::{Value, json};
 
 use super::{Client, fields};
-use crate::hook::answer::{Answer, Message, Room};
+use crate::hook::answer::{Answer, Budget, Message};
 use crate::hook::event::{Call, Event, Moment};
 use crate::hook::patch;
 use crate::hook::written::Written;
@@ -29,7 +29,7 @@ impl Client for Copilot {
             is_first_stop: payload["stop_hook_active"] == false,
             call: call(payload),
             // It keeps 10 kB of all that the hooks of one call say, and we have two.
-            room: Room::Bytes(4_800),
+            budget: Budget::Bytes(4_800),
             ..fields::common(payload)
         }
     }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 
 use super::{Client, fields};
-use crate::hook::answer::{Answer, Message, Room};
+use crate::hook::answer::{Answer, Budget, Message};
 use crate::hook::event::{Call, Event, Moment};
 use crate::hook::written::Written;
 
@@ -33,7 +33,7 @@ impl Client for Cursor {
             cwd: common.cwd.or_else(|| workspace(payload, call.as_ref())),
             call,
             // It drops all that the hooks of one call say if that passes 10,000, and we have two.
-            room: Room::Utf16Units(4_800),
+            budget: Budget::Utf16Units(4_800),
             ..common
         }
     }

@@ -67,7 +67,10 @@ impl DryRun {
             }
             "cp" | "mv" | "ln" | "install" => self.copy_or_move(command),
             "git" => self.follow_git(command),
-            _ => self.actions.extend(gate_change(command)),
+            _ => {
+                self.follow_kbcheck(command);
+                self.actions.extend(gate_change(command));
+            }
         }
     }
 
@@ -106,6 +109,13 @@ impl DryRun {
         let Some((target, sources)) = split else {
             return;
         };
+        self.write_into(target, sources);
+        if command.program() == "mv" {
+            self.remove(sources, Removal::Plain);
+        }
+    }
+
+    fn write_into(&mut self, target: &str, sources: &[&str]) {
         for target in self.scope.paths(target) {
             if target.is_dir() {
                 let sources = self.scope.all_paths(sources);
@@ -115,8 +125,32 @@ impl DryRun {
                 self.write(vec![target]);
             }
         }
-        if command.program() == "mv" {
-            self.remove(sources, Removal::Plain);
+    }
+
+    /// Its verbs that move, remove or edit the pages that they name, run directly or through `npx` and its like.
+    fn follow_kbcheck(&mut self, command: &Command) {
+        let operands = command.operands();
+        let own = match operands.iter().take(2).position(|word| *word == "kbcheck") {
+            _ if command.program() == "kbcheck" => &operands[..],
+            Some(position) => &operands[position + 1..],
+            None => return,
+        };
+        if command.has_option("", "help") || command.has_option("", "dry-run") {
+            return;
+        }
+        let pages: Vec<&str> = own
+            .iter()
+            .skip(1)
+            .map(|word| word.split('#').next().unwrap_or(word))
+            .collect();
+        match (own.first().copied(), pages.split_last()) {
+            (Some("mv" | "merge"), Some((target, sources))) => {
+                self.write_into(target, sources);
+                self.remove(sources, Removal::Plain);
+            }
+            (Some("rm"), _) => self.remove(&pages, Removal::Plain),
+            (Some("rename-heading"), Some((_, page))) => self.write(self.scope.all_paths(page)),
+            _ => {}
         }
     }
 

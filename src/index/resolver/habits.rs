@@ -158,7 +158,7 @@ impl Resolver<'_> {
             path: &path,
         };
         let may_work = |as_other: fn(Request, &Lookup) -> Target| match verdict {
-            Verdict::NoAnchor { page, fragment } => self.index[*page].has_anchor_like(fragment),
+            Verdict::NoAnchor { page, fragment } => self.index[*page].outline.has_id_like(fragment),
             _ => !as_other(request, &lookup).is_missing(),
         };
         let is_route =

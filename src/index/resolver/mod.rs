@@ -29,6 +29,26 @@ pub enum Verdict {
     Unknown(String),
 }
 
+impl std::fmt::Display for Verdict {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Found => write!(out, "found"),
+            Self::Missing(missing) => {
+                let url = missing.url.iter().map(|url| format!("the URL /{url}"));
+                write!(
+                    out,
+                    "missing, after trying {}",
+                    url.chain(missing.tried.iter().cloned())
+                        .collect::<Vec<_>>()
+                        .join(", ")
+                )
+            }
+            Self::NoAnchor { fragment, .. } => write!(out, "its page has no id `{fragment}`"),
+            Self::Unknown(reason) => write!(out, "unknown, since {reason}"),
+        }
+    }
+}
+
 impl Verdict {
     /// Lower is nearer to a working link.
     fn rank(&self) -> u8 {

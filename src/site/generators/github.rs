@@ -1,5 +1,6 @@
 //! Plain Markdown, as GitHub shows it: links are file paths.
 
+use crate::site::HeadingAnchor;
 use std::borrow::Cow;
 
 use crate::page::heading::Heading;
@@ -75,7 +76,7 @@ impl Generator for GitHub {
         dialect
     }
 
-    fn heading_ids(&self, headings: &[Heading]) -> Vec<String> {
+    fn heading_ids(&self, headings: &[Heading]) -> Vec<HeadingAnchor> {
         slug::ids_of_readings(headings.iter(), slug::github)
     }
 

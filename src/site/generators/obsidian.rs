@@ -1,5 +1,6 @@
 //! Obsidian vaults: a link names a note or a path ending anywhere in the vault, in any letter case.
 
+use crate::site::HeadingAnchor;
 use std::borrow::Cow;
 
 use crate::page::heading::Heading;
@@ -42,8 +43,11 @@ impl Generator for Vault {
         }
     }
 
-    fn heading_ids(&self, headings: &[Heading]) -> Vec<String> {
-        headings.iter().map(Heading::text).collect()
+    fn heading_ids(&self, headings: &[Heading]) -> Vec<HeadingAnchor> {
+        headings
+            .iter()
+            .map(HeadingAnchor::by(Heading::text))
+            .collect()
     }
 
     fn anchor_key<'a>(&self, anchor: &'a str) -> Cow<'a, str> {
@@ -61,7 +65,9 @@ impl Generator for Vault {
         for heading in &page.headings {
             let source = &page.source[heading.span.clone()];
             if source.contains(['[', '<', '&']) {
-                description.anchors.push(source.to_owned());
+                description
+                    .heading_anchors
+                    .push(HeadingAnchor::of(heading, source.to_owned()));
             }
         }
         let is_template = path::parent(path)

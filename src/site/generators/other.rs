@@ -11,7 +11,7 @@ use crate::site::kind::{Kind, Marker};
 use crate::site::lookup::Lookup;
 use crate::site::setup::Setup;
 use crate::site::target::{Request, Target};
-use crate::site::{plain, slug};
+use crate::site::{HeadingAnchor, plain, slug};
 use crate::text::path;
 
 /// This many markers, from the first, are those of frameworks for whole applications.
@@ -129,7 +129,7 @@ impl Generator for Other {
         }
     }
 
-    fn heading_ids(&self, headings: &[Heading]) -> Vec<String> {
+    fn heading_ids(&self, headings: &[Heading]) -> Vec<HeadingAnchor> {
         slug::ids_of_readings(headings.iter(), slug::github)
     }
 

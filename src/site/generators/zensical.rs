@@ -1,5 +1,6 @@
 //! Zensical builds what MkDocs does, but every relative link starts at the source folder.
 
+use crate::site::HeadingAnchor;
 use std::borrow::Cow;
 
 use super::mkdocs::MkDocs;
@@ -132,7 +133,7 @@ impl Generator for Zensical {
         self.0.dialect(page)
     }
 
-    fn heading_ids(&self, headings: &[Heading]) -> Vec<String> {
+    fn heading_ids(&self, headings: &[Heading]) -> Vec<HeadingAnchor> {
         self.0.heading_ids(headings)
     }
 

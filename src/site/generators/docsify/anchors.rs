@@ -4,8 +4,8 @@ use super::links::has_option;
 use crate::page::heading::Heading;
 use crate::page::{Page, html};
 use crate::site::description::Description;
-use crate::site::slug;
 use crate::site::url::Destination;
+use crate::site::{HeadingAnchor, slug};
 use crate::text::path;
 
 fn is_dropped(c: char) -> bool {
@@ -54,16 +54,18 @@ fn without_options(text: &str) -> String {
     words.join(" ")
 }
 
-fn numbered(headings: &[Heading], slug: impl Fn(&Heading) -> String) -> Vec<String> {
+fn numbered(headings: &[Heading], slug: impl Fn(&Heading) -> String) -> Vec<HeadingAnchor> {
     let mut numbering = slug::Numbering::new('-', 1);
     let id_of = |heading: &Heading| match &heading.id {
         Some(id) => numbering.unique(common_slug(id)),
         None => numbering.unique(slug(heading)),
     };
-    slug::in_markdown(headings).map(id_of).collect()
+    slug::in_markdown(headings)
+        .map(HeadingAnchor::by(id_of))
+        .collect()
 }
 
-pub fn of_headings(headings: &[Heading]) -> Vec<String> {
+pub fn of_headings(headings: &[Heading]) -> Vec<HeadingAnchor> {
     let mut ids = numbered(headings, |heading| {
         old_slug(&escaped(&without_options(&heading.text())))
     });
@@ -76,7 +78,7 @@ pub fn describe(path: &str, page: &Page, description: &mut Description) {
     let written = |heading: &Heading| html::without_tags(&page.source[heading.span.clone()]);
     let has_markup = |it: &Heading| page.source[it.span.clone()].contains(['&', '<', '_', '[']);
     if page.headings.iter().any(has_markup) {
-        let anchors = &mut description.anchors;
+        let anchors = &mut description.heading_anchors;
         anchors.extend(numbered(&page.headings, |it| old_slug(&written(it))));
         anchors.extend(numbered(&page.headings, |it| new_slug(&written(it))));
         // The spaces before a last tag become a hyphen.
@@ -84,12 +86,12 @@ pub fn describe(path: &str, page: &Page, description: &mut Description) {
             .headings
             .iter()
             .filter(|it| page.source[it.span.clone()].ends_with('>'));
-        anchors.extend(tagged.map(|it| new_slug(&it.text()) + "-"));
+        anchors.extend(tagged.map(HeadingAnchor::by(|it| new_slug(&it.text()) + "-")));
     }
     if path::is_repository_page(path) {
         // It is read on GitHub too.
         let ids = slug::ids_of_readings(page.headings.iter(), slug::github);
-        description.anchors.extend(ids);
+        description.heading_anchors.extend(ids);
     }
     for link in page
         .links
@@ -98,7 +100,7 @@ pub fn describe(path: &str, page: &Page, description: &mut Description) {
     {
         match Destination::parse(&link.target) {
             Some(own) if path::is_page(own.path) => {
-                description.include(path::join(path::parent(path), own.path));
+                description.include(page, own.path, path::join(path::parent(path), own.path));
             }
             Some(_) => {}
             None => description.doubt_all("that page includes one from another site"),

@@ -112,7 +112,7 @@ fn page(settings: &Settings, request: Request, lookup: &Lookup) -> Target {
     if !target.is_missing() {
         return target;
     }
-    if let Some(reason) = excuse(settings, &file, request, lookup) {
+    if let Some(reason) = why_absent(settings, &file, request, lookup) {
         return Target::unknown(reason);
     }
     if beside().is_missing() {
@@ -126,7 +126,7 @@ fn page(settings: &Settings, request: Request, lookup: &Lookup) -> Target {
 }
 
 /// Why a link to no page may work all the same.
-fn excuse(
+fn why_absent(
     settings: &Settings,
     file: &str,
     request: Request,

@@ -4,6 +4,7 @@ mod anchors;
 mod links;
 mod settings;
 
+use crate::site::HeadingAnchor;
 use std::borrow::Cow;
 
 use crate::page::heading::Heading;
@@ -78,7 +79,7 @@ impl Generator for Docsify {
         }
     }
 
-    fn heading_ids(&self, headings: &[Heading]) -> Vec<String> {
+    fn heading_ids(&self, headings: &[Heading]) -> Vec<HeadingAnchor> {
         anchors::of_headings(headings)
     }
 

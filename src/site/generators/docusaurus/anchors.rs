@@ -2,9 +2,9 @@
 
 use super::settings::Settings;
 use crate::page::heading::Heading;
-use crate::site::slug;
+use crate::site::{HeadingAnchor, slug};
 
-pub fn of_headings(settings: &Settings, headings: &[Heading]) -> Vec<String> {
+pub fn of_headings(settings: &Settings, headings: &[Heading]) -> Vec<HeadingAnchor> {
     let case = settings.config.at(&["markdown", "anchors", "maintainCase"]);
     let mut ids = Vec::new();
     if !case.is(true) {
@@ -17,7 +17,7 @@ pub fn of_headings(settings: &Settings, headings: &[Heading]) -> Vec<String> {
 }
 
 /// Release 3 reads the `:prod` of `build:prod` as a directive, which the id lacks. Release 2 does not.
-fn slugged(headings: &[Heading], slug: fn(&str) -> String) -> Vec<String> {
+fn slugged(headings: &[Heading], slug: fn(&str) -> String) -> Vec<HeadingAnchor> {
     let mut ids = Vec::new();
     let mut texts = headings.iter().flat_map(slug::run_texts);
     if texts.any(|text| text.contains(':')) {

@@ -24,7 +24,7 @@ use crate::site::redirect::{MovedPage, Redirect};
 use crate::site::served::Served;
 use crate::site::setup::Setup;
 use crate::site::target::{Request, Target};
-use crate::site::{plain, slug, url};
+use crate::site::{HeadingAnchor, plain, slug, url};
 use crate::text::path;
 use links::Links;
 use settings::Settings;
@@ -102,7 +102,7 @@ impl Generator for Docusaurus {
         }
     }
 
-    fn heading_ids(&self, headings: &[Heading]) -> Vec<String> {
+    fn heading_ids(&self, headings: &[Heading]) -> Vec<HeadingAnchor> {
         anchors::of_headings(&self.settings, headings)
     }
 

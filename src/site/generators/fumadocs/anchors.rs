@@ -4,7 +4,7 @@ use crate::page::Page;
 use crate::page::heading::Heading;
 use crate::site::components::Framework;
 use crate::site::description::Description;
-use crate::site::slug;
+use crate::site::{HeadingAnchor, slug};
 use crate::text::path;
 
 pub const FRAMEWORK: Framework = Framework {
@@ -16,7 +16,7 @@ pub const FRAMEWORK: Framework = Framework {
 /// What a heading may end with, to steer the table of contents or to become a step.
 const DIRECTIVES: [&str; 3] = ["[toc]", "[!toc]", "[step]"];
 
-pub fn of_headings(headings: &[Heading]) -> Vec<String> {
+pub fn of_headings(headings: &[Heading]) -> Vec<HeadingAnchor> {
     let mut ids = slug::ids_of_readings(slug::in_markdown(headings), slug::github);
     let mut texts = headings.iter().flat_map(slug::run_texts);
     if texts.any(|text| text.ends_with(']')) {
@@ -45,7 +45,7 @@ pub fn describe(site: &str, path: &str, page: &Page, description: &mut Descripti
             None => path::parent(path),
         };
         if path::is_page(name.trim()) {
-            description.include(path::join(start, name.trim()));
+            description.include(page, name.trim(), path::join(start, name.trim()));
         }
     }
     if !page.frontmatter.get("_openapi").is_null() {

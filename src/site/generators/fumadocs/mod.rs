@@ -18,7 +18,7 @@ use crate::site::reach::Reach;
 use crate::site::served::Served;
 use crate::site::setup::Setup;
 use crate::site::target::{Request, Target};
-use crate::site::{plain, url};
+use crate::site::{HeadingAnchor, plain, url};
 use crate::text::path;
 use collections::Collection;
 
@@ -167,7 +167,7 @@ impl Generator for Fumadocs {
         dialect
     }
 
-    fn heading_ids(&self, headings: &[Heading]) -> Vec<String> {
+    fn heading_ids(&self, headings: &[Heading]) -> Vec<HeadingAnchor> {
         anchors::of_headings(headings)
     }
 

@@ -4,7 +4,7 @@ use super::blocks;
 use crate::page::heading::Heading;
 use crate::page::{Page, html};
 use crate::site::description::Description;
-use crate::site::slug;
+use crate::site::{HeadingAnchor, slug};
 use crate::text::path;
 
 /// GitBook cuts long ids short.
@@ -51,7 +51,7 @@ pub fn key(anchor: &str) -> String {
 }
 
 /// The ids of the hosted service, as far as they have been observed.
-pub fn of_headings(headings: &[Heading]) -> Vec<String> {
+pub fn of_headings(headings: &[Heading]) -> Vec<HeadingAnchor> {
     slug::ids_of_readings(headings.iter(), |text| {
         let spelt = text
             .to_lowercase()
@@ -72,7 +72,7 @@ pub fn describe(path: &str, page: &Page, description: &mut Description) {
         let name = blocks::name(block);
         titles.extend(blocks::title(block).map(str::to_owned));
         if let Some(file) = blocks::included_file(block) {
-            description.include(path::join(path::parent(path), file));
+            description.include(page, file, path::join(path::parent(path), file));
         } else if !PLAIN_BLOCKS.contains(&name) && !name.starts_with("end") {
             description.doubt_all("a block there may add anchors");
         }

@@ -3,6 +3,7 @@
 mod anchors;
 mod blocks;
 
+use crate::site::HeadingAnchor;
 use std::borrow::Cow;
 
 use crate::data::Node;
@@ -115,7 +116,7 @@ impl Generator for GitBook {
         }
     }
 
-    fn heading_ids(&self, headings: &[Heading]) -> Vec<String> {
+    fn heading_ids(&self, headings: &[Heading]) -> Vec<HeadingAnchor> {
         anchors::of_headings(headings)
     }
 

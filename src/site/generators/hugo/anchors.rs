@@ -1,5 +1,6 @@
 //! The ids that Hugo gives to headings and definition terms.
 
+use crate::site::HeadingAnchor;
 use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCategory};
 
 use super::config::{at, text_or};
@@ -44,7 +45,7 @@ pub fn are_known(settings: &Settings) -> bool {
     current.or(former).is_none_or(|kind| kind == "github")
 }
 
-pub fn of_headings(headings: &[Heading]) -> Vec<String> {
+pub fn of_headings(headings: &[Heading]) -> Vec<HeadingAnchor> {
     slug::with_entities(
         headings,
         |entity| entity.starts_with("&#").then_some(entity),
@@ -52,7 +53,7 @@ pub fn of_headings(headings: &[Heading]) -> Vec<String> {
     )
 }
 
-fn ids(headings: &[Heading]) -> Vec<String> {
+fn ids(headings: &[Heading]) -> Vec<HeadingAnchor> {
     let mut ids = slug::ids_of_readings(slug::in_markdown(headings), slug);
     if slug::has_double_hyphen(headings) {
         ids.extend(slug::ids(slug::in_markdown(headings), |heading| {
@@ -96,7 +97,7 @@ pub fn describe(settings: &Settings, place: &Place, page: &Page, description: &m
         .any(|block| block.kind == BlockKind::Term);
     if has_terms && parser_option(settings, "autoDefinitionTermID").is(true) {
         description
-            .anchors
+            .heading_anchors
             .extend(of_headings(&slug::terms_and_headings(page)));
     }
     for heading in &page.headings {

@@ -11,6 +11,7 @@ mod settings;
 mod shortcodes;
 mod templates;
 
+use crate::site::HeadingAnchor;
 use std::sync::OnceLock;
 
 use crate::page::heading::Heading;
@@ -95,7 +96,7 @@ impl Generator for Hugo {
         }
     }
 
-    fn heading_ids(&self, headings: &[Heading]) -> Vec<String> {
+    fn heading_ids(&self, headings: &[Heading]) -> Vec<HeadingAnchor> {
         anchors::of_headings(headings)
     }
 

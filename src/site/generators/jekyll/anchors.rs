@@ -5,7 +5,7 @@ use super::settings::Settings;
 use crate::page::heading::Heading;
 use crate::page::{Page, Template};
 use crate::site::description::{Description, Scope};
-use crate::site::slug;
+use crate::site::{HeadingAnchor, slug};
 use crate::text::path;
 
 /// Tags that print no element with an id.
@@ -49,7 +49,7 @@ fn gfm_slug(text: &str) -> String {
     slug::github(&text.replace('Σ', "σ"))
 }
 
-pub fn of_headings(headings: &[Heading]) -> Vec<String> {
+pub fn of_headings(headings: &[Heading]) -> Vec<HeadingAnchor> {
     let mut ids = slug::ids_of_readings(slug::in_markdown(headings), gfm_slug);
     if slug::has_double_hyphen(headings) {
         ids.extend(slug::ids(slug::in_markdown(headings), |heading| {
@@ -73,7 +73,7 @@ fn basic_slug(text: &str) -> String {
 }
 
 pub fn describe(settings: &Settings, path: &str, page: &Page, description: &mut Description) {
-    let anchors = &mut description.anchors;
+    let anchors = &mut description.heading_anchors;
     let parses_html = settings.config.at(&["kramdown", "parse_block_html"]);
     if parses_html.is(true) || page.source.contains("markdown=") || page.source.contains("{::") {
         for heading in &page.headings {
@@ -85,7 +85,7 @@ pub fn describe(settings: &Settings, path: &str, page: &Page, description: &mut 
     if !page.frontmatter.is_present() {
         // It is read on GitHub too.
         anchors.extend(slug::ids_of_readings(page.headings.iter(), gfm_slug));
-        anchors.push("readme".to_owned());
+        description.anchors.push("readme".to_owned());
     }
     description.doubt(
         Scope::Prefix("markdown-toc".into()),
@@ -103,8 +103,12 @@ fn describe_liquid(settings: &Settings, path: &str, page: &Page, description: &m
     for Tag { name, arguments } in liquid::tags(page.source) {
         let file = arguments.split_whitespace().next().unwrap_or_default();
         match name {
-            "include" | "include_cached" => description.include(path::join(&includes, file)),
-            "include_relative" => description.include(path::join(path::parent(path), file)),
+            "include" | "include_cached" => {
+                description.include(page, file, path::join(&includes, file))
+            }
+            "include_relative" => {
+                description.include(page, file, path::join(path::parent(path), file))
+            }
             _ if name.starts_with("end") || PLAIN_TAGS.contains(&name) => {}
             _ => description.doubt_all("a Liquid tag there may add anchors"),
         }

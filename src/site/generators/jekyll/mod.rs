@@ -7,6 +7,7 @@ mod permalink;
 mod routes;
 mod settings;
 
+use crate::site::HeadingAnchor;
 use std::borrow::Cow;
 
 use crate::page::heading::Heading;
@@ -91,7 +92,7 @@ impl Generator for Jekyll {
         }
     }
 
-    fn heading_ids(&self, headings: &[Heading]) -> Vec<String> {
+    fn heading_ids(&self, headings: &[Heading]) -> Vec<HeadingAnchor> {
         anchors::of_headings(headings)
     }
 

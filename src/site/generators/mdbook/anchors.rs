@@ -1,5 +1,6 @@
 //! The ids that mdBook 0.4 and 0.5 give to headings, terms and footnotes.
 
+use crate::site::HeadingAnchor;
 use rustc_hash::FxHashMap;
 
 use crate::page::heading::Heading;
@@ -20,23 +21,24 @@ fn slug(text: &str) -> String {
 }
 
 /// Release 0.4 lower-cases only ASCII, and numbers repeats without looking at other ids.
-fn ids_in_old_release(headings: &[Heading]) -> Vec<String> {
+fn ids_in_old_release(headings: &[Heading]) -> Vec<HeadingAnchor> {
     let mut ids = Vec::new();
     let mut seen = FxHashMap::<String, usize>::default();
     for heading in headings.iter().filter(|heading| heading.id.is_none()) {
         let id = slug(&heading.text()).to_ascii_lowercase();
         let repeats = seen.entry(id.clone()).or_default();
-        ids.push(if *repeats == 0 {
+        let id = if *repeats == 0 {
             id
         } else {
             format!("{id}-{repeats}")
-        });
+        };
+        ids.push(HeadingAnchor::of(heading, id));
         *repeats += 1;
     }
     ids
 }
 
-pub fn of_headings(headings: &[Heading]) -> Vec<String> {
+pub fn of_headings(headings: &[Heading]) -> Vec<HeadingAnchor> {
     let mut ids = Vec::new();
     // The likeliest, since release 0.5 makes dashes of them by default.
     if slug::has_double_hyphen(headings) {
@@ -58,7 +60,7 @@ pub fn describe(page: &Page, description: &mut Description) {
         .any(|block| block.kind == BlockKind::Term)
     {
         description
-            .anchors
+            .heading_anchors
             .extend(of_headings(&slug::terms_and_headings(page)));
     }
     description.anchors.extend(page.footnotes.iter().cloned());

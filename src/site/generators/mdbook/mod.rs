@@ -2,6 +2,7 @@
 
 mod anchors;
 
+use crate::site::HeadingAnchor;
 use std::sync::OnceLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -247,7 +248,7 @@ impl Generator for MdBook {
         }
     }
 
-    fn heading_ids(&self, headings: &[Heading]) -> Vec<String> {
+    fn heading_ids(&self, headings: &[Heading]) -> Vec<HeadingAnchor> {
         anchors::of_headings(headings)
     }
 
@@ -269,7 +270,7 @@ impl Generator for MdBook {
             .iter()
             .filter_map(|template| included_page(template.text))
         {
-            description.include(path::join(path::parent(path), name));
+            description.include(page, name, path::join(path::parent(path), name));
         }
     }
 

@@ -1,5 +1,6 @@
 //! The ids that Mintlify gives to headings.
 
+use crate::site::HeadingAnchor;
 use unicode_properties::UnicodeEmoji;
 
 use crate::page::heading::Heading;
@@ -75,7 +76,7 @@ pub fn heading_slug(heading: &Heading) -> String {
     raw_slug(&heading.text_with(smartened))
 }
 
-pub fn of_headings(headings: &[Heading]) -> Vec<String> {
+pub fn of_headings(headings: &[Heading]) -> Vec<HeadingAnchor> {
     let mut numbering = slug::Numbering::new('-', 2);
     // A deeper heading counts when asked about alone, so that the formatter keeps it safe for a later release.
     let linked = headings
@@ -89,5 +90,5 @@ pub fn of_headings(headings: &[Heading]) -> Vec<String> {
         }
         None => cleaned(&numbering.unique(heading_slug(heading))),
     };
-    linked.map(id_of).collect()
+    linked.map(HeadingAnchor::by(id_of)).collect()
 }

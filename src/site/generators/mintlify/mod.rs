@@ -4,6 +4,7 @@ mod anchors;
 mod components;
 mod settings;
 
+use crate::site::HeadingAnchor;
 use std::borrow::Cow;
 
 use crate::page::heading::Heading;
@@ -174,7 +175,7 @@ impl Generator for Mintlify {
         }
     }
 
-    fn heading_ids(&self, headings: &[Heading]) -> Vec<String> {
+    fn heading_ids(&self, headings: &[Heading]) -> Vec<HeadingAnchor> {
         anchors::of_headings(headings)
     }
 
@@ -201,6 +202,8 @@ impl Generator for Mintlify {
         let snippets = page.tags.iter().filter(|tag| tag.name == "Snippet");
         for file in snippets.filter_map(|tag| tag.text("file")) {
             description.include(
+                page,
+                &file,
                 ["snippets", "_snippets"].map(|folder| url::of(&[&self.root, folder, &file])),
             );
         }

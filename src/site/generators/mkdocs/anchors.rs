@@ -1,5 +1,6 @@
 //! The ids that Python-Markdown and its usual extensions make.
 
+use crate::site::HeadingAnchor;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::settings::Settings;
@@ -78,14 +79,14 @@ impl Anchors {
         self.headings != Slugify::Custom && self.separator == "-"
     }
 
-    pub fn of_headings(&self, headings: &[Heading]) -> Vec<String> {
+    pub fn of_headings(&self, headings: &[Heading]) -> Vec<HeadingAnchor> {
         if !self.headings.drops_odd_spaces() {
             return self.ids(headings);
         }
         slug::with_entities(headings, without_space, |headings| self.ids(headings))
     }
 
-    fn ids(&self, headings: &[Heading]) -> Vec<String> {
+    fn ids(&self, headings: &[Heading]) -> Vec<HeadingAnchor> {
         let mut ids = self.numbered(headings, Heading::text);
         if headings
             .iter()
@@ -125,7 +126,11 @@ impl Anchors {
         text
     }
 
-    fn numbered(&self, headings: &[Heading], read: impl Fn(&Heading) -> String) -> Vec<String> {
+    fn numbered(
+        &self,
+        headings: &[Heading],
+        read: impl Fn(&Heading) -> String,
+    ) -> Vec<HeadingAnchor> {
         let explicit = headings.iter().filter_map(|heading| heading.id.clone());
         let mut ids = UniqueIds {
             used: explicit.collect(),
@@ -135,7 +140,9 @@ impl Anchors {
             Some(id) => id.clone(),
             None => ids.unique(self.headings.apply(&read(heading))),
         };
-        slug::in_markdown(headings).map(id_of).collect()
+        slug::in_markdown(headings)
+            .map(HeadingAnchor::by(id_of))
+            .collect()
     }
 
     pub fn describe(&self, page: &Page, description: &mut Description) {
@@ -147,13 +154,15 @@ impl Anchors {
         }
         description.anchors.extend(self.of_odd_headings(page));
         if !self.has_attribute_lists {
-            description.anchors.extend(self.with_lists_as_text(page));
+            description
+                .heading_anchors
+                .extend(self.with_lists_as_text(page));
         }
         self.add_doubts(page, description);
     }
 
     /// Without its extension, `{#id}` is part of the heading.
-    fn with_lists_as_text(&self, page: &Page) -> Vec<String> {
+    fn with_lists_as_text(&self, page: &Page) -> Vec<HeadingAnchor> {
         let list_of = |heading: &Heading| {
             let tail = page.source.get(heading.title.end..heading.span.end)?;
             tail.ends_with('}').then_some(tail)
@@ -191,7 +200,7 @@ impl Anchors {
             if let Some(heading_id) = heading_ids[..above].last() {
                 description
                     .anchors
-                    .push(numbering.unique(format!("{heading_id}-{own}")));
+                    .push(numbering.unique(format!("{}-{own}", heading_id.id)));
             }
             if self.combines_tab_slugs {
                 description.doubt(

@@ -26,7 +26,7 @@ impl Directives {
             doubt_comments(page, description);
         }
         for template in &page.templates {
-            self.describe_template(root, path, template.text, description);
+            self.describe_template(root, path, page, template.text, description);
         }
         if self.has_reference_plugin && page.source.contains(":::") {
             doubt_references(page, description);
@@ -44,7 +44,14 @@ impl Directives {
         }
     }
 
-    fn describe_template(&self, root: &str, path: &str, text: &str, description: &mut Description) {
+    fn describe_template(
+        &self,
+        root: &str,
+        path: &str,
+        page: &Page,
+        text: &str,
+        description: &mut Description,
+    ) {
         const SILENT: [&str; 8] = [
             "raw", "endraw", "if", "elif", "else", "endif", "set", "endfor",
         ];
@@ -57,6 +64,8 @@ impl Directives {
         if word == "include-markdown" && !name.contains(['*', ':']) {
             let starts = [path::parent(path), root];
             description.include(
+                page,
+                name,
                 starts
                     .into_iter()
                     .filter_map(|start| path::join(start, name)),

@@ -12,6 +12,7 @@ mod slugify;
 use crate::data::Node;
 use crate::page::heading::Heading;
 use crate::page::{Dialect, Page, Syntax};
+use crate::site::HeadingAnchor;
 use crate::site::description::Description;
 use crate::site::files::Files;
 use crate::site::generator::{Generator, Overlay};
@@ -98,7 +99,7 @@ impl Generator for MkDocs {
         translations.into_iter().map(overlay).collect()
     }
 
-    fn heading_ids(&self, headings: &[Heading]) -> Vec<String> {
+    fn heading_ids(&self, headings: &[Heading]) -> Vec<HeadingAnchor> {
         self.anchors.of_headings(headings)
     }
 
@@ -120,7 +121,11 @@ impl Generator for MkDocs {
             // Lines or a section may follow the name.
             let name = snippet.name.split(':').next().unwrap_or_default();
             let folders = settings.snippet_folders.iter();
-            description.include(folders.filter_map(|folder| path::join(folder, name)));
+            description.include(
+                page,
+                name,
+                folders.filter_map(|folder| path::join(folder, name)),
+            );
         }
         if settings.excluded.covers(inside) {
             let help = "the site's settings leave that page out, so it is not built";

@@ -6,7 +6,7 @@ use crate::page::heading::Heading;
 use crate::page::html::{self, Tag};
 use crate::site::components::Framework;
 use crate::site::description::Description;
-use crate::site::slug;
+use crate::site::{HeadingAnchor, slug};
 
 pub const FRAMEWORK: Framework = Framework {
     components: "Banner Bleed Button Callout Card Cards Code FileTree Image ImageZoom Link Mermaid Pre Steps Tab Table Tabs",
@@ -28,19 +28,22 @@ fn titles(headings: &[Heading]) -> Vec<Title> {
     titled.map(title_of).collect()
 }
 
-fn numbered(titles: &[Title]) -> Vec<String> {
+fn numbered(titles: &[Title]) -> Vec<HeadingAnchor> {
     let mut numbering = slug::Numbering::new('-', 1);
-    let ids = titles
-        .iter()
-        .map(|it| numbering.unique(slug::github(&it.text)));
+    let ids = titles.iter().map(|it| HeadingAnchor {
+        heading: it.at,
+        id: numbering.unique(slug::github(&it.text)),
+    });
     ids.collect()
 }
 
-pub fn of_headings(headings: &[Heading]) -> Vec<String> {
+pub fn of_headings(headings: &[Heading]) -> Vec<HeadingAnchor> {
     let mut ids = numbered(&titles(headings));
     // A page's title has an id only if it is given one.
     let page_titles = headings.iter().filter(|heading| heading.level == 1);
-    ids.extend(page_titles.filter_map(|heading| heading.id.clone()));
+    ids.extend(
+        page_titles.filter_map(|heading| Some(HeadingAnchor::of(heading, heading.id.clone()?))),
+    );
     ids
 }
 
@@ -83,6 +86,8 @@ pub fn describe(page: &Page, description: &mut Description) {
         // Version 4 numbers these together with the headings.
         others.extend(titles(&page.headings));
         others.sort_by_key(|title| title.at);
-        description.anchors.extend(numbered(&others));
+        description
+            .anchors
+            .extend(numbered(&others).into_iter().map(|anchor| anchor.id));
     }
 }

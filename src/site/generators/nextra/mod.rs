@@ -16,7 +16,7 @@ use crate::site::navigation::Navigation;
 use crate::site::served::Served;
 use crate::site::setup::Setup;
 use crate::site::target::{Request, Target};
-use crate::site::{next_app, plain, url};
+use crate::site::{HeadingAnchor, next_app, plain, url};
 use crate::text::path;
 use settings::Settings;
 
@@ -108,7 +108,7 @@ impl Generator for Nextra {
         dialect
     }
 
-    fn heading_ids(&self, headings: &[Heading]) -> Vec<String> {
+    fn heading_ids(&self, headings: &[Heading]) -> Vec<HeadingAnchor> {
         anchors::of_headings(headings)
     }
 

@@ -3,6 +3,7 @@
 mod links;
 mod slugs;
 
+use crate::site::HeadingAnchor;
 use std::sync::OnceLock;
 
 use globset::{Glob, GlobSet};
@@ -153,7 +154,7 @@ impl Generator for Quartz {
         }
     }
 
-    fn heading_ids(&self, headings: &[Heading]) -> Vec<String> {
+    fn heading_ids(&self, headings: &[Heading]) -> Vec<HeadingAnchor> {
         let mut ids = slug::ids_of_readings(headings.iter(), slug::github);
         if slug::has_double_hyphen(headings) {
             ids.extend(slug::ids(headings, |heading| {

@@ -19,7 +19,7 @@ use crate::site::redirect::{Item, MovedPage, Redirect};
 use crate::site::served::Served;
 use crate::site::setup::Setup;
 use crate::site::target::{Request, Target};
-use crate::site::{field_links, plain, slug};
+use crate::site::{HeadingAnchor, field_links, plain, slug};
 use crate::text::path;
 use links::Links;
 use settings::Settings;
@@ -92,7 +92,7 @@ impl Generator for Starlight {
         }
     }
 
-    fn heading_ids(&self, headings: &[Heading]) -> Vec<String> {
+    fn heading_ids(&self, headings: &[Heading]) -> Vec<HeadingAnchor> {
         let mut ids = slug::ids_of_readings(slug::in_markdown(headings), slug::github);
         if slug::has_double_hyphen(headings) {
             ids.extend(slug::ids(slug::in_markdown(headings), |heading| {
@@ -105,11 +105,13 @@ impl Generator for Starlight {
             }));
         }
         // Astro 5 trims one trailing hyphen, and its successor does not.
-        let trimmed: Vec<String> = ids
-            .iter()
-            .filter_map(|id| id.strip_suffix('-'))
-            .map(str::to_owned)
-            .collect();
+        let trim = |anchor: &HeadingAnchor| {
+            Some(HeadingAnchor {
+                id: anchor.id.strip_suffix('-')?.to_owned(),
+                ..*anchor
+            })
+        };
+        let trimmed: Vec<HeadingAnchor> = ids.iter().filter_map(trim).collect();
         ids.extend(trimmed);
         ids
     }

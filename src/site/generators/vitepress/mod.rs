@@ -17,7 +17,7 @@ use crate::site::reach::Reach;
 use crate::site::served::Served;
 use crate::site::setup::Setup;
 use crate::site::target::{Request, Target};
-use crate::site::{field_links, plain, slug, url};
+use crate::site::{HeadingAnchor, field_links, plain, slug, url};
 use crate::text::path;
 use settings::Settings;
 
@@ -125,7 +125,7 @@ impl Generator for VitePress {
         }
     }
 
-    fn heading_ids(&self, headings: &[Heading]) -> Vec<String> {
+    fn heading_ids(&self, headings: &[Heading]) -> Vec<HeadingAnchor> {
         slug::vue_ids(headings)
     }
 
@@ -138,12 +138,12 @@ impl Generator for VitePress {
             if let Some(included) = comment.text.strip_prefix("@include:") {
                 // A range of lines or a region may follow the name.
                 let name = included.trim().split(['{', '#']).next().unwrap_or_default();
-                description.include(self.locate(path, name));
+                description.include(page, name, self.locate(path, name));
             }
         }
         if path::is_repository_page(path) {
             description
-                .anchors
+                .heading_anchors
                 .extend(slug::ids_of_readings(page.headings.iter(), slug::github));
         }
         if self.settings.may_slug_fragments {

@@ -17,7 +17,7 @@ use crate::site::served::Served;
 use crate::site::setup::Setup;
 use crate::site::target::{Request, Target};
 use crate::site::url::{self, Destination};
-use crate::site::{field_links, plain, slug};
+use crate::site::{HeadingAnchor, field_links, plain, slug};
 use crate::text::path;
 use settings::{Settings, Version};
 
@@ -79,7 +79,7 @@ impl Generator for VuePress {
         }
     }
 
-    fn heading_ids(&self, headings: &[Heading]) -> Vec<String> {
+    fn heading_ids(&self, headings: &[Heading]) -> Vec<HeadingAnchor> {
         let mut ids = slug::vue_ids(headings);
         if self.settings.version == Version::Either {
             // Version 1 takes dashes for separators too.
@@ -103,12 +103,12 @@ impl Generator for VuePress {
             if let Some(included) = comment.text.strip_prefix("@include:") {
                 // A range of lines or a region may follow the name.
                 let name = included.trim().split(['{', '#']).next().unwrap_or_default();
-                description.include(path::join(path::parent(path), name));
+                description.include(page, name, path::join(path::parent(path), name));
             }
         }
         if settings.root.is_empty() && path::is_repository_page(path) {
             let ids = slug::ids_of_readings(page.headings.iter(), slug::github);
-            description.anchors.extend(ids);
+            description.heading_anchors.extend(ids);
         }
         if page.frontmatter.get("layout").text().is_some() {
             description.doubt_all("its layout may add anchors");

@@ -18,59 +18,41 @@ use crate::workspace::{Root, Workspace};
 
 /// Which findings are wanted. No work is spent on others.
 #[derive(Clone)]
-pub struct Wanted {
+pub struct Filter {
     /// The files and folders to report on, as canonical paths. Empty for the whole KB.
     pub scope: Vec<PathBuf>,
     /// Milder findings are left out, except `page-skipped`.
     pub least: Severity,
-    /// The analysis will be compared with another, so each page is sketched.
-    pub compares: bool,
-    /// The analysis will be held against the disk later, so each page is stamped.
-    pub is_kept: bool,
+
     /// Counts pages as they are read.
     pub progress: Option<Arc<AtomicUsize>>,
 }
 
-impl Wanted {
+impl Filter {
     pub fn at_least(least: Severity) -> Self {
         Self {
             scope: Vec::new(),
             least,
-            compares: false,
-            is_kept: false,
+
             progress: None,
-        }
-    }
-
-    pub fn kept(self) -> Self {
-        Self {
-            is_kept: true,
-            ..self
-        }
-    }
-
-    pub fn comparing(self) -> Self {
-        Self {
-            compares: true,
-            ..self
         }
     }
 }
 
 /// All that a page's record depends on, besides the page.
-pub(super) struct Basis {
+pub(super) struct Environment {
     pub workspace: Workspace,
     pub schemas: Schemas,
-    pub wanted: Wanted,
-    /// `wanted.scope`, as names of files.
+    pub filter: Filter,
+    /// `filter.scope`, as names of files.
     scope: Vec<String>,
     pub today: Date,
     /// The size of the pages that were parsed, and could be known next time.
     pub stamped_bytes_read: AtomicU64,
 }
 
-impl Basis {
-    pub fn open(root: &Root, wanted: Wanted) -> Result<Self> {
+impl Environment {
+    pub fn open(root: &Root, filter: Filter) -> Result<Self> {
         let (schemas, workspace) = rayon::join(
             || Schemas::compile(root.config.schemas(), &|file| root.read(file)),
             || Workspace::open(root),
@@ -86,8 +68,8 @@ impl Basis {
         Ok(Self {
             schemas: schemas?,
             workspace: workspace?,
-            scope: wanted.scope.iter().filter_map(name).collect(),
-            wanted,
+            scope: filter.scope.iter().filter_map(name).collect(),
+            filter,
             today: today(),
             stamped_bytes_read: AtomicU64::new(0),
         })
@@ -98,7 +80,7 @@ impl Basis {
     }
 
     pub fn is_in_scope(&self, file: &str) -> bool {
-        self.wanted.scope.is_empty()
+        self.filter.scope.is_empty()
             || self
                 .scope
                 .iter()
@@ -113,13 +95,7 @@ impl Basis {
             .documents()
             .for_each(|document| document.hash(&mut hasher));
         self.workspace.sites_fingerprint.hash(&mut hasher);
-        (
-            self.today,
-            &self.scope,
-            self.wanted.least,
-            self.wanted.compares,
-        )
-            .hash(&mut hasher);
+        (self.today, &self.scope, self.filter.least).hash(&mut hasher);
         hasher.finish()
     }
 

@@ -9,13 +9,13 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use crate::site::Files;
 
-pub struct Witness<'a> {
+pub struct RecordingFiles<'a> {
     files: &'a dyn Files,
     /// A sum, so that the order of the questions does not matter.
     hash: AtomicU64,
 }
 
-impl<'a> Witness<'a> {
+impl<'a> RecordingFiles<'a> {
     pub fn of(files: &'a dyn Files) -> Self {
         Self {
             files,
@@ -35,7 +35,7 @@ impl<'a> Witness<'a> {
     }
 }
 
-impl Files for Witness<'_> {
+impl Files for RecordingFiles<'_> {
     fn read(&self, path: &str) -> Option<String> {
         self.note("read", path, self.files.read(path))
     }
@@ -56,7 +56,7 @@ impl Files for Witness<'_> {
         self.note("under", folder, self.files.under(folder))
     }
 
-    fn excuse(&self, path: &str) -> Option<String> {
-        self.note("excuse", path, self.files.excuse(path))
+    fn why_absent(&self, path: &str) -> Option<String> {
+        self.note("why absent", path, self.files.why_absent(path))
     }
 }

@@ -1,0 +1,210 @@
+//! A link that worked until this change removed its file or heading is broken, whatever else we do
+//! not know of the site.
+
+use rustc_hash::FxHashMap;
+
+use super::{Change, KbInput, anchor_broken, link_broken};
+use crate::finding::{Fault, Rule};
+use crate::index::{FailedLink, LinkState, PageId, Verdict};
+use crate::site::decoded;
+use crate::text::{path, quoted};
+
+/// By page, and the number of the link in it.
+#[derive(Default)]
+pub struct Losses(FxHashMap<(PageId, usize), Loss>);
+
+/// What became of the target of a link.
+pub(super) enum Loss {
+    /// `to` is set if the file was moved.
+    File {
+        name: String,
+        to: Option<String>,
+    },
+    Anchor {
+        page: PageId,
+    },
+}
+
+impl Losses {
+    /// Leaves out the links that may still work in a way that we do not model.
+    pub(super) fn of(kb: &KbInput, change: &Change) -> Self {
+        let mut losses = FxHashMap::default();
+        let mut sources = Sources::default();
+        for page in kb.graph.pages_with_failures() {
+            for failed in kb.graph.failed_links(kb.index, page) {
+                if let Some(loss) = Loss::of(kb, change, &failed)
+                    && (is_broken_anyway(&failed)
+                        || !failed.link.doubtful
+                            && !loss.may_be_made_up_for(kb, change, &failed, &mut sources))
+                {
+                    losses.insert((page, failed.number), loss);
+                }
+            }
+        }
+        Self(losses)
+    }
+
+    pub(super) fn of_link(&self, failed: &FailedLink) -> Option<&Loss> {
+        self.0.get(&(failed.page, failed.number))
+    }
+}
+
+fn is_broken_anyway(failed: &FailedLink) -> bool {
+    match failed.verdict {
+        Verdict::Missing(missing) => failed.certain && !missing.is_note,
+        Verdict::NoAnchor { .. } => failed.certain,
+        _ => false,
+    }
+}
+
+impl Loss {
+    fn of(kb: &KbInput, change: &Change, failed: &FailedLink) -> Option<Self> {
+        let name_of = |state| match state {
+            LinkState::Reached(target) => Some(change.before.files[target as usize].as_str()),
+            LinkState::Found | LinkState::Failed => None,
+        };
+        let states = change.earlier(failed.page)?.states_of(&failed.link);
+        let names: Vec<&str> = states.filter_map(name_of).collect();
+        let Some(kept) = names.iter().find(|name| kb.resolver.files.is_file(name)) else {
+            let name = (*names.first()?).to_owned();
+            return Some(Self::File {
+                to: change.renames.get(&name).cloned(),
+                name,
+            });
+        };
+        // The page is there, and the link still reaches it, so only its anchor can be at fault.
+        let page = kb.index.page_at(kept)?;
+        let mut edges = kb.graph.listed_targets(failed.page);
+        let is_this = |(link, file)| link == failed.number && kb.index.page_of(file) == Some(page);
+        edges.any(is_this).then_some(Self::Anchor { page })
+    }
+
+    /// What `rule` reports for the link. `usual` is what it would without knowing of the change.
+    pub(super) fn fault(
+        &self,
+        kb: &KbInput,
+        failed: &FailedLink,
+        rule: &Rule,
+        usual: Option<Fault>,
+    ) -> Option<Fault> {
+        let link = &failed.link;
+        let fault = |message, help| Fault::new(link.span.clone(), link.target, message, help);
+        match self {
+            Self::File { name, to } => {
+                let old = quoted(&kb.local(name));
+                let fate = match to {
+                    Some(new) => format!("this change moved {old} to {}", quoted(&kb.local(new))),
+                    None => format!("this change removed {old}"),
+                };
+                if is_broken_anyway(failed) {
+                    return usual.map(|usual| Fault {
+                        message: format!("{}: {fate}", usual.message),
+                        ..usual
+                    });
+                }
+                (rule.name == link_broken::RULE.name).then(|| {
+                    fault(
+                        format!("{} no longer leads anywhere: {fate}", quoted(link.target)),
+                        "point it at what takes that file's place, or remove the link",
+                    )
+                })
+            }
+            Self::Anchor { .. } if is_broken_anyway(failed) => usual,
+            Self::Anchor { page } => (rule.name == anchor_broken::RULE.name).then(|| {
+                let anchor = quoted(&format!("#{}", decoded(link.destination().fragment)));
+                fault(
+                    format!(
+                        "this change removed the anchor {anchor} from {}",
+                        kb.local(&kb.index[*page].path)
+                    ),
+                    "link to the heading as it now reads, or keep the old anchor as an explicit id",
+                )
+            }),
+        }
+    }
+
+    fn may_be_made_up_for(
+        &self,
+        kb: &KbInput,
+        change: &Change,
+        failed: &FailedLink,
+        sources: &mut Sources,
+    ) -> bool {
+        let files = kb.resolver.files;
+        let site = &kb.resolver.sites[kb.index[failed.page].site];
+        if site.unreadable_files(files).next().is_some() {
+            return true;
+        }
+        let destination = failed.link.destination();
+        match self {
+            Self::File { name, to } => {
+                let written = decoded(destination.path).to_lowercase();
+                let is_route =
+                    path::extension(&written).is_none_or(|extension| extension == "html");
+                let has_namesake = || {
+                    files
+                        .list(path::parent(name))
+                        .iter()
+                        .any(|other| path::stem(other) == path::stem(name))
+                };
+                let old_name = path::stem(written.trim_end_matches('/'));
+                files.why_absent(name).is_some()
+                    || is_route && has_namesake()
+                    || to
+                        .as_ref()
+                        .is_some_and(|new| claims_name(sources.text(kb, new), old_name))
+                    || site.may_redirect(old_name, files)
+            }
+            Self::Anchor { page } => {
+                let record = &kb.index[*page];
+                let is_unchanged = change
+                    .earlier(*page)
+                    .is_some_and(|it| it.body.hash == record.body.hash);
+                // Then the settings changed, or an include is gone, and we know less than we did.
+                !record.is_readable
+                    || is_unchanged && record.includes.is_empty()
+                    || record.included_files(files).any(|part| part.is_none())
+                    || sets_id(
+                        sources.text(kb, &record.path),
+                        &decoded(destination.fragment).to_lowercase(),
+                    )
+            }
+        }
+    }
+}
+
+/// Whether a moved page's frontmatter keeps its old name, for a generator that we do not model.
+fn claims_name(source: &str, name: &str) -> bool {
+    source.split_once("\n---").is_some_and(|(frontmatter, _)| {
+        ["redirect", "alias", "permalink", "slug"]
+            .iter()
+            .any(|key| frontmatter.contains(key))
+            && frontmatter.contains(name)
+    })
+}
+
+/// Whether a page writes a fragment as ids are written, in a syntax that we do not model.
+fn sets_id(source: &str, fragment: &str) -> bool {
+    const OPENERS: [&str; 7] = ["=\"", "='", "{\"", "{'", "{#", " #", "[#"];
+    source.match_indices(fragment).any(|(at, _)| {
+        source[at + fragment.len()..].starts_with(['"', '\'', '`', '}', ']', ' '])
+            && OPENERS.iter().any(|opener| source[..at].ends_with(opener))
+    })
+}
+
+/// Pages in lower case, each read once.
+#[derive(Default)]
+struct Sources(FxHashMap<String, String>);
+
+impl Sources {
+    fn text(&mut self, kb: &KbInput, file: &str) -> &str {
+        let read = || {
+            kb.resolver
+                .files
+                .read(file)
+                .unwrap_or_default()
+                .to_lowercase()
+        };
+        self.0.entry(file.to_owned()).or_insert_with(read)
+    }
+}
