@@ -217,9 +217,12 @@ impl Environment {
         let sites = &self.workspace.sites;
         let source = encoding::decode(bytes).map_err(|fault| RuleFault::encoding(&fault))?;
         let page = Page::parse(source, sites[*site].dialect(file)).map_err(RuleFault::skipped)?;
+        let record = PageRecord::new(file, &page, sites, *site, *role);
         let input = PageInput {
             path: file,
             page: &page,
+            site: &sites[*site],
+            is_built: record.unpublished.is_none() && !record.is_partial,
             collections: &self.collections_of(reading),
             schemas: &self.schemas,
             today: self.today,
@@ -232,7 +235,7 @@ impl Environment {
             self.stamped_bytes_read.fetch_add(stamp.size(), Relaxed);
         }
         let mut entry = PageEntry {
-            record: Arc::new(PageRecord::new(file, &page, sites, *site, *role)),
+            record: Arc::new(record),
             facts: Facts::of(&input),
             faults: Box::default(),
             suppressions: Box::default(),

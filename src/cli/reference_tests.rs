@@ -1,5 +1,6 @@
 //! The files that come from the code. `KBCHECK_WRITE_REFERENCE=1 cargo test reference` rewrites them.
 
+use crate::rules;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -8,7 +9,7 @@ use crate::config::ConfigFile;
 use crate::finding::Rule;
 use crate::report::json::JsonReport;
 use crate::report::reference;
-use crate::{Kb, Report, audit, limits, workspace};
+use crate::{audit, limits, workspace};
 
 fn in_checkout(file: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(file)
@@ -66,27 +67,70 @@ fn the_rule_reference_is_current() {
     assert_current("docs/rules.md", &text);
 }
 
+/// A folder with these files, where a later one takes the place of an earlier.
+fn write_files(folder: &Path, files: &[(&str, &str)]) -> PathBuf {
+    let _ = fs::remove_dir_all(folder.join("kb"));
+    let root = workspace::canonical(folder).unwrap().join("kb");
+    fs::create_dir_all(root.join(".git")).unwrap();
+    for (file, text) in files {
+        fs::create_dir_all(root.join(file).parent().unwrap()).unwrap();
+        fs::write(root.join(file), text).unwrap();
+    }
+    root
+}
+
 #[test]
-fn each_rule_reports_on_its_example() {
-    let try_example = |rule: &Rule, run: &dyn Fn(PathBuf) -> Report| {
-        let folder = tempfile::tempdir().unwrap();
-        fs::create_dir(folder.path().join(".git")).unwrap();
-        rule.example
-            .iter()
-            .for_each(|(file, text)| workspace::create(&folder.path().join(file), text).unwrap());
-        let report = run(workspace::canonical(folder.path()).unwrap());
-        let is_reported = report
-            .findings()
-            .iter()
-            .any(|found| (found.rule(), found.severity()) == (rule.name, rule.severity));
-        assert!(is_reported, "{}: {report:?}", rule.name);
+fn each_rule_reports_on_its_example_and_not_once_that_is_repaired() {
+    use crate::analysis::{Analysis, Filter, Question};
+    let folder = tempfile::tempdir().unwrap();
+    let open = |files: &[(&str, &str)]| {
+        let root = workspace::Root::find(&write_files(folder.path(), files), None, None).unwrap();
+        Analysis::open(&root, Filter::at_least(crate::Severity::Low)).unwrap()
     };
-    page_rules()
-        .iter()
-        .for_each(|rule| try_example(rule, &|root| Kb::open(root).unwrap().check().unwrap()));
-    audit::RULES
-        .iter()
-        .for_each(|rule| try_example(rule, &|root| audit::run(std::slice::from_ref(&root), &root)));
+    let reports = |rule: &Rule, found: &[crate::Finding]| {
+        found
+            .iter()
+            .any(|it| (it.rule(), it.severity()) == (rule.name, rule.severity))
+    };
+    for check in rules::CHECKS {
+        let rule = check.rule;
+        let before = check
+            .needs_change()
+            .then(|| open(rule.repaired).snapshot().unwrap());
+        let question = Question {
+            since: before.as_ref(),
+            ..Question::default()
+        };
+        assert!(
+            reports(rule, &open(rule.example).judge(question).unwrap().open),
+            "{}",
+            rule.name
+        );
+        let repaired = if before.is_some() {
+            rule.repaired.to_vec()
+        } else {
+            [rule.example, rule.repaired].concat()
+        };
+        assert!(
+            !reports(rule, &open(&repaired).judge(question).unwrap().open),
+            "{} once repaired",
+            rule.name
+        );
+    }
+    for rule in audit::RULES {
+        let audited = |files: &[(&str, &str)]| {
+            let root = write_files(folder.path(), files);
+            reports(
+                rule,
+                audit::run(std::slice::from_ref(&root), &root).findings(),
+            )
+        };
+        assert!(
+            audited(rule.example) && !audited(&[rule.example, rule.repaired].concat()),
+            "{}",
+            rule.name
+        );
+    }
 }
 
 #[test]

@@ -6,4 +6,4 @@ mod sketch;
 
 pub use lines::{Lines, common_lines, new_lines};
 pub use renames::{Sketched, renames};
-pub use sketch::Sketch;
+pub use sketch::{Sketch, line_hash};

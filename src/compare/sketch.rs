@@ -68,6 +68,11 @@ impl Sketch {
     }
 }
 
+/// As `Sketch::lines` has it.
+pub fn line_hash(line: &[u8]) -> u32 {
+    FxBuildHasher.hash_one(line.trim_ascii()) as u32
+}
+
 fn keep_if_low(samples: &mut Vec<u32>, hash: u32) {
     let is_too_high = samples
         .get(SAMPLES - 1)

@@ -14,6 +14,8 @@ pub(crate) struct Rule {
     pub explanation: &'static str,
     /// Files, as path and content, on which the rule reports. Tests run them.
     pub example: &'static [(&'static str, &'static str)],
+    /// The files that differ once it is repaired. For a rule that needs a change, all files before it.
+    pub repaired: &'static [(&'static str, &'static str)],
 }
 
 /// A fault as a rule sees it.

@@ -60,6 +60,10 @@ impl Where {
                 roots.push(root);
             }
         }
+        // With no KB here and no record, the hook leaves no trace.
+        if roots.is_empty() && !session.is_known() {
+            return Ok(roots);
+        }
         let visited = session.visit(roots.iter().map(Root::path).collect());
         let earlier = visited
             .iter()

@@ -101,13 +101,15 @@ fn begin(memory: &mut Memory, session: &Session, event: &Event) -> Option<i64> {
 
 /// For a turn that goes on without a fresh record, as after an interrupt. What is new, and was not
 /// there after the agent's last call, is a person's work.
-pub(super) fn excuse_the_rest(session: &Session, roots: &[Root]) -> Result<()> {
-    // Without the review, the agent's calls are unknown, and so all of it may be the agent's.
+pub(super) fn excuse_the_rest(session: &Session, roots: &[Root], is_resumed: bool) -> Result<()> {
+    // Without the review, the agent's calls are unknown, and so all of it may be the agent's. Across a
+    // restart of the client, it is more likely a person's.
     let is_wired = roots
         .iter()
         .any(|root| clients::wires("kbcheck hook review", |file| root.read(file).ok().flatten()));
-    let is_known =
-        |memory: &mut Memory| (memory.is_reviewed || is_wired) && !memory.checkout(session).is_slow;
+    let is_known = |memory: &mut Memory| {
+        (memory.is_reviewed || is_wired || is_resumed) && !memory.checkout(session).is_slow
+    };
     if session.update(is_known).unwrap_or(false) {
         let check = Check::<WorthTelling>::run(roots, Some(session))?;
         let _ = session.update(|memory| {

@@ -154,6 +154,12 @@ impl Session {
         self.update(|memory| change(memory.checkout(self)))
     }
 
+    pub fn is_known(&self) -> bool {
+        self.folder
+            .path(&format!("{:016x}.session", self.id))
+            .exists()
+    }
+
     /// Adds to the turn's KBs, and returns them all.
     pub fn visit(&self, mut folders: Vec<PathBuf>) -> BTreeSet<PathBuf> {
         folders.retain(|folder| secret::find(&folder.to_string_lossy()).is_empty());

@@ -1,5 +1,6 @@
 //! When a session or a turn starts: silently records the findings that the agent inherits.
 
+use crate::index::Snapshot;
 use std::time::Instant;
 
 use super::answer::Answer;
@@ -59,7 +60,11 @@ pub fn run(event: &Event, place: Where) -> Result<Answer> {
         .map_err(unsaved)?;
     if !renews {
         if !matches!(occasion, Occasion::Compaction) {
-            super::review::excuse_the_rest(&session, &place.roots_of_turn(event)?)?;
+            super::review::excuse_the_rest(
+                &session,
+                &place.roots_of_turn(event)?,
+                matches!(occasion, Occasion::SessionStart),
+            )?;
         }
         return Ok(Answer::silence());
     }
@@ -72,7 +77,10 @@ pub fn run(event: &Event, place: Where) -> Result<Answer> {
         let position = Position::now(&root);
         for analysis in kbs::analyse(&root)? {
             let record = Record {
-                snapshot: analysis.snapshot()?,
+                snapshot: Snapshot {
+                    commit: position.short_id(),
+                    ..analysis.snapshot()?
+                },
                 position: position.clone(),
             };
             session

@@ -19,7 +19,10 @@ pub enum Escaping {
 impl Escaping {
     pub fn of(kind: LinkKind) -> Self {
         match kind {
-            LinkKind::Wiki | LinkKind::Import | LinkKind::LiteralReference => Self::Verbatim,
+            LinkKind::Wiki
+            | LinkKind::Import
+            | LinkKind::AgentImport
+            | LinkKind::LiteralReference => Self::Verbatim,
             _ => Self::Url,
         }
     }

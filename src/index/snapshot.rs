@@ -19,6 +19,8 @@ use crate::text::strings::Strings;
 pub struct Snapshot {
     /// The KB's folder in its repository.
     pub folder: String,
+    /// The start of the id of the commit that was checked out. Empty if there was none.
+    pub commit: String,
     pub rules: RuleFiles,
     /// Hashed keys, whether or not anything hid those findings. They are apart from the warnings,
     /// since a warning that comes to block is new.

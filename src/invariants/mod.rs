@@ -137,6 +137,8 @@ impl<'a> Repository<'a> {
             has_translations: true,
             path,
             page: &page,
+            site: sites.of(path),
+            is_built: true,
             collections,
             schemas: &schemas,
             today,

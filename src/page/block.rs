@@ -55,3 +55,14 @@ pub enum Inline {
     Strike,
     Link,
 }
+
+/// A block of fenced code.
+#[derive(Debug, Clone)]
+pub struct Fence<'a> {
+    /// The backticks or tildes that open it.
+    pub marks: Span,
+    /// The first word after them.
+    pub language: &'a str,
+    /// The lines between the fences, with any indentation and quote marks.
+    pub body: Span,
+}

@@ -115,6 +115,23 @@ pub fn split(source: &str, dialect: Dialect) -> Result<Frontmatter, String> {
     Ok(fenced.read()?.unwrap_or(absent))
 }
 
+/// A second block of fields directly below the frontmatter.
+pub fn repeated(
+    source: &str,
+    first: &Frontmatter,
+    dialect: Dialect,
+) -> Option<(Span, Frontmatter)> {
+    let rest = source[first.end..].trim_start();
+    if !first.is_present() || !rest.starts_with("---") {
+        return None;
+    }
+    let second = split(rest, dialect)
+        .ok()
+        .filter(|it| it.fields().entries().len() >= 2)?;
+    let start = source.len() - rest.len();
+    Some((start..start + second.end, second))
+}
+
 impl Fenced<'_> {
     /// `None` if it is part of the body after all.
     fn read(&self) -> Result<Option<Frontmatter>, String> {

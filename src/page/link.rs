@@ -32,6 +32,8 @@ pub enum LinkKind {
     Source,
     Wiki,
     Import,
+    /// `@path` in an agent's instructions.
+    AgentImport,
     /// A URL in a frontmatter field. Only a generator knows which fields hold one.
     Field,
     /// A template tag or shortcode that names a source file. Only a generator knows which do.

@@ -26,6 +26,8 @@ mod markers;
 pub mod mdx;
 mod paragraphs;
 mod prepass;
+pub mod tables;
+pub mod template_errors;
 
 #[cfg(test)]
 mod fact_tests;
@@ -38,7 +40,7 @@ use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use crate::text::{Span, covers};
-pub use block::{Block, BlockKind, Inline, Piece, PieceKind};
+pub use block::{Block, BlockKind, Fence, Inline, Piece, PieceKind};
 pub use brackets::{Citation, Undefined};
 pub use dialect::{Dialect, HeadingId, MdxRules, Syntax};
 pub use directives::{Comment, Import, Snippet, Tab, Template};
@@ -68,7 +70,10 @@ pub struct Page<'a> {
     pub modules: Vec<Span>,
     pub snippets: Vec<Snippet<'a>>,
     pub tabs: Vec<Tab<'a>>,
+    /// Fenced and indented.
     pub code_blocks: Vec<Span>,
+    pub fences: Vec<Fence<'a>>,
+    pub tables: Vec<tables::Table>,
     /// The opening line of each fence that never closes.
     pub unclosed_fences: Vec<Span>,
     /// The opening line of each merge conflict.

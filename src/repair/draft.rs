@@ -109,6 +109,10 @@ impl<'a> Draft<'a> {
         Ok(true)
     }
 
+    pub fn count_repair(&mut self) {
+        self.repaired += 1;
+    }
+
     pub fn is_empty(&self) -> bool {
         self.files.values().all(|file| file.edits.is_empty())
     }

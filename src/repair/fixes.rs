@@ -86,6 +86,13 @@ pub fn plan_fixes(analysis: &Analysis, findings: &[Finding], least: Safety) -> R
                 draft.fix(&analysis.file_of(finding), &fix.edits)?;
             }
         }
+        for finding in findings
+            .iter()
+            .filter(|it| it.rule == crate::rules::redirect_missing::RULE.name)
+        {
+            // Settings that cannot be extended leave the finding as it is.
+            let _ = super::redirects::repair(&mut draft, finding);
+        }
         Result::Ok(draft)
     };
     let draft = draft_without(&BTreeSet::new())?;

@@ -34,7 +34,7 @@ fn of_link(kb: &KbInput, page: PageId, number: usize) -> Connection {
     Connection {
         kind: match link.kind {
             LinkKind::Image => "image",
-            LinkKind::Import => "import",
+            LinkKind::Import | LinkKind::AgentImport => "import",
             _ => "link",
         },
         status: match failed.map(|failed| failed.verdict) {

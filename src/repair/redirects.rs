@@ -1,5 +1,6 @@
 //! Keeps the old URLs of moved pages working.
 
+use crate::Finding;
 use std::collections::BTreeSet;
 
 use super::draft::Draft;
@@ -36,19 +37,41 @@ pub fn add(draft: &mut Draft, trial: &Analysis) -> Result<BTreeSet<String>> {
         if old_url == new_url {
             continue;
         }
-        let folder = site.content_folder(old).unwrap_or_default();
-        let moved = MovedPage {
-            old_url: format!("/{}", old_url.trim_start_matches('/')),
-            new_url: format!("/{}", new_url.trim_start_matches('/')),
-            old_file: path::within(folder, old).unwrap_or(old),
-            new_file: path::within(folder, &new).unwrap_or(&new),
-        };
-        match site.redirect(&moved, before.resolver.files) {
-            Some(redirect) => write(draft, old, site.dialect(old), &redirect)?,
-            None => drop(notes.insert(has_none())),
+        if !add_one(draft, old, (old, &old_url), (&new, &new_url))? {
+            notes.insert(has_none());
         }
     }
     Ok(notes)
+}
+
+/// Adds the redirect that a `redirect-missing` finding asks for, if its site has a way.
+pub fn repair(draft: &mut Draft, finding: &Finding) -> Result<()> {
+    let page = draft.before.file_of(finding);
+    let url = place(&draft.before.view(), &page).urls.into_iter().next();
+    if let Some((old, url)) = finding.fault.subject.split_once('\n').zip(url)
+        && add_one(draft, &page, old, (&page, &url))?
+    {
+        draft.count_repair();
+    }
+    Ok(())
+}
+
+/// `old` and `new` are each a file and its URL, and `page` is where the page is before the draft's
+/// moves. False if its site has no way to redirect.
+fn add_one(draft: &mut Draft, page: &str, old: (&str, &str), new: (&str, &str)) -> Result<bool> {
+    let kb = draft.before.view();
+    let site = kb.resolver.sites.of(page);
+    let folder = site.content_folder(page).unwrap_or_default();
+    let moved = MovedPage {
+        old_url: format!("/{}", old.1.trim_start_matches('/')),
+        new_url: format!("/{}", new.1.trim_start_matches('/')),
+        old_file: path::within(folder, old.0).unwrap_or(old.0),
+        new_file: path::within(folder, new.0).unwrap_or(new.0),
+    };
+    let Some(redirect) = site.redirect(&moved, kb.resolver.files) else {
+        return Ok(false);
+    };
+    write(draft, page, site.dialect(page), &redirect).map(|()| true)
 }
 
 fn write(draft: &mut Draft, page: &str, dialect: Dialect, redirect: &Redirect) -> Result<()> {

@@ -12,6 +12,7 @@ pub const RULE: Rule = Rule {
         Where the build may add more, the link is `link-unverified` instead. \
         Fragments of other files pass.",
     example: &[("a.md", "See [setup](#setup).\n\n## Set up\n")],
+    repaired: &[("a.md", "See [setup](#set-up).\n\n## Set up\n")],
 };
 
 pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {

@@ -15,8 +15,7 @@ pub struct Change<'a> {
     pub before: &'a Snapshot,
     /// New names, by old ones.
     pub renames: BTreeMap<String, String>,
-    /// The pages that are gone, and were not renamed.
-    pub removed: Vec<&'a PageSnapshot>,
+
     earlier: FxHashMap<PageId, &'a PageSnapshot>,
     pub(super) losses: Losses,
 }
@@ -28,7 +27,22 @@ pub(super) struct Versions<'a> {
     pub now: Member<'a>,
 }
 
-impl Versions<'_> {
+impl<'a> Versions<'a> {
+    /// In their old order.
+    pub fn lost_headings(&self) -> Vec<&'a str> {
+        let kept: rustc_hash::FxHashSet<&str> = self
+            .now
+            .record
+            .outline
+            .sections()
+            .map(|it| it.title)
+            .collect();
+        self.before
+            .headings
+            .iter()
+            .filter(|title| !kept.contains(title))
+            .collect()
+    }
     /// Its body differs at all.
     pub fn is_edited(&self) -> bool {
         self.before.body.hash != self.now.record.body.hash
@@ -78,12 +92,28 @@ impl<'a> Change<'a> {
         let mut change = Self {
             before,
             renames,
-            removed: gone.into_values().collect(),
+
             earlier,
             losses: Losses::default(),
         };
         change.losses = Losses::of(now, &change);
         change
+    }
+
+    /// A command that shows what the change took out of a file.
+    pub(super) fn diff_command(&self, kb: &KbInput, file: &str) -> String {
+        let commit = Some(self.before.commit.as_str())
+            .filter(|it| !it.is_empty())
+            .unwrap_or("HEAD");
+        let path = if kb.root.is_empty() {
+            file.to_owned()
+        } else {
+            format!(":/{file}")
+        };
+        format!(
+            "git diff {commit} -- {}",
+            shlex::try_quote(&path).unwrap_or_default()
+        )
     }
 
     /// `None` for a page that the change added.

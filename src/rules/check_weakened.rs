@@ -8,7 +8,8 @@ pub const RULE: Rule = Rule {
     explanation: "A change is judged by the rules that it began with. This names each rule that it lowered, each page or link that it \
         left out, each finding that it added to the baseline, each suppression comment and each hook that it unwired, with what that hides. \
         The Stop hook blocks once if the turn hid a fault of its own, and then tells the user. It needs a change, so only the hooks and `--since` report it.",
-    example: &[],
+    example: &[("kbcheck.toml", "[rules]\nlink-broken = \"off\"\n")],
+    repaired: &[("kbcheck.toml", "[rules]\nlink-broken = \"high\"\n")],
 };
 
 /// One way in which a change loosened the checks.

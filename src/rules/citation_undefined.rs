@@ -15,6 +15,10 @@ pub const RULE: Rule = Rule {
         "a.md",
         "Entries expire [2].\n\n## Sources\n\n[1] Cache report.\n",
     )],
+    repaired: &[(
+        "a.md",
+        "Entries expire [1].\n\n## Sources\n\n[1] Cache report.\n",
+    )],
 };
 
 /// A number further than this past the last source is more likely a quantity.

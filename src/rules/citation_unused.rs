@@ -13,6 +13,10 @@ pub const RULE: Rule = Rule {
         "a.md",
         "Entries expire [1].\n\n## Sources\n\n[1] Cache report.\n\n[2] Speed survey.\n",
     )],
+    repaired: &[(
+        "a.md",
+        "Entries expire [1], and quickly [2].\n\n## Sources\n\n[1] Cache report.\n\n[2] Speed survey.\n",
+    )],
 };
 
 pub fn check(input: &PageInput) -> Vec<Fault> {

@@ -8,6 +8,7 @@ pub const RULE: Rule = Rule {
     summary: "`updated` is a day that has not come yet",
     explanation: "Usually the year was mistyped or guessed. Tomorrow passes, because of time zones. The calendar alone never blocks.",
     example: &[("a.md", "---\nupdated: 2999-01-01\n---\n")],
+    repaired: &[("a.md", "---\nupdated: 2026-01-01\n---\n")],
 };
 
 pub fn check(input: &PageInput) -> Vec<Fault> {

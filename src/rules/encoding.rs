@@ -8,6 +8,7 @@ pub const RULE: Rule = Rule {
     explanation: "Site generators read UTF-8, so UTF-16, Big5 or Shift_JIS text is published garbled. \
         Such a page is neither checked further nor formatted. A byte order mark and CRLF line endings pass.",
     example: &[("a.md", "H\0i\0\n\0")],
+    repaired: &[("a.md", "Hi\n")],
 };
 
 pub fn fault(found: &encoding::Fault) -> Fault {

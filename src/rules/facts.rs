@@ -23,6 +23,7 @@ pub struct Facts {
     /// With the page's id, its title less that id.
     pub(super) title: Option<Box<str>>,
     pub(super) mentions: Box<[units::Mention]>,
+    pub(super) code_paths: Box<[super::path_stale::CodePath]>,
     /// Only where the config has translations.
     pub(super) shape: Option<Box<Shape>>,
     /// The page or its frontmatter could not be read, so its id is not known.
@@ -73,6 +74,7 @@ impl Facts {
         let mut facts = Self {
             updated_field: UpdatedField::of(page.frontmatter.fields()),
             updated: updated(page).map(|(day, span)| Box::new(Dated { day, span })),
+            code_paths: super::path_stale::code_paths(page),
             shape: input.has_translations.then(|| Box::new(Shape::of(page))),
             ..Self::default()
         };

@@ -9,12 +9,27 @@ pub const RULE: Rule = Rule {
     explanation: "The rest of the page, list item or quote is shown as code. A closing fence has the same character, \
         is at least as long, and stands alone on its line.",
     example: &[("a.md", "```sh\nmake\n\nThen wait.\n")],
+    repaired: &[("a.md", "```sh\nmake\n```\n\nThen wait.\n")],
 };
 
 pub fn check(input: &PageInput) -> Vec<Fault> {
     let page = input.page;
+    if page.unclosed_fences.is_empty() {
+        return Vec::new();
+    }
+    // Below a nested fence, each closer is read as an opener.
+    let nested = page
+        .fences
+        .iter()
+        .filter(|fence| !fence.marks.is_empty())
+        .find_map(|fence| super::fence_nested::inner_opener(page, fence));
     page.unclosed_fences
         .iter()
+        .filter(|span| {
+            nested
+                .as_ref()
+                .is_none_or(|nested| span.start < nested.start)
+        })
         .map(|span| fault(page.source, span).certain_if(!page.garbled))
         .collect()
 }

@@ -9,6 +9,10 @@ pub const RULE: Rule = Rule {
     summary: "A footnote marker has no definition",
     explanation: "The marker is shown as bare brackets. Character classes such as `[^a-z]` pass, and a page that includes other files only warns.",
     example: &[("a.md", "Logs are kept for a month.[^logs]\n")],
+    repaired: &[(
+        "a.md",
+        "Logs are kept for a month.[^logs]\n\n[^logs]: See the policy.\n",
+    )],
 };
 
 pub fn check(input: &PageInput) -> Vec<Fault> {

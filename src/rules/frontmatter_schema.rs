@@ -14,6 +14,7 @@ pub const RULE: Rule = Rule {
         ("a.md", "---\ntitle: A\nupdated: 2026-03-01\n---\n"),
         ("b.md", "---\ntitle: B\n---\n"),
     ],
+    repaired: &[("b.md", "---\ntitle: B\nupdated: 2026-03-02\n---\n")],
 };
 
 pub fn check(input: &PageInput) -> Vec<Fault> {

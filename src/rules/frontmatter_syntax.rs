@@ -1,8 +1,9 @@
 use super::PageInput;
-use crate::finding::{Fault, Rule, Severity};
+use crate::finding::{Fault, Fix, Rule, Severity};
 use crate::page::frontmatter::Problem;
+use crate::page::{Page, frontmatter};
 use crate::text::lines::{line_end, line_start};
-use crate::text::quoted;
+use crate::text::{Edit, quoted, span_of};
 
 pub const RULE: Rule = Rule {
     name: "frontmatter-syntax",
@@ -11,12 +12,13 @@ pub const RULE: Rule = Rule {
     explanation: "A site fails to build, or shows the block as text, when its YAML or TOML is invalid, repeats a key, \
         never closes or is not a map of fields. Template placeholders and `argument-hint: [a] [b]` only warn.",
     example: &[("a.md", "---\ntitle: Backups: a guide\n---\n")],
+    repaired: &[("a.md", "---\ntitle: \"Backups: a guide\"\n---\n")],
 };
 
 pub fn check(input: &PageInput) -> Vec<Fault> {
     let source = input.page.source;
     let fault = match &input.page.frontmatter.problem {
-        None => return Vec::new(),
+        None => return doubled(input.page).into_iter().collect(),
         Some(Problem::Unclosed(fence)) => Fault::new(
             0..0,
             "unclosed",
@@ -34,10 +36,62 @@ pub fn check(input: &PageInput) -> Vec<Fault> {
             let line = source[line_start(source.as_bytes(), error.at)..end].trim_end();
             let message = format!("the frontmatter is invalid: {}", error.message);
             let help = repair(line, &error.message);
-            Fault::new(error.at..end, "invalid", message, help).certain_if(!tolerated)
+            let fault = Fault::new(error.at..end, "invalid", message, help).certain_if(!tolerated);
+            match as_list_of_wikilinks(source, line) {
+                Some(edit) => Fault {
+                    help: format!("write a list: {}", quoted(&edit.text)),
+                    ..fault
+                }
+                .with_fix(Fix::certain(vec![edit])),
+                None => fault,
+            }
         }
     };
     vec![fault]
+}
+
+fn doubled(page: &Page) -> Option<Fault> {
+    let (span, second) = frontmatter::repeated(page.source, &page.frontmatter, page.dialect)?;
+    // A deck of slides has such a block for each slide.
+    let is_deck = page.source[span.end..].contains("\n---\nlayout:")
+        || second.fields().entry("layout").is_some() && second.fields().entry("title").is_none();
+    let help = "merge its fields into the first block, and delete it";
+    Some(
+        Fault::new(
+            span.start..span.start + 3,
+            "doubled",
+            "a second block of frontmatter follows the first, and is shown as text",
+            help,
+        )
+        .certain_if(!is_deck),
+    )
+}
+
+/// `related: [[a]], [[b]]` is no YAML.
+fn as_list_of_wikilinks(source: &str, line: &str) -> Option<Edit> {
+    let value = line.split_once(": ")?.1.trim();
+    let inside = value.strip_prefix("[[")?.strip_suffix("]]")?;
+    let names: Vec<&str> = inside
+        .split("]]")
+        .map(|name| {
+            name.trim_start_matches([',', '，', '、', ' '])
+                .trim_start_matches("[[")
+        })
+        .collect();
+    if names
+        .iter()
+        .any(|name| name.is_empty() || name.contains(['[', ']']))
+    {
+        return None;
+    }
+    let items: Vec<String> = names
+        .iter()
+        .map(|name| in_quotes(&format!("[[{name}]]")))
+        .collect();
+    Some(Edit {
+        span: span_of(source, value)?,
+        text: format!("[{}]", items.join(", ")),
+    })
 }
 
 fn repair(line: &str, cause: &str) -> String {

@@ -14,6 +14,7 @@ pub const RULE: Rule = Rule {
         ),
         ("a.md", "## 1. Setup\n\n## 3. Use\n"),
     ],
+    repaired: &[("a.md", "## 1. Setup\n\n## 2. Use\n")],
 };
 
 /// `3.` or `3.1`. A bare `3` is more likely a quantity.

@@ -8,6 +8,7 @@ pub const RULE: Rule = Rule {
     explanation: "Tables of contents and screen readers nest by level. Only a page's first skip is reported. \
         A page may start at any level, and a component between two headings may supply the missing one.",
     example: &[("a.md", "## Setup\n\n#### Linux\n")],
+    repaired: &[("a.md", "## Setup\n\n### Linux\n")],
 };
 
 pub fn check(input: &PageInput) -> Vec<Fault> {

@@ -8,6 +8,7 @@ pub const RULE: Rule = Rule {
     explanation: "Direction overrides and tag characters make a model read other text than a reviewer sees. \
         Emoji, flags, and the marks that right-to-left scripts need all pass.",
     example: &[("a.md", "Open notes\u{202e}txt.dm to begin.\n")],
+    repaired: &[("a.md", "Open notes.md to begin.\n")],
 };
 
 pub fn faults(source: &str) -> Vec<Fault> {

@@ -14,11 +14,12 @@ pub const RULE: Rule = Rule {
     example: &[
         (
             "kbcheck.toml",
-            "[[collection]]\npages = \"**\"\nid-from = \"file-name\"\n",
+            "[[collection]]\npages = \"**\"\nid-from = \"id\"\n",
         ),
-        ("04-1-hooks.md", "# Hooks\n"),
-        ("04-1-skills.md", "# Skills\n"),
+        ("a.md", "---\nid: skills\n---\n"),
+        ("b.md", "---\nid: skills\n---\n"),
     ],
+    repaired: &[("a.md", "---\nid: hooks\n---\n")],
 };
 
 /// Pages with the same `Claim` compete for an id.

@@ -16,6 +16,9 @@ use crate::text::path;
 pub struct PageInput<'a> {
     pub path: &'a str,
     pub page: &'a Page<'a>,
+    pub site: &'a crate::site::Site,
+    /// The site makes a page of it, so that a fault in its syntax stops the build.
+    pub is_built: bool,
     pub collections: &'a [&'a Collection],
     pub schemas: &'a Schemas,
     pub today: Date,

@@ -15,6 +15,7 @@ pub const RULE: Rule = Rule {
         ("a.md", "See the [guide](Guide.md).\n"),
         ("guide.md", "# Guide\n"),
     ],
+    repaired: &[("a.md", "See the [guide](guide.md).\n")],
 };
 
 const ENCODE_SPACES: &str = "write each space as `%20`";
@@ -33,7 +34,7 @@ pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
         }
         let noun = match link.kind {
             LinkKind::Image => "image",
-            LinkKind::Import => "import",
+            LinkKind::Import | LinkKind::AgentImport => "import",
             LinkKind::Source | LinkKind::Wiki => "file",
             _ => "link target",
         };
@@ -71,10 +72,31 @@ pub fn advise(kb: &KbInput, file: &str, number: usize) -> Option<Advice> {
             fix: Some(fix),
         });
     }
+    if let Some(advice) = with_slashes(kb, &failed) {
+        return Some(advice);
+    }
     match kb.resolver.suggest_destination(failed.page, link, missing) {
         Some(suggestion) => Some(did_you_mean(link, &suggestion)),
         None => Some(format!("did you mean {}?", quoted(&with_scheme(link.target)?)).into()),
     }
+}
+
+/// `None` unless its backslashes are all that is wrong.
+fn with_slashes(kb: &KbInput, failed: &FailedLink) -> Option<Advice> {
+    let link = &failed.link;
+    let span = link
+        .destination_span
+        .clone()
+        .filter(|span| span.len() == link.target.len() && link.target.contains('\\'))?;
+    let text = link.target.replace('\\', "/");
+    matches!(
+        kb.resolver.trace(failed.page, link.kind, &text).verdict,
+        Verdict::Found
+    )
+    .then(|| Advice {
+        help: format!("write {}", quoted(&text)),
+        fix: Some(Fix::certain(vec![Edit { span, text }])),
+    })
 }
 
 /// `None` unless the spaces are all that is wrong.

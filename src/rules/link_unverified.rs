@@ -14,6 +14,7 @@ pub const RULE: Rule = Rule {
         (".gitignore", "build/\n"),
         ("a.md", "Open the [report](build/report.html).\n"),
     ],
+    repaired: &[("kbcheck.toml", "[links]\nignore = [\"build/**\"]\n")],
 };
 
 pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {

@@ -5,16 +5,17 @@ use crate::text::{Edit, Span, quoted, shorten};
 
 pub const RULE: Rule = Rule {
     name: "mdx-syntax",
-    severity: Severity::Medium,
+    severity: Severity::High,
     summary: "The page will not compile as MDX",
     explanation: "In MDX, `<` opens a JSX tag and `{` opens JavaScript, and one that is neither stops the site's build. \
         Every element must close, in the paragraph or list item that it opens in. \
-        It applies where the site is known to compile MDX, and what that site adds passes: comments, `{#id}` and math. \
+        It blocks where the site is known to compile the page, and warns in any other `.mdx` file. What a site adds passes: comments, `{#id}` and math. \
         Functions and JSX inside an expression are not judged.",
     example: &[
         ("docs.json", "{ \"navigation\": { \"pages\": [\"a\"] } }\n"),
         ("a.mdx", "Versions <2.1 lack it.\n"),
     ],
+    repaired: &[("a.mdx", "Versions \\<2.1 lack it.\n")],
 };
 
 /// HTML closes these by itself, and JSX does not.
@@ -27,7 +28,9 @@ pub fn check(input: &PageInput) -> Vec<Fault> {
     let source = input.page.source;
     let fault = |Problem { span, kind }| {
         let written = &source[Span::clone(&span)];
-        Found { span, written }.fault(kind)
+        Found { span, written }
+            .fault(kind)
+            .certain_if(input.is_built && input.site.compiles_mdx())
     };
     mdx::problems(input.page).into_iter().map(fault).collect()
 }

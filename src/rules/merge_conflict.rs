@@ -11,6 +11,7 @@ pub const RULE: Rule = Rule {
         "a.md",
         "<<<<<<< HEAD\nTen.\n=======\nTwelve.\n>>>>>>> topic\n",
     )],
+    repaired: &[("a.md", "Twelve.\n")],
 };
 
 pub fn check(input: &PageInput) -> Vec<Fault> {

@@ -17,12 +17,16 @@ pub mod anchor_broken;
 pub mod check_weakened;
 mod citation_undefined;
 mod citation_unused;
+pub mod content_lost;
 mod date_future;
+mod emphasis_unrendered;
 pub mod encoding;
+mod fence_nested;
 mod fence_unclosed;
 mod footnote_undefined;
 pub mod frontmatter_schema;
 mod frontmatter_syntax;
+mod garbled_text;
 mod heading_number;
 mod heading_skip;
 pub mod hidden_unicode;
@@ -31,15 +35,21 @@ pub mod link_broken;
 pub mod link_unverified;
 mod mdx_syntax;
 mod merge_conflict;
+mod mermaid_syntax;
 pub mod nav_broken;
 pub mod note_missing;
 mod orphan;
 pub mod page_skipped;
+mod path_stale;
 mod placeholder;
+pub mod redirect_missing;
 pub mod secret;
 mod section_missing;
 mod stale;
 pub mod suppression_unused;
+mod table_broken;
+mod template_syntax;
+mod tool_residue;
 mod translation_link;
 mod translation_missing;
 mod translation_outdated;
@@ -84,7 +94,19 @@ pub static CHECKS: &[Check] = &[
     Check::of(&section_missing::RULE).on_page(section_missing::check),
     Check::of(&id_duplicate::RULE).on_kb(id_duplicate::check),
     Check::of(&unit_undefined::RULE).on_kb(unit_undefined::check),
+    Check::of(&content_lost::RULE).on_change(content_lost::check_change),
+    Check::of(&fence_nested::RULE).on_page(fence_nested::check),
+    Check::of(&table_broken::RULE).on_page(table_broken::check),
+    Check::of(&mermaid_syntax::RULE).on_page(mermaid_syntax::check),
+    Check::of(&garbled_text::RULE)
+        .on_page(garbled_text::check)
+        .on_change(garbled_text::check_change),
+    Check::of(&tool_residue::RULE).on_page(tool_residue::check),
+    Check::of(&template_syntax::RULE).on_page(template_syntax::check),
     Check::of(&mdx_syntax::RULE).on_page(mdx_syntax::check),
+    Check::of(&emphasis_unrendered::RULE).on_page(emphasis_unrendered::check),
+    Check::of(&path_stale::RULE).on_change(path_stale::check_change),
+    Check::of(&redirect_missing::RULE).on_change(redirect_missing::check_change),
     Check::of(&note_missing::RULE)
         .on_kb(note_missing::check)
         .advised_by(note_missing::advise),
@@ -127,6 +149,12 @@ pub struct Check {
 }
 
 impl Check {
+    /// Whether it reports only in the hooks and under `--since`.
+    pub fn needs_change(&self) -> bool {
+        self.rule.name == check_weakened::RULE.name
+            || self.change.is_some() && self.page.is_none() && self.kb.is_none()
+    }
+
     const fn of(rule: &'static Rule) -> Self {
         Self {
             rule,

@@ -15,6 +15,7 @@ pub const RULE: Rule = Rule {
         ),
         ("docs/index.md", "# Notes\n"),
     ],
+    repaired: &[("docs/setup.md", "# Setup\n")],
 };
 
 pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {

@@ -10,6 +10,7 @@ pub const RULE: Rule = Rule {
     explanation: "In a vault, such a link is also how people plan a note, so it warns unless raised. \
         Outside an Obsidian vault, `[[…]]` may be no link at all, and never blocks.",
     example: &[("a.md", "See [[Road map]].\n")],
+    repaired: &[("Road map.md", "# Road map\n")],
 };
 
 pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {

@@ -15,6 +15,7 @@ pub const RULE: Rule = Rule {
         ("docs/index.md", "# Notes\n"),
         ("docs/lost.md", "# Lost\n"),
     ],
+    repaired: &[("docs/index.md", "# Notes\n\nSee [the rest](lost.md).\n")],
 };
 
 fn needs_link(page: &PageRecord) -> bool {

@@ -14,6 +14,7 @@ pub const RULE: Rule = Rule {
     explanation: "`TBD`, `lorem ipsum`, and `TODO`, `FIXME` or 待補 written as a note to self mark unfinished text. \
         Code, comments, and sentences that speak about to-do items pass. `Lorem ipsum` is reported once on a page.",
     example: &[("a.md", "TODO: explain the limits.\n")],
+    repaired: &[("a.md", "The limit is ten pages.\n")],
 };
 
 const WORDS: [&str; 8] = [

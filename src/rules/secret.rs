@@ -15,6 +15,7 @@ pub const RULE: Rule = Rule {
             "9WcY3bHf6JsA1eGu5XoN.\n"
         ),
     )],
+    repaired: &[("a.md", "Sign in with ghp_YOUR_TOKEN.\n")],
 };
 
 pub fn faults(source: &str) -> Vec<Fault> {

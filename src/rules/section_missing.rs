@@ -18,6 +18,7 @@ pub const RULE: Rule = Rule {
         ),
         ("a.md", "# Hooks\n"),
     ],
+    repaired: &[("a.md", "# Hooks\n\n## Self-check\n")],
 };
 
 pub fn check(input: &PageInput) -> Vec<Fault> {

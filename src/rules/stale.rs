@@ -20,6 +20,7 @@ pub const RULE: Rule = Rule {
         ),
         ("a.md", "The limit is ten, as of 2020-06.\n"),
     ],
+    repaired: &[("a.md", "The limit is ten.\n")],
 };
 
 const BEFORE_DATE: [&str; 5] = ["as of ", "As of ", "AS OF ", "截至", "截止"];

@@ -11,6 +11,7 @@ pub const RULE: Rule = Rule {
         "a.md",
         "<!-- kbcheck-ignore link-broken -->\nNo link here.\n",
     )],
+    repaired: &[("a.md", "No link here.\n")],
 };
 
 pub fn fault(span: Span, rule: &str) -> Fault {

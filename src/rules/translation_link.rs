@@ -25,6 +25,7 @@ pub const RULE: Rule = Rule {
         ("ja/a.md", "[B](../en/b.md)\n"),
         ("ja/b.md", "# B\n"),
     ],
+    repaired: &[("ja/a.md", "[B](b.md)\n")],
 };
 
 /// A page as one language has it.

@@ -14,6 +14,7 @@ pub const RULE: Rule = Rule {
         ),
         ("en/a.md", "# A\n"),
     ],
+    repaired: &[("ja/a.md", "# A\n")],
 };
 
 pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {

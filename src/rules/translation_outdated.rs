@@ -16,6 +16,7 @@ pub const RULE: Rule = Rule {
         ("a.md", "---\nupdated: 2026-03-01\n---\n"),
         ("a.ja.md", "---\nupdated: 2026-01-01\n---\n"),
     ],
+    repaired: &[("a.ja.md", "---\nupdated: 2026-03-01\n---\n")],
 };
 
 pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {

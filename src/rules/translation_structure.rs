@@ -20,6 +20,7 @@ pub const RULE: Rule = Rule {
         ("en/a.md", "## One\n\n## Two\n"),
         ("ja/a.md", "## 一\n"),
     ],
+    repaired: &[("ja/a.md", "## 一\n\n## 二\n")],
 };
 
 pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {

@@ -23,6 +23,10 @@ pub const RULE: Rule = Rule {
             "The hook runs after every edit that the agent makes.\n",
         ),
     ],
+    repaired: &[(
+        "ja/a.md",
+        "フックはエージェントが編集するたびに実行されます。\n",
+    )],
 };
 
 fn language(locale: &str) -> String {

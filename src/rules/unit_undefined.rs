@@ -20,6 +20,7 @@ pub const RULE: Rule = Rule {
         ),
         ("04-1-hooks.md", "For skills, see 04-2.\n"),
     ],
+    repaired: &[("04-2-skills.md", "# Skills\n")],
 };
 
 /// Whether a number in prose names a unit.

@@ -9,6 +9,7 @@ pub const RULE: Rule = Rule {
     explanation: "It comes from pasted text, and breaks search, links and copied commands. \
         Joiners in emoji and in scripts that need them pass, and so does one beside `**`, where it makes CJK emphasis work.",
     example: &[("a.md", "Run the in\u{200b}staller.\n")],
+    repaired: &[("a.md", "Run the installer.\n")],
 };
 
 pub fn fault((span, c): (Span, char)) -> Fault {

@@ -56,6 +56,20 @@ pub(super) trait Generator: Send + Sync {
         None
     }
 
+    /// Whether a page that does not compile as MDX is known to stop the build.
+    fn compiles_mdx(&self) -> bool {
+        false
+    }
+
+    /// What the site runs over this page, besides Markdown.
+    fn template_engine(
+        &self,
+        _path: &str,
+        _page: &Page,
+    ) -> Option<crate::page::template_errors::Engine<'_>> {
+        None
+    }
+
     /// Whether the template in a `Scope::Template` may write this id. Asked only when a fragment misses.
     fn template_may_make(&self, _name: &str, _fragment: &str, _files: &dyn Files) -> bool {
         true

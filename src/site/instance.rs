@@ -116,6 +116,25 @@ impl Site {
         self.generator.dialect(page)
     }
 
+    pub fn template_engine(
+        &self,
+        path: &str,
+        page: &Page,
+    ) -> Option<crate::page::template_errors::Engine<'_>> {
+        self.generator
+            .template_engine(path, page)
+            .filter(|_| self.unreadable_settings.is_empty())
+    }
+
+    pub fn compiles_mdx(&self) -> bool {
+        self.generator.compiles_mdx() && self.unreadable_settings.is_empty()
+    }
+
+    /// Whether the site redirects any URL.
+    pub fn keeps_redirects(&self, files: &dyn Files) -> bool {
+        self.served(files).has_redirects()
+    }
+
     /// Whether `[[…]]` is certainly a link on this page.
     pub fn reads_wikilinks(&self, page: &str) -> bool {
         self.dialect(page).vault
@@ -183,6 +202,7 @@ impl Site {
     pub fn links<'a>(&self, path: &str, page: &Page<'a>) -> Vec<Link<'a>> {
         let mut links = page.links.clone();
         self.generator.read_links(path, page, &mut links);
+        links.extend(super::agent_imports::links(path, page));
         links
     }
 
@@ -192,7 +212,10 @@ impl Site {
             let folder = self.content_folder(request.from).unwrap_or_default();
             return wikilink::find_note(folder, request, lookup);
         }
-        let target = self.generator.resolve(request, lookup);
+        let target = match request.kind {
+            LinkKind::AgentImport => lookup.beside(request),
+            _ => self.generator.resolve(request, lookup),
+        };
         let Target::Missing(missing) = &target else {
             return target;
         };

@@ -3,6 +3,7 @@
 //! A generator answers from source files alone. What it cannot know is `Target::Unknown`, never a guess.
 //! Paths are relative to the repository, and URLs have no slash at either end unless a comment says so.
 
+mod agent_imports;
 mod catalogue;
 mod components;
 mod description;
@@ -50,4 +51,4 @@ pub use setup::Options;
 pub use sites::{SiteId, Sites};
 pub use slug::{HeadingAnchor, skeleton};
 pub use target::{Missing, Request, Target};
-pub use url::{Destination, decoded};
+pub use url::{Destination, decoded, has_drive_letter};

@@ -20,6 +20,7 @@ pub fn dialect(page: &str) -> Dialect {
     };
     Dialect {
         syntax,
+        mdx: is_mdx(page).then_some(crate::page::MdxRules::LENIENT),
         ..Dialect::default()
     }
 }

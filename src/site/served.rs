@@ -133,6 +133,10 @@ impl Served {
         }
     }
 
+    pub(super) fn has_redirects(&self) -> bool {
+        !self.exact.is_empty()
+    }
+
     fn has_redirect(&self, url: &str) -> bool {
         // A wildcard passes the name of a source file on, to where it is no page either.
         self.exact.contains(url)

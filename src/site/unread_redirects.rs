@@ -6,7 +6,7 @@ use super::{Files, is_marker_name};
 use crate::text::path;
 
 /// The last step of each URL in the files that speak of redirects, in lower case and with no ending.
-/// Those are the site's own settings, and files that are named for the job.
+/// Those are the site's own settings and scripts, and files that are named for the job.
 pub fn last_steps(folder: &str, files: &dyn Files) -> FxHashSet<String> {
     let mut steps = FxHashSet::default();
     let beside = files
@@ -15,7 +15,9 @@ pub fn last_steps(folder: &str, files: &dyn Files) -> FxHashSet<String> {
         .filter(|file| path::within(folder, file).is_some() || !file.contains('/'));
     for file in beside.filter(|file| !path::is_page(file)) {
         let is_named_for_it = file.to_lowercase().contains("redirect");
-        if !is_named_for_it && !is_marker_name(path::file_name(file)) {
+        let is_script = path::parent(file) == folder
+            && path::has_extension(file, &crate::data::javascript::EXTENSIONS);
+        if !is_named_for_it && !is_script && !is_marker_name(path::file_name(file)) {
             continue;
         }
         let text = files.read(file).unwrap_or_default().to_lowercase();

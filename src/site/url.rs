@@ -22,7 +22,9 @@ impl<'a> Destination<'a> {
             .bytes()
             .take_while(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(byte))
             .count();
-        if target.starts_with("//") || scheme > 0 && target[scheme..].starts_with(':') {
+        if target.starts_with("//")
+            || scheme > 0 && target[scheme..].starts_with(':') && !has_drive_letter(target)
+        {
             return None;
         }
         let (path, rest) = target.split_at(target.find(['?', '#']).unwrap_or(target.len()));
@@ -31,6 +33,11 @@ impl<'a> Destination<'a> {
             fragment: rest.split_once('#').map_or("", |(_, fragment)| fragment),
         })
     }
+}
+
+/// `C:\notes` or `C:/notes`.
+pub fn has_drive_letter(target: &str) -> bool {
+    matches!(target.as_bytes(), [letter, b':', b'\\' | b'/', next, ..] if letter.is_ascii_alphabetic() && *next != b'/')
 }
 
 pub fn decoded(text: &str) -> Cow<'_, str> {

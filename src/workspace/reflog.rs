@@ -63,8 +63,11 @@ impl Position {
 
     /// Its commit, if `HEAD` has moved since.
     pub fn if_left(&self, root: &Root) -> Option<String> {
-        (log_size(root) != self.logged && !self.commit.is_empty())
-            .then(|| Revision(self.commit.clone()).short_id())
+        (log_size(root) != self.logged && !self.commit.is_empty()).then(|| self.short_id())
+    }
+
+    pub fn short_id(&self) -> String {
+        Revision(self.commit.clone()).short_id()
     }
 
     /// Asks git nothing while `HEAD` has not moved and no merge is under way.

@@ -5,7 +5,8 @@
 use rayon::prelude::*;
 use serde_json::Value;
 
-use crate::project::{Project, blocks, in_checkout, place, text};
+use crate::fixture::Fixture;
+use crate::project::{Project, files_under, in_checkout, text};
 
 type Saving = fn(&str) -> String;
 const SAVINGS: [(&str, Saving); 2] = [
@@ -32,11 +33,13 @@ fn cases(prefix: &str) -> Vec<Value> {
             cases.extend(lines.lines().map(|line| line.parse::<Value>().unwrap()));
         }
     }
-    if let Ok(parts) = std::env::var("KBCHECK_CASES") {
-        let is_chosen = |id: &str| parts.split(',').any(|part| id.contains(part));
-        cases.retain(|case| case["id"].as_str().is_some_and(is_chosen));
-    }
+    cases.retain(|case| is_chosen(case["id"].as_str().unwrap_or_default()));
     cases
+}
+
+fn is_chosen(id: &str) -> bool {
+    std::env::var("KBCHECK_CASES")
+        .map_or(true, |parts| parts.split(',').any(|part| id.contains(part)))
 }
 
 fn project_of(case: &Value, save: Saving) -> Project {
@@ -47,55 +50,65 @@ fn project_of(case: &Value, save: Saving) -> Project {
     project
 }
 
-/// Compares the findings that block, and all those of the case's `rules`.
-fn disagreement(case: &Value) -> Option<String> {
-    let listed = |key: &str| case[key].as_array().into_iter().flatten();
-    let mut expected: Vec<String> = listed("expect").map(place).collect();
-    expected.sort();
-    let is_compared =
-        |finding: &Value| blocks(finding) || listed("rules").any(|rule| *rule == finding["rule"]);
+/// Compares every finding, warnings too, so that a generator that doubts more fails.
+fn disagreement(case: &Fixture) -> Option<String> {
     for (saving, save) in SAVINGS {
-        let report = project_of(case, save).kbcheck(&["--format", "json"]);
-        let mut found = report.listed(is_compared);
+        let project = Project::with(&[]);
+        case.files
+            .iter()
+            .for_each(|(path, content)| project.write(path, save(content)));
+        let mut arguments = vec!["--format", "json"];
+        if !case.changes.is_empty() {
+            project.commit();
+            arguments.extend(["--since", "HEAD"]);
+        }
+        for (path, content) in &case.changes {
+            match content {
+                Some(content) => project.write(path, save(content)),
+                None => project.remove(path),
+            }
+        }
+        let report = project.kbcheck(&arguments);
+        assert!(report.code < 2, "{}: {report:?}", case.id);
+        let describe = |it: &Value| {
+            format!(
+                "{}:{} {} {}",
+                text(&it["path"]),
+                it["line"],
+                text(&it["severity"]),
+                text(&it["rule"])
+            )
+        };
+        let mut found: Vec<String> = report.json()["findings"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(describe)
+            .collect();
         found.sort();
-        if found != expected {
+        if found != case.expected {
             return Some(format!(
-                "{} {saving}: {found:?}, not {expected:?}",
-                case["id"]
+                "{} {saving}: {found:?}, not {:?}",
+                case.id, case.expected
             ));
         }
     }
     None
 }
 
-fn finding_cases(prefix: &str) {
-    let wrong: Vec<String> = cases(prefix).par_iter().filter_map(disagreement).collect();
+#[test]
+fn finding_cases() {
+    let folder = in_checkout("content-fixtures/cases");
+    let files = files_under(&folder)
+        .into_iter()
+        .filter(|name| name.ends_with(".txt"));
+    let mut fixtures: Vec<Fixture> = files
+        .flat_map(|name| Fixture::all_in(&std::fs::read_to_string(folder.join(name)).unwrap()))
+        .collect();
+    assert!(!fixtures.is_empty());
+    fixtures.retain(|fixture| is_chosen(&fixture.id));
+    let wrong: Vec<String> = fixtures.par_iter().filter_map(disagreement).collect();
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
-}
-
-#[test]
-fn check_cases() {
-    finding_cases("check");
-}
-
-#[test]
-fn site_cases() {
-    finding_cases("sites");
-}
-
-#[test]
-fn generator_cases() {
-    finding_cases("generators");
-}
-
-#[test]
-fn warning_cases() {
-    finding_cases("warnings");
-}
-
-#[test]
-fn translation_cases() {
-    finding_cases("translations");
 }
 
 #[test]

@@ -11,6 +11,7 @@ mod ci_formats;
 mod clients;
 mod demo;
 mod edit_hook;
+mod fixture;
 mod fmt;
 mod init;
 mod init_habits;

@@ -158,11 +158,12 @@ fn a_worktree_entered_during_a_turn_has_a_past_of_its_own() {
     project.commit();
     let mut session = Session::prompted(&project);
     project.git(&["worktree", "add", "-q", ".claude/worktrees/a"]);
-    project.remove("s.md");
     session.cwd = project.root.join(".claude/worktrees/a");
     assert_eq!(session.reason(), "");
     project.remove(".claude/worktrees/a/c.md");
     assert!(session.reason().contains("left 1 finding"));
+    project.remove("s.md");
+    assert!(session.reason().contains("left 2 findings"));
 }
 
 #[test]

@@ -36,6 +36,7 @@ impl Analysis {
         let members: Vec<PageId> = self.index.members().map(|(page, _)| page).collect();
         Ok(Snapshot {
             folder: root.folder.clone(),
+            commit: String::new(),
             rules: rule_files::of(self),
             blocking: tally(blocking),
             warnings: tally(warnings),
@@ -111,7 +112,10 @@ pub fn snapshot_at(revision: &Revision, root: &Root, least: Severity) -> Result<
         .over(storage.clone())
         .and_then(|root| open(&root));
     let analysis = with_own_config.or_else(|_| open(&earlier_root.with_files_of(storage)))?;
-    let snapshot = analysis.snapshot()?;
+    let snapshot = Snapshot {
+        commit: revision.short_id(),
+        ..analysis.snapshot()?
+    };
     analysis.discard();
     Ok(snapshot.moved_to(&root.folder))
 }

@@ -92,6 +92,7 @@ impl Analysis {
         }
 
         let mut judgement = Judgement::of(findings, baseline.clone());
+        crate::rules::content_lost::replace_symptoms(&mut judgement.open);
         if has_new_baseline {
             loosenings.extend(grown_baseline(old_baseline, &baseline, &judgement));
         }

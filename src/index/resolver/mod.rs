@@ -241,7 +241,11 @@ impl<'a> Resolver<'a> {
             LinkKind::Wiki | LinkKind::LiteralReference => written.into(),
             _ => decoded(written),
         };
-        if plain.len() > LONGEST_PATH {
+        if crate::site::has_drive_letter(&plain) {
+            return Target::missing_with_help(
+                "that path exists only on one computer; copy the file into the repository, and link to it there",
+            );
+        } else if plain.len() > LONGEST_PATH {
             let help = "no path is that long; if this is a file's content, start it with `data:` and its type";
             return Target::missing_with_help(help);
         }

@@ -129,6 +129,20 @@ impl<'p, 'a> Collector<'p, 'a> {
             }
             Start::Paragraph => self.blocks.boundary(Boundary::Paragraph),
             Start::Heading { level, .. } => self.blocks.open_block(BlockKind::Heading(level as u8)),
+            Start::Table(columns) => {
+                self.page.tables.push(crate::page::tables::Table {
+                    start: span.start,
+                    width: columns.len(),
+                    rows: Vec::new(),
+                });
+                self.blocks.boundary(Boundary::Other);
+            }
+            Start::TableRow => {
+                if let Some(table) = self.page.tables.last_mut() {
+                    table.rows.push(span);
+                }
+                self.blocks.boundary(Boundary::Other);
+            }
             Start::TableCell => self.blocks.open_block(BlockKind::Cell),
             Start::DefinitionListTitle => self.blocks.open_block(BlockKind::Term),
             Start::CodeBlock(kind) => {

@@ -15,6 +15,15 @@ pub fn record(page: &mut Page, block: &Span, code_end: usize) {
     {
         page.ids.push(id.into());
     }
+    let mark = info.chars().next().unwrap_or('`');
+    let words = info.trim_start_matches(mark);
+    let body_start = (opener.end + 1).min(block.end);
+    page.fences.push(crate::page::Fence {
+        marks: opener.start..opener.start + info.len() - words.len(),
+        language: words.split_whitespace().next().unwrap_or_default(),
+        body: page.source.floor_char_boundary(body_start)
+            ..page.source.ceil_char_boundary(code_end.max(body_start)),
+    });
     let after_code = bytes
         .get(code_end.max(opener.end)..block.end)
         .unwrap_or_default();

@@ -102,6 +102,10 @@ impl Generator for Docusaurus {
         }
     }
 
+    fn compiles_mdx(&self) -> bool {
+        true
+    }
+
     fn heading_ids(&self, headings: &[Heading]) -> Vec<HeadingAnchor> {
         anchors::of_headings(&self.settings, headings)
     }

@@ -167,6 +167,10 @@ impl Generator for Fumadocs {
         dialect
     }
 
+    fn compiles_mdx(&self) -> bool {
+        true
+    }
+
     fn heading_ids(&self, headings: &[Heading]) -> Vec<HeadingAnchor> {
         anchors::of_headings(headings)
     }

@@ -11,6 +11,7 @@ mod settings;
 mod shortcodes;
 mod templates;
 
+use crate::page::template_errors::Engine;
 use crate::site::HeadingAnchor;
 use std::sync::OnceLock;
 
@@ -71,11 +72,15 @@ struct Hugo {
     settings: Settings,
     /// Listed when a link first needs them.
     pages: OnceLock<Pages>,
+    /// `None` if a theme or a module may add more.
+    shortcodes: Option<Vec<String>>,
 }
 
 fn open(setup: &mut Setup) -> Box<dyn Generator> {
+    let settings = Settings::read(setup);
     Box::new(Hugo {
-        settings: Settings::read(setup),
+        shortcodes: shortcodes::defined(setup, &settings.config),
+        settings,
         pages: OnceLock::new(),
     })
 }
@@ -94,6 +99,12 @@ impl Generator for Hugo {
             shortcodes: true,
             ..Dialect::default()
         }
+    }
+
+    fn template_engine(&self, _: &str, _: &Page) -> Option<Engine<'_>> {
+        Some(Engine::Shortcodes {
+            names: self.shortcodes.as_deref(),
+        })
     }
 
     fn heading_ids(&self, headings: &[Heading]) -> Vec<HeadingAnchor> {

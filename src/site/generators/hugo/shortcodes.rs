@@ -44,6 +44,46 @@ impl<'a> Call<'a> {
     }
 }
 
+/// The shortcodes in the site's own layouts. `None` if anything else may define some.
+pub fn defined(
+    setup: &crate::site::setup::Setup,
+    config: &crate::data::Node,
+) -> Option<Vec<String>> {
+    let has_others = config
+        .entries()
+        .iter()
+        .any(|it| ["theme", "module", "layoutdir"].contains(&it.key.to_lowercase().as_str()));
+    if has_others
+        || ["themes", "config"]
+            .iter()
+            .any(|name| setup.files.is_folder(&setup.path(name)))
+        || setup.find(["go.mod"]).is_some()
+    {
+        return None;
+    }
+    let mut names = Vec::new();
+    for entry in setup.files.list(&setup.path("layouts")) {
+        let folder = setup.path(&format!("layouts/{entry}"));
+        let files = setup.files.list(&folder);
+        let is_shortcodes = matches!(entry.as_str(), "shortcodes" | "_shortcodes");
+        // Shortcodes in folders of their own have longer names, or hold for a part of the site.
+        if files
+            .iter()
+            .any(|file| file == "_shortcodes" || is_shortcodes && !file.contains('.'))
+        {
+            return None;
+        }
+        if is_shortcodes {
+            names.extend(
+                files
+                    .iter()
+                    .filter_map(|file| Some(file.split_once('.')?.0.to_owned())),
+            );
+        }
+    }
+    Some(names)
+}
+
 /// The `#fragment` that directly follows a call.
 fn fragment_after<'a>(page: &Page<'a>, template: &Template) -> &'a str {
     let rest = &page.source[template.span.end..];

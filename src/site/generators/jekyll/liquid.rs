@@ -102,6 +102,38 @@ pub fn evaluate(link: &mut Link, source: &str, base: &str) {
     link.destination = destination;
 }
 
+/// The tags of the plugins that GitHub Pages always loads. `None` if the site may have others.
+pub fn plugin_tags(
+    settings: &super::settings::Settings,
+    files: &dyn crate::site::Files,
+) -> Option<Vec<String>> {
+    const KNOWN_GEMS: &str = "jekyll github-pages minima webrick jekyll-feed jekyll-seo-tag jekyll-sitemap jekyll-redirect-from \
+        jekyll-relative-links jekyll-gist jekyll-include-cache jekyll-paginate tzinfo tzinfo-data wdm";
+    const TAGS: [&str; 6] = [
+        "seo",
+        "feed_meta",
+        "gist",
+        "avatar",
+        "github_edit_link",
+        "include_cached",
+    ];
+    let gemfile = files
+        .read(&path::child(&settings.folder, "Gemfile"))
+        .unwrap_or_default();
+    let gems = gemfile
+        .lines()
+        .filter(|line| line.trim_start().starts_with("gem"))
+        .map(|line| line.split(['"', '\'']).nth(1).unwrap_or("gemspec"));
+    let named = ["plugins", "gems", "theme", "remote_theme", "plugins_dir"]
+        .into_iter()
+        .flat_map(|key| settings.config.get(key).texts());
+    let is_known = gems
+        .chain(named)
+        .all(|gem| KNOWN_GEMS.split(' ').any(|known| known == gem));
+    (is_known && !files.is_folder(&path::child(&settings.root, "_plugins")))
+        .then(|| TAGS.map(str::to_owned).into())
+}
+
 /// A `{% … %}` tag.
 pub struct Tag<'a> {
     pub name: &'a str,

@@ -7,6 +7,7 @@ mod permalink;
 mod routes;
 mod settings;
 
+use crate::page::template_errors::Engine;
 use crate::site::HeadingAnchor;
 use std::borrow::Cow;
 
@@ -64,11 +65,15 @@ fn confirm<'a>(marker: &'a str, files: &dyn Files) -> Option<&'a str> {
 struct Jekyll {
     settings: Settings,
     other_pages: routes::OtherPages,
+    /// The tags that its plugins add. `None` if one of them is not known.
+    plugin_tags: Option<Vec<String>>,
 }
 
 fn open(setup: &mut Setup) -> Box<dyn Generator> {
+    let settings = Settings::read(setup);
     Box::new(Jekyll {
-        settings: Settings::read(setup),
+        plugin_tags: liquid::plugin_tags(&settings, setup.files),
+        settings,
         other_pages: routes::OtherPages::default(),
     })
 }
@@ -90,6 +95,17 @@ impl Generator for Jekyll {
             kramdown: true,
             ..Dialect::default()
         }
+    }
+
+    fn template_engine(&self, path: &str, page: &Page) -> Option<Engine<'_>> {
+        let inside = path::within(&self.settings.root, path)?;
+        let is_off = self
+            .settings
+            .field(inside, page.frontmatter.fields(), "render_with_liquid")
+            .is(false);
+        (page.frontmatter.is_present() && !is_off).then_some(Engine::Liquid {
+            tags: self.plugin_tags.as_deref(),
+        })
     }
 
     fn heading_ids(&self, headings: &[Heading]) -> Vec<HeadingAnchor> {

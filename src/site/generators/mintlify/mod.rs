@@ -175,6 +175,10 @@ impl Generator for Mintlify {
         }
     }
 
+    fn compiles_mdx(&self) -> bool {
+        true
+    }
+
     fn heading_ids(&self, headings: &[Heading]) -> Vec<HeadingAnchor> {
         anchors::of_headings(headings)
     }

@@ -108,6 +108,10 @@ impl Generator for Nextra {
         dialect
     }
 
+    fn compiles_mdx(&self) -> bool {
+        true
+    }
+
     fn heading_ids(&self, headings: &[Heading]) -> Vec<HeadingAnchor> {
         anchors::of_headings(headings)
     }

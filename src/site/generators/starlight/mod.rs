@@ -92,6 +92,10 @@ impl Generator for Starlight {
         }
     }
 
+    fn compiles_mdx(&self) -> bool {
+        true
+    }
+
     fn heading_ids(&self, headings: &[Heading]) -> Vec<HeadingAnchor> {
         let mut ids = slug::ids_of_readings(slug::in_markdown(headings), slug::github);
         if slug::has_double_hyphen(headings) {

@@ -5,6 +5,7 @@ mod rewrites;
 mod settings;
 
 use crate::page::heading::Heading;
+use crate::page::template_errors::Engine;
 use crate::page::{Dialect, Link, LinkKind, Page};
 use crate::site::components::Library;
 use crate::site::description::Description;
@@ -123,6 +124,10 @@ impl Generator for VitePress {
             attributes: true,
             ..plain::dialect(page)
         }
+    }
+
+    fn template_engine(&self, _: &str, _: &Page) -> Option<Engine<'_>> {
+        Some(Engine::Vue)
     }
 
     fn heading_ids(&self, headings: &[Heading]) -> Vec<HeadingAnchor> {
