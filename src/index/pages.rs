@@ -115,6 +115,11 @@ impl Index {
         self.page_of(self.files.id(file)?)
     }
 
+    /// The listing's own copy of a file's name.
+    pub fn listed_name(&self, file: &str) -> Option<&str> {
+        Some(&self.files.all()[self.files.id(file)?.position()])
+    }
+
     pub fn page_of(&self, file: FileId) -> Option<PageId> {
         self.page_of_file[file.position()]
     }

@@ -46,10 +46,12 @@ pub fn add(draft: &mut Draft, trial: &Analysis) -> Result<BTreeSet<String>> {
 
 /// Adds the redirect that a `redirect-missing` finding asks for, if its site has a way.
 pub fn repair(draft: &mut Draft, finding: &Finding) -> Result<()> {
-    let page = draft.before.file_of(finding);
-    let url = place(&draft.before.view(), &page).urls.into_iter().next();
-    if let Some((old, url)) = finding.fault.subject.split_once('\n').zip(url)
-        && add_one(draft, &page, old, (&page, &url))?
+    let [old_file, old_url, page] = finding.fault.subject.lines().collect::<Vec<_>>()[..] else {
+        return Ok(());
+    };
+    let url = place(&draft.before.view(), page).urls.into_iter().next();
+    if let Some(url) = url
+        && add_one(draft, page, (old_file, old_url), (page, &url))?
     {
         draft.count_repair();
     }

@@ -47,8 +47,14 @@ impl FenceLine {
 /// The first opener inside a block. On its last line, one is only being shown.
 pub(super) fn inner_opener(page: &Page, fence: &Fence) -> Option<Span> {
     // In a block that never closes, it is more likely a closing fence with text after it.
-if page.unclosed_fences.binary_search_by_key(&fence.marks.start, |opener| opener.start).is_ok() { return None; }
-let body = page.source[fence.body.clone()].trim_end_matches([' ', '\r', '\n', '>']);
+    if page
+        .unclosed_fences
+        .binary_search_by_key(&fence.marks.start, |opener| opener.start)
+        .is_ok()
+    {
+        return None;
+    }
+    let body = page.source[fence.body.clone()].trim_end_matches([' ', '\r', '\n', '>']);
     memchr::memmem::find(
         body.as_bytes(),
         &page.source.as_bytes()[fence.marks.clone()],
@@ -70,7 +76,11 @@ pub fn check(input: &PageInput) -> Vec<Fault> {
         let message =
             "this fence stands inside a code block, which ends where this one was meant to";
         let help = "close the block above it, or make that block's two fences longer than this one";
-        let mut fault = Fault::new(span, "", message, help).certain_if(!page.garbled);
+        // Other parsers pair fences otherwise around HTML, so a bare one may be a closer that we misread.
+        let is_commonmark =
+            !page.dialect.kramdown && page.dialect.syntax != crate::page::Syntax::PythonMarkdown;
+        let is_certain = !page.garbled && (is_commonmark || !fence.language.is_empty());
+        let mut fault = Fault::new(span, "", message, help).certain_if(is_certain);
         if faults.len() < MOST_FIXED
             && let Some(fix) = lengthened(page, fence)
         {

@@ -19,7 +19,7 @@ pub const RULE: Rule = Rule {
 
 const SETTINGS: &str = "{ \"navigation\": { \"pages\": [] }, \"redirects\": [{ \"source\": \"/x\", \"destination\": \"/\" }] }\n";
 
-/// The subject of each fault is the page's old file, and its URL after a line break.
+/// The subject of each fault is three lines: the page's old file, its old URL and its new file.
 pub fn check_change<'a>(kb: &KbInput<'a>, change: &Change<'a>) -> KbFaults<'a> {
     let mut faults = Vec::new();
     for page in kb.members() {
@@ -39,20 +39,22 @@ pub fn check_change<'a>(kb: &KbInput<'a>, change: &Change<'a>) -> KbFaults<'a> {
             Verdict::Missing(_)
         ) {
             let message = format!(
-                "this page was at {}, which now leads nowhere",
+                "{} was at {}, which now leads nowhere",
+                kb.local(page.path),
                 quoted(&link)
             );
             let help = format!(
                 "add a redirect from there to {}",
                 quoted(&site.link_to(new))
             );
+            let subject = format!("{}\n{old}\n{}", change.before.name_of(before), page.path);
+            // The finding stands in the file that the repair goes into.
+            let file = site
+                .file_of_redirects(page.path, kb.resolver.files)
+                .and_then(|file| kb.index.listed_name(&file));
             faults.push((
-                page.path,
-                Fault::in_file(
-                    format!("{}\n{old}", change.before.name_of(before)),
-                    message,
-                    help,
-                ),
+                file.unwrap_or(page.path),
+                Fault::in_file(subject, message, help),
             ));
         }
     }

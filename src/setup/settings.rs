@@ -7,7 +7,7 @@ use super::old_scripts;
 use super::request::{Agent, PlannedFile, Request};
 use super::settings_file::{self, command_lines};
 use super::wiring::{HOOKS, Hook, Layout, STOP, Wiring};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::shell;
 use crate::workspace::Root;
 
@@ -63,10 +63,10 @@ pub fn wire(
     } else {
         format!("which now runs {}", added.join(", "))
     };
-    let new = settings_file::in_style_of(old_text, &settings);
+
     Ok(Some(PlannedFile {
         path: file.to_owned(),
-        new: new.map_err(|error| Error::at(file, error))?,
+        new: settings_file::edited(file, old_text, &settings)?,
         old,
         purpose,
     }))

@@ -1,35 +1,40 @@
-//! Reads a client's settings, and writes them as they were laid out.
+//! Reads a client's settings, and changes only what differs, so that comments and layout stay.
 
-use serde::Serialize;
+use jsonc_parser::cst::{CstInputValue, CstNode, CstRootNode};
 use serde_json::{Value, json};
 
-use crate::data;
+use crate::data::json::with_comments;
+use crate::data::{self};
 use crate::error::{Error, Result};
-use crate::text::{BOM, quoted, without_bom};
+use crate::text::lines::line_number;
+use crate::text::{bom_length, quoted, without_bom};
 
-/// Refuses a file that could not be written again whole, or where one of `events` is no list.
+/// Refuses a file that is ambiguous, or where one of `events` is no list.
 pub fn parse(file: &str, events: &[&str], text: &str) -> Result<Value> {
     if without_bom(text).trim().is_empty() {
         return Ok(json!({}));
     }
     let refusal = |at: usize, cause: &str| {
         Error::at(
-            format!("{file}:{}", crate::text::lines::line_number(text, at)),
+            format!("{file}:{}", line_number(text, at)),
             format!("{cause}; nothing was written"),
         )
     };
-    let root = data::parse_file(file, text).map_err(|error| {
-        let rest = text.get(error.at..).unwrap_or_default();
-        if rest.starts_with("//") || rest.starts_with("/*") {
-            refusal(
+    // Of the clients, only Gemini CLI reads a file that is no strict JSON.
+    let read = if file.starts_with(".gemini/") {
+        data::json::parse_with_comments
+    } else {
+        data::json::parse
+    };
+    let root = read(text, bom_length(text)..text.len()).map_err(|error| {
+        match text[error.at..].get(..2) {
+            Some("//" | "/*") => refusal(
                 error.at,
-                "writing the file again would lose this comment, so take it out first",
-            )
-        } else {
-            refusal(error.at, &error.message)
+                "the client cannot read a comment here, so take it out first",
+            ),
+            _ => refusal(error.at, &error.message),
         }
     })?;
-    // Writing the file again would lose the first of two equal keys.
     for map in root.descendants() {
         let mut keys = std::collections::BTreeSet::new();
         if let Some(repeat) = map.entries().iter().find(|entry| !keys.insert(&entry.key)) {
@@ -52,7 +57,11 @@ pub fn parse(file: &str, events: &[&str], text: &str) -> Result<Value> {
             "expected an object whose `hooks` maps events to lists",
         ));
     }
-    serde_json::from_str(without_bom(text)).map_err(|error| Error::at(file, error))
+    Ok(tree_of(file, text)?.to_serde_value().unwrap_or_default())
+}
+
+fn tree_of(file: &str, text: &str) -> Result<CstRootNode> {
+    CstRootNode::parse(without_bom(text), &with_comments()).map_err(|error| Error::at(file, error))
 }
 
 /// A handler's command with its arguments.
@@ -75,26 +84,60 @@ pub fn command_lines(settings: &Value, event: &str) -> Vec<String> {
     lines
 }
 
-/// With the old text's indentation, line endings and BOM, so that the diff shows only what was added.
-pub fn in_style_of(old: &str, settings: &Value) -> serde_json::Result<String> {
-    let indents = old
-        .lines()
-        .map(|line| &line[..line.len() - line.trim_start().len()]);
-    let formatter = serde_json::ser::PrettyFormatter::with_indent(
-        indents
-            .into_iter()
-            .find(|indent| !indent.is_empty())
-            .unwrap_or("  ")
-            .as_bytes(),
-    );
-    let mut bytes = if old.starts_with(BOM) {
-        BOM.to_string().into_bytes()
-    } else {
-        Vec::new()
-    };
-    settings.serialize(&mut serde_json::Serializer::with_formatter(
-        &mut bytes, formatter,
-    ))?;
-    Ok(format!("{}\n", String::from_utf8_lossy(&bytes))
-        .replace('\n', if old.contains("\r\n") { "\r\n" } else { "\n" }))
+/// The old text, edited to hold these settings.
+pub fn edited(file: &str, old: &str, settings: &Value) -> Result<String> {
+    let (bom, text) = old.split_at(bom_length(old));
+    let tree = tree_of(file, if text.trim().is_empty() { "{}\n" } else { text })?;
+    if let Some(root) = tree.value() {
+        reconcile(&root, settings);
+    }
+    Ok(format!("{bom}{tree}"))
+}
+
+/// Edits an object or a list in place. False for any other pair, where the caller replaces the whole.
+fn reconcile(node: &CstNode, wanted: &Value) -> bool {
+    if node.to_serde_value().as_ref() == Some(wanted) {
+        return true;
+    } else if let (Some(object), Value::Object(fields)) = (node.as_object(), wanted) {
+        for property in object.properties() {
+            let name = property.name().and_then(|name| name.decoded_value().ok());
+            if name.is_some_and(|name| !fields.contains_key(&name)) {
+                property.remove();
+            }
+        }
+        for (name, value) in fields {
+            match object.get(name) {
+                Some(property) if property.value().is_some_and(|old| reconcile(&old, value)) => {}
+                Some(property) => property.set_value(input_of(value)),
+                None => drop(object.append(name, input_of(value))),
+            }
+        }
+        return true;
+    } else if let (Some(list), Value::Array(items)) = (node.as_array(), wanted) {
+        let mut items = items.iter().peekable();
+        for element in list.elements() {
+            if items.next_if(|item| reconcile(&element, item)).is_none() {
+                element.remove();
+            }
+        }
+        items.for_each(|item| drop(list.append(input_of(item))));
+        return true;
+    }
+    false
+}
+
+fn input_of(value: &Value) -> CstInputValue {
+    match value {
+        Value::Null => CstInputValue::Null,
+        Value::Bool(it) => CstInputValue::Bool(*it),
+        Value::Number(it) => CstInputValue::Number(it.to_string()),
+        Value::String(it) => CstInputValue::String(it.clone()),
+        Value::Array(items) => CstInputValue::Array(items.iter().map(input_of).collect()),
+        Value::Object(fields) => CstInputValue::Object(
+            fields
+                .iter()
+                .map(|(name, it)| (name.clone(), input_of(it)))
+                .collect(),
+        ),
+    }
 }

@@ -130,6 +130,20 @@ impl Site {
         self.generator.compiles_mdx() && self.unreadable_settings.is_empty()
     }
 
+    /// Where a redirect for this page would be written, unless that is in the page itself.
+    pub fn file_of_redirects(&self, page: &str, files: &dyn Files) -> Option<String> {
+        let moved = MovedPage {
+            old_url: String::new(),
+            new_url: String::new(),
+            old_file: page,
+            new_file: page,
+        };
+        match self.redirect(&moved, files)? {
+            Redirect::Setting { file, .. } | Redirect::Lines { file, .. } => Some(file),
+            Redirect::Field { .. } => None,
+        }
+    }
+
     /// Whether the site redirects any URL.
     pub fn keeps_redirects(&self, files: &dyn Files) -> bool {
         self.served(files).has_redirects()

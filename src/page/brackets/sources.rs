@@ -116,7 +116,9 @@ fn place(page: &mut Page, candidate: Candidate, sections: &[Span]) {
 
 /// The items of an ordered list are the entries, unless they hold entries in brackets.
 fn add_list_items(page: &mut Page, items: &[NumberedItem], sections: &[Span]) {
-    if items.iter().any(|item| holds_entry(page, &item.span)) {
+    // A year that ends a bibliography's entry can read as the start of a list.
+    let is_year = |item: &NumberedItem| item.number > 999;
+    if items.iter().any(|item| holds_entry(page, &item.span)) || items.iter().all(is_year) {
         return;
     }
     for item in items {

@@ -32,6 +32,26 @@ pub fn record(page: &mut Page, block: &Span, code_end: usize) {
     }
 }
 
+/// CommonMark allows tabs after a closing fence, and our parser only spaces. Offsets stay as they are.
+pub fn without_tabs_after_closers(view: &str) -> std::borrow::Cow<'_, str> {
+    let mut view = std::borrow::Cow::Borrowed(view);
+    let mut at = 0;
+    while let Some(offset) = memchr::memchr(b'\t', &view.as_bytes()[at..]) {
+        let tab = at + offset;
+        at = view.len() - view[tab..].trim_start_matches([' ', '\t']).len();
+        let before = view[..tab].trim_end_matches(' ');
+        if (before.ends_with("```") || before.ends_with("~~~"))
+            && view[at..]
+                .chars()
+                .next()
+                .is_none_or(|c| matches!(c, '\r' | '\n'))
+        {
+            view.to_mut().replace_range(tab..at, &" ".repeat(at - tab));
+        }
+    }
+    view
+}
+
 /// Python-Markdown pairs fences before it reads lists and footnotes, so only their indentation counts.
 pub fn forget_those_paired_by_line(page: &mut Page) {
     if page.unclosed_fences.is_empty() {

@@ -42,6 +42,7 @@ pub fn read(page: &mut Page) -> Result<Context, String> {
 
 /// `view` is the source, or a copy of it in which the `masked` pieces are overwritten.
 fn parse(page: &mut Page, view: &str, masked: Vec<Piece>) -> Result<Context, String> {
+    let view = &*fences::without_tabs_after_closers(view);
     let body = page.frontmatter.end;
     let text = &view[body..];
     let in_source = |span: Span| span.start + body..span.end + body;
