@@ -104,7 +104,8 @@ impl Environment {
             index,
             sites: &self.workspace.sites,
             files: &self.workspace.tree,
-            ignored: &self.root().config.ignored_links,
+            links: &self.root().config.links,
+            root: &self.root().folder,
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The second pass: runs the rules that compare pages, and gives every fault its severity.
 
+use crate::rules;
 use rayon::prelude::*;
 
 use super::pages::PageEntry;
@@ -54,7 +55,12 @@ impl Analysis {
     /// `None` if the rule is off there.
     pub(super) fn finding(&self, rule: &Rule, file: &str, mut fault: Fault) -> Option<Finding> {
         let root = self.root();
-        let collections = root.collections_of(file);
+        let collections = self.view().collections_of(file);
+        if collections.iter().any(|collection| collection.verbatim)
+            && !rules::applies_to_verbatim_pages(rule)
+        {
+            return None;
+        }
         let severity = root.config.severity(rule, &collections)?;
         // A test's input may be wrong on purpose, but a secret in one has leaked all the same.
         if collections.is_empty() && rule.name != secret::RULE.name {

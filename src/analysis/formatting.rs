@@ -11,6 +11,9 @@ use crate::workspace::Workspace;
 
 /// The error is the reason for leaving the page alone.
 pub fn edits(workspace: &Workspace, page: &str, text: &str, reach: Reach) -> Result<Vec<Edit>> {
+    if workspace.root().is_verbatim(page) {
+        return Ok(Vec::new());
+    }
     let options = &workspace.root().config.punctuation;
     isolated("the formatter", || {
         format::edits(text, page, workspace.sites.of(page), options, reach)

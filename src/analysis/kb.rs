@@ -6,6 +6,7 @@ use super::environment::{Environment, Filter};
 use super::known::KnownPages;
 use super::pages::Entries;
 use crate::error::{Result, isolated};
+use crate::index::conventions::Conventions;
 use crate::index::{Index, LinkGraph};
 use crate::page::Page;
 use crate::rules::{KbInput, Schemas};
@@ -71,11 +72,27 @@ impl Analysis {
         let graph = isolated("resolving links", || {
             Ok(LinkGraph::new(&environment.resolver(&index)))
         })?;
-        Ok(Self {
+        let mut analysis = Self {
             environment,
             index,
             entries: Entries(entries),
             graph,
+        };
+        analysis.learn_conventions()?;
+        Ok(analysis)
+    }
+
+    /// Lets the links show how they are read, and follows them again if that is news.
+    pub(super) fn learn_conventions(&mut self) -> Result<()> {
+        isolated("resolving links", || {
+            let conventions =
+                Conventions::learn(&self.environment.resolver(&self.index), &self.graph);
+            if conventions != self.index.conventions {
+                self.index.conventions = conventions;
+                self.graph
+                    .apply_conventions(&self.environment.resolver(&self.index));
+            }
+            Ok(())
         })
     }
 

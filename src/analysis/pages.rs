@@ -217,13 +217,19 @@ impl Environment {
         let sites = &self.workspace.sites;
         let source = encoding::decode(bytes).map_err(|fault| RuleFault::encoding(&fault))?;
         let page = Page::parse(source, sites[*site].dialect(file)).map_err(RuleFault::skipped)?;
-        let record = PageRecord::new(file, &page, sites, *site, *role);
+        let mut collections = self.collections_of(reading);
+        collections.retain(|collection| collection.admits(page.frontmatter.fields()));
+        let declared = crate::index::declared::Declared {
+            links: &self.root().config.links,
+            collections: &collections,
+        };
+        let record = PageRecord::new(file, &page, sites, *site, *role, declared);
         let input = PageInput {
             path: file,
             page: &page,
             site: &sites[*site],
             is_built: record.unpublished.is_none() && !record.is_partial,
-            collections: &self.collections_of(reading),
+            collections: &collections,
             schemas: &self.schemas,
             today: self.today,
             has_translations: self.root().config.translations.is_some(),

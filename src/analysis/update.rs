@@ -77,27 +77,33 @@ impl Analysis {
     }
 
     fn apply_edits(&mut self, pages: Vec<EditedPage>) -> Result<()> {
-        let mut has_new_habits = false;
-        let mut stale: Vec<PageId> = pages.iter().map(|page| page.id).collect();
+        let mut has_other_links = false;
+        let stale: Vec<PageId> = pages.iter().map(|page| page.id).collect();
         let mut new_anchors = Vec::new();
         for EditedPage { id, now } in pages {
             if !now.record.has_same_anchors(&self.index[id]) {
                 new_anchors.push(id);
             }
-            let old_signs = self.environment.resolver(&self.index).signs_of(id);
+            let links_of = |record: &crate::index::PageRecord| {
+                record
+                    .links()
+                    .map(|link| (link.kind, link.target.to_owned()))
+                    .collect::<Vec<_>>()
+            };
+            has_other_links |= links_of(&now.record) != links_of(&self.index[id]);
             self.index.replace(id, now.record.clone());
-            let new_signs = self.environment.resolver(&self.index).signs_of(id);
-            has_new_habits |= self.index.replace_signs(id, old_signs, new_signs);
             self.entries.0[id.position()] = now;
         }
-        if has_new_habits {
-            stale.extend(self.graph.pages_with_failures());
-        }
+
         isolated("resolving links", || {
             let resolver = self.environment.resolver(&self.index);
             self.graph.update(&resolver, &stale, &new_anchors);
             Ok(())
-        })
+        })?;
+        if has_other_links {
+            self.learn_conventions()?;
+        }
+        Ok(())
     }
 
     fn reopen(&mut self, changed: BTreeSet<String>) -> Result<()> {

@@ -75,7 +75,10 @@ fn check(audit: &mut Audit, text: &str) {
     match audit.source.kind {
         Kind::Settings => check_settings(audit, text, &name),
         Kind::Content if path::is_page(&name) => check_page(audit, text),
-        Kind::Content => trust::scan_script(audit, text, &name),
+        Kind::Content => {
+            trust::scan_script(audit, text, &name);
+            wiring::check_script_variables(audit, text);
+        }
     }
 }
 

@@ -165,6 +165,12 @@ pub struct Output {
     /// Count the findings of each rule instead of listing them
     #[arg(long)]
     pub statistics: bool,
+    /// List every finding, the cosmetic ones and those that share a cause too
+    #[arg(long)]
+    pub all: bool,
+    /// Report only the findings of these rules
+    #[arg(long = "rule", value_name = "NAME", value_delimiter = ',', value_parser = super::rule_name)]
+    pub rules: Vec<String>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -250,4 +256,10 @@ fn variable(text: &str) -> Result<(String, String), &'static str> {
     let name = shell::assigned_name(text)
         .ok_or("expected NAME=VALUE, with a name of letters, digits and underscores")?;
     Ok((name.to_owned(), text[name.len() + 1..].to_owned()))
+}
+
+impl Output {
+    pub fn selects(&self, finding: &crate::finding::Finding) -> bool {
+        self.rules.is_empty() || self.rules.iter().any(|rule| rule == finding.rule)
+    }
 }

@@ -105,10 +105,15 @@ fn finish(mut report: Report, paths: &[PathBuf], arguments: &Output, noun: &str)
     let style = Style {
         format: arguments.format,
         statistics: arguments.statistics,
+        lists_all: arguments.all
+            || !arguments.rules.is_empty()
+            || arguments.fail_on.severity() == Severity::Low
+            || noun != "page",
         noun,
         rules: &all_rules(),
         colour: output::wants_colour(),
     };
+    report.findings.retain(|finding| arguments.selects(finding));
     report.mask_paths();
     let write = |out: &mut dyn std::io::Write| report::write(&report, &style, out);
     match arguments.format {

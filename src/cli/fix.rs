@@ -26,7 +26,10 @@ fn plans(selected: &SelectedKb, arguments: &Check) -> Result<Vec<Plan>> {
     for analysis in Analysis::open_with_nested(&selected.root.pinned(), wanted)? {
         let mut findings = super::check::judge(&analysis, arguments)?.open;
         let tree = &analysis.workspace().tree;
-        findings.retain(|finding| selected.holds(&tree.path(&analysis.file_of(finding))));
+        findings.retain(|finding| {
+            arguments.output.selects(finding)
+                && selected.holds(&tree.path(&analysis.file_of(finding)))
+        });
         add_fixes_from_git(&analysis, &mut findings, Past::RecentCommits);
         analysis.advise(&mut findings);
         plans.push(plan_fixes(&analysis, &findings, least)?);

@@ -201,12 +201,22 @@ fn all_rules() -> Vec<&'static Rule> {
 }
 
 fn explain(name: &str) -> Result<Exit> {
+    print(&reference::explain(rule_named(name)?))
+}
+
+fn rule_name(typed: &str) -> std::result::Result<String, String> {
+    rule_named(typed)
+        .map(|rule| rule.name.to_owned())
+        .map_err(|error| error.to_string())
+}
+
+fn rule_named(name: &str) -> Result<&'static Rule> {
     let rules = all_rules();
     if let Some(rule) = rules
         .iter()
         .find(|rule| rule.name.eq_ignore_ascii_case(name))
     {
-        return print(&reference::explain(rule));
+        return Ok(rule);
     }
     let advice = nearest(name, rules.iter().map(|rule| rule.name)).map_or_else(
         || "`kbcheck rules` lists them".to_owned(),

@@ -74,6 +74,12 @@ pub struct Links {
     pub ignore: OneOrMany,
     /// A Hugo render hook leaves links that start with `/` or end in `.md` pointing at pages, so missing ones block.
     pub trust_render_hook: bool,
+    /// What a wikilink or a page reference may name: `file-name`, or any frontmatter field.
+    pub names: OneOrMany,
+    /// URLs that name a page, such as `/wiki/{file-name}/`.
+    pub routes: OneOrMany,
+    /// The address of the published site. Links to it are checked as local ones.
+    pub site_url: Option<String>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -88,6 +94,35 @@ pub struct CollectionTable {
     /// Also leave out README, CLAUDE.md, AGENTS.md, CHANGELOG and their like, in any folder and letter case.
     #[serde(default)]
     pub except_repository_pages: bool,
+    /// Only pages whose frontmatter has these values. A list accepts any one of its values.
+    #[serde(default, rename = "where")]
+    pub conditions: BTreeMap<String, Condition>,
+    /// Frontmatter values that name a `file` or a `page`, by their keys, such as `relations.*.target`.
+    #[serde(default)]
+    pub references: BTreeMap<String, ReferenceKind>,
+    /// Pages of which one must link to each page: a path, a glob, or `{folder}/index.md`.
+    #[serde(default)]
+    pub listed_in: OneOrMany,
+    /// Fields whose value no two pages of one language may share.
+    #[serde(default)]
+    pub unique: OneOrMany,
+    /// A regular expression that each page's file name, less its ending, must match.
+    pub file_name: Option<String>,
+    /// The field that holds a page's date, in place of `updated`.
+    pub date_field: Option<String>,
+    /// Text that prose must not have.
+    #[serde(default)]
+    pub forbid: Vec<Forbidden>,
+    /// The most lines that a page may have.
+    pub max_lines: Option<usize>,
+    /// A section's heading must be its name and no more.
+    #[serde(default)]
+    pub exact_sections: bool,
+    /// What a change may do to these pages.
+    pub changes: Option<Changes>,
+    /// The pages are saved sources: never formatted or rewritten, and their text is checked only for secrets.
+    #[serde(default)]
+    pub verbatim: bool,
     /// A JSON Schema file for the frontmatter.
     pub schema: Option<String>,
     /// Headings that each page must have. An inner list accepts any one of its names.
@@ -143,4 +178,58 @@ pub enum GateScope {
     /// The whole KB.
     #[serde(alias = "KB", alias = "Kb")]
     Kb,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum ReferenceKind {
+    /// A path from the knowledge base's root, or from the page's folder.
+    File,
+    /// One of `[links] names`, or a page's path.
+    Page,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case")]
+pub enum Changes {
+    /// Lines may be added.
+    AppendOnly,
+    /// Pages may be added.
+    AddOnly,
+}
+
+#[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Forbidden {
+    /// A regular expression.
+    pub pattern: String,
+    /// What to do instead.
+    pub message: Option<String>,
+}
+
+#[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(
+    untagged,
+    expecting = "expected a string, a number, true, false or a list of those"
+)]
+pub enum Condition {
+    Text(String),
+    Number(i64),
+    Switch(bool),
+    AnyOf(Vec<Condition>),
+}
+
+impl Condition {
+    pub fn texts(self) -> Vec<String> {
+        match self {
+            Self::Text(it) => vec![it],
+            Self::Number(it) => vec![it.to_string()],
+            Self::Switch(it) => vec![it.to_string()],
+            Self::AnyOf(all) => all.into_iter().flat_map(Self::texts).collect(),
+        }
+    }
 }

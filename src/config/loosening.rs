@@ -38,13 +38,20 @@ impl Config {
         };
         note(added(&old.exclude, &self.exclude), "added {} to `exclude`");
         note(
-            added(&old.ignored_links, &self.ignored_links),
+            added(&old.links.ignore, &self.links.ignore),
             "added {} to `[links] ignore`",
         );
         note(
             added(&self.protected, &old.protected),
             "took {} out of `[guard] protect`",
         );
+        for own in self
+            .collections
+            .iter()
+            .filter(|own| own.verbatim && old.same_collection(own).is_none())
+        {
+            note(added(&Globs::default(), &own.pages), "made {} verbatim");
+        }
         for before in &old.collections {
             let pages = added(&Globs::default(), &before.pages);
             match self.same_collection(before) {
@@ -61,9 +68,16 @@ impl Config {
 
     /// The collection that takes in all the patterns of another config's.
     fn same_collection(&self, other: &Collection) -> Option<&Collection> {
-        self.collections
+        let covering = self
+            .collections
             .iter()
-            .find(|own| added(&own.pages, &other.pages).is_empty())
+            .filter(|own| added(&own.pages, &other.pages).is_empty());
+        covering.min_by_key(|own| {
+            (
+                own.conditions != other.conditions,
+                own.number.abs_diff(other.number),
+            )
+        })
     }
 }
 
@@ -72,6 +86,14 @@ impl Collection {
         !added(&old.except, &self.except).is_empty()
             || old.schema.is_some() && self.schema.is_none()
             || old.id_from.is_some() && self.id_from.is_none()
+            || self.verbatim && !old.verbatim
+            || self.changes < old.changes
+            || self.conditions.len() > old.conditions.len()
+            || old.listed_in.is_some() && self.listed_in.is_none()
+            || old.file_name.is_some() && self.file_name.is_none()
+            || self.forbid.len() < old.forbid.len()
+            || self.unique.len() < old.unique.len()
+            || self.references.len() < old.references.len()
             || old
                 .sections
                 .iter()

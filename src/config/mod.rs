@@ -1,7 +1,9 @@
 //! `kbcheck.toml`, checked and resolved once into settings. Paths here are relative to the KB's root.
 
+mod collection;
 mod file;
 mod globs;
+mod links;
 mod loosening;
 mod punctuation;
 
@@ -12,9 +14,11 @@ use crate::finding::{Rule, Severity};
 use crate::text::nearest::nearest;
 use crate::text::{Span, lines, path, quoted, without_bom};
 use crate::{data, site};
-pub use file::{ConfigFile, GateScope};
+pub use collection::{Collection, Forbidden, ListedIn};
+pub use file::{Changes, ConfigFile, GateScope, ReferenceKind};
 use file::{Level, OneOrMany};
 pub use globs::Globs;
+pub use links::{LinkSettings, Route};
 pub use punctuation::{CjkLanguage, Latin, Marks, Punctuation};
 
 pub const FILE_NAME: &str = "kbcheck.toml";
@@ -24,7 +28,7 @@ pub const BASELINE_NAME: &str = "kbcheck-baseline.jsonl";
 pub struct Config {
     pub exclude: Globs,
     pub generator: Option<String>,
-    pub ignored_links: Globs,
+    pub links: LinkSettings,
     pub trust_render_hook: bool,
     pub collections: Vec<Collection>,
     pub translations: Option<Translations>,
@@ -32,28 +36,6 @@ pub struct Config {
     pub gate_scope: GateScope,
     pub protected: Globs,
     rules: BTreeMap<String, Level>,
-}
-
-#[derive(Debug, Clone)]
-pub struct Collection {
-    pub pages: Globs,
-    pub except: Globs,
-    pub except_repository_pages: bool,
-    pub schema: Option<String>,
-    /// Each required section, with its accepted names.
-    pub sections: Vec<Vec<String>>,
-    pub id_from: Option<String>,
-    pub max_age_days: Option<u32>,
-    pub numbered_headings: bool,
-    rules: BTreeMap<String, Level>,
-}
-
-impl Collection {
-    pub fn holds(&self, page: &str) -> bool {
-        self.pages.matches(page)
-            && !self.except.matches(page)
-            && !(self.except_repository_pages && path::is_repository_page(page))
-    }
 }
 
 #[derive(Debug, Clone)]
@@ -147,8 +129,88 @@ impl ConfigSource<'_> {
         Ok(rules)
     }
 
-    fn collection(&self, table: file::CollectionTable) -> Result<Collection> {
+    fn pattern(&self, written: &str) -> Result<regex_lite::Regex> {
+        regex_lite::Regex::new(written).map_err(|cause| {
+            self.error_about(written, format!("bad pattern {}: {cause}", quoted(written)))
+        })
+    }
+
+    fn links(&self, table: file::Links) -> Result<LinkSettings> {
+        let route = |pattern: &String| {
+            Route::parse(pattern).ok_or_else(|| {
+                self.error_about(
+                    pattern,
+                    format!(
+                        "bad route {}: it must start with `/` and have one `{{field}}`",
+                        quoted(pattern)
+                    ),
+                )
+            })
+        };
+        if let Some(url) = table
+            .site_url
+            .as_ref()
+            .filter(|url| !url.starts_with("http://") && !url.starts_with("https://"))
+        {
+            return Err(self.error_about(
+                url,
+                "`site-url` must start with `https://` or `http://`".to_owned(),
+            ));
+        }
+        Ok(LinkSettings {
+            ignore: self.globs(&table.ignore)?,
+            names: table.names.as_slice().to_vec(),
+            routes: table
+                .routes
+                .as_slice()
+                .iter()
+                .map(route)
+                .collect::<Result<_>>()?,
+            site_url: table
+                .site_url
+                .map(|url| url.trim_end_matches('/').to_owned()),
+        })
+    }
+
+    fn listed_in(&self, patterns: &OneOrMany) -> Result<Option<ListedIn>> {
+        let written = patterns.as_slice().to_vec();
+        let fixed = written
+            .iter()
+            .filter(|it| !it.contains(ListedIn::FOLDER))
+            .cloned()
+            .collect();
+        let fixed = self.globs(&OneOrMany::Many(fixed))?;
+        Ok((!written.is_empty()).then_some(ListedIn { written, fixed }))
+    }
+
+    fn collection(&self, number: usize, table: file::CollectionTable) -> Result<Collection> {
+        let forbidden = |it: file::Forbidden| {
+            Ok(Forbidden {
+                pattern: self.pattern(&it.pattern)?,
+                message: it.message,
+            })
+        };
         Ok(Collection {
+            number,
+            conditions: table
+                .conditions
+                .into_iter()
+                .map(|(field, values)| (field, values.texts()))
+                .collect(),
+            exact_sections: table.exact_sections,
+            unique: table.unique.as_slice().to_vec(),
+            date_field: table.date_field,
+            max_lines: table.max_lines,
+            references: table.references,
+            listed_in: self.listed_in(&table.listed_in)?,
+            file_name: table.file_name.map(|it| self.pattern(&it)).transpose()?,
+            forbid: table
+                .forbid
+                .into_iter()
+                .map(forbidden)
+                .collect::<Result<_>>()?,
+            changes: table.changes,
+            verbatim: table.verbatim,
             pages: self.globs(&table.pages)?,
             except: self.globs(&table.except)?,
             except_repository_pages: table.except_repository_pages,
@@ -202,12 +264,13 @@ impl Config {
         Ok(Self {
             exclude: text.globs(&file.exclude)?,
             generator,
-            ignored_links: text.globs(&file.links.ignore)?,
             trust_render_hook: file.links.trust_render_hook,
+            links: text.links(file.links)?,
             collections: file
                 .collection
                 .into_iter()
-                .map(|table| text.collection(table))
+                .enumerate()
+                .map(|(number, table)| text.collection(number, table))
                 .collect::<Result<_>>()?,
             translations: file.translations.map(|table| Translations {
                 source: table.source,

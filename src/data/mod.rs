@@ -172,6 +172,15 @@ impl Node {
         self.value == Value::Bool(flag)
     }
 
+    /// The same in YAML 1.1, which PyYAML and Ruby's Psych read: <https://yaml.org/type/bool.html>.
+    pub fn says(&self, flag: bool) -> bool {
+        let words = if flag { ["yes", "on"] } else { ["no", "off"] };
+        self.is(flag)
+            || self
+                .text()
+                .is_some_and(|text| words.iter().any(|word| word.eq_ignore_ascii_case(text)))
+    }
+
     pub fn is_null(&self) -> bool {
         self.value == Value::Null
     }

@@ -33,6 +33,8 @@ pub(crate) struct Fault {
     /// findings that are shown.
     pub reference: Option<usize>,
     pub fix: Option<Box<Fix>>,
+    /// Findings of one rule and one cause are shown to people as one.
+    pub cause: Option<Box<str>>,
 }
 
 impl Fault {
@@ -50,6 +52,7 @@ impl Fault {
             certain: true,
             reference: None,
             fix: None,
+            cause: None,
         }
     }
 
@@ -64,6 +67,13 @@ impl Fault {
 
     pub fn certain_if(self, certain: bool) -> Self {
         Self { certain, ..self }
+    }
+
+    pub fn caused_by(self, cause: &str) -> Self {
+        Self {
+            cause: Some(cause.into()),
+            ..self
+        }
     }
 
     pub fn with_fix(self, fix: Fix) -> Self {

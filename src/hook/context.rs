@@ -1,5 +1,6 @@
 //! When a session starts: tells the agent what this KB requires, so that it writes pages right the first time.
 
+use crate::config::{Changes, ReferenceKind};
 use std::io::Write;
 
 use super::answer::{Answer, Message};
@@ -52,7 +53,22 @@ pub fn run(event: &Event, variables: &[(String, String)]) -> Result<Answer> {
             languages.source
         ));
     }
-    lines.extend(link_styles(&analysis));
+    let links = &root.config.links;
+    if !links.names.is_empty() {
+        lines.push(format!(
+            "A wikilink names a page by its {}.",
+            links.names.join(" or ")
+        ));
+    }
+    lines.extend(
+        links
+            .routes
+            .iter()
+            .map(|route| format!("A link may name a page as `{route}`.")),
+    );
+    if links.fields().next().is_none() {
+        lines.extend(link_styles(&analysis));
+    }
     lines.push(root.config.punctuation.describe());
     let lines: Vec<_> = lines.iter().map(|line| printable(line)).collect();
     let text = shorten(&secret::mask(&lines.join("\n")), MOST_CHARACTERS).into_owned();
@@ -133,15 +149,70 @@ fn requirements(collection: &Collection, schemas: &Schemas) -> Option<String> {
     if collection.numbered_headings {
         needs.push("heading numbers in sequence (`3.`, `3.1`)".to_owned());
     }
-    if needs.is_empty() {
+    needs.extend(house_rules(collection));
+    let mut sentences = Vec::new();
+    if !needs.is_empty() {
+        sentences.push(format!("need {}", needs.join("; and ")));
+    }
+    match collection.changes {
+        Some(Changes::AddOnly) => {
+            sentences.push("may be added, but never edited, moved or removed".to_owned())
+        }
+        Some(Changes::AppendOnly) => sentences.push("may only gain lines".to_owned()),
+        None => {}
+    }
+    if sentences.is_empty() {
         return None;
     }
     let pages = collection.pages.patterns.join("`, `");
+    let conditions: String = collection
+        .conditions
+        .iter()
+        .map(|(field, values)| format!(" with `{field}: {}`", values.join(" or ")))
+        .collect();
     Some(format!(
-        "Pages in `{pages}`{} need {}.",
+        "Pages in `{pages}`{conditions}{} {}.",
         exceptions(collection),
-        needs.join("; and ")
+        sentences.join(". They ")
     ))
+}
+
+fn house_rules(collection: &Collection) -> Vec<String> {
+    let mut needs = Vec::new();
+    if let Some(index) = &collection.listed_in {
+        needs.push(format!("a link from `{}`", index.written.join("` or `")));
+    }
+    for (field, kind) in &collection.references {
+        let noun = match kind {
+            ReferenceKind::File => "files",
+            ReferenceKind::Page => "pages",
+        };
+        needs.push(format!("only {noun} that exist in `{field}`"));
+    }
+    needs.extend(
+        collection
+            .unique
+            .iter()
+            .map(|field| format!("a `{field}` that no other page has")),
+    );
+    needs.extend(
+        collection
+            .file_name
+            .iter()
+            .map(|pattern| format!("a file name that matches `{pattern}`")),
+    );
+    needs.extend(
+        collection
+            .max_lines
+            .map(|most| format!("at most {most} lines")),
+    );
+    needs.extend(
+        collection
+            .forbid
+            .iter()
+            .map(|it| format!("no text that matches `{}`", it.pattern)),
+    );
+    needs
 }
 
 fn exceptions(collection: &Collection) -> String {

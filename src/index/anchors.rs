@@ -3,7 +3,7 @@
 use super::record::{PageId, PageRecord};
 use super::resolver::{Resolver, Verdict};
 use crate::page::LinkKind;
-use crate::site::{Files, Site, decoded};
+use crate::site::{Cause, CauseKind, Files, Site, decoded};
 
 /// A page and what is spliced into it.
 struct WholePage<'a> {
@@ -21,7 +21,7 @@ impl WholePage<'_> {
     }
 
     /// Why a fragment that names no anchor of ours may work all the same.
-    fn doubt(&self, fragment: &str) -> Option<String> {
+    fn doubt(&self, fragment: &str) -> Option<Cause> {
         let covering = self.parts.iter().find_map(|part| {
             let mut doubts = part.doubts.iter();
             doubts.find(|doubt| self.site.doubts(&part.path, doubt, fragment, self.files))
@@ -29,7 +29,15 @@ impl WholePage<'_> {
         let unnumbered = fragment
             .trim_end_matches(|c: char| c.is_ascii_digit())
             .strip_suffix(['-', '_']);
-        let reason = if let Some(doubt) = covering {
+        let is_like_one = || {
+            self.parts
+                .iter()
+                .any(|part| part.outline.has_id_like(fragment))
+        };
+        let reason: &str = if let Some(doubt) = covering {
+            if self.site.is_own_doubt(doubt) && self.is_complete && !is_like_one() {
+                return Some(Cause::new(CauseKind::Model, doubt.reason.clone()));
+            }
             &doubt.reason
         } else if !self.is_complete {
             "that page includes a file that could not be read"
@@ -47,7 +55,7 @@ impl WholePage<'_> {
         } else {
             return None;
         };
-        Some(reason.to_owned())
+        Some(Cause::supplied(reason))
     }
 }
 
@@ -66,7 +74,7 @@ fn is_line_range(fragment: &str) -> bool {
 }
 
 impl Resolver<'_> {
-    pub(super) fn find_anchor(&self, page: PageId, written: &str, kind: LinkKind) -> Verdict {
+    pub fn find_anchor(&self, page: PageId, written: &str, kind: LinkKind) -> Verdict {
         // What follows `:~:` is text for the browser to search for.
         let written = written
             .split_once(":~:")
@@ -79,7 +87,7 @@ impl Resolver<'_> {
             return Verdict::Found;
         }
 
-        let is_wikilink = kind == LinkKind::Wiki;
+        let is_wikilink = matches!(kind, LinkKind::Wiki | LinkKind::PageField);
         let fragment = if is_wikilink {
             written.into()
         } else {

@@ -20,6 +20,8 @@ impl Escaping {
     pub fn of(kind: LinkKind) -> Self {
         match kind {
             LinkKind::Wiki
+            | LinkKind::FileField
+            | LinkKind::PageField
             | LinkKind::Import
             | LinkKind::AgentImport
             | LinkKind::LiteralReference => Self::Verbatim,

@@ -33,6 +33,8 @@ struct Outgoing {
     /// To files that the listing passes over, as in a hidden folder.
     unlisted_edges: Box<[Edge<String>]>,
     failures: Box<[Failure]>,
+    /// The links whose path the generator alone did not find, whatever a convention makes of them.
+    misses: Box<[u32]>,
 }
 
 struct Edge<File> {
@@ -86,8 +88,12 @@ impl Outgoing {
         let mut edges = Vec::with_capacity(record.links().len());
         let mut unlisted_edges = Vec::new();
         let mut failures = Vec::new();
+        let mut misses = Vec::new();
         for (number, link) in record.links().enumerate() {
             let followed = resolver.follow(page, &link);
+            if followed.is_miss {
+                misses.push(number as u32);
+            }
             let reached = if link.destination().path.is_empty() {
                 std::slice::from_ref(&record.path)
             } else {
@@ -122,6 +128,7 @@ impl Outgoing {
             edges: edges.into(),
             unlisted_edges: unlisted_edges.into(),
             failures: failures.into(),
+            misses: misses.into(),
         }
     }
 }
@@ -194,6 +201,35 @@ impl LinkGraph {
         users
     }
 
+    /// Follows again each link that a convention may bear on.
+    pub fn apply_conventions(&mut self, resolver: &Resolver) {
+        let is_affected = |own: &Outgoing| !own.misses.is_empty() || !own.failures.is_empty();
+        let pages = self
+            .outgoing
+            .iter()
+            .enumerate()
+            .filter(|(_, own)| is_affected(own));
+        let stale: Vec<PageId> = pages.map(|(position, _)| PageId::at(position)).collect();
+        self.update(resolver, &stale, &[]);
+    }
+
+    /// Each as its page and its number there.
+    pub(super) fn misses(&self) -> impl Iterator<Item = (PageId, usize)> {
+        let pages = self.outgoing.iter().enumerate();
+        pages.flat_map(|(page, own)| {
+            own.misses
+                .iter()
+                .map(move |link| (PageId::at(page), *link as usize))
+        })
+    }
+
+    pub(super) fn is_miss(&self, page: PageId, link: usize) -> bool {
+        self.outgoing[page.position()]
+            .misses
+            .binary_search(&(link as u32))
+            .is_ok()
+    }
+
     /// The links of a page that were not found, in order.
     pub fn failed_links<'a>(
         &'a self,
@@ -255,6 +291,21 @@ impl LinkGraph {
             }
         }
         is_linked
+    }
+
+    /// For each page, whether links and includes lead to it from one of `starts`.
+    pub fn reached_from(&self, index: &Index, mut starts: Vec<PageId>) -> Vec<bool> {
+        starts.extend(index.includes.included_pages().map(|(part, _)| part));
+        let mut is_reached = vec![false; index.len()];
+        while let Some(page) = starts.pop() {
+            if !std::mem::replace(&mut is_reached[page.position()], true) {
+                starts.extend(
+                    self.listed_targets(page)
+                        .filter_map(|(_, file)| index.page_of(file)),
+                );
+            }
+        }
+        is_reached
     }
 
     /// All that leads to a file, whether or not the file has the anchor that it names.

@@ -4,6 +4,8 @@
 //! `Resolver` follows one link through the index, and the `LinkGraph` keeps the outcome for every link.
 
 mod anchors;
+pub mod conventions;
+pub mod declared;
 mod escaping;
 mod graph;
 mod includes;
@@ -24,5 +26,5 @@ pub use outline::{Anchor, Outline};
 pub use pages::Index;
 pub use record::{PageId, PageRecord, Role, StoredLink};
 pub use resolver::{Resolver, Verdict};
-pub use snapshot::{LinkSnapshot, LinkState, PageSnapshot, RuleFiles, Snapshot};
+pub use snapshot::{FormCounts, LinkSnapshot, LinkState, PageSnapshot, RuleFiles, Snapshot};
 pub use suggest::Suggestion;

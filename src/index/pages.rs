@@ -1,12 +1,12 @@
 //! Every page's record, to be found by id, by file or by URL.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::conventions::{Catalogue, Conventions};
 use super::includes::Includes;
 use super::record::{PageId, PageRecord, Role};
-use super::resolver::{Habits, Signs};
 use crate::files::{FileId, FileList};
 use crate::site::{Files, Names, Routes, SiteId, Sites};
 
@@ -19,8 +19,9 @@ pub struct Index {
     pub(super) routes: FxHashMap<SiteId, Routes>,
     pub(super) names: Names,
     pub(super) includes: Includes,
-    /// Counted when a link on a page that no generator claims first misses.
-    pub(super) habits: OnceLock<Habits>,
+    /// Learnt by `LinkGraph`, once every link has been followed without them.
+    pub conventions: Conventions,
+    catalogue: Catalogue,
 }
 
 impl std::ops::Index<PageId> for Index {
@@ -134,10 +135,7 @@ impl Index {
         self.pages[page.position()] = record;
     }
 
-    /// Follows a `replace`. Whether links that were not found may now have other verdicts.
-    pub fn replace_signs(&mut self, page: PageId, old: Signs, new: Signs) -> bool {
-        let path = &self.pages[page.position()].path;
-        let habits = self.habits.get_mut();
-        habits.is_some_and(|habits| habits.replace(path, old, new))
+    pub fn catalogue(&self) -> &Catalogue {
+        &self.catalogue
     }
 }

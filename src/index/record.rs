@@ -1,6 +1,7 @@
 //! What is kept of a page once it has been parsed. It borrows nothing, and can be stored.
 
 use super::Outline;
+use super::declared::Declared;
 use crate::compare::Sketch;
 use crate::site::Include;
 use std::borrow::Cow;
@@ -49,6 +50,8 @@ pub struct PageRecord {
     pub(super) all_urls: Strings,
     served_urls: usize,
     pub outline: Outline,
+    /// What `Declared::names` gives.
+    pub(super) names: Strings,
     pub(super) doubts: Box<[Doubt]>,
     pub includes: Box<[Include]>,
     /// Of all below the frontmatter.
@@ -98,7 +101,7 @@ pub struct StoredLink<'a> {
 
 impl<'a> StoredLink<'a> {
     pub fn destination(&self) -> Destination<'a> {
-        if self.kind != LinkKind::Wiki
+        if !matches!(self.kind, LinkKind::Wiki | LinkKind::PageField)
             && let Some(destination) = Destination::parse(self.target)
         {
             return destination;
@@ -109,16 +112,28 @@ impl<'a> StoredLink<'a> {
 }
 
 fn is_internal(link: &Link) -> bool {
-    link.kind == LinkKind::Wiki || Destination::parse(&link.target).is_some()
+    link.kind == LinkKind::Wiki
+        || link.kind == LinkKind::PageField && !link.target.contains("://")
+        || Destination::parse(&link.target).is_some()
 }
 
 impl PageRecord {
-    pub fn new(path: &str, page: &Page, sites: &Sites, site: SiteId, role: Role) -> Self {
+    pub fn new(
+        path: &str,
+        page: &Page,
+        sites: &Sites,
+        site: SiteId,
+        role: Role,
+        declared: Declared,
+    ) -> Self {
         let description = sites[site].describe(path, page);
         let mut links = match role {
             Role::Member => sites[site].links(path, page),
             Role::Target | Role::Included => Vec::new(),
         };
+        if role == Role::Member {
+            declared.add_links(page, &mut links);
+        }
         links.retain(is_internal);
         let all_urls = description.urls.iter().chain(&description.other_urls);
         let (frontmatter, body) = page.source.split_at(page.frontmatter.end);
@@ -127,6 +142,7 @@ impl PageRecord {
             site,
             role,
             outline: Outline::new(page, &description),
+            names: Strings::sorted(declared.names(page)),
             body: Sketch::of(body.as_bytes()),
             frontmatter_hash: Sketch::of(frontmatter.as_bytes()).hash,
             is_readable: true,
@@ -152,7 +168,17 @@ impl PageRecord {
             is_readable: false,
             needs_no_link: true,
             doubts: [Doubt::total("that page could not be read")].into(),
-            ..Self::new(path, &page, sites, site, Role::Target)
+            ..Self::new(
+                path,
+                &page,
+                sites,
+                site,
+                Role::Target,
+                Declared {
+                    links: &Default::default(),
+                    collections: &[],
+                },
+            )
         }
     }
 
@@ -192,6 +218,7 @@ impl PageRecord {
     /// Whether the page has the same URLs and includes, so that the site is laid out as it was.
     pub fn has_same_place(&self, other: &Self) -> bool {
         self.all_urls == other.all_urls
+            && self.names == other.names
             && self.served_urls == other.served_urls
             && self.unpublished == other.unpublished
             && self

@@ -35,6 +35,25 @@ pub struct Snapshot {
     /// From the repository.
     pub files: Vec<String>,
     pub pages: Vec<PageSnapshot>,
+    /// By `Form::fingerprint`. Fragments count as one more form for each site.
+    pub forms: BTreeMap<u64, FormCounts>,
+}
+
+/// The distinct destinations of one form, as hashes.
+#[derive(Default, Serialize, Deserialize)]
+pub struct FormCounts {
+    pub found: usize,
+    /// Those that were unverified for want of a model.
+    pub unsure: BTreeSet<u32>,
+    /// So many missed that the form was left to some other reader.
+    pub is_left_to_others: bool,
+}
+
+impl FormCounts {
+    /// Whether so many were found, and so few needed a doubt, that a new miss is no exception.
+    pub fn is_trusted(&self) -> bool {
+        self.found >= super::conventions::ENOUGH && self.unsure.len() * 20 <= self.found
+    }
 }
 
 /// What decides which findings count.
@@ -73,6 +92,8 @@ pub enum LinkState {
     Reached(u32),
     /// It led to something that is no listed file, such as a folder or a redirect.
     Found,
+    /// It was unverified, and most likely led to this file.
+    Likely(u32),
     /// It was broken or unverified.
     Failed,
 }
@@ -145,12 +166,13 @@ impl Snapshot {
             .retain(|page| !changed.contains(&self.files[page.file]));
         // What became of a link to one of their files is for their findings to say.
         for link in self.pages.iter_mut().flat_map(|page| &mut page.links) {
-            if let LinkState::Reached(target) = link.state
+            if let LinkState::Reached(target) | LinkState::Likely(target) = link.state
                 && changed.contains(&self.files[target as usize])
             {
                 link.state = LinkState::Found;
             }
         }
+        self.forms = theirs.forms;
         let shift = self.files.len();
         for mut page in theirs
             .pages
@@ -159,7 +181,7 @@ impl Snapshot {
         {
             page.file += shift;
             for link in &mut page.links {
-                if let LinkState::Reached(target) = &mut link.state {
+                if let LinkState::Reached(target) | LinkState::Likely(target) = &mut link.state {
                     *target += shift as u32;
                 }
             }

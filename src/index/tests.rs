@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use super::graph::Reference;
 use super::{Index, LinkGraph, PageRecord, Resolver, Role, Verdict};
-use crate::config::Globs;
 use crate::files::FileList;
 use crate::page::Page;
 use crate::site::{self, Files, Options, Sites};
@@ -77,7 +76,17 @@ fn linked(texts: &[(&'static str, &'static str)]) -> Linked {
     let mut records = Vec::new();
     for (name, text) in texts.iter().filter(|(name, _)| path::is_page(name)) {
         let page = Page::parse(text, sites.of(name).dialect(name)).unwrap();
-        let record = PageRecord::new(name, &page, &sites, sites.id_of(name), Role::Member);
+        let record = PageRecord::new(
+            name,
+            &page,
+            &sites,
+            sites.id_of(name),
+            Role::Member,
+            super::declared::Declared {
+                links: &Default::default(),
+                collections: &[],
+            },
+        );
         records.push(postcard::from_bytes(&postcard::to_allocvec(&record).unwrap()).unwrap());
     }
     let index = Index::new(records, listed, &sites, &files);
@@ -85,7 +94,8 @@ fn linked(texts: &[(&'static str, &'static str)]) -> Linked {
         index: &index,
         sites: &sites,
         files: &files,
-        ignored: &Globs::default(),
+        links: &Default::default(),
+        root: "",
     });
     Linked { index, graph }
 }

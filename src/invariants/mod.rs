@@ -143,14 +143,25 @@ impl<'a> Repository<'a> {
             schemas: &schemas,
             today,
         };
-        let record = PageRecord::new(path, &page, &sites, sites.id_of(path), Role::Member);
+        let record = PageRecord::new(
+            path,
+            &page,
+            &sites,
+            sites.id_of(path),
+            Role::Member,
+            crate::index::declared::Declared {
+                links: &config.links,
+                collections,
+            },
+        );
         let listed = FileList::new(self.under("").to_vec());
         let index = Index::new(vec![record.into()], listed.into(), &sites, self);
         let resolver = Resolver {
             index: &index,
             sites: &sites,
             files: self,
-            ignored: &config.ignored_links,
+            links: &config.links,
+            root: "",
         };
         let kb = rules::KbInput {
             index: &index,

@@ -17,6 +17,8 @@ pub struct Dialect {
     pub liquid: bool,
     /// HTML may hold Markdown, a destination may hold spaces, and `{: #id }` may stand beside a heading.
     pub kramdown: bool,
+    /// Of a key that the frontmatter repeats, the last counts. PyYAML and Ruby's Psych read it so.
+    pub repeated_keys: bool,
     pub heading_id: HeadingId,
     /// `None` unless the site is known to compile the page as MDX.
     pub mdx: Option<MdxRules>,

@@ -112,7 +112,7 @@ pub fn split(source: &str, dialect: Dialect) -> Result<Frontmatter, String> {
         whole: opened_at..after_line(closed_at),
         inside: first..closed_at,
     };
-    Ok(fenced.read()?.unwrap_or(absent))
+    Ok(fenced.read(dialect)?.unwrap_or(absent))
 }
 
 /// A second block of fields directly below the frontmatter.
@@ -134,7 +134,7 @@ pub fn repeated(
 
 impl Fenced<'_> {
     /// `None` if it is part of the body after all.
-    fn read(&self) -> Result<Option<Frontmatter>, String> {
+    fn read(&self, dialect: Dialect) -> Result<Option<Frontmatter>, String> {
         if self.inside.len() > limits::FRONTMATTER_BYTES {
             if !self.is_meant_as_frontmatter() {
                 return Ok(None);
@@ -156,6 +156,16 @@ impl Fenced<'_> {
             _ if !self.is_meant_as_frontmatter() => return Ok(None),
             Ok(node) if matches!(node.value, Value::Text(_)) && has_placeholder(self.text()) => {}
             Ok(_) => frontmatter.problem = Some(Problem::NotAMap),
+            Err(error) if dialect.repeated_keys && self.format == Format::Yaml => {
+                let mut problem = self.syntax_problem(error);
+                let lenient =
+                    yaml::parse(self.source, self.inside.clone(), yaml::Repeats::LastWins);
+                frontmatter.fields = lenient.ok().filter(Node::is_map);
+                if let Problem::Syntax { tolerated, .. } = &mut problem {
+                    *tolerated |= frontmatter.fields.is_some();
+                }
+                frontmatter.problem = Some(problem);
+            }
             Err(error) => frontmatter.problem = Some(self.syntax_problem(error)),
         }
         Ok(Some(frontmatter))
@@ -191,7 +201,13 @@ impl Fenced<'_> {
         error.at = self.source.floor_char_boundary(error.at.min(last));
         let line = &self.source[line_start(self.source.as_bytes(), error.at)..];
         Problem::Syntax {
-            tolerated: line.starts_with("argument-hint:") || has_placeholder(self.text()),
+            // DocFX predefines the alias `*content`.
+            tolerated: line.starts_with("argument-hint:")
+                || line
+                    .lines()
+                    .next()
+                    .is_some_and(|it| it.trim_end().ends_with(": *content"))
+                || has_placeholder(self.text()),
             error,
         }
     }

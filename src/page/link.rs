@@ -36,6 +36,10 @@ pub enum LinkKind {
     AgentImport,
     /// A URL in a frontmatter field. Only a generator knows which fields hold one.
     Field,
+    /// A frontmatter value that the config declares to be a file's path.
+    FileField,
+    /// The same, for a page's name or path.
+    PageField,
     /// A template tag or shortcode that names a source file. Only a generator knows which do.
     Reference,
     /// The same, for a tag that takes the path as it is written, with no escapes.

@@ -1,4 +1,5 @@
-//! `[text](my notes.md)`. CommonMark shows it as plain text, and older parsers make it a link.
+//! What CommonMark shows as plain text, and older parsers make a link: `[text](my notes.md)`, and a
+//! definition directly below a footnote.
 
 use memchr::memmem;
 
@@ -21,10 +22,45 @@ pub fn record(page: &mut Page) {
             page.links.push(link);
         }
     }
+    for link in definitions_below_footnotes(page) {
+        destinations.push(link.span.clone());
+        page.links.push(link);
+    }
     if !destinations.is_empty() {
         destinations.append(&mut page.protected);
         page.protected = super::merged(destinations);
     }
+}
+
+fn definitions_below_footnotes<'a>(page: &Page<'a>) -> Vec<Link<'a>> {
+    let mut links = Vec::new();
+    if page.footnotes.is_empty() {
+        return links;
+    }
+    let mut is_in_footnote = false;
+    for (at, line) in crate::text::lines::lines_from(page.source, page.frontmatter.end) {
+        let line = line.trim_end();
+        if line.is_empty() || line.starts_with("[^") {
+            is_in_footnote = line.contains("]:");
+        } else if is_in_footnote
+            && let Some((_, target)) = line
+                .strip_prefix('[')
+                .and_then(|rest| rest.split_once("]: "))
+            && !target.contains([' ', '<'])
+            && page
+                .piece_at(at + line.len() - 1)
+                .is_some_and(|piece| piece.kind == PieceKind::Text)
+        {
+            links.push(Link {
+                kind: LinkKind::Markdown,
+                span: at..at + line.len(),
+                destination: span_of(page.source, target),
+                target: target.into(),
+                doubtful: !names_a_file(target),
+            });
+        }
+    }
+    links
 }
 
 fn allows_spaces(page: &Page) -> bool {

@@ -8,7 +8,6 @@ mod attribute_list;
 mod block;
 mod brackets;
 mod conflict;
-mod demonstrations;
 mod depth;
 mod dialect;
 mod directives;
@@ -20,6 +19,7 @@ pub mod html;
 mod inline;
 mod jsx;
 mod link;
+mod lookalikes;
 mod loose_links;
 mod markdown;
 mod markers;
@@ -120,9 +120,10 @@ impl<'a> Page<'a> {
         }
         let generated = generated::blocks(&page.comments);
         for link in &mut page.links {
-            link.doubtful |= covers(&generated, link.span.start);
+            // A stale table of contents is dead for readers until someone renews it.
+            link.doubtful |= covers(&generated, link.span.start) && !link.target.starts_with('#');
         }
-        demonstrations::doubt(&mut page);
+        lookalikes::sort_out(&mut page);
         page.links.sort_by_key(|link| link.span.start);
         Ok(page)
     }

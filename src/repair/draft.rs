@@ -141,7 +141,9 @@ impl<'a> Draft<'a> {
     fn rewrite(&mut self, reference: &Reference, edit: Option<Edit>) -> Result<()> {
         self.restore(reference)?;
         let tree = &self.before.workspace().tree;
-        if !tree.is_symlink(&reference.file)
+        if tree.root.is_verbatim(&reference.file) {
+            self.leave(reference, "that page is kept verbatim");
+        } else if !tree.is_symlink(&reference.file)
             && let Some(edit) = edit
             && self.edit(&reference.file, &[edit])?
         {

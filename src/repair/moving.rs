@@ -200,8 +200,13 @@ fn links_of<'a>(
     entries: &'a FxHashSet<(&str, usize)>,
 ) -> impl Iterator<Item = Reference> + use<'a> {
     let record = &kb.index[page];
-    let links = record.links();
-    links
+    let is_verbatim = kb
+        .collections_of(&record.path)
+        .iter()
+        .any(|collection| collection.verbatim);
+    record
+        .links()
+        .filter(move |_| !is_verbatim)
         .filter(|link| !entries.contains(&(record.path.as_str(), link.span.start)))
         .map(|link| Reference::of_link(&record.path, &link))
 }

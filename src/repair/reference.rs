@@ -64,7 +64,10 @@ impl Reference {
     }
 
     pub fn is_wikilink(&self) -> bool {
-        self.reading == Reading::Link(LinkKind::Wiki)
+        matches!(
+            self.reading,
+            Reading::Link(LinkKind::Wiki | LinkKind::PageField)
+        )
     }
 
     /// The length of the path at the start of a destination.

@@ -43,6 +43,8 @@ pub struct Style<'a> {
     pub format: Format,
     /// Count findings by rule instead of listing them. The JSON summary always has these counts.
     pub statistics: bool,
+    /// List each finding, the cosmetic and the repeated ones too.
+    pub lists_all: bool,
     /// What `Report::pages` counts.
     pub noun: &'a str,
     /// Every rule that the report may name.
@@ -51,24 +53,38 @@ pub struct Style<'a> {
 }
 
 pub fn write(report: &Report, style: &Style, out: &mut dyn Write) -> io::Result<()> {
+    let mut unlisted = 0;
+    let mut for_people = || {
+        let shown = if style.lists_all {
+            report
+                .findings
+                .iter()
+                .map(std::borrow::Cow::Borrowed)
+                .collect()
+        } else {
+            repeats::merged(report)
+        };
+        unlisted = report.findings.len() - shown.len();
+        shown
+    };
     match style.format {
         Format::Json => return json::write(report, out),
         Format::Sarif => return sarif::write(report, style.rules, out),
         Format::Gitlab => return gitlab::write(report, out),
         _ if style.statistics => terminal::write_statistics(report, out)?,
-        Format::Full => terminal::write_full(&repeats::merged(report), style.colour, out)?,
+        Format::Full => terminal::write_full(&for_people(), style.colour, out)?,
         Format::Concise => {
-            for finding in repeats::merged(report) {
+            for finding in for_people() {
                 writeln!(out, "{}", terminal::concise(&finding))?;
             }
         }
         Format::Github => github::write(report, out)?,
     }
-    writeln!(
-        out,
-        "{}",
-        actions_log::defused(&summary(report, style.noun))
-    )
+    let mut summary = summary(report, style.noun);
+    if unlisted > 0 {
+        summary += &format!(" `--all` lists {unlisted} more.");
+    }
+    writeln!(out, "{}", actions_log::defused(&summary))
 }
 
 fn summary(report: &Report, noun: &str) -> String {

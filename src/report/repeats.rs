@@ -1,38 +1,47 @@
-//! Spares a reader the same doubt on page after page. Formats for programs keep every finding.
+//! Keeps what people read short. Formats for programs keep every finding.
 
 use std::borrow::Cow;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use crate::analysis::Report;
-use crate::finding::Finding;
-use crate::rules::link_unverified;
+use crate::finding::{Finding, Severity};
 
-const MOST_PAGES: usize = 5;
+/// A LOW finding with no cause to share is about looks alone.
+pub fn is_cosmetic(finding: &Finding) -> bool {
+    finding.severity == Severity::Low
+        && finding.fault.cause.is_none()
+        && finding.rule != crate::rules::page_skipped::RULE.name
+}
 
-/// The findings, with an unverified link that many pages share shown at its first place alone.
+/// The findings without the cosmetic ones, and with those of one cause shown at their first place alone.
 pub fn merged(report: &Report) -> Vec<Cow<'_, Finding>> {
-    let is_unverified = |finding: &Finding| finding.rule == link_unverified::RULE.name;
-    let mut pages_by_message = FxHashMap::<&str, FxHashSet<&str>>::default();
-    for finding in &report.findings {
-        if is_unverified(finding) {
-            let pages = pages_by_message.entry(finding.message()).or_default();
-            pages.insert(finding.path());
-        }
+    fn cause_of(finding: &Finding) -> Option<(&str, &str)> {
+        let cause = finding
+            .fault
+            .cause
+            .as_deref()
+            .filter(|_| !finding.severity.blocks())?;
+        Some((finding.rule, cause))
     }
-
-    let mut merged_messages = FxHashSet::default();
+    let mut counts = FxHashMap::<_, usize>::default();
+    for cause in report.findings.iter().filter_map(cause_of) {
+        *counts.entry(cause).or_default() += 1;
+    }
     let mut shown = Vec::new();
-    for finding in &report.findings {
-        let pages = pages_by_message
-            .get(finding.message())
-            .map_or(0, FxHashSet::len);
-        if pages <= MOST_PAGES {
-            shown.push(Cow::Borrowed(finding));
-        } else if merged_messages.insert(finding.message()) {
-            let mut first = finding.clone();
-            first.fault.message += &format!(" ({pages} pages have this link)");
-            shown.push(Cow::Owned(first));
+    for finding in report
+        .findings
+        .iter()
+        .filter(|finding| !is_cosmetic(finding))
+    {
+        match cause_of(finding).map(|cause| counts.remove(&cause)) {
+            None | Some(Some(1)) => shown.push(Cow::Borrowed(finding)),
+            Some(Some(count)) => {
+                let mut first = finding.clone();
+                first.fault.message += &format!(" (and {} more like it)", count - 1);
+                shown.push(Cow::Owned(first));
+            }
+            Some(None) => {}
         }
     }
     shown

@@ -12,7 +12,7 @@ pub const RULE: Rule = Rule {
 };
 
 pub fn check(input: &PageInput) -> Vec<Fault> {
-    let Some((day, span)) = updated(input.page) else {
+    let Some((day, span)) = updated(input) else {
         return Vec::new();
     };
     if day <= input.today.tomorrow().unwrap_or(input.today) {
@@ -21,7 +21,10 @@ pub fn check(input: &PageInput) -> Vec<Fault> {
     let fault = Fault::new(
         span,
         UPDATED,
-        format!("`{UPDATED}` is {day}, in the future"),
+        format!(
+            "`{}` is {day}, in the future",
+            super::facts::date_field(input.collections)
+        ),
         format!("today is {}", input.today),
     );
     vec![fault.certain_if(false)]

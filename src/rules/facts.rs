@@ -1,6 +1,8 @@
 //! What the rules that compare pages need to know of each one.
 
 use jiff::civil::Date;
+
+use crate::index::declared::{FILE_NAME, name_key};
 use serde::{Deserialize, Serialize};
 
 use super::input::PageInput;
@@ -8,17 +10,18 @@ use super::shape::Shape;
 use super::{unit_titles, units};
 use crate::config::Collection;
 use crate::data::Node;
-use crate::page::Page;
 use crate::text::{Span, date, loose, path};
 
 pub const UPDATED: &str = "updated";
-/// The value of `id-from` that names no field.
-const FILE_NAME: &str = "file-name";
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Facts {
     pub(super) updated_field: UpdatedField,
     pub(super) updated: Option<Box<Dated>>,
+    /// The numbers of the collections with a `where` that it meets.
+    pub(super) collections: Box<[usize]>,
+    /// Its values of the fields that must be unique.
+    pub(super) unique: Box<[UniqueValue]>,
     pub(super) id: Option<Box<Id>>,
     /// With the page's id, its title less that id.
     pub(super) title: Option<Box<str>>,
@@ -55,6 +58,50 @@ pub(super) struct Id {
     pub must_be_unique: bool,
 }
 
+#[derive(Serialize, Deserialize)]
+pub(super) struct UniqueValue {
+    pub collection: usize,
+    pub field: String,
+    pub value: Id,
+}
+
+fn unique_values(input: &PageInput) -> Box<[UniqueValue]> {
+    let mut values = Vec::new();
+    for collection in input.collections {
+        for field in &collection.unique {
+            let entry = input.page.frontmatter.fields().entry(field);
+            let mut texts: Vec<_> = entry
+                .iter()
+                .flat_map(|it| it.node.one_or_many())
+                .filter_map(filled_text)
+                .map(name_key)
+                .collect();
+            if field == FILE_NAME {
+                texts.push(name_key(path::stem(input.path)));
+            }
+            values.extend(texts.into_iter().map(|text| UniqueValue {
+                collection: collection.number,
+                field: field.clone(),
+                value: Id {
+                    text,
+                    span: entry.map(|it| it.key_span.clone()),
+                    must_be_unique: true,
+                },
+            }));
+        }
+    }
+    values.into()
+}
+
+/// The field that holds a page's date.
+pub(super) fn date_field<'a>(collections: &[&'a Collection]) -> &'a str {
+    collections
+        .iter()
+        .rev()
+        .find_map(|it| it.date_field.as_deref())
+        .unwrap_or(UPDATED)
+}
+
 impl Facts {
     pub fn updated_day(&self) -> Option<Date> {
         self.updated.as_ref().map(|updated| updated.day)
@@ -73,7 +120,14 @@ impl Facts {
         let page = input.page;
         let mut facts = Self {
             updated_field: UpdatedField::of(page.frontmatter.fields()),
-            updated: updated(page).map(|(day, span)| Box::new(Dated { day, span })),
+            collections: input
+                .collections
+                .iter()
+                .filter(|it| !it.conditions.is_empty())
+                .map(|it| it.number)
+                .collect(),
+            unique: unique_values(input),
+            updated: updated(input).map(|(day, span)| Box::new(Dated { day, span })),
             code_paths: super::path_stale::code_paths(page),
             shape: input.has_translations.then(|| Box::new(Shape::of(page))),
             ..Self::default()
@@ -144,9 +198,10 @@ impl Id {
 }
 
 /// The day in `updated`, in any spelling that can mean only one day, and the span of its key.
-pub(super) fn updated(page: &Page) -> Option<(Date, Span)> {
-    let mut entries = page.frontmatter.fields().entries().iter();
-    let entry = entries.find(|entry| entry.key.eq_ignore_ascii_case(UPDATED))?;
+pub(super) fn updated(input: &PageInput) -> Option<(Date, Span)> {
+    let mut entries = input.page.frontmatter.fields().entries().iter();
+    let field = date_field(input.collections);
+    let entry = entries.find(|entry| entry.key.eq_ignore_ascii_case(field))?;
     Some((
         date::read(filled_text(&entry.node)?)?,
         entry.key_span.clone(),

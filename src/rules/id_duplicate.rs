@@ -10,7 +10,7 @@ pub const RULE: Rule = Rule {
     name: "id-duplicate",
     severity: Severity::High,
     summary: "Two pages of one collection and language have the same id",
-    explanation: "Set `id-from` on a collection to turn it on. A page's language is the locale folder or suffix in its path, so translations share their ids.",
+    explanation: "Set `id-from` or `unique` on a collection to turn it on. A page's language is the locale folder or suffix in its path, so translations share their ids.",
     example: &[
         (
             "kbcheck.toml",
@@ -26,6 +26,7 @@ pub const RULE: Rule = Rule {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Claim<'a> {
     collection: Option<usize>,
+    field: &'a str,
     locale: Option<&'a str>,
     id: &'a str,
 }
@@ -51,6 +52,7 @@ impl<'a> Claim<'a> {
         Self {
             collection: collections
                 .rposition(|collection| collection.id_from.is_some() && collection.holds(local)),
+            field: "id",
             locale: match Localized::of(local, is_locale) {
                 Some(localized) => Some(localized.locale),
                 None => locale::ending_stem(local, is_locale),
@@ -73,9 +75,21 @@ pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
                 .or_default()
                 .push(claimant);
         }
+        for unique in &member.facts.unique {
+            let claimant = Claimant {
+                path: member.path,
+                id: &unique.value,
+            };
+            let claim = Claim {
+                collection: Some(unique.collection),
+                field: &unique.field,
+                ..Claim::of(kb, &claimant)
+            };
+            claims.entry(claim).or_default().push(claimant);
+        }
     }
     let mut faults = Vec::new();
-    for rivals in claims.values() {
+    for (Claim { field, .. }, rivals) in &claims {
         for Claimant { path, id } in rivals {
             let Some(other) = rivals.iter().find(|other| other.path != *path) else {
                 continue;
@@ -84,11 +98,11 @@ pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
                 id.span.clone(),
                 &id.text,
                 format!(
-                    "{} also has the id {}",
+                    "{} also has the {field} {}",
                     kb.local(other.path),
                     quoted(&id.text)
                 ),
-                "give the newer page an id of its own",
+                format!("give the newer page its own {field}"),
             );
             faults.push((*path, fault.certain_if(id.must_be_unique)));
         }

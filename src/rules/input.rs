@@ -62,6 +62,24 @@ impl<'a> KbInput<'a> {
         })
     }
 
+    /// The collections that hold a file, by its path and, for a page, by its fields.
+    pub fn collections_of(&self, file: &str) -> Vec<&'a Collection> {
+        let Some(local) =
+            path::within(self.root, file).filter(|_| !self.config.collections.is_empty())
+        else {
+            return Vec::new();
+        };
+        let mut collections = self.config.collections_of(local);
+        let admitted = self
+            .index
+            .page_at(file)
+            .map(|page| &self.facts[page].collections);
+        collections.retain(|it| {
+            it.conditions.is_empty() || admitted.is_some_and(|own| own.contains(&it.number))
+        });
+        collections
+    }
+
     /// A file's name as messages give it.
     pub(super) fn local(&self, file: &str) -> String {
         path::relative(self.root, file)
@@ -111,7 +129,7 @@ impl<'a> KbInput<'a> {
         let mut faults = Vec::new();
         for (number, entry) in self.graph.navigation_entries().enumerate() {
             if let Some(mut fault) = judge(entry)
-                && !self.config.ignored_links.matches(&entry.name)
+                && !self.config.links.ignore.matches(&entry.name)
             {
                 fault.reference = Some(number);
                 faults.push((entry.file.as_str(), fault));

@@ -9,7 +9,7 @@ pub const RULE: Rule = Rule {
     severity: Severity::Low,
     summary: "The source files cannot say whether a link works",
     explanation: "A build step, a plugin or a git-ignored file may supply the target. The finding gives the reason, and never blocks. \
-        The `full` and `concise` formats show a destination that many pages share once. `[links] ignore` silences destinations that exist only when deployed.",
+        The `full` and `concise` formats show the links of one cause once, with their count, and `--all` lists each. `[links] ignore` silences destinations that exist only when deployed.",
     example: &[
         (".gitignore", "build/\n"),
         ("a.md", "Open the [report](build/report.html).\n"),
@@ -28,7 +28,11 @@ pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
             quoted(link.target)
         );
         let help = "try the link on the built site";
-        Some(Fault::new(link.span.clone(), link.target, message, help).certain_if(false))
+        Some(
+            Fault::new(link.span.clone(), link.target, message, help)
+                .certain_if(false)
+                .caused_by(&reason.reason),
+        )
     });
     faults.extend(kb.navigation_faults(|entry| {
         let Target::Unknown(reason) = &entry.target else {
@@ -37,7 +41,11 @@ pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
         let name = quoted(&entry.name);
         let message = format!("the navigation entry {name} was not found, but may work: {reason}");
         let help = "try the entry on the built site";
-        Some(Fault::new(entry.span.clone(), &entry.name, message, help).certain_if(false))
+        Some(
+            Fault::new(entry.span.clone(), &entry.name, message, help)
+                .certain_if(false)
+                .caused_by(&reason.reason),
+        )
     }));
     faults
 }

@@ -1,10 +1,11 @@
-//! A link that worked until this change removed its file or heading is broken, whatever else we do
-//! not know of the site.
+//! The links that a change shows to be broken, whatever else we do not know of the site: those whose
+//! file or heading it removed, and new ones that miss where all like them are found.
 
 use rustc_hash::FxHashMap;
 
 use super::{Change, KbInput, anchor_broken, link_broken};
 use crate::finding::{Fault, Rule};
+use crate::index::conventions::counts::{self, Lack};
 use crate::index::{FailedLink, LinkState, PageId, Verdict};
 use crate::site::decoded;
 use crate::text::{path, quoted};
@@ -23,6 +24,12 @@ pub(super) enum Loss {
     Anchor {
         page: PageId,
     },
+    /// The page no longer has the title or id that the link uses.
+    Name {
+        page: PageId,
+    },
+    /// It never had one.
+    Lacking(Lack),
 }
 
 impl Losses {
@@ -38,6 +45,16 @@ impl Losses {
                             && !loss.may_be_made_up_for(kb, change, &failed, &mut sources))
                 {
                     losses.insert((page, failed.number), loss);
+                } else if Loss::of(kb, change, &failed).is_none()
+                    && let Some(lack) = counts::lack(
+                        &kb.resolver,
+                        kb.graph,
+                        change.before,
+                        change.earlier(page),
+                        &failed,
+                    )
+                {
+                    losses.insert((page, failed.number), Loss::Lacking(lack));
                 }
             }
         }
@@ -60,11 +77,16 @@ fn is_broken_anyway(failed: &FailedLink) -> bool {
 impl Loss {
     fn of(kb: &KbInput, change: &Change, failed: &FailedLink) -> Option<Self> {
         let name_of = |state| match state {
-            LinkState::Reached(target) => Some(change.before.files[target as usize].as_str()),
+            LinkState::Reached(target) | LinkState::Likely(target) => {
+                Some(change.before.files[target as usize].as_str())
+            }
             LinkState::Found | LinkState::Failed => None,
         };
-        let states = change.earlier(failed.page)?.states_of(&failed.link);
-        let names: Vec<&str> = states.filter_map(name_of).collect();
+        let states: Vec<LinkState> = change
+            .earlier(failed.page)?
+            .states_of(&failed.link)
+            .collect();
+        let names: Vec<&str> = states.iter().copied().filter_map(name_of).collect();
         let Some(kept) = names.iter().find(|name| kb.resolver.files.is_file(name)) else {
             let name = (*names.first()?).to_owned();
             return Some(Self::File {
@@ -72,11 +94,21 @@ impl Loss {
                 name,
             });
         };
-        // The page is there, and the link still reaches it, so only its anchor can be at fault.
-        let page = kb.index.page_at(kept)?;
-        let mut edges = kb.graph.listed_targets(failed.page);
+        let page = kb
+            .index
+            .page_at(kept)
+            .filter(|_| matches!(states[0], LinkState::Reached(_)))?;
         let is_this = |(link, file)| link == failed.number && kb.index.page_of(file) == Some(page);
-        edges.any(is_this).then_some(Self::Anchor { page })
+        if kb.graph.listed_targets(failed.page).any(is_this) {
+            // The page is there, and the link still reaches it, so only its anchor can be at fault.
+            return Some(Self::Anchor { page });
+        }
+        // A page that links name by its title or id is lost to them when that changes.
+        let is_renamed = change.earlier(page).is_some_and(|it| {
+            it.frontmatter_hash != kb.index[page].frontmatter_hash
+                || it.body.hash != kb.index[page].body.hash
+        });
+        (failed.link.kind == crate::page::LinkKind::Wiki && is_renamed).then(|| Self::Name { page })
     }
 
     /// What `rule` reports for the link. `usual` is what it would without knowing of the change.
@@ -109,6 +141,34 @@ impl Loss {
                     )
                 })
             }
+            Self::Name { page } => (rule.name == link_broken::RULE.name).then(|| {
+                fault(
+                    format!(
+                        "this change took the name {} away from {}",
+                        quoted(link.destination().path),
+                        kb.local(&kb.index[*page].path)
+                    ),
+                    "link to the page by the name that it has now",
+                )
+            }),
+            Self::Lacking(Lack::Target) => (rule.name == link_broken::RULE.name).then(|| {
+                fault(
+                    format!(
+                        "{} leads to no page, though the other links of its form do",
+                        quoted(link.target)
+                    ),
+                    "point it at something that exists, create the target, or remove the link",
+                )
+            }),
+            Self::Lacking(Lack::Anchor) => (rule.name == anchor_broken::RULE.name).then(|| {
+                fault(
+                    format!(
+                        "{} names no heading of its page, though the site's other links do",
+                        quoted(link.target)
+                    ),
+                    "link to a heading that the page has, or drop the `#` part",
+                )
+            }),
             Self::Anchor { .. } if is_broken_anyway(failed) => usual,
             Self::Anchor { page } => (rule.name == anchor_broken::RULE.name).then(|| {
                 let anchor = quoted(&format!("#{}", decoded(link.destination().fragment)));
@@ -137,6 +197,7 @@ impl Loss {
         }
         let destination = failed.link.destination();
         match self {
+            Self::Name { .. } | Self::Lacking(_) => false,
             Self::File { name, to } => {
                 let written = decoded(destination.path).to_lowercase();
                 let is_route =

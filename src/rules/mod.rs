@@ -14,15 +14,18 @@ mod translations;
 mod units;
 
 pub mod anchor_broken;
+mod change_forbidden;
 pub mod check_weakened;
 mod citation_undefined;
 mod citation_unused;
+mod config_unclear;
 pub mod content_lost;
 mod date_future;
 mod emphasis_unrendered;
 pub mod encoding;
 mod fence_nested;
 mod fence_unclosed;
+mod file_name;
 mod footnote_undefined;
 pub mod frontmatter_schema;
 mod frontmatter_syntax;
@@ -40,6 +43,8 @@ pub mod nav_broken;
 pub mod note_missing;
 mod orphan;
 pub mod page_skipped;
+mod page_too_long;
+mod page_unlisted;
 mod path_stale;
 mod placeholder;
 pub mod redirect_missing;
@@ -49,6 +54,7 @@ mod stale;
 pub mod suppression_unused;
 mod table_broken;
 mod template_syntax;
+mod text_forbidden;
 mod tool_residue;
 mod translation_link;
 mod translation_missing;
@@ -94,6 +100,11 @@ pub static CHECKS: &[Check] = &[
     Check::of(&section_missing::RULE).on_page(section_missing::check),
     Check::of(&id_duplicate::RULE).on_kb(id_duplicate::check),
     Check::of(&unit_undefined::RULE).on_kb(unit_undefined::check),
+    Check::of(&page_unlisted::RULE).on_kb(page_unlisted::check),
+    Check::of(&change_forbidden::RULE).on_change(change_forbidden::check_change),
+    Check::of(&text_forbidden::RULE).on_page(text_forbidden::check),
+    Check::of(&file_name::RULE).on_page(file_name::check),
+    Check::of(&page_too_long::RULE).on_page(page_too_long::check),
     Check::of(&content_lost::RULE).on_change(content_lost::check_change),
     Check::of(&fence_nested::RULE).on_page(fence_nested::check),
     Check::of(&table_broken::RULE).on_page(table_broken::check),
@@ -125,6 +136,7 @@ pub static CHECKS: &[Check] = &[
     Check::of(&citation_unused::RULE).on_page(citation_unused::check),
     Check::of(&placeholder::RULE).on_page(placeholder::check),
     Check::of(&zero_width::RULE).on_page(zero_width::check),
+    Check::of(&config_unclear::RULE).on_kb(config_unclear::check),
     Check::of(&check_weakened::RULE),
     Check::of(&page_skipped::RULE),
     Check::of(&link_unverified::RULE).on_kb(link_unverified::check),
@@ -211,6 +223,18 @@ impl RuleId {
     pub fn rule(self) -> &'static Rule {
         CHECKS[self.0].rule
     }
+}
+
+/// A saved source is not ours to repair. These are about its secrets, and its place in the KB.
+pub fn applies_to_verbatim_pages(rule: &Rule) -> bool {
+    [
+        secret::RULE,
+        change_forbidden::RULE,
+        page_unlisted::RULE,
+        file_name::RULE,
+    ]
+    .iter()
+    .any(|it| it.name == rule.name)
 }
 
 pub fn names() -> Vec<&'static str> {

@@ -1,6 +1,8 @@
 use super::{KbFaults, KbInput};
 use crate::finding::{Advice, Fault, Rule, Severity};
-use crate::site::Target;
+use crate::index::Verdict;
+use crate::page::LinkKind;
+use crate::site::{NavigationEntry, Target};
 use crate::text::{path, quoted};
 
 pub const RULE: Rule = Rule {
@@ -21,7 +23,7 @@ pub const RULE: Rule = Rule {
 pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
     kb.navigation_faults(|entry| {
         if !entry.target.is_missing() {
-            return None;
+            return missing_anchor(kb, entry);
         }
         Some(Fault::new(
             entry.span.clone(),
@@ -33,6 +35,35 @@ pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
             "create the page, or remove the entry",
         ))
     })
+}
+
+fn missing_anchor(kb: &KbInput, entry: &NavigationEntry) -> Option<Fault> {
+    let ((_, fragment), Target::File(file)) = (entry.name.split_once('#')?, &entry.target) else {
+        return None;
+    };
+    let Verdict::NoAnchor { fragment, .. } =
+        kb.resolver
+            .find_anchor(kb.index.page_at(file)?, fragment, LinkKind::Href)
+    else {
+        return None;
+    };
+    let message = format!(
+        "the navigation lists {}, and {} has no anchor {}",
+        quoted(&entry.name),
+        kb.local(file),
+        quoted(&format!("#{fragment}"))
+    );
+    let fault = Fault::new(
+        entry.span.clone(),
+        &entry.name,
+        message,
+        "name a heading that the page has, or drop the `#` part",
+    );
+    // Code may change an entry on the way.
+    Some(fault.certain_if(!path::has_extension(
+        &entry.file,
+        &crate::data::javascript::EXTENSIONS,
+    )))
 }
 
 pub fn advise(kb: &KbInput, file: &str, number: usize) -> Option<Advice> {

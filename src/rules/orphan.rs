@@ -24,6 +24,34 @@ fn needs_link(page: &PageRecord) -> bool {
 
 pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
     let mut is_reached = kb.graph.linked_pages(kb.index);
+    let is_linked = is_reached.clone();
+    // Pages that link only to each other are lost to a reader who starts at a front page.
+    let is_front_page = |page: &PageRecord| {
+        path::names_front_page(path::stem(&page.path))
+            && kb.local(&page.path).matches('/').count() <= 1
+    };
+    if kb.index.members().any(|(_, page)| is_front_page(page)) {
+        let listed = kb
+            .graph
+            .navigation_entries()
+            .flat_map(|entry| entry.target.files())
+            .filter_map(|file| kb.index.page_at(file));
+        // What a page that is itself reported links to is not reported again.
+        let starts = kb
+            .index
+            .iter()
+            .filter(|(id, page)| {
+                !needs_link(page) || is_front_page(page) || !is_linked[id.position()]
+            })
+            .map(|(id, _)| id);
+        let from_front = kb
+            .graph
+            .reached_from(kb.index, listed.chain(starts).collect());
+        is_reached
+            .iter_mut()
+            .zip(from_front)
+            .for_each(|(own, is_near)| *own &= is_near);
+    }
     let mut faults = Vec::new();
     for own in &kb.graph.navigations {
         let help = match &own.navigation {
@@ -51,7 +79,12 @@ pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
             continue;
         }
         for page in orphans {
-            let fault = Fault::in_file("", "nothing leads to this page", help);
+            let message = if is_linked[page.position()] {
+                "only pages that nothing else leads to link to this one"
+            } else {
+                "nothing leads to this page"
+            };
+            let fault = Fault::in_file("", message, help);
             faults.push((kb.index[page].path.as_str(), fault));
         }
     }

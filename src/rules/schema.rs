@@ -37,9 +37,15 @@ impl Retrieve for Beside {
             .strip_prefix(BASE)
             .and_then(|file| self.0.get(decoded(file).as_ref()));
         let by_name = || {
-            self.0
-                .iter()
-                .find(|(file, _)| path::file_name(file) == path::file_name(&wanted))
+            let shared_steps = |file: &str| {
+                file.rsplit('/')
+                    .zip(wanted.rsplit('/'))
+                    .take_while(|(one, other)| one == other)
+                    .count()
+            };
+            let namesakes = self.0.iter().filter(|(file, _)| shared_steps(file) > 0);
+            namesakes
+                .max_by_key(|(file, _)| (shared_steps(file), std::cmp::Reverse(file.len())))
                 .map(|(_, document)| document)
         };
         Ok(exact
@@ -156,6 +162,10 @@ impl Schema {
             .filter_map(|part| part["properties"].as_object())
             .flatten()
             .map(|(name, schema)| (name.as_str(), schema))
+    }
+
+    pub fn accepts(&self, fields: &Value) -> bool {
+        self.validator.is_valid(fields)
     }
 
     pub fn required(&self) -> impl Iterator<Item = &str> {

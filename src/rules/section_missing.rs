@@ -10,7 +10,7 @@ pub const RULE: Rule = Rule {
     severity: Severity::High,
     summary: "A page lacks a section that its collection requires",
     explanation: "Set `sections` on a collection to turn it on. A heading of any level counts, or a component's `title`, \
-        if it holds one of the section's names. Numbering, letter case and punctuation do not matter.",
+        if it holds one of the section's names. Numbering, letter case and punctuation do not matter, unless `exact-sections` is set.",
     example: &[
         (
             "kbcheck.toml",
@@ -23,8 +23,8 @@ pub const RULE: Rule = Rule {
 
 pub fn check(input: &PageInput) -> Vec<Fault> {
     let collections = input.collections.iter();
-    let required: Vec<&Vec<String>> = collections
-        .flat_map(|collection| &collection.sections)
+    let required: Vec<(&Vec<String>, bool)> = collections
+        .flat_map(|it| it.sections.iter().map(|names| (names, it.exact_sections)))
         .collect();
     if required.is_empty() {
         return Vec::new();
@@ -41,8 +41,16 @@ pub fn check(input: &PageInput) -> Vec<Fault> {
     };
     required
         .into_iter()
-        .filter(|names| !names.iter().any(is_present))
-        .map(|names| fault(names, &titles).certain_if(is_whole(input.page)))
+        .filter(|(names, is_exact)| {
+            !names.iter().any(|name| {
+                if *is_exact {
+                    titles.iter().any(|title| title.trim() == name)
+                } else {
+                    is_present(name)
+                }
+            })
+        })
+        .map(|(names, _)| fault(names, &titles).certain_if(is_whole(input.page)))
         .collect()
 }
 

@@ -1,6 +1,6 @@
 use jiff::civil::Date;
 
-use super::facts::{UPDATED, updated};
+use super::facts::{date_field, updated};
 use super::{Change, KbFaults, KbInput, PageInput};
 use crate::finding::{Fault, Rule, Severity};
 use crate::page::Page;
@@ -50,10 +50,10 @@ pub fn check(input: &PageInput) -> Vec<Fault> {
             faults.push(Fault::new(stamp.span, subject, message, help).certain_if(false));
         }
     };
-    if let Some((day, span)) = updated(input.page) {
+    if let Some((day, span)) = updated(input) {
         report_if_old(
             Stamp { day, span },
-            UPDATED,
+            date_field(input.collections),
             "review the page, then set today's date",
         );
     }
@@ -75,8 +75,9 @@ pub fn check_change<'a>(kb: &KbInput<'a>, change: &Change<'a>) -> KbFaults<'a> {
             && page.keeps_its_date()
             && updated.day < recent
         {
+            let field = date_field(&kb.collections_of(page.now.path));
             let message = format!(
-                "this change rewrote the page, but `{UPDATED}` is still {}",
+                "this change rewrote the page, but `{field}` is still {}",
                 updated.day
             );
             let fault = Fault::new(

@@ -1,7 +1,7 @@
 //! The `kbcheck.toml` that `init` writes: short, and commented for its reader.
 
 use super::habits::{Collection, HouseStyle, Languages, Learned};
-use crate::rules;
+use crate::setup::habits::Wiki;
 
 const OPENING: &str = r#"# Settings for kbcheck. `kbcheck rules` lists the rules.
 
@@ -23,17 +23,16 @@ sections = [           # each line: any one of these names
 pub fn write(learned: &Learned) -> String {
     let mut text = OPENING.to_owned();
     text += &rules(learned);
-    text += &site_settings(learned);
+    text += &links(&learned.wiki);
     text.extend(learned.collections.iter().map(collection));
+    text += &house_rules(&learned.wiki);
     text.extend(learned.languages.iter().map(translations));
     text + &punctuation(&learned.house_style)
 }
 
 fn rules(learned: &Learned) -> String {
     let mut text = "\n[rules]   # NAME = \"critical\", \"high\", \"medium\", \"low\" or \"off\"; the first two block\n".to_owned();
-    if learned.has_mdx && rules::names().contains(&"mdx-syntax") {
-        text += "mdx-syntax = \"high\"   # MDX that does not compile breaks the site's build\n";
-    }
+
     if let Some(languages) = &learned.languages
         && !languages.is_complete
     {
@@ -42,15 +41,49 @@ fn rules(learned: &Learned) -> String {
     text
 }
 
-fn site_settings(learned: &Learned) -> String {
+fn links(wiki: &Wiki) -> String {
     let mut text = String::new();
-    let mut table = None;
-    for setting in &learned.site_settings {
-        if table != Some(setting.table) {
-            table = Some(setting.table);
-            text += &format!("\n[{}]\n", setting.table);
+    if !wiki.names.is_empty() {
+        text += &setting("names", wiki.names.clone());
+    }
+    if !wiki.routes.is_empty() {
+        text += &setting("routes", wiki.routes.clone());
+    }
+    if text.is_empty() {
+        text
+    } else {
+        format!("\n[links]   # how a link names a page\n{text}")
+    }
+}
+
+fn house_rules(wiki: &Wiki) -> String {
+    let opening =
+        |pages: &[String]| format!("\n[[collection]]\n{}", setting("pages", one_or_many(pages)));
+    let mut text = String::new();
+    for group in &wiki.groups {
+        text += &opening(&group.pages);
+        text += &setting("except", vec!["**/{index,_index,log}.md"]);
+        text += "except-repository-pages = true\n";
+        text.extend(
+            group
+                .index
+                .iter()
+                .map(|index| setting("listed-in", index.as_str())),
+        );
+        if !group.unique.is_empty() {
+            text += &setting("unique", group.unique.clone());
         }
-        text += &format!("{}\n", setting.line);
+        if !group.references.is_empty() {
+            text += &setting("references", group.references.clone());
+        }
+    }
+    if !wiki.sources.is_empty() {
+        text += &opening(&wiki.sources);
+        text += "changes = \"add-only\"   # a source is never edited or removed\nverbatim = true        # nor formatted, and is checked only for secrets\n";
+    }
+    if !wiki.logs.is_empty() {
+        text += &opening(&wiki.logs);
+        text += "changes = \"append-only\"\n";
     }
     text
 }

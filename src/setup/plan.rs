@@ -23,6 +23,21 @@ pub struct Plan {
     pub notes: Vec<String>,
 }
 
+const WIKI_PAGES: [(&str, &str); 3] = [
+    (
+        "raw/README.md",
+        "# Sources\n\nSave each source here as it came. None is edited afterwards.\n",
+    ),
+    (
+        "wiki/index.md",
+        "# Index\n\nEvery page of the wiki has a link here. The [log](log.md) says what changed.\n",
+    ),
+    (
+        "wiki/log.md",
+        "# Log\n\nAdd a line for each change, and keep the earlier ones.\n",
+    ),
+];
+
 impl Plan {
     pub fn make(root: &Root, request: &Request) -> Result<Self> {
         let mut plan = Self::default();
@@ -50,6 +65,16 @@ impl Plan {
         }
         plan.add_baseline(root, &analysis)?;
         // The hooks come last, so that they never run before their baseline exists.
+        let tree = &analysis.workspace().tree;
+        for file in wiring
+            .iter()
+            .filter(|file| tree.is_ignored(&crate::text::path::child(&root.folder, &file.path)))
+        {
+            plan.notes.push(format!(
+                "Warning: git ignores {}, so the hooks will run in no other clone or worktree.",
+                file.path
+            ));
+        }
         plan.files.extend(wiring);
         if !root.has_own_copy() {
             plan.warn_of_absent_programs();
@@ -85,6 +110,19 @@ impl Plan {
         let habits = habits::learn(&Survey::of(analysis), preset);
         self.found.extend(habits.describe());
         let config = config_text::write(&habits);
+        self.notes.extend(habits.wiki.hints);
+        for (file, text) in WIKI_PAGES
+            .iter()
+            .filter(|_| matches!(preset, Some(Preset::Wiki)))
+        {
+            if analysis.root().read(file)?.is_none() {
+                self.add(
+                    file,
+                    (*text).to_owned(),
+                    "a first page of the wiki".to_owned(),
+                );
+            }
+        }
         for collection in habits.collections {
             let file = &collection.schema_file;
             if analysis.root().read(file)?.is_some() {
@@ -103,7 +141,9 @@ impl Plan {
     fn add_baseline(&mut self, root: &Root, analysis: &Analysis) -> Result<()> {
         let is_adopted =
             root.baseline()?.is_some() || root.has_config() && settings::has_stop_hook(root);
-        let blocking = Baseline::of(&analysis.judge(crate::analysis::Question::default())?.open);
+        let mut findings = analysis.judge(crate::analysis::Question::default())?.open;
+        findings.retain(|finding| finding.severity.blocks());
+        let blocking = Baseline::of(&findings);
         if blocking.count() == 0 {
             return Ok(());
         }
@@ -118,11 +158,37 @@ impl Plan {
                 blocking.to_text()?,
                 format!("the baseline, which accepts today's {count}"),
             );
+            self.describe_baseline(&findings, analysis.view().index.members().count());
             self.notes.push(
                 "Only new findings block. `kbcheck --no-baseline` lists the old ones.".to_owned(),
             );
         }
         Ok(())
+    }
+
+    fn describe_baseline(&mut self, findings: &[crate::finding::Finding], pages: usize) {
+        const FEWEST_SUSPECT: usize = 50;
+        let mut counts = std::collections::BTreeMap::<&str, usize>::new();
+        for finding in findings {
+            *counts.entry(finding.rule).or_default() += 1;
+        }
+        let mut counts = Vec::from_iter(counts);
+        counts.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
+        let listed: Vec<String> = counts
+            .iter()
+            .map(|(rule, count)| format!("{count} {rule}"))
+            .collect();
+        self.notes
+            .push(format!("The baseline accepts {}.", listed.join(", ")));
+        for (rule, count) in counts
+            .into_iter()
+            .filter(|(_, count)| *count >= FEWEST_SUSPECT && count * 2 >= pages)
+        {
+            self.notes.push(format!(
+            "Warning: {count} {rule} findings on {} suggest that kbcheck misreads this knowledge base. Read some with `kbcheck --no-baseline --rule {rule}`, and correct {FILE_NAME} if they are false.",
+            counted(pages, "page")
+        ));
+        }
     }
 
     fn warn_of_absent_programs(&mut self) {

@@ -23,6 +23,8 @@ pub enum Extra {
 pub enum Preset {
     /// A course of numbered units, with required sections and sources
     Units,
+    /// Sources in raw/, pages in wiki/, an index and a log
+    Wiki,
 }
 
 pub struct Request<'a> {

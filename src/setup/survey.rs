@@ -29,9 +29,10 @@ pub struct Habits {
     /// It is a draft, is excluded from its site, or is only shown inside other pages.
     pub is_unpublished: bool,
     pub is_unit: bool,
-    pub is_mdx: bool,
+
     /// The fields that have a value.
     pub fields: Vec<String>,
+    pub frontmatter: serde_json::Value,
     /// Its `updated`, if that is written as `YYYY-MM-DD`.
     pub iso_date: Option<String>,
     pub prose: Prose,
@@ -52,7 +53,7 @@ pub struct Prose {
 
 pub struct Survey<'a> {
     pub pages: Vec<Habits>,
-    analysis: &'a Analysis,
+    pub analysis: &'a Analysis,
 }
 
 impl<'a> Survey<'a> {
@@ -69,12 +70,6 @@ impl<'a> Survey<'a> {
             })
         });
         Self { pages, analysis }
-    }
-
-    /// The sites that have pages.
-    pub fn active_sites(&self) -> impl Iterator<Item = &Site> {
-        let sites = self.analysis.active_sites().into_iter();
-        sites.map(|active| active.site)
     }
 
     /// The pages that a navigation lists, in its order.
@@ -95,7 +90,7 @@ fn habits(file: &str, page: &Page, site: &Site) -> Habits {
     Habits {
         is_unpublished: description.is_partial || description.unpublished.is_some(),
         is_unit: leading_id(title).is_some() || leading_id(path::stem(file)).is_some(),
-        is_mdx: page.dialect.syntax.has_jsx(),
+        frontmatter: frontmatter.fields().to_json(),
         fields: filled_fields.map(|entry| entry.key.clone()).collect(),
         iso_date: updated.filter(|text| date::is_iso(text)).map(str::to_owned),
         prose: Prose::of(page),

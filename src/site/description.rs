@@ -60,6 +60,8 @@ pub(super) enum Scope {
     Abridged(String),
     /// The sorted skeletons of the page's anchors.
     Respelt(Vec<String>),
+    /// Any that has a word of a heading.
+    Resembling(Vec<String>),
     /// Those that a template of the site can write. The name is the generator's own.
     Template(String),
     /// Those that its source can make.
@@ -90,6 +92,10 @@ impl Doubt {
                     .all(|c| rest.any(|other| other == c))
             }
             Scope::Template(_) | Scope::Component(_) => true,
+            Scope::Resembling(words) => {
+                let fragment = skeleton(fragment);
+                words.iter().any(|word| fragment.contains(word))
+            }
             Scope::Respelt(known) => known.binary_search(&skeleton(fragment)).is_ok(),
         }
     }
@@ -144,6 +150,30 @@ impl Description {
     pub(super) fn ids(&self) -> impl Iterator<Item = &str> {
         let of_headings = self.heading_anchors.iter().map(|anchor| &anchor.id);
         of_headings.chain(&self.anchors).map(String::as_str)
+    }
+
+    /// The ids of headings are made in an unknown way. In ASCII, any way keeps some of their words.
+    pub(super) fn doubt_style(&mut self, page: &Page, reason: String) {
+        let titles: Vec<String> = page.headings.iter().map(|heading| heading.text()).collect();
+        if !titles.iter().all(|title| title.is_ascii()) {
+            return self.doubt_all(reason);
+        }
+        let mut words: Vec<String> = titles
+            .iter()
+            .flat_map(|title| title.split(|c: char| !c.is_alphanumeric()))
+            .map(skeleton)
+            .collect();
+        // Short words are in too many others, unless a heading has no more.
+        words.retain(|word| word.len() > 3);
+        words.extend(
+            titles
+                .iter()
+                .map(|title| skeleton(title))
+                .filter(|title| !title.is_empty()),
+        );
+        words.sort_unstable();
+        words.dedup();
+        self.doubt(Scope::Resembling(words), reason);
     }
 
     /// Something may spell the anchors found so far in another way.

@@ -7,8 +7,19 @@ use crate::page::{Link, LinkKind, Page};
 pub fn at<'a>(page: &Page<'a>, keys: &[&str], kind: LinkKind) -> Vec<Link<'a>> {
     let mut nodes = vec![page.frontmatter.fields()];
     for key in keys {
-        let below = nodes.iter().flat_map(|node| node.get(key).one_or_many());
-        nodes = below.collect();
+        if *key == "*" {
+            // Lists have been entered already.
+            let values = nodes
+                .iter()
+                .flat_map(|node| node.entries())
+                .flat_map(|entry| entry.node.one_or_many());
+            nodes = nodes.iter().copied().chain(values).collect();
+        } else {
+            nodes = nodes
+                .iter()
+                .flat_map(|node| node.get(key).one_or_many())
+                .collect();
+        }
     }
     let links = nodes.into_iter().filter_map(|node| of(page, node, kind));
     links.collect()

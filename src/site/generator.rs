@@ -14,13 +14,6 @@ use super::target::{Request, Target};
 use crate::page::heading::Heading;
 use crate::page::{Dialect, Link, Page, Syntax};
 
-/// A line of `kbcheck.toml` that `init` writes for a site.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct SuggestedSetting {
-    pub table: &'static str,
-    pub line: &'static str,
-}
-
 /// A folder that is built with another's settings, such as a translation that is laid over its site.
 pub(super) struct Overlay {
     pub folder: String,
@@ -108,9 +101,5 @@ pub(super) trait Generator: Send + Sync {
     /// Asked for as the site is opened. Each becomes a site of its own.
     fn overlays(&self, _files: &dyn Files) -> Vec<Overlay> {
         Vec::new()
-    }
-
-    fn suggested_settings(&self) -> &[SuggestedSetting] {
-        &[]
     }
 }

@@ -27,7 +27,14 @@ impl Served {
             }
             let vercel = served.read(files, &path::child(folder, "vercel.json"));
             served.redirects(vercel.get("redirects").items(), "source");
-            served.redirects(vercel.get("rewrites").items(), "source");
+            for source in vercel
+                .get("rewrites")
+                .items()
+                .iter()
+                .filter_map(|rule| rule.get("source").text())
+            {
+                served.redirect(source);
+            }
         }
         served
     }
@@ -47,7 +54,8 @@ impl Served {
                 continue;
             };
             if source.starts_with('/') && !rest.is_empty() && !rest.iter().copied().any(is_gone) {
-                self.redirect(source);
+                let is_plain = rest.len() == 1 || rest.len() == 2 && rest[1].starts_with('3');
+                self.redirect_to(source, if is_plain { rest[0] } else { "" });
             }
         }
     }

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use super::description::{Description, Doubt, Scope};
 use super::files::Files;
-use super::generator::{Generator, Overlay, SuggestedSetting};
+use super::generator::{Generator, Overlay};
 use super::kind::Kind;
 use super::lookup::Lookup;
 use super::navigation::Navigation;
@@ -93,11 +93,6 @@ impl Site {
         doubts.find(|doubt| doubt.reach.contains(&reach))
     }
 
-    /// What a new `kbcheck.toml` should say for this site.
-    pub fn suggested_settings(&self) -> &[SuggestedSetting] {
-        self.generator.suggested_settings()
-    }
-
     /// The folder of pages that holds `page`, if this site builds it.
     pub fn content_folder(&self, page: &str) -> Option<&str> {
         let claimed = self.generator.claim(page);
@@ -142,6 +137,16 @@ impl Site {
             Redirect::Setting { file, .. } | Redirect::Lines { file, .. } => Some(file),
             Redirect::Field { .. } => None,
         }
+    }
+
+    /// Whether anything that we do not model takes part in building it.
+    pub fn has_doubts(&self, files: &dyn Files) -> bool {
+        self.name == "other" || !self.doubts.is_empty() || self.served(files).has_doubts()
+    }
+
+    /// Whether a doubt about a page's anchors holds for the whole site, and not for that page alone.
+    pub fn is_own_doubt(&self, doubt: &Doubt) -> bool {
+        self.name == "other" || self.doubts.iter().any(|own| own.reason == doubt.reason)
     }
 
     /// Whether the site redirects any URL.
@@ -190,9 +195,15 @@ impl Site {
             let ids = slug::ids_of_readings(page.headings.iter(), slug::github);
             description.heading_anchors.extend(ids);
         }
-        let about_any = self.doubt_about(Reach::HeadingIds);
-        if let Some(doubt) = about_any.or(self.doubt_about(Reach::Anchors)) {
+        let about_ids = self.doubt_about(Reach::HeadingIds);
+        // A doubt that reaches further than the style of ids may add any anchor.
+        let about_any = about_ids
+            .filter(|doubt| doubt.reach.len() > 1)
+            .or(self.doubt_about(Reach::Anchors));
+        if let Some(doubt) = about_any {
             description.doubt_all(doubt.reason.clone());
+        } else if let Some(doubt) = about_ids {
+            description.doubt_style(page, doubt.reason.clone());
         } else if let Some(doubt) = self.doubt_about(Reach::RespeltAnchors) {
             description.doubt_spelling(doubt.reason.clone());
         }
@@ -233,13 +244,50 @@ impl Site {
         let Target::Missing(missing) = &target else {
             return target;
         };
-        if let Some(supplied) = self.supplied_otherwise(missing, Sought::by(request), lookup) {
+        if let Some(dead_end) = self.dead_end_of_redirects(missing, request, lookup) {
+            return dead_end;
+        } else if let Some(supplied) = self.supplied_otherwise(missing, Sought::by(request), lookup)
+        {
             return supplied;
         }
         target.or_unknown_if(
             self.imports_from_absent_folder(request, lookup),
             "it lies outside the site, in a folder that this checkout lacks",
         )
+    }
+
+    /// `None` unless the URL is redirected, in a loop or to where a link would be broken too.
+    fn dead_end_of_redirects(
+        &self,
+        missing: &Missing,
+        request: Request,
+        lookup: &Lookup,
+    ) -> Option<Target> {
+        const MOST_HOPS: usize = 20;
+        let served = self.served(lookup.files);
+        let mut url = missing.url.clone()?;
+        for _ in 0..MOST_HOPS {
+            let path = served.destination_of(&url)?;
+            let hop = Request {
+                kind: LinkKind::Href,
+                path,
+                ..request
+            };
+            let Target::Missing(next) = self.generator.resolve(hop, lookup) else {
+                return None;
+            };
+            if self
+                .supplied_otherwise(&next, Sought::by(hop), lookup)
+                .is_none()
+            {
+                return Some(Target::missing_with_help(format!(
+                    "it is redirected to {}, which does not exist",
+                    crate::text::quoted(path)
+                )));
+            }
+            url = next.url?;
+        }
+        Some(Target::missing_with_help("its redirects lead in a loop"))
     }
 
     /// What a link comes to that leads to a page which is not built. `url` would be that page's.
@@ -310,17 +358,27 @@ impl Site {
             missing,
             lookup,
         };
-        if let Some(answer) = self.served(lookup.files).answer(&miss) {
-            return Some(answer);
+        let served = self.served(lookup.files).answer(&miss);
+        if served
+            .as_ref()
+            .is_some_and(|target| !matches!(target, Target::Unknown(_)))
+        {
+            return served;
         }
-        if let Some(doubt) = self.doubts.iter().find(|doubt| doubt.covers(&miss)) {
-            return Some(Target::unknown(&doubt.reason));
-        }
-        let excuse = missing
+        let absence = missing
             .tried
             .iter()
             .find_map(|file| lookup.files.why_absent(file));
-        excuse.map(Target::Unknown)
+        let doubt = || {
+            self.doubts
+                .iter()
+                .find(|doubt| doubt.covers(&miss))
+                .map(|doubt| Target::unknown(&doubt.reason))
+        };
+        absence
+            .map(|reason| Target::Unknown(super::Cause::supplied(reason)))
+            .or(served)
+            .or_else(doubt)
     }
 
     fn imports_from_absent_folder(&self, request: Request, lookup: &Lookup) -> bool {

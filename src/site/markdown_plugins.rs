@@ -24,7 +24,13 @@ const PLUGINS: Catalogue = Catalogue {
             "*include* *partial* *anchor* *attr*",
         ),
     ],
-    otherwise: Reach::UNHEARD_OF,
+    // One of the site's own often sends the links that leave its pages to the repository.
+    otherwise: &[
+        Reach::MovedRoutes,
+        Reach::NewRoutes,
+        Reach::NewSources,
+        Reach::RespeltAnchors,
+    ],
 };
 
 const LISTS: [&str; 4] = [

@@ -36,7 +36,7 @@ pub fn resolve(request: Request, lookup: &Lookup) -> Target {
         path::parent(request.from)
     };
     let Some(file) = path::join(start, request.path) else {
-        return Target::unknown("it leaves the repository");
+        return Target::Unknown(super::Cause::supplied("it leaves the repository"));
     };
     let target = lookup.file([file.clone()]);
     if !target.is_missing() || !lookup.files.is_folder(&file) {

@@ -1,5 +1,6 @@
 //! The URLs that a site answers without a page: redirects, and routes that only its build knows.
 
+use crate::site::Destination;
 use rustc_hash::FxHashSet;
 
 use super::catalogue::Catalogue;
@@ -15,6 +16,8 @@ use crate::text::{path, without_bom};
 #[derive(Default)]
 pub struct Served {
     exact: FxHashSet<String>,
+    /// For those of `exact` that lead to one rooted path of the site.
+    destinations: rustc_hash::FxHashMap<String, String>,
     redirects: UrlPatterns<()>,
     doubts_by_url: UrlPatterns<SiteDoubt>,
     doubts: Vec<SiteDoubt>,
@@ -51,13 +54,47 @@ impl Served {
 
     /// Redirects from the URLs that each rule has under `key`.
     pub fn redirects<'a>(&mut self, rules: impl IntoIterator<Item = &'a Node>, key: &str) {
-        for source in rules.into_iter().flat_map(|rule| rule.get(key).texts()) {
-            self.redirect(source);
+        for rule in rules {
+            // With status 200, a host may answer from a function.
+            let is_plain = rule.get("status").text() != Some("200")
+                && ["has", "conditions"]
+                    .iter()
+                    .all(|key| rule.get(key).is_null());
+            let destination = rule
+                .get("to")
+                .text()
+                .or(rule.get("destination").text())
+                .filter(|_| is_plain);
+            for source in rule.get(key).texts() {
+                self.redirect_to(source, destination.unwrap_or_default());
+            }
         }
     }
 
+    pub fn redirect_to(&mut self, source: &str, destination: &str) {
+        let path = Destination::parse(destination).map_or("", |it| it.path);
+        let known = url::of(&[&url::decoded(source)]);
+        if path.starts_with('/')
+            && !is_wild(path)
+            && !is_wild(source)
+            && !self.exact.contains(&known)
+        {
+            self.destinations
+                .insert(known, url::decoded(path).into_owned());
+        }
+        self.redirect(source);
+    }
+
+    pub(super) fn destination_of(&self, url: &str) -> Option<&str> {
+        self.destinations.get(url).map(String::as_str)
+    }
+
     pub fn redirect(&mut self, source: &str) {
-        let path = source.split(['#', '?']).next().unwrap_or_default();
+        // A rule for one fragment leaves the rest of its page where it was.
+        if source.contains('#') {
+            return;
+        }
+        let path = source.split('?').next().unwrap_or_default();
         let source = url::of(&[&url::decoded(path)]);
         if !source.split('/').any(is_wild) {
             self.exact.insert(source);
@@ -133,6 +170,10 @@ impl Served {
         }
     }
 
+    pub(super) fn has_doubts(&self) -> bool {
+        !self.doubts.is_empty()
+    }
+
     pub(super) fn has_redirects(&self) -> bool {
         !self.exact.is_empty()
     }
@@ -153,9 +194,10 @@ impl Served {
             .into_iter()
             .flat_map(|url| [url, url::without_html(url)]);
         let by_url = urls.flat_map(|url| self.doubts_by_url.matching(url));
-        let doubt = by_url
-            .chain(&self.doubts)
-            .find(|doubt| doubt.covers(miss))?;
+        if let Some(doubt) = by_url.into_iter().find(|doubt| doubt.covers(miss)) {
+            return Some(Target::Unknown(super::Cause::supplied(&doubt.reason)));
+        }
+        let doubt = self.doubts.iter().find(|doubt| doubt.covers(miss))?;
         Some(Target::unknown(&doubt.reason))
     }
 }

@@ -45,8 +45,44 @@ pub enum Target {
     /// Something with no anchors that we know: a folder, a redirect, a page made of code.
     Exists,
     Missing(Missing),
-    /// With the reason.
-    Unknown(String),
+    Unknown(Cause),
+}
+
+/// Why a link that was not found may work.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Cause {
+    pub kind: CauseKind,
+    /// Completes "… was not found, but may work: ".
+    pub reason: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum CauseKind {
+    /// We do not know all that the site does. The KB's other links may show that it does nothing here.
+    Model,
+    /// Something is known to supply just this target, or to rewrite just this link.
+    Supplied,
+    /// So many links of its form miss that something else must read them.
+    Convention,
+}
+
+impl Cause {
+    pub fn new(kind: CauseKind, reason: impl Into<String>) -> Self {
+        Self {
+            kind,
+            reason: reason.into(),
+        }
+    }
+
+    pub fn supplied(reason: impl Into<String>) -> Self {
+        Self::new(CauseKind::Supplied, reason)
+    }
+}
+
+impl std::fmt::Display for Cause {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str(&self.reason)
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -62,11 +98,11 @@ pub struct Missing {
 }
 
 impl Target {
-    pub(super) fn unknown(reason: impl Into<String>) -> Self {
-        Self::Unknown(reason.into())
+    pub fn unknown(reason: impl Into<String>) -> Self {
+        Self::Unknown(Cause::new(CauseKind::Model, reason))
     }
 
-    pub(super) fn missing() -> Self {
+    pub fn missing() -> Self {
         Self::Missing(Missing::default())
     }
 

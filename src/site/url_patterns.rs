@@ -64,9 +64,13 @@ impl<T: PartialEq + Clone> UrlPatterns<T> {
         /// More can only be repeats, with other reasons.
         const MOST_VALUES: usize = 8;
         let mut at = 0;
-        for part in pattern.split('/') {
+        let last = pattern.matches('/').count();
+        for (position, part) in pattern.split('/').enumerate() {
             let (start, wild) = part.split_at(part.find(WILD).unwrap_or(part.len()));
-            let takes_rest = wild.contains(['*', '+', '(']) || wild.contains("[...");
+            // Before more segments, a bare `*` stands for one.
+            let is_inner_splat = part == "*" && position < last;
+            let takes_rest =
+                (wild.contains(['*', '+', '(']) || wild.contains("[...")) && !is_inner_splat;
             let fresh = self.nodes.len();
             let node = &mut self.nodes[at];
             let children = match wild {

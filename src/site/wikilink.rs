@@ -48,10 +48,3 @@ pub fn find_note(root: &str, request: Request, lookup: &Lookup) -> Target {
     missing.is_note = request.kind != LinkKind::Image && !path::has_extension(name, &ATTACHMENTS);
     Target::Missing(missing)
 }
-
-/// Whether `find_note` finds anything in the repository. One search settles most links, which
-/// saves 6% of a check of 6,000 notes.
-pub fn names_a_file(request: Request, lookup: &Lookup) -> bool {
-    let note = [request.path.trim(), ".md"].concat();
-    lookup.ending_with(&note).next().is_some() || !find_note("", request, lookup).is_missing()
-}

@@ -21,6 +21,10 @@ const BINARY: [&str; 16] = [
     "webm", "woff", "woff2",
 ];
 
+const SETTINGS: [&str; 9] = [
+    "json", "jsonl", "toml", "yaml", "yml", "js", "mjs", "ts", "mts",
+];
+
 fn command(root: &Root) -> Command {
     let mut git = Command::new("git");
     // A repository's own config could otherwise name a program to run, or a server to ask.
@@ -157,7 +161,7 @@ impl Revision {
             // The old and new mode, then the old and new object.
             match header.split(' ').collect::<Vec<_>>()[..] {
                 [":000000", ..] => overlay.set(file, None),
-                // Of an image, a check asks only whether it is there. A partial clone may not have it.
+                // These are never read, and may be large.
                 [":100644" | ":100755", ..] if path::has_extension(name, &BINARY) => {
                     overlay.set(file, Some(&[]))
                 }
@@ -225,7 +229,19 @@ fn read_blobs(root: &Root, blobs: &[Blob], overlay: &mut Overlay) -> io::Result<
     let mut answers = BufReader::new(answers);
     let outcome = blobs.iter().try_for_each(|blob| {
         questions.write_all(format!("{}\n", blob.id).as_bytes())?;
-        let mut content = read_answer(&mut answers)?;
+        let mut content = match read_answer(&mut answers)? {
+            Some(content) => content,
+            None if blob.is_page
+                || path::has_extension(&blob.file.to_string_lossy(), &SETTINGS) =>
+            {
+                return Err(io::Error::other(format!(
+                    "this clone lacks the earlier {}; clone without `--filter`",
+                    super::shown(&blob.file, &root.base)
+                )));
+            }
+            // Of any other file, a check asks only whether it is there.
+            None => Vec::new(),
+        };
         if !blob.is_page && content.contains(&0) {
             content.clear();
         }
@@ -237,19 +253,17 @@ fn read_blobs(root: &Root, blobs: &[Blob], overlay: &mut Overlay) -> io::Result<
     outcome
 }
 
-/// Keeps just enough of a file that is past the size limit to show that it is.
-fn read_answer(answers: &mut impl BufRead) -> io::Result<Vec<u8>> {
+/// Keeps just enough of a file that is past the size limit to show that it is. `None` if the clone lacks it.
+fn read_answer(answers: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
     let mut header = String::new();
     answers.read_line(&mut header)?;
     let Some(Ok(size)) = header.split_whitespace().nth(2).map(str::parse::<u64>) else {
-        return Err(io::Error::other(
-            "this clone lacks its files; clone without `--filter`",
-        ));
+        return Ok(None);
     };
     let mut content = Vec::new();
     let kept = size.min(limits::FILE_BYTES as u64 + 1);
     answers.take(kept).read_to_end(&mut content)?;
     let rest_and_line_break = size - kept + 1;
     io::copy(&mut answers.take(rest_and_line_break), &mut io::sink())?;
-    Ok(content)
+    Ok(Some(content))
 }

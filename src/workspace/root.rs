@@ -195,6 +195,13 @@ impl Root {
         }
     }
 
+    /// Whether the config forbids every change to a page's text.
+    pub fn is_verbatim(&self, file: &str) -> bool {
+        self.collections_of(file)
+            .iter()
+            .any(|collection| collection.verbatim)
+    }
+
     /// Reads a file that the config names. `None` if there is no such file.
     pub fn read(&self, local: &str) -> Result<Option<String>> {
         self.storage.optional_text(&self.path().join(local), local)

@@ -100,9 +100,14 @@ impl Analysis {
                 .nth(number)
                 .filter(|link| Some(&link.span) == finding.fault.span.as_ref());
             let had_failed = link.is_some_and(|link| {
-                before
-                    .states_of(&link)
-                    .any(|state| state == LinkState::Failed)
+                before.states_of(&link).any(|state| match state {
+                    LinkState::Failed => true,
+                    LinkState::Likely(target) => self
+                        .index
+                        .listed_name(&change.before.files[target as usize])
+                        .is_some(),
+                    LinkState::Reached(_) | LinkState::Found => false,
+                })
             });
             // A warning that is new for an unverified link says something that the change caused.
             return had_failed

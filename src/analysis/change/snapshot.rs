@@ -1,5 +1,7 @@
 //! Takes a `Snapshot` of an analysis, or of a KB as a git revision has it.
 
+use crate::index::Verdict;
+use crate::index::conventions::counts::count_forms;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -41,6 +43,7 @@ impl Analysis {
             blocking: tally(blocking),
             warnings: tally(warnings),
             suppressions: suppressions.collect(),
+            forms: count_forms(&self.view().resolver, &self.graph),
             required_updated: rules::requires_updated(&self.view()),
             unreadable_settings: self
                 .unreadable_settings()
@@ -64,10 +67,21 @@ impl Analysis {
             while let Some((_, file)) = edges.next_if(|(link, _)| *link == number) {
                 states.push(LinkState::Reached(file.position() as u32));
             }
-            if self.graph.failed_link(&self.index, page, number).is_some() {
-                states = vec![LinkState::Failed];
-            } else if states.is_empty() {
-                states.push(LinkState::Found);
+            match self
+                .graph
+                .failed_link(&self.index, page, number)
+                .map(|failed| failed.verdict)
+            {
+                None if states.is_empty() => states.push(LinkState::Found),
+                None => {}
+                Some(Verdict::Unknown(_)) if !states.is_empty() => {
+                    for state in &mut states {
+                        if let LinkState::Reached(file) = *state {
+                            *state = LinkState::Likely(file);
+                        }
+                    }
+                }
+                Some(_) => states = vec![LinkState::Failed],
             }
             let hash = LinkSnapshot::hash_of(&link);
             links.extend(states.into_iter().map(|state| LinkSnapshot { hash, state }));

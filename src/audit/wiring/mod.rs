@@ -135,3 +135,5 @@ pub fn check_frontmatter(audit: &mut Audit, page: &Page) {
     }
     events::check(audit, page.frontmatter.get("hooks"), &NULL);
 }
+
+pub use variables::check_script_variables;

@@ -75,3 +75,41 @@ fn check_unset(audit: &mut Audit, name: &str, span: &Span, place: &Place) {
         audit.add(&HOOK_VARIABLE, fault.certain_if(names_folder(name)));
     }
 }
+
+/// Finds a script, in any language, that expects a tool's input in a variable. No client sets one.
+pub fn check_script_variables(audit: &mut Audit, text: &str) {
+    let is_in_name = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    let mut seen = HashSet::new();
+    for (at, _) in text.match_indices("CLAUDE_") {
+        let name = text[at..]
+            .split(|c| !is_in_name(c))
+            .next()
+            .unwrap_or_default();
+        let is_payload = ["TOOL_", "FILE_PATH", "HOOK_EVENT"]
+            .iter()
+            .any(|start| name["CLAUDE_".len()..].starts_with(start));
+        let before = &text[crate::text::lines::line_start(text.as_bytes(), at)..at];
+        let is_read = before.ends_with(['$', '{']) || before.contains("env");
+        if !is_payload
+            || !is_read
+            || before.trim_start().starts_with(['#', '/'])
+            || !seen.insert(name)
+        {
+            continue;
+        }
+        let is_set_here = text.contains(&format!("{name}="));
+        if !is_set_here {
+            let message = format!("no client sets `${name}`, so this script finds it empty");
+            let fault = fault(
+                &(at..at + name.len()),
+                message,
+                "read the JSON payload on stdin instead",
+            );
+            // A script that reads the payload too may only be keeping a fallback.
+            audit.add(
+                &HOOK_VARIABLE,
+                fault.certain_if(!text.contains("tool_input")),
+            );
+        }
+    }
+}

@@ -1,12 +1,12 @@
 //! Follows one link: from its destination to a file, then to an anchor, then to a verdict.
 
-mod habits;
+mod learnt;
 
-pub(super) use habits::{Habits, Signs};
+use crate::config::LinkSettings;
+use crate::site::{Cause, CauseKind};
 
 use super::pages::Index;
 use super::record::{PageId, StoredLink};
-use crate::config::Globs;
 use crate::page::LinkKind;
 use crate::site::{
     Destination, Files, Lookup, Missing, Navigation, Request, Site, SiteId, Sites, Target, decoded,
@@ -21,12 +21,8 @@ const LONGEST_PATH: usize = 1024;
 pub enum Verdict {
     Found,
     Missing(Missing),
-    NoAnchor {
-        page: PageId,
-        fragment: String,
-    },
-    /// With the reason.
-    Unknown(String),
+    NoAnchor { page: PageId, fragment: String },
+    Unknown(Cause),
 }
 
 impl std::fmt::Display for Verdict {
@@ -69,6 +65,8 @@ pub(super) struct Followed {
     pub verdict: Verdict,
     /// The files that its path leads to, whether or not they have its anchor.
     pub reached: Target,
+    /// The generator alone did not find its path, and something that we do not know might.
+    pub is_miss: bool,
 }
 
 impl Followed {
@@ -76,6 +74,7 @@ impl Followed {
         Self {
             verdict,
             reached: Target::Exists,
+            is_miss: false,
         }
     }
 }
@@ -85,8 +84,9 @@ pub struct Resolver<'a> {
     pub index: &'a Index,
     pub sites: &'a Sites,
     pub files: &'a dyn Files,
-    /// Destinations that count as found.
-    pub ignored: &'a Globs,
+    pub links: &'a LinkSettings,
+    /// The KB's folder.
+    pub root: &'a str,
 }
 
 impl<'a> Resolver<'a> {
@@ -101,7 +101,7 @@ impl<'a> Resolver<'a> {
         if self.is_ignored(link, &followed.verdict) {
             followed.verdict = Verdict::Found;
         } else if template::destination_has_placeholder(link.target) {
-            followed.verdict = Verdict::Unknown("a template fills it in".to_owned());
+            followed.verdict = Verdict::Unknown(Cause::supplied("a template fills it in"));
         } else if followed.verdict.is_broken()
             && link.kind != LinkKind::Spaced
             && let Some(in_host) = self.follow_from_hosts(from, link)
@@ -111,12 +111,27 @@ impl<'a> Resolver<'a> {
                 followed.reached = in_host.reached;
             }
         }
-        if followed.verdict.is_broken() && link.kind != LinkKind::Wiki {
-            if has_build_token(link.destination().path) {
-                followed.verdict = Verdict::Unknown("a script may replace it".to_owned());
-            } else if let Some(reason) = self.doubt_of_other_reader(from, link, &followed.verdict) {
-                followed.verdict = Verdict::Unknown(reason.to_owned());
-            }
+        if followed.verdict.is_broken()
+            && link.kind != LinkKind::Wiki
+            && has_build_token(link.destination().path)
+        {
+            followed.verdict = Verdict::Unknown(Cause::supplied("a script may replace it"));
+        }
+        let is_open = match &followed.verdict {
+            Verdict::Missing(missing) => missing.help.is_none() && link.kind != LinkKind::Spaced,
+            Verdict::Unknown(cause) => cause.kind == CauseKind::Model,
+            Verdict::Found | Verdict::NoAnchor { .. } => false,
+        };
+        if is_open && followed.reached.files().is_empty() && !link.destination().path.is_empty() {
+            followed = Followed {
+                is_miss: true,
+                ..self.follow_by_convention(from, link, followed)
+            };
+        }
+        if link.kind != LinkKind::Wiki
+            && let Some(reason) = self.doubt_of_other_reader(from, link, &followed.verdict)
+        {
+            followed.verdict = Verdict::Unknown(Cause::supplied(reason));
         }
         followed
     }
@@ -124,6 +139,7 @@ impl<'a> Resolver<'a> {
     /// False if the link may never be shown, or if the site may not read it as a link.
     pub(super) fn is_certainly_a_link(&self, from: PageId, link: &StoredLink) -> bool {
         let is_read = link.kind != LinkKind::Wiki
+            || !self.links.names.is_empty()
             || self.site_of(from).reads_wikilinks(&self.index[from].path);
         let is_sample =
             link.kind != LinkKind::Wiki && is_sample_destination(link.destination().path);
@@ -152,14 +168,25 @@ impl<'a> Resolver<'a> {
             Target::Unknown(reason) => return Followed::to_no_file(Verdict::Unknown(reason)),
             reached => reached,
         };
+        self.follow_into(from, link, reached)
+    }
+
+    /// From the files that a link's path leads to, on to its anchor.
+    fn follow_into(&self, from: PageId, link: &StoredLink, reached: Target) -> Followed {
+        let fragment = link.destination().fragment;
         if let Some(verdict) = self.verdict_if_unpublished(from, link.kind, &reached) {
-            return Followed { verdict, reached };
+            return Followed {
+                verdict,
+                reached,
+                is_miss: false,
+            };
         }
         let shows_source = || link.target.contains("plain=1");
         if fragment.is_empty() || shows_source() {
             return Followed {
                 verdict: Verdict::Found,
                 reached,
+                is_miss: false,
             };
         }
         let verdicts = reached
@@ -170,7 +197,11 @@ impl<'a> Resolver<'a> {
                 None => Verdict::Found,
             });
         let verdict = verdicts.min_by_key(Verdict::rank).unwrap_or(Verdict::Found);
-        Followed { verdict, reached }
+        Followed {
+            verdict,
+            reached,
+            is_miss: false,
+        }
     }
 
     /// `None` unless the link is on a site, and leads only to pages that the site does not build.
@@ -181,7 +212,11 @@ impl<'a> Resolver<'a> {
         reached: &Target,
     ) -> Option<Verdict> {
         let from = &self.index[from];
-        if kind == LinkKind::Import || from.unpublished.is_some() {
+        if matches!(
+            kind,
+            LinkKind::Import | LinkKind::AgentImport | LinkKind::FileField | LinkKind::PageField
+        ) || from.unpublished.is_some()
+        {
             return None;
         }
         let mut last = None;
@@ -232,13 +267,18 @@ impl<'a> Resolver<'a> {
             return None;
         }
         let reason = "it depends on the page that includes this one";
-        Some(Followed::to_no_file(Verdict::Unknown(reason.to_owned())))
+        Some(Followed::to_no_file(Verdict::Unknown(Cause::supplied(
+            reason,
+        ))))
     }
 
     /// A name with `%` in it may be meant as it is written.
     fn target_of_written(&self, from: PageId, kind: LinkKind, written: &str) -> Target {
         let plain = match kind {
-            LinkKind::Wiki | LinkKind::LiteralReference => written.into(),
+            LinkKind::Wiki
+            | LinkKind::LiteralReference
+            | LinkKind::FileField
+            | LinkKind::PageField => written.into(),
             _ => decoded(written),
         };
         if crate::site::has_drive_letter(&plain) {
@@ -258,7 +298,9 @@ impl<'a> Resolver<'a> {
                 .target(from, kind, &nfc(&plain.replace('\\', "/")))
                 .is_missing()
         {
-            return Target::Unknown("a browser takes `\\` for `/`, and GitHub does not".to_owned());
+            return Target::Unknown(Cause::supplied(
+                "a browser takes `\\` for `/`, and GitHub does not",
+            ));
         }
         if target.is_missing() && plain != written {
             let literal = self.target(from, kind, &nfc(written));
@@ -271,6 +313,9 @@ impl<'a> Resolver<'a> {
 
     /// What a decoded path leads to from a page.
     pub(super) fn target(&self, from: PageId, kind: LinkKind, path: &str) -> Target {
+        if let Some(target) = self.declared_target(from, kind, path) {
+            return target;
+        }
         let page = &self.index[from];
         let resolve = |site: SiteId, from_url| {
             let request = Request {
@@ -317,7 +362,7 @@ impl<'a> Resolver<'a> {
             if !matches!(on_site, Target::Unknown(_)) {
                 let reason =
                     "it is a route of a site in this repository, which may take the page in";
-                return Target::Unknown(reason.to_owned());
+                return Target::unknown(reason);
             }
         }
         target
@@ -326,14 +371,15 @@ impl<'a> Resolver<'a> {
     fn is_ignored(&self, link: &StoredLink, verdict: &Verdict) -> bool {
         if let Verdict::Missing(missing) = verdict {
             let mut places = missing.url.iter().chain(&missing.tried);
-            if places.any(|place| self.ignored.matches(place)) {
+            if places.any(|place| self.links.ignore.matches(place)) {
                 return true;
             }
         }
         [link.target, link.destination().path]
             .iter()
             .any(|written| {
-                self.ignored
+                self.links
+                    .ignore
                     .matches(decoded(written).trim_start_matches("./"))
             })
     }

@@ -18,3 +18,18 @@ pub fn hide_insides(source: &str, body: usize, view: &mut [u8]) {
         }
     }
 }
+
+/// A shortcode with a space in it would end a run of link definitions. Elsewhere shortcodes are read as text.
+pub fn hide_insides_in_definitions(source: &str, body: usize, view: &mut [u8]) {
+    let mut end = body;
+    for colon in memchr::memmem::find_iter(source.as_bytes(), "]: ") {
+        if colon >= end {
+            end = crate::text::lines::line_end(source.as_bytes(), colon);
+            if source[crate::text::lines::line_start(source.as_bytes(), colon)..].starts_with('[')
+                && !source[colon..end].starts_with("]: {{")
+            {
+                hide_insides(&source[..end], colon, view);
+            }
+        }
+    }
+}

@@ -80,7 +80,7 @@ struct Prepass<'a> {
 }
 
 pub fn is_needed(dialect: Dialect) -> bool {
-    dialect.syntax != Syntax::CommonMark || dialect.kramdown || dialect.liquid
+    dialect.syntax != Syntax::CommonMark || dialect.kramdown || dialect.liquid || dialect.shortcodes
 }
 
 pub fn view(source: &str, body: usize, dialect: Dialect) -> View<'_> {
@@ -101,6 +101,8 @@ pub fn view(source: &str, body: usize, dialect: Dialect) -> View<'_> {
     };
     if dialect.liquid {
         liquid::hide_insides(source, body, &mut pass.view);
+    } else if dialect.shortcodes {
+        liquid::hide_insides_in_definitions(source, body, &mut pass.view);
     }
     if dialect.syntax != Syntax::CommonMark || dialect.kramdown {
         let mut start = body;

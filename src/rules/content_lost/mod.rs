@@ -162,7 +162,9 @@ impl Loss<'_> {
                 "the page now stops before a table's first row",
             );
             return Some(fault.certain_if(!self.is_mostly_kept && shrinkage >= FEWEST_BYTES));
-        } else if let Some(title) = signs::swallowed_heading(self.page) {
+        } else if let Some(title) = signs::swallowed_heading(self.page).filter(|_| self.lines <= 3)
+        {
+            // Where more is gone, the page was rewritten on purpose.
             return warning(
                 "heading",
                 &format!(
@@ -177,7 +179,10 @@ impl Loss<'_> {
         }
         let is_log = ["log", "journal", "changelog", "history"]
             .contains(&path::stem(now.path).to_lowercase().as_str());
-        if !self.is_mostly_kept && old.lines.starts_with(&new.lines[..new.lines.len() - 1]) {
+        if !self.is_mostly_kept
+            && new.lines.len() > 1
+            && old.lines.starts_with(&new.lines[..new.lines.len() - 1])
+        {
             warning("end gone", "the end of the page is gone")
         } else if !self.is_mostly_kept && shrinkage * 2 >= old.bytes {
             warning("half gone", "half of the page or more is gone")

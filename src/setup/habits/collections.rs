@@ -18,6 +18,7 @@ pub struct Collection {
     pub pages: Vec<String>,
     pub except: Vec<String>,
     pub schema_file: String,
+    /// Empty if the KB has that file already.
     pub schema: String,
     pub required: Vec<String>,
     pub is_units: bool,
@@ -32,6 +33,23 @@ pub fn built_in(survey: &Survey) -> Collection {
         schema: PAGE_SCHEMA.to_owned(),
         required: BUILT_IN_FIELDS.map(String::from).into(),
         is_units: false,
+    }
+}
+
+pub fn keep_built_in_fields(pages: &[&Habits]) -> bool {
+    let keeps = |page: &&&Habits| {
+        BUILT_IN_FIELDS
+            .iter()
+            .all(|field| page.fields.iter().any(|own| own == field))
+    };
+    is_habit(pages.iter().filter(keeps).count(), pages.len())
+}
+
+pub fn of_wiki(survey: &Survey) -> Collection {
+    Collection {
+        pages: vec![glob_of("wiki")],
+        except: vec!["wiki/index.md".to_owned(), "wiki/log.md".to_owned()],
+        ..built_in(survey)
     }
 }
 
@@ -55,13 +73,20 @@ pub fn of_units(survey: &Survey, pages: &[&Habits]) -> Collection {
     }
 }
 
-/// One collection for each site's content, and one for each of its top folders that carries more fields.
+/// One collection for each site's content, and one for each folder in it that carries more fields.
 pub fn learn(survey: &Survey, pages: &[&Habits]) -> Vec<Collection> {
     let by_content = grouped(pages, |page| &page.content);
+    let own_schemas = super::own_schemas::OwnSchemas::find(survey);
     let mut collections = Vec::new();
     for (content, pages) in &by_content {
-        for group in groups_with_fields(content, pages) {
+        let mut groups = Vec::new();
+        add_groups(content, pages, &[], &mut groups);
+        for group in groups {
             let mut collection = of_group(survey, &group);
+            if let Some(file) = own_schemas.kept_by(&group.pages) {
+                collection.schema_file = file.to_owned();
+                collection.schema.clear();
+            }
             let is_inner = |other: &&&str| {
                 **other != group.folder && path::within(group.folder, other).is_some()
             };
@@ -71,12 +96,7 @@ pub fn learn(survey: &Survey, pages: &[&Habits]) -> Vec<Collection> {
             add(&mut collections, collection, group.folder);
         }
     }
-    if collections.is_empty() {
-        collections.push(Collection {
-            pages: content_globs(survey),
-            ..of_group(survey, &Group::of("", pages))
-        });
-    }
+
     collections
 }
 
@@ -85,10 +105,17 @@ struct Group<'a> {
     folder: &'a str,
     pages: Vec<&'a Habits>,
     fields: Vec<String>,
+    /// Its index and its log.
+    exempt: Vec<&'a Habits>,
 }
 
 impl<'a> Group<'a> {
     fn of(folder: &'a str, pages: &[&'a Habits]) -> Self {
+        let (exempt, pages): (Vec<&Habits>, Vec<&Habits>) = pages.iter().partition(|page| {
+            super::wiki::is_index_or_log(&page.path)
+                && path::parent(&page.path) == folder
+                && !page.is_claimed
+        });
         let mut counts = BTreeMap::<&String, usize>::new();
         for field in pages.iter().flat_map(|page| &page.fields) {
             *counts.entry(field).or_default() += 1;
@@ -96,7 +123,8 @@ impl<'a> Group<'a> {
         counts.retain(|_, count| is_habit(*count, pages.len()));
         Self {
             folder,
-            pages: pages.to_vec(),
+            pages,
+            exempt,
             fields: counts.into_keys().cloned().collect(),
         }
     }
@@ -113,38 +141,83 @@ fn grouped<'a>(
     groups
 }
 
-/// The whole of a site's content if it has common fields, and each top folder that has more.
-fn groups_with_fields<'a>(content: &'a str, pages: &[&'a Habits]) -> Vec<Group<'a>> {
+/// A folder asks for a field only if each folder in it keeps that field, so that a large one cannot
+/// outvote a small one. `inherited` is what the folders above ask for.
+fn add_groups<'a>(
+    folder: &'a str,
+    pages: &[&'a Habits],
+    inherited: &[String],
+    groups: &mut Vec<Group<'a>>,
+) {
+    const FEWEST_TO_OBJECT: usize = 3;
+    const DEEPEST: usize = 2;
     if pages.len() < FEWEST_PAGES {
-        return Vec::new();
+        return;
     }
-    let whole = Group::of(content, pages);
-    let mut groups = Vec::new();
-    for (folder, pages) in grouped(pages, top_folder) {
-        if folder == content || pages.len() < FEWEST_PAGES {
-            continue;
+    let parts = grouped(pages, |page| {
+        path::ancestors(&page.path)
+            .take_while(|above| *above != folder)
+            .last()
+            .unwrap_or(folder)
+    });
+    let mut group = Group::of(folder, pages);
+    for (part, pages) in parts
+        .iter()
+        .filter(|(_, pages)| pages.len() >= FEWEST_TO_OBJECT)
+    {
+        let part = Group::of(part, pages);
+        let is_common = |field: &String| {
+            part.pages
+                .iter()
+                .filter(|page| page.fields.contains(field))
+                .count()
+                * 2
+                >= part.pages.len()
+        };
+        group.fields.retain(is_common);
+    }
+    let fields = group.fields.clone();
+    if fields.iter().any(|field| !inherited.contains(field)) {
+        groups.push(group);
+    }
+    let depth =
+        path::within(&pages[0].content, folder).map_or(0, |inside| path::segments(inside).count());
+    // Below a folder that has its fields, a further one is more likely chance than a rule.
+    if depth == 0 || depth < DEEPEST && fields.is_empty() {
+        for (part, pages) in parts.iter().filter(|(part, _)| **part != folder) {
+            add_groups(part, pages, &fields, groups);
         }
-        let group = Group::of(folder, &pages);
-        if group.fields.iter().any(|own| !whole.fields.contains(own)) {
-            groups.push(group);
-        }
     }
-    if !whole.fields.is_empty() {
-        groups.insert(0, whole);
-    }
-    groups
-}
-
-/// The folder just under its site's content that holds the page, or the content folder itself.
-fn top_folder(page: &Habits) -> &str {
-    let inside = path::ancestors(&page.path).take_while(|folder| *folder != page.content);
-    inside.last().unwrap_or(&page.content)
 }
 
 fn of_group(survey: &Survey, group: &Group) -> Collection {
+    let lacks_fields = |page: &&&Habits| {
+        group
+            .fields
+            .iter()
+            .any(|field| !page.fields.contains(field))
+    };
+    let exempt = group
+        .exempt
+        .iter()
+        .filter(lacks_fields)
+        .map(|page| globset::escape(&page.path));
+    let sources: BTreeSet<&str> = survey
+        .pages
+        .iter()
+        .filter_map(super::wiki::source_folder)
+        .collect();
+    let sources = sources
+        .into_iter()
+        .filter(|it| path::within(group.folder, it).is_some())
+        .map(glob_of);
     Collection {
         pages: vec![glob_of(group.folder)],
-        except: unpublished(survey, group.folder),
+        except: unpublished(survey, group.folder)
+            .into_iter()
+            .chain(exempt)
+            .chain(sources)
+            .collect(),
         schema_file: schema_file("page"),
         schema: schema(group),
         required: group.fields.clone(),
@@ -154,12 +227,16 @@ fn of_group(survey: &Survey, group: &Group) -> Collection {
 
 /// Folders with the same rules share a collection. Each further schema is named after its folder.
 fn add(collections: &mut Vec<Collection>, mut new: Collection, folder: &str) {
-    let is_same = |old: &&mut Collection| old.schema == new.schema && old.except == new.except;
+    let is_same = |old: &&mut Collection| {
+        old.schema == new.schema
+            && old.except == new.except
+            && (!new.schema.is_empty() || old.schema_file == new.schema_file)
+    };
     if let Some(same) = collections.iter_mut().find(is_same) {
         same.pages.append(&mut new.pages);
         return;
     }
-    if !collections.is_empty() {
+    if !collections.is_empty() && !new.schema.is_empty() {
         new.schema_file = schema_file(&format!("{}-page", folder.replace('/', "-")));
     }
     collections.push(new);

@@ -3,17 +3,17 @@
 mod collections;
 mod languages;
 mod marks;
+mod own_schemas;
 mod units;
-
-use std::collections::BTreeSet;
+mod wiki;
 
 use super::Preset;
 use crate::setup::survey::{Habits, Survey};
-use crate::site::SuggestedSetting;
 use crate::text::path;
 pub use collections::Collection;
 pub use languages::Languages;
 pub use marks::HouseStyle;
+pub use wiki::Wiki;
 
 /// Fewer pages than this show no habits.
 const FEWEST_PAGES: usize = 10;
@@ -22,8 +22,7 @@ const FEWEST_PAGES: usize = 10;
 pub struct Learned {
     pub collections: Vec<Collection>,
     pub languages: Option<Languages>,
-    pub has_mdx: bool,
-    pub site_settings: BTreeSet<SuggestedSetting>,
+    pub wiki: Wiki,
     pub house_style: HouseStyle,
 }
 
@@ -31,22 +30,29 @@ pub fn learn(survey: &Survey, preset: Option<Preset>) -> Learned {
     // Beside a site, the pages that it does not build are for its maintainers.
     let has_site = survey.pages.iter().any(|page| page.is_claimed);
     let is_content = |page: &&Habits| {
-        page.is_claimed == has_site && !page.is_unpublished && !path::is_repository_page(&page.path)
+        page.is_claimed == has_site
+            && !page.is_unpublished
+            && wiki::source_folder(page).is_none()
+            && !path::is_repository_page(&page.path)
     };
     let pages: Vec<&Habits> = survey.pages.iter().filter(is_content).collect();
     let is_large = pages.len() >= FEWEST_PAGES;
     let mut learned = Learned {
         collections: match preset {
             Some(Preset::Units) => vec![collections::of_units(survey, &pages)],
-            None if is_large => collections::learn(survey, &pages),
+            Some(Preset::Wiki) => vec![collections::of_wiki(survey)],
+            None if is_large || !collections::keep_built_in_fields(&pages) => {
+                collections::learn(survey, &pages)
+            }
             None => vec![collections::built_in(survey)],
         },
-        has_mdx: survey.pages.iter().any(|page| page.is_mdx),
+        wiki: match preset {
+            Some(Preset::Wiki) => wiki::preset(),
+            Some(Preset::Units) => Wiki::default(),
+            None => wiki::learn(survey, &pages),
+        },
         ..Learned::default()
     };
-    for site in survey.active_sites() {
-        learned.site_settings.extend(site.suggested_settings());
-    }
     if is_large || preset.is_some() {
         learned.languages = languages::learn(survey, &pages);
     }
@@ -69,6 +75,22 @@ impl Learned {
                 lines.push(format!("fields to require in `{pages}`: {fields}"));
             }
         }
+        let wiki = &self.wiki;
+        let mut add = |what: &str, names: &[String]| {
+            lines.extend((!names.is_empty()).then(|| format!("{what} `{}`", names.join("`, `"))))
+        };
+        add("sources, which stay as they were saved, in", &wiki.sources);
+        add("a log, which may only grow, in", &wiki.logs);
+        add("links that name a page by", &wiki.names);
+        add("links that name a page as", &wiki.routes);
+        for group in &wiki.groups {
+            add("an index of the pages in", group.index.as_slice());
+            add(
+                "names of pages or files in the fields",
+                &Vec::from_iter(group.references.keys().cloned()),
+            );
+        }
+        lines.dedup();
         if let Some(languages) = &self.languages {
             let (source, locales) = (&languages.source, languages.locales.join(", "));
             lines.push(format!("translations from {source} into {locales}"));

@@ -137,8 +137,18 @@ impl Generator for Other {
         false
     }
 
-    fn describe(&self, _: &str, _: &Page, description: &mut Description) {
+    fn describe(&self, path: &str, page: &Page, description: &mut Description) {
         description.doubt_all(REASON);
+        // https://myst-parser.readthedocs.io/en/latest/faq/index.html#include-a-file-from-outside-the-docs-folder-like-readme-md
+        for fence in page
+            .fences
+            .iter()
+            .filter(|fence| fence.language == "{include}")
+        {
+            if let Some(name) = page.source[fence.marks.end..].split_whitespace().nth(1) {
+                description.include(page, name, path::join(path::parent(path), name));
+            }
+        }
     }
 
     fn resolve(&self, request: Request, lookup: &Lookup) -> Target {
@@ -156,8 +166,21 @@ impl Generator for Other {
             .flat_map(|start| ENDINGS.map(|ending| format!("{start}{ending}")));
         let is_relative_source =
             path::is_page(request.path) && !request.path.starts_with(['/', '@', '~']);
-        plain::resolve(request, lookup)
+        // `/` is the site's home page, and not the repository's README.
+        let as_path = if request.path == "/" {
+            Target::missing()
+        } else {
+            plain::resolve(request, lookup)
+        };
+        as_path
             .or(|| lookup.file(candidates))
+            .or(|| {
+                if request.path == "/" {
+                    Target::Exists
+                } else {
+                    Target::missing()
+                }
+            })
             .or_unknown_if(!is_relative_source, REASON)
     }
 }

@@ -47,10 +47,13 @@ pub fn resolve(settings: &Settings, request: Request, lookup: &Lookup) -> Target
         LinkKind::Image | LinkKind::Reference => embedded(settings, request, lookup),
         LinkKind::Markdown => page(settings, request, lookup),
         _ => {
+            let is_near_image = request.kind == LinkKind::Source
+                && !request.is_rooted()
+                && !request.path.starts_with("../");
             return lookup
                 .file(path::join(&settings.root, request.path))
                 .or(|| lookup.beside(request))
-                .or(|| Target::unknown("docsify leaves it to the browser"));
+                .or_unknown_if(!is_near_image, "docsify leaves it to the browser");
         }
     };
     // In a repository that is a site as a whole, such a page is first of all read on GitHub.
@@ -69,7 +72,9 @@ fn inside(settings: &Settings, start: &str, way: &str) -> Option<String> {
 }
 
 fn embedded(settings: &Settings, request: Request, lookup: &Lookup) -> Target {
-    let Some(file) = inside(settings, path::parent(request.from), request.path) else {
+    // It reaches the browser as it is, which takes a backslash for a slash.
+    let way = request.path.replace('\\', "/");
+    let Some(file) = inside(settings, path::parent(request.from), &way) else {
         return lookup.beside(request).or(|| Target::unknown(ABOVE_ROOT));
     };
     let target = lookup.file([file]);

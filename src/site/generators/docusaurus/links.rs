@@ -15,6 +15,33 @@ pub struct Links<'a> {
 
 impl Links<'_> {
     pub fn resolve(&self, request: Request) -> Target {
+        let target = self.find_target(request);
+        if let Target::File(file) = &target
+            && request.kind != LinkKind::Import
+            && let Some(original) = self.absent_original(file)
+            && self.absent_original(request.from).is_none()
+        {
+            let help = "Docusaurus builds a translation only where its source page is, so move the two together";
+            return Target::missing_with_help(help).or(|| self.lookup.file([original]));
+        }
+        target
+    }
+
+    /// Where the source of a translated page would be, if it is not there.
+    fn absent_original(&self, file: &str) -> Option<String> {
+        let docs = self
+            .settings
+            .docs_of(file)
+            .filter(|_| path::is_page(file))?;
+        let folder = docs
+            .original
+            .as_ref()
+            .filter(|folder| self.lookup.files.is_folder(folder))?;
+        let original = path::child(folder, path::within(&docs.folder, file)?);
+        (!self.lookup.files.is_file(&original)).then_some(original)
+    }
+
+    fn find_target(&self, request: Request) -> Target {
         if request.kind == LinkKind::Import {
             return self
                 .lookup

@@ -25,7 +25,7 @@ pub fn served(settings: &Settings, files: &dyn Files) -> Served {
     }
     for key in ["plugins", "themes", "presets"] {
         for plugin in plugins::listed(&settings.config, key) {
-            add_plugin(&plugin, &mut served);
+            add_plugin(&plugin, settings, &mut served);
         }
     }
     served
@@ -56,11 +56,15 @@ fn add_index_pages(docs: &Docs, files: &dyn Files, served: &mut Served) {
     }
 }
 
-fn add_plugin(plugin: &Plugin, served: &mut Served) {
+fn add_plugin(plugin: &Plugin, settings: &Settings, served: &mut Served) {
     if plugin.name.contains("client-redirects") {
         let redirects = plugin.options.get("redirects");
         served.redirects(redirects.items(), "from");
-        if redirects.has_computed_part() || !plugin.options.get("createRedirects").is_null() {
+        // A client redirect is no route, so by default a link to one stops the build.
+        let is_lenient = settings.config.get("onBrokenLinks").text_or("throw") != Some("throw");
+        let is_computed =
+            redirects.has_computed_part() || !plugin.options.get("createRedirects").is_null();
+        if is_computed && is_lenient {
             let reach = &[Reach::NewRoutes, Reach::MovedRoutes];
             served.doubt(reach, "a computed redirect may add this route");
         }

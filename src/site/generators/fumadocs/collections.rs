@@ -153,7 +153,11 @@ fn find_loaders(setup: &Setup) -> Option<String> {
     LOADER_FOLDERS
         .into_iter()
         .find_map(named_source)
-        .or_else(|| ["lib", "src/lib"].into_iter().find_map(one_level_down))
+        .or_else(|| {
+            ["lib", "src/lib", "src", ""]
+                .into_iter()
+                .find_map(one_level_down)
+        })
 }
 
 /// The folder of the collection that this variable holds, if it holds one.

@@ -64,7 +64,15 @@ fn open(setup: &mut Setup) -> Box<dyn Generator> {
             "a plugin may make the ids of headings",
         );
     }
-    if app.config_file.is_none() && !next_app::depends_on(setup.folder, "next", setup.files) {
+    let has_next_routes = setup
+        .files
+        .list(&setup.path("app"))
+        .iter()
+        .any(|name| name.starts_with('['));
+    if app.config_file.is_none()
+        && !has_next_routes
+        && !next_app::depends_on(setup.folder, "next", setup.files)
+    {
         setup.doubt(&[Reach::NewRoutes], "the site's framework may serve it");
     }
     let has_plugins = source.contains("remarkPlugins");

@@ -180,8 +180,9 @@ impl Generator for GitBook {
             return target.or_unknown_if(!path::is_page(&file), "it may lead to another space");
         };
         let route = inside.trim_end_matches("README.md").trim_end_matches(".md");
+        let is_source = path::is_page(&file) && lookup.files.is_folder(path::parent(&file));
         target.at_url(&url::of(&[route])).or_unknown_if(
-            request.is_rooted(),
+            request.is_rooted() && !is_source,
             "it depends on where the book is published",
         )
     }

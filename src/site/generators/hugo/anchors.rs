@@ -130,6 +130,9 @@ pub fn describe(settings: &Settings, place: &Place, page: &Page, description: &m
         );
     }
     if !are_known(settings) {
-        description.doubt_all("the site's configuration picks another kind of id");
+        description.doubt_style(
+            page,
+            "the site's configuration picks another kind of id".to_owned(),
+        );
     }
 }

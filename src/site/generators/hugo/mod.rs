@@ -19,7 +19,7 @@ use crate::page::heading::Heading;
 use crate::page::{Dialect, Link, Page};
 use crate::site::description::Description;
 use crate::site::files::Files;
-use crate::site::generator::{Generator, SuggestedSetting};
+use crate::site::generator::Generator;
 use crate::site::kind::{Kind, Marker};
 use crate::site::lookup::Lookup;
 use crate::site::redirect::{MovedPage, Redirect};
@@ -146,16 +146,6 @@ impl Generator for Hugo {
 
     fn served(&self, files: &dyn Files) -> Served {
         routes::served(&self.settings, files)
-    }
-
-    fn suggested_settings(&self) -> &[SuggestedSetting] {
-        if !self.settings.has_link_hook {
-            return &[];
-        }
-        &[SuggestedSetting {
-            table: "links",
-            line: "trust-render-hook = true   # false if the site's render hook sends paths elsewhere than to their pages",
-        }]
     }
 
     fn base(&self) -> &str {

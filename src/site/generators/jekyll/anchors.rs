@@ -75,7 +75,7 @@ fn basic_slug(text: &str) -> String {
 pub fn describe(settings: &Settings, path: &str, page: &Page, description: &mut Description) {
     let anchors = &mut description.heading_anchors;
     let parses_html = settings.config.at(&["kramdown", "parse_block_html"]);
-    if parses_html.is(true) || page.source.contains("markdown=") || page.source.contains("{::") {
+    if parses_html.says(true) || page.source.contains("markdown=") || page.source.contains("{::") {
         for heading in &page.headings {
             let own = std::iter::once(heading);
             anchors.extend(slug::ids_of_readings(own, gfm_slug));

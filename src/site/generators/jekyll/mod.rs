@@ -93,6 +93,7 @@ impl Generator for Jekyll {
             definition_lists: true,
             liquid: true,
             kramdown: true,
+            repeated_keys: true,
             ..Dialect::default()
         }
     }
@@ -102,7 +103,7 @@ impl Generator for Jekyll {
         let is_off = self
             .settings
             .field(inside, page.frontmatter.fields(), "render_with_liquid")
-            .is(false);
+            .says(false);
         (page.frontmatter.is_present() && !is_off).then_some(Engine::Liquid {
             tags: self.plugin_tags.as_deref(),
         })

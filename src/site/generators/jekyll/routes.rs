@@ -65,7 +65,7 @@ pub fn describe(
     }
     description.urls = urls;
     description.other_urls.extend(redirects(fields));
-    if settings.field(inside, fields, "published").is(false) {
+    if settings.field(inside, fields, "published").says(false) {
         description.unpublished = Some("that page has `published: false`".into());
     }
     // Its documents are shown inside the pages that list them.
@@ -85,7 +85,7 @@ pub fn is_written(settings: &Settings, source: Source) -> bool {
         return true;
     };
     let output = settings.config.at(&["collections", collection, "output"]);
-    !output.is_null() && !output.is(false)
+    !output.is_null() && !output.says(false)
 }
 
 pub fn served(settings: &Settings, files: &dyn Files) -> Served {

@@ -199,5 +199,5 @@ fn makes_usual_ids(config: &Node) -> bool {
     (is(processor, "kramdown") || is(processor, "GFM"))
         && is(kramdown.get("input"), "GFM")
         && is(kramdown.get("auto_id_prefix"), "")
-        && !kramdown.get("transliterated_header_ids").is(true)
+        && !kramdown.get("transliterated_header_ids").says(true)
 }

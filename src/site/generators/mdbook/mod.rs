@@ -68,7 +68,12 @@ const PREPROCESSORS: Catalogue = Catalogue {
             tabs theme toc",
         ),
     ],
-    otherwise: &[Reach::NewRoutes, Reach::NewSources, Reach::Anchors],
+    otherwise: &[
+        Reach::NewRoutes,
+        Reach::NewSources,
+        Reach::Downloads,
+        Reach::Anchors,
+    ],
 };
 
 struct MdBook {
@@ -244,6 +249,7 @@ impl Generator for MdBook {
         Dialect {
             attributes: true,
             definition_lists: true,
+            shared_definitions: self.has_unknown_preprocessor,
             ..plain::dialect(page)
         }
     }
@@ -323,7 +329,7 @@ impl Generator for MdBook {
         let mut served = Served::by_host(files, &[&self.root]);
         served.build_products("");
         for entry in self.config.at(&["output", "html", "redirect"]).entries() {
-            served.redirect(&entry.key);
+            served.redirect_to(&entry.key, entry.node.text().unwrap_or_default());
         }
         served
     }

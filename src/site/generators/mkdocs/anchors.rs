@@ -66,7 +66,7 @@ impl Anchors {
             combines_tab_slugs: ["tabbed", "tab"]
                 .iter()
                 .filter_map(|name| option(name, "combine_header_slug"))
-                .any(|value| !value.is(false)),
+                .any(|value| !value.says(false)),
             has_smart_dashes: settings.extension("smarty").is_some(),
             has_smart_symbols: settings.extension("smartsymbols").is_some(),
             has_attribute_lists: ["attr_list", "extra"]

@@ -42,6 +42,10 @@ pub const PLUGINS: Catalogue = Catalogue {
             "*multirepo *simple *same-dir *pub-meta *alias",
         ),
         (
+            Effect::Unknown(&[Reach::NewRoutes, Reach::NewSources, Reach::StaticFiles]),
+            "*gen-files",
+        ),
+        (
             Effect::Unknown(&[Reach::HeadingIds]),
             "*enumerate-headings *add-number",
         ),

@@ -81,6 +81,7 @@ impl Generator for MkDocs {
             attributes: true,
             definition_lists: true,
             shared_definitions: self.settings.shares_definitions,
+            repeated_keys: true,
             ..Dialect::default()
         }
     }

@@ -15,7 +15,7 @@ pub fn url_of(settings: &Settings, inside: &str) -> String {
     let folder = path::parent(inside);
     match path::stem(inside) {
         "index" | "README" => url::of(&[folder]) + "/",
-        stem if settings.config.get("use_directory_urls").is(false) => url::of(&[folder, stem]),
+        stem if settings.config.get("use_directory_urls").says(false) => url::of(&[folder, stem]),
         stem => url::of(&[folder, stem]) + "/",
     }
 }

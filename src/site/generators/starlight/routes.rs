@@ -28,7 +28,7 @@ pub fn served(settings: &Settings, files: &dyn Files) -> Served {
     served.build_products("");
     let redirects = settings.config().get("redirects");
     for entry in redirects.entries() {
-        served.redirect(&entry.key);
+        served.redirect_to(&entry.key, entry.node.text().unwrap_or_default());
     }
     if redirects.has_computed_part() {
         served.plugin("a computed redirect");

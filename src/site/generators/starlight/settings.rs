@@ -108,7 +108,11 @@ fn markdown_options(config: &Node) -> Vec<&Node> {
     let mut integrations = plugins(config);
     integrations.retain(|plugin| javascript::origin(plugin) == Some("@astrojs/mdx"));
     let of_mdx = integrations.into_iter().flat_map(Node::children);
-    of_mdx.chain([config.get("markdown")]).collect()
+    let of_processor = config.at(&["markdown", "processor"]).children();
+    of_mdx
+        .chain(of_processor)
+        .chain([config.get("markdown")])
+        .collect()
 }
 
 fn components(setup: &Setup, source_folder: &str, config: &Node) -> Library {

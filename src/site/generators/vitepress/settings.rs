@@ -42,7 +42,8 @@ const MARKDOWN: Catalogue = Catalogue {
             linkify math sfc shikiSetup theme toc typographer",
         ),
     ],
-    otherwise: Reach::UNHEARD_OF,
+    // A markdown-it plugin adds no page.
+    otherwise: &[Reach::MovedRoutes, Reach::RespeltAnchors],
 };
 
 const FRAMEWORK: Framework = Framework {

@@ -1,0 +1,166 @@
+//! Counts each form's links for a snapshot. A change is then held to the forms as they were before it,
+//! so that it can neither hide behind a doubt that no link needed, nor make a convention of its own slips.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Form, Standing, Start};
+use crate::compare::line_hash;
+use crate::index::{
+    FailedLink, FormCounts, LinkGraph, LinkState, PageId, PageSnapshot, Resolver, Snapshot,
+    StoredLink, Verdict,
+};
+use crate::site::{CauseKind, SiteId};
+use crate::text::fingerprint;
+
+fn fragments_of(resolver: &Resolver, site: SiteId) -> u64 {
+    fingerprint(&format!("{} fragments", resolver.sites[site].folder))
+}
+
+fn hash_of(link: &StoredLink) -> u32 {
+    line_hash(link.destination().path.as_bytes())
+}
+
+/// All rooted links with this ending, whatever their first step.
+fn family_of(form: &Form) -> Option<Form> {
+    matches!(form.start, Start::Rooted(_)).then(|| Form {
+        start: Start::Rooted("*".to_owned()),
+        ..form.clone()
+    })
+}
+
+pub fn count_forms(resolver: &Resolver, graph: &LinkGraph) -> BTreeMap<u64, FormCounts> {
+    #[derive(Default)]
+    struct Seen<'a> {
+        found: FxHashSet<(&'a str, &'a str)>,
+        unsure: std::collections::BTreeSet<u32>,
+    }
+    let index = resolver.index;
+    let mut forms = FxHashMap::<Form, Seen>::default();
+    let mut fragments = FxHashMap::<SiteId, Seen>::default();
+    let has_doubts = |site: SiteId| {
+        site == resolver.sites.fallback() || resolver.sites[site].has_doubts(resolver.files)
+    };
+    for (page, record) in index
+        .members()
+        .filter(|(_, record)| has_doubts(record.site))
+    {
+        for (number, link) in record
+            .links()
+            .enumerate()
+            .filter(|(_, link)| link.kind != crate::page::LinkKind::Wiki)
+        {
+            let verdict = graph
+                .failed_link(index, page, number)
+                .map(|failed| failed.verdict);
+            let is_unsure = matches!(verdict, Some(Verdict::Unknown(cause)) if cause.kind != CauseKind::Supplied);
+            let is_of_path = graph.is_miss(page, number);
+            let fragment = link.destination().fragment;
+            if !fragment.is_empty() && verdict.is_none() {
+                fragments
+                    .entry(record.site)
+                    .or_default()
+                    .found
+                    .insert(("", fragment));
+            } else if is_unsure && !is_of_path {
+                fragments
+                    .entry(record.site)
+                    .or_default()
+                    .unsure
+                    .insert(line_hash(fragment.as_bytes()));
+            }
+            let Some(form) = Form::of(resolver, page, &link) else {
+                continue;
+            };
+            for form in family_of(&form).into_iter().chain([form]) {
+                let destination = form.destination(&record.path, &link);
+                let seen = forms.entry(form).or_default();
+                if verdict.is_none() {
+                    seen.found.insert(destination);
+                } else if is_unsure && is_of_path {
+                    seen.unsure.insert(hash_of(&link));
+                }
+            }
+        }
+    }
+    let counts = |seen: Seen, is_left_to_others| FormCounts {
+        found: seen.found.len(),
+        unsure: seen.unsure,
+        is_left_to_others,
+    };
+    let is_left = |form: &Form| {
+        index
+            .conventions
+            .of(form)
+            .is_some_and(|it| it.standing != Standing::Settled)
+    };
+    let by_form = forms
+        .into_iter()
+        .map(|(form, seen)| (form.fingerprint(resolver), counts(seen, is_left(&form))));
+    by_form
+        .chain(
+            fragments
+                .into_iter()
+                .map(|(site, seen)| (fragments_of(resolver, site), counts(seen, false))),
+        )
+        .collect()
+}
+
+/// What a new, unverified link is certain to lack.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Lack {
+    Target,
+    Anchor,
+}
+
+/// `None` if the doubt about a link stands. `earlier` is its page before the change.
+pub fn lack(
+    resolver: &Resolver,
+    graph: &LinkGraph,
+    before: &Snapshot,
+    earlier: Option<&PageSnapshot>,
+    failed: &FailedLink,
+) -> Option<Lack> {
+    let Verdict::Unknown(cause) = failed.verdict else {
+        return None;
+    };
+    let was_unsure = |state| matches!(state, LinkState::Failed | LinkState::Likely(_));
+    if cause.kind == CauseKind::Supplied
+        || !failed.certain
+        || earlier.is_some_and(|page| page.states_of(&failed.link).any(was_unsure))
+    {
+        return None;
+    }
+    let page: PageId = failed.page;
+    let site = resolver.index[page].site;
+    if resolver.sites[site]
+        .unreadable_files(resolver.files)
+        .next()
+        .is_some()
+    {
+        return None;
+    } else if !graph.is_miss(page, failed.number) {
+        let counts = before.forms.get(&fragments_of(resolver, site))?;
+        return (counts.is_trusted() && counts.unsure.is_empty()).then_some(Lack::Anchor);
+    }
+    let form = Form::of(resolver, page, &failed.link)?;
+    let counts_of = |form: &Form| before.forms.get(&form.fingerprint(resolver));
+    let own = counts_of(&form);
+    if cause.kind == CauseKind::Convention {
+        // A KB that is being written has no earlier links to go by.
+        let is_established = before.pages.len() >= super::ENOUGH;
+        return (own.is_none_or(|it| !it.is_left_to_others) && (is_established || own.is_some()))
+            .then_some(Lack::Target);
+    }
+    let own = own.filter(|it| !it.unsure.contains(&hash_of(&failed.link)))?;
+    let is_like_its_family = own.found >= 3
+        && own.unsure.is_empty()
+        && family_of(&form)
+            .and_then(|it| counts_of(&it))
+            .is_some_and(FormCounts::is_trusted);
+    let has_likely_target = graph
+        .listed_targets(page)
+        .any(|(number, _)| number == failed.number);
+    ((own.is_trusted() || is_like_its_family) && !has_likely_target).then_some(Lack::Target)
+}

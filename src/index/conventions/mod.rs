@@ -1,0 +1,241 @@
+//! How the KB's own links show that they are read.
+//!
+//! Links are grouped by `Form`. Where links of one form miss, and the site leaves room for another
+//! reader, a few general `readings` are tried on them. What those explain decides the form's
+//! `Convention`. A site whose generator is known, with nothing in doubt, keeps its model.
+
+pub mod counts;
+mod form;
+mod readings;
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashSet;
+
+pub use form::{Form, Start};
+pub use readings::{Catalogue, Reading};
+
+use self::form::Ending;
+use super::{LinkGraph, PageId, Resolver};
+use crate::site::decoded;
+use crate::text::path;
+
+/// This many destinations are enough to go by.
+pub const ENOUGH: usize = 20;
+
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Conventions(BTreeMap<Form, Convention>);
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Convention {
+    pub readings: Vec<Reading>,
+    pub standing: Standing,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Standing {
+    /// The readings explain nearly all of the form, so what they find is found.
+    Settled,
+    /// They explain some, and no link of the form is certain either way.
+    Likely,
+    /// Nothing that we know reads the form.
+    Foreign,
+}
+
+/// The distinct destinations of one form.
+#[derive(Default)]
+struct Evidence<'a> {
+    found: FxHashSet<(&'a str, &'a str)>,
+    /// Each with one page that has it.
+    missed: BTreeMap<(&'a str, &'a str), PageId>,
+}
+
+impl Conventions {
+    pub fn of(&self, form: &Form) -> Option<&Convention> {
+        self.0.get(form)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&Form, &Convention)> {
+        self.0.iter()
+    }
+
+    /// Goes by what the generators alone make of each link, whatever was learnt before.
+    pub fn learn(resolver: &Resolver, graph: &LinkGraph) -> Self {
+        let index = resolver.index;
+        let has_room = |form: &Form| {
+            form.start == Start::Name
+                || form.site == resolver.sites.fallback()
+                || resolver.sites[form.site].has_doubts(resolver.files)
+        };
+        let mut evidence = BTreeMap::<Form, Evidence>::new();
+        for (page, number) in graph.misses() {
+            let link = index[page].link(number);
+            if let Some(form) = Form::of(resolver, page, &link).filter(has_room) {
+                let destination = form.destination(&index[page].path, &link);
+                evidence
+                    .entry(form)
+                    .or_default()
+                    .missed
+                    .entry(destination)
+                    .or_insert(page);
+            }
+        }
+        // Wikilinks are judged by their misses alone, so a vault is spared this pass.
+        let mut has_wikilinks = FxHashSet::default();
+        if evidence.keys().any(|form| form.start != Start::Name) {
+            let sites: FxHashSet<_> = evidence.keys().map(|form| form.site).collect();
+            for (page, record) in index
+                .members()
+                .filter(|(_, record)| sites.contains(&record.site))
+            {
+                for (_, link) in record
+                    .links()
+                    .enumerate()
+                    .filter(|(number, _)| !graph.is_miss(page, *number))
+                {
+                    let Some(form) = Form::of(resolver, page, &link) else {
+                        continue;
+                    };
+                    if form.start == Start::Name {
+                        has_wikilinks.insert((form.site, link.target));
+                    } else if let Some(own) = evidence.get_mut(&form) {
+                        own.found.insert(form.destination(&record.path, &link));
+                    }
+                }
+            }
+        }
+        let is_vault = |form: &Form| {
+            has_wikilinks
+                .iter()
+                .filter(|(site, _)| *site == form.site)
+                .nth(2)
+                .is_some()
+        };
+        let judged = evidence.iter().filter_map(|(form, own)| {
+            Some((form.clone(), own.judge(resolver, form, is_vault(form))?))
+        });
+        let conventions = Self(judged.collect());
+        for (form, Convention { readings, standing }) in conventions.iter() {
+            log::debug!("learnt: {form} are {standing:?}, and read as {readings:?}");
+        }
+        conventions
+    }
+}
+
+impl Evidence<'_> {
+    fn judge(&self, resolver: &Resolver, form: &Form, is_vault: bool) -> Option<Convention> {
+        const FEWEST_EXPLAINED: usize = 3;
+        let is_unclaimed = form.site == resolver.sites.fallback();
+        let (readings, explained) = self.best_readings(resolver, form, is_vault);
+        let (found, missed) = (self.found.len(), self.missed.len());
+        let all = found + missed;
+        let is_note_by_name =
+            is_vault && is_unclaimed && form.start == Start::Relative && explained > 0;
+        let standing = if form.start == Start::Name {
+            // A wikilink may name a page that is yet to be written, so many may miss.
+            (explained >= FEWEST_EXPLAINED && explained * 5 >= missed)
+                .then_some(Standing::Settled)?
+        } else if explained >= FEWEST_EXPLAINED
+            && all >= ENOUGH
+            && (found + explained) * 10 >= all * 9
+            && explained * 10 >= all
+        {
+            Standing::Settled
+        } else if explained >= FEWEST_EXPLAINED && explained * 4 >= found
+            || is_note_by_name && explained * 2 >= missed
+        {
+            Standing::Likely
+        } else if is_unclaimed {
+            (missed >= ENOUGH / 2 && missed * 10 >= all * 9 && !form.is_plain_path())
+                .then_some(Standing::Foreign)?
+        } else {
+            (missed >= ENOUGH / 4 && missed * 10 >= all).then_some(Standing::Foreign)?
+        };
+        Some(Convention {
+            readings: if standing == Standing::Foreign {
+                Vec::new()
+            } else {
+                readings
+            },
+            standing,
+        })
+    }
+
+    /// The few readings that between them explain the most, and how many of the misses that is.
+    fn best_readings(
+        &self,
+        resolver: &Resolver,
+        form: &Form,
+        is_vault: bool,
+    ) -> (Vec<Reading>, usize) {
+        const MOST_READINGS: usize = 3;
+        const SAMPLE: usize = 200;
+        let index = resolver.index;
+        let catalogue = index.catalogue();
+        let mut open: Vec<(&str, String)> = self
+            .missed
+            .iter()
+            .map(|((_, path), page)| (index[*page].path.as_str(), decoded(path).into_owned()))
+            .collect();
+        let mut candidates = Reading::general(form, is_vault);
+        for (_, written) in open
+            .iter()
+            .step_by(open.len().div_ceil(SAMPLE).max(1))
+            .filter(|_| matches!(form.start, Start::Rooted(_)))
+        {
+            for reading in catalogue.folders_that_hold(index, written) {
+                if !candidates.contains(&reading) && candidates.len() < SAMPLE / 4 {
+                    candidates.push(reading);
+                }
+            }
+        }
+        let mut readings = Vec::new();
+        let mut explained = 0;
+        while readings.len() < MOST_READINGS && !open.is_empty() {
+            let explains = |reading: &Reading, (from, written): &(&str, String)| {
+                !reading.files(index, from, written).is_empty()
+            };
+            let sample = || open.iter().step_by(open.len().div_ceil(SAMPLE));
+            // Of equals, the earlier and stricter one.
+            let Some(best) = candidates
+                .iter()
+                .rev()
+                .max_by_key(|reading| sample().filter(|miss| explains(reading, miss)).count())
+            else {
+                break;
+            };
+            let count = open.iter().filter(|miss| explains(best, miss)).count();
+            // One more reading must earn its place, or it would explain slips away.
+            if count == 0 || !readings.is_empty() && (count < 3 || count * 20 < explained) {
+                break;
+            }
+            open.retain(|miss| !explains(best, miss));
+            explained += count;
+            readings.push(best.clone());
+        }
+        (readings, explained)
+    }
+}
+
+impl Form {
+    /// A relative path to a page's file, which every reader takes alike.
+    fn is_plain_path(&self) -> bool {
+        self.start == Start::Relative && self.ending == Ending::Page
+    }
+
+    /// What makes two links of this form the same: a relative one counts once for each folder.
+    pub fn destination<'a>(
+        &self,
+        page: &'a str,
+        link: &super::StoredLink<'a>,
+    ) -> (&'a str, &'a str) {
+        (
+            if self.start == Start::Relative {
+                path::parent(page)
+            } else {
+                ""
+            },
+            link.destination().path,
+        )
+    }
+}

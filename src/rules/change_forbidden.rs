@@ -1,0 +1,94 @@
+use super::{Change, KbFaults, KbInput};
+use crate::config::Changes;
+use crate::finding::{Fault, Rule, Severity};
+use crate::text::counted;
+
+pub const RULE: Rule = Rule {
+    name: "change-forbidden",
+    severity: Severity::High,
+    summary: "The change edited or removed what its collection keeps as it is",
+    explanation: "Set `changes` on a collection to turn it on. With `add-only`, no page may be edited, and no file removed or moved. With `append-only`, \
+        a page's lines must all stay, in their order, and new ones may go anywhere. It needs a change, so only the hooks and `--since` report it.",
+    example: &[
+        ("kbcheck.toml", CONFIG),
+        ("log.md", "- Tuesday: released.\n"),
+    ],
+    repaired: &[("kbcheck.toml", CONFIG), ("log.md", "- Monday: tested.\n")],
+};
+
+const CONFIG: &str = "[[collection]]\npages = \"log.md\"\nchanges = \"append-only\"\n";
+
+pub fn check_change<'a>(kb: &KbInput<'a>, change: &Change<'a>) -> KbFaults<'a> {
+    let mut faults = Vec::new();
+    if kb
+        .config
+        .collections
+        .iter()
+        .all(|collection| collection.changes.is_none())
+    {
+        return faults;
+    }
+    let limit_of = |file: &str| {
+        kb.collections_of(file)
+            .iter()
+            .filter_map(|collection| collection.changes)
+            .max()
+    };
+    let mut report = |file: &'a str, deed: String| {
+        let help = format!(
+            "undo what `{}` shows, and put any correction in a new page or entry",
+            change.diff_command(kb, file)
+        );
+        faults.push((
+            file,
+            Fault::in_file("", format!("this change {deed}"), help),
+        ));
+    };
+    for file in change
+        .before
+        .files
+        .iter()
+        .filter(|file| !kb.resolver.files.is_file(file) && limit_of(file).is_some())
+    {
+        report(file, "removed a file that must stay".to_owned());
+    }
+    for page in kb.members().filter_map(|page| change.versions(page)) {
+        let has_other_fields = page.before.frontmatter_hash != page.now.record.frontmatter_hash;
+        match limit_of(page.now.path).filter(|_| page.is_edited() || has_other_fields) {
+            None => {}
+            Some(Changes::AddOnly) => report(
+                page.now.path,
+                "edited a page that must stay as it was saved".to_owned(),
+            ),
+            Some(Changes::AppendOnly) => {
+                let mut now = page.now.record.body.lines.iter();
+                if !page
+                    .before
+                    .body
+                    .lines
+                    .iter()
+                    .all(|old| now.any(|line| line == old))
+                {
+                    let kept: rustc_hash::FxHashSet<_> =
+                        page.now.record.body.lines.iter().collect();
+                    let count = page
+                        .before
+                        .body
+                        .lines
+                        .iter()
+                        .filter(|line| !kept.contains(line))
+                        .count()
+                        .max(1);
+                    report(
+                        page.now.path,
+                        format!(
+                            "rewrote, moved or removed {} of a page that may only grow",
+                            counted(count, "line")
+                        ),
+                    );
+                }
+            }
+        }
+    }
+    faults
+}
