@@ -19,8 +19,10 @@ mod text;
 mod compare;
 mod data;
 mod error;
+
 mod files;
 mod finding;
+
 mod shell;
 
 mod page;
@@ -44,6 +46,8 @@ mod analysis;
 
 mod repair;
 
+mod external;
+mod health;
 mod report;
 
 mod audit;

@@ -192,7 +192,11 @@ impl Analysis {
         if self.environment.filter.least > Severity::Low {
             return sorted;
         }
-        for (page, unused) in suppressor.unused() {
+        for (page, unused) in suppressor
+            .unused()
+            .into_iter()
+            .filter(|(_, it)| it.rule != rules::url_dead::RULE.name)
+        {
             let fault = suppression_unused::fault(unused.comment.clone(), &unused.rule);
             sorted
                 .shown

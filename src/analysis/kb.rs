@@ -96,6 +96,28 @@ impl Analysis {
         })
     }
 
+    /// Takes in a fault that something outside has found, so that comments and the baseline apply to it.
+    pub fn add_fault(
+        &mut self,
+        file: &str,
+        rule: &crate::finding::Rule,
+        fault: crate::finding::Fault,
+    ) {
+        if let Some(page) = self.index.page_at(file) {
+            let faults = &mut self.entries.0[page.position()].faults;
+            let mut all = std::mem::take(faults).into_vec();
+            all.push(super::pages::RuleFault {
+                rule: crate::rules::RuleId::of(rule),
+                fault,
+            });
+            *faults = all.into();
+        }
+    }
+
+    pub fn is_in_scope(&self, file: &str) -> bool {
+        self.environment.is_in_scope(file)
+    }
+
     /// Frees the analysis in the background, so that an answer need not wait for that.
     pub fn discard(self) {
         rayon::spawn(move || drop(self));

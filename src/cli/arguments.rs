@@ -44,7 +44,7 @@ pub struct NormalizePunctuation {
 #[command(name = "validate_kb", version)]
 pub struct ValidateKb {
     /// Read a hook payload on stdin, and answer in JSON
-    #[arg(long, conflicts_with_all = ["paths", "format", "fail_on", "statistics", "no_baseline", "config", "since", "fixing"])]
+    #[arg(long, conflicts_with_all = ["paths", "format", "fail_on", "statistics", "no_baseline", "config", "since", "fixing", "external", "staged"])]
     pub hook: bool,
     /// With --hook, do nothing without a kbcheck.toml
     #[arg(long, requires = "hook")]
@@ -59,11 +59,17 @@ pub enum Command {
     Check(Check),
     /// Normalize punctuation in place
     Fmt(Fmt),
-    /// Move pages, images or folders, and rewrite every reference to them
+    /// Move pages, images, folders or a section, and rewrite every reference to them
     Mv(super::mv::Arguments),
+    /// Append pages to another, remove them, and rewrite the links to them
+    Merge(super::reorganise::Merge),
+    /// Remove pages that nothing links to, or send their links elsewhere
+    Rm(super::reorganise::Remove),
     /// Reword a heading, and rewrite the links to it
     RenameHeading(super::rename_heading::Arguments),
-    /// List what points to a page or heading, and what it points to
+    /// Show the knowledge base's health, as a web page or in Markdown
+    Report(super::report::Arguments),
+    /// List what points to a page or heading and what it points to, or else every link
     Links(super::links::Arguments),
     /// Run the language server for an editor
     Server {
@@ -131,6 +137,15 @@ pub struct Check {
     /// With --fix or --diff, take the guesses too
     #[arg(long, requires = "fixing")]
     pub unsafe_fixes: bool,
+    /// Also ask lychee whether the links to other sites are dead
+    #[arg(long)]
+    pub external: bool,
+    /// With --external, also ask about localhost and private networks
+    #[arg(long, requires = "external")]
+    pub include_private: bool,
+    /// Judge the files as git's index has them, and report only what is new since HEAD
+    #[arg(long, conflicts_with = "fixing")]
+    pub staged: bool,
     /// Also show the findings that the baseline accepts
     #[arg(long)]
     pub no_baseline: bool,

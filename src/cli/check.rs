@@ -17,9 +17,11 @@ use crate::workspace::{self, Root};
 /// The findings of one KB, held against what the arguments name.
 pub(super) fn judge(analysis: &Analysis, arguments: &Check) -> Result<Judgement> {
     let root = analysis.root();
-    let at_merge_base =
-        |name: &String| snapshot_at(&Revision::merge_base(root, name)?, root, Severity::Low);
-    let before = arguments.since.as_ref().map(at_merge_base).transpose()?;
+    // A revision is laid over the disk, whatever is being judged.
+    let on_disk = root.with_files_of(std::sync::Arc::new(workspace::Disk));
+    let before = base(root, arguments)?
+        .map(|revision| snapshot_at(&revision, &on_disk, Severity::Low))
+        .transpose()?;
     analysis.judge(Question {
         since: before.as_ref(),
         ignores_baseline: arguments.no_baseline,
@@ -40,7 +42,12 @@ pub fn check(arguments: &Check) -> Result<Exit> {
 fn report(arguments: &Check) -> Result<Exit> {
     let cwd = working_directory()?;
     let mut report = Report::default();
-    for selected in selection::kbs(&arguments.paths, arguments.config.as_deref())? {
+    for mut selected in selection::kbs(&arguments.paths, arguments.config.as_deref())? {
+        if arguments.staged {
+            selected.root = selected
+                .root
+                .over(std::sync::Arc::new(workspace::git::staged(&selected.root)?))?;
+        }
         selected.warn_of_non_pages(&cwd);
         if edit::is_unfinished(&selected.root) {
             output::warn(&format!("warning: {}", super::writing::UNFINISHED));
@@ -59,7 +66,10 @@ fn report(arguments: &Check) -> Result<Exit> {
                 },
             )
         })?;
-        for analysis in analyses {
+        for mut analysis in analyses {
+            if arguments.external {
+                ask_about_external_links(&mut analysis, arguments)?;
+            }
             let mut judgement = judge(&analysis, arguments)?;
             if arguments.since.is_some() {
                 add_fixes_from_git(&analysis, &mut judgement.open, Past::RecentCommits);
@@ -70,6 +80,35 @@ fn report(arguments: &Check) -> Result<Exit> {
         }
     }
     finish(report, &arguments.paths, &arguments.output, "page")
+}
+
+fn ask_about_external_links(analysis: &mut Analysis, arguments: &Check) -> Result<()> {
+    let texts_at = |revision: Revision| {
+        crate::analysis::EarlierTexts::at(&revision, &analysis.workspace().tree)
+    };
+    let earlier = base(analysis.root(), arguments)?
+        .map(texts_at)
+        .transpose()?;
+    let private = if arguments.include_private {
+        crate::external::Private::Include
+    } else {
+        crate::external::Private::Skip
+    };
+    output::warn(&crate::external::check(
+        analysis,
+        earlier.as_ref(),
+        private,
+    )?);
+    Ok(())
+}
+
+/// What the change is held against, if one is judged.
+fn base(root: &Root, arguments: &Check) -> Result<Option<Revision>> {
+    match &arguments.since {
+        Some(name) => Revision::merge_base(root, name).map(Some),
+        None if arguments.staged => Revision::head(root),
+        None => Ok(None),
+    }
 }
 
 pub fn audit(arguments: &Audit) -> Result<Exit> {

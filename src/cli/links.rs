@@ -14,9 +14,9 @@ use crate::workspace::{Root, shown};
 
 #[derive(Args)]
 pub struct Arguments {
-    /// A page, one of its headings, or any other file
+    /// A page, one of its headings, or any other file [default: every link of the knowledge base]
     #[arg(value_name = "PAGE[#ANCHOR]")]
-    page: String,
+    page: Option<String>,
     /// How to print the references
     #[arg(long, value_enum, default_value = "text", ignore_case = true)]
     format: Format,
@@ -49,8 +49,12 @@ struct Row {
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
     let cwd = working_directory()?;
-    let address = Address::parse(&arguments.page)?;
-    let analysis = repair::open(&Root::find(&address.file, Some(&cwd), None)?)?;
+    let address = arguments.page.as_deref().map(Address::parse).transpose()?;
+    let analysis = repair::open(&Root::find(
+        address.as_ref().map_or(&cwd, |it| &it.file),
+        Some(&cwd),
+        None,
+    )?)?;
     let tree = &analysis.workspace().tree;
     let name = |file: &str| secret::mask(&shown(&tree.path(file), &cwd)).into_owned();
     let row = |connection: Connection| Row {
@@ -62,19 +66,24 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         target: connection.target.as_deref().map(name),
         status: connection.status,
     };
-    let (file, anchor) = (address.name(&analysis), address.anchor.as_deref());
-    let listing = Listing {
-        version: 1,
-        incoming: incoming(&analysis, &file, anchor)?
-            .into_iter()
-            .map(row)
-            .collect(),
-        outgoing: outgoing(&analysis, &file, anchor)?
-            .into_iter()
-            .map(row)
-            .collect(),
+    let rows = |connections: Vec<Connection>| connections.into_iter().map(row).collect();
+    let listing = match &address {
+        None => Listing {
+            version: 1,
+            incoming: Vec::new(),
+            outgoing: rows(crate::repair::all_connections(&analysis)),
+        },
+        Some(address) => {
+            let (file, anchor) = (address.name(&analysis), address.anchor.as_deref());
+            Listing {
+                version: 1,
+                incoming: rows(incoming(&analysis, &file, anchor)?),
+                outgoing: rows(outgoing(&analysis, &file, anchor)?),
+            }
+        }
     };
     output::print(&match arguments.format {
+        Format::Text if address.is_none() => section("Outgoing", &listing.outgoing),
         Format::Text => {
             section("Incoming", &listing.incoming) + &section("Outgoing", &listing.outgoing)
         }

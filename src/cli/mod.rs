@@ -16,7 +16,9 @@ mod logging;
 mod mv;
 mod output;
 mod rename_heading;
+mod reorganise;
 mod repair;
+mod report;
 mod selection;
 mod writing;
 
@@ -67,7 +69,10 @@ pub fn kbcheck() -> ExitCode {
                 Command::Baseline(arguments) => baseline::run(&arguments),
                 Command::Audit(arguments) => check::audit(&arguments),
                 Command::Mv(arguments) => mv::run(&arguments),
+                Command::Merge(arguments) => reorganise::merge(&arguments),
+                Command::Rm(arguments) => reorganise::remove(&arguments),
                 Command::RenameHeading(arguments) => rename_heading::run(&arguments),
+                Command::Report(arguments) => report::run(&arguments),
                 Command::Links(arguments) => links::run(&arguments),
                 Command::Server { .. } => Ok(match server::run() {
                     server::Ending::Orderly => Exit::Success,

@@ -8,24 +8,20 @@ use super::selection::working_directory;
 use super::{Exit, repair};
 use crate::edit::Moves;
 use crate::error::{Error, Result};
-use crate::repair::{OldUrls, plan_moves};
+use crate::repair::plan_moves;
 use crate::text::nfc;
 use crate::workspace;
 use crate::workspace::Tree;
 
 #[derive(Args)]
 pub struct Arguments {
-    /// Pages, images or folders
+    /// Pages, images or folders, or one section as PAGE#ANCHOR
     #[arg(value_name = "SOURCE", required = true)]
     sources: Vec<PathBuf>,
     /// The new name, or the folder to move them into
     destination: PathBuf,
-    /// Show the changes as a diff, and write nothing
-    #[arg(long)]
-    dry_run: bool,
-    /// Redirect the old URL of each page, in the site's own way
-    #[arg(long)]
-    redirect: bool,
+    #[command(flatten)]
+    options: super::reorganise::Options,
 }
 
 /// Resolves the folders above a path. Its last step stays as typed: it may be a symlink, or differ
@@ -63,6 +59,18 @@ fn source(typed: &Path) -> Result<PathBuf> {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
+    if let [only] = arguments.sources.as_slice()
+        && source(only).is_err()
+        && let Ok(address) = repair::Address::parse(&only.to_string_lossy())
+        && let Some(anchor) = &address.anchor
+    {
+        return super::reorganise::move_section(
+            &address,
+            anchor,
+            &located(&arguments.destination)?,
+            &arguments.options,
+        );
+    }
     let sources = arguments.sources.iter().map(|typed| source(typed));
     let sources = sources.collect::<Result<Vec<_>>>()?;
     let destination = located(&arguments.destination)?;
@@ -86,13 +94,9 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         Some(name) if is_into_folder => real.join(name),
         _ => destination.clone(),
     };
-    let old_urls = if arguments.redirect {
-        OldUrls::Redirect
-    } else {
-        OldUrls::Drop
-    };
+
     let folder = sources[0].parent().unwrap_or(&sources[0]);
-    repair::carry_out(folder, arguments.dry_run, |analysis| {
+    repair::carry_out(folder, arguments.options.dry_run, |analysis| {
         let mut moves = Moves::default();
         for from in &sources {
             moves.add(
@@ -100,7 +104,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
                 respelled(&analysis.workspace().tree, destination_of(from)),
             );
         }
-        plan_moves(analysis, moves, old_urls)
+        plan_moves(analysis, moves, arguments.options.old_urls())
     })
 }
 

@@ -92,7 +92,11 @@ fn each_rule_reports_on_its_example_and_not_once_that_is_repaired() {
             .iter()
             .any(|it| (it.rule(), it.severity()) == (rule.name, rule.severity))
     };
-    for check in rules::CHECKS {
+    // Only lychee can show a dead address.
+    for check in rules::CHECKS
+        .iter()
+        .filter(|it| it.rule.name != rules::url_dead::RULE.name)
+    {
         let rule = check.rule;
         let before = check
             .needs_change()

@@ -107,6 +107,17 @@ fn print_outcome(plan: &Plan, is_dry_run: bool) -> Result<Exit> {
             shown(to, &cwd)
         ));
     }
+    let removed = if is_dry_run {
+        "Would remove"
+    } else {
+        "Removed"
+    };
+    lines.extend(
+        plan.changes
+            .removals
+            .iter()
+            .map(|(file, _)| format!("{removed} {}", shown(file, &cwd))),
+    );
     let name_of = |file: &Path| {
         let file = if is_dry_run {
             file.to_owned()
@@ -116,12 +127,13 @@ fn print_outcome(plan: &Plan, is_dry_run: bool) -> Result<Exit> {
         shown(&file, &cwd)
     };
     if !is_dry_run {
-        lines.extend(
-            plan.changes
-                .files
-                .iter()
-                .map(|it| format!("{changed} {}", name_of(&it.file))),
-        );
+        lines.extend(plan.changes.files.iter().map(|it| {
+            format!(
+                "{} {}",
+                if it.old.is_some() { changed } else { "Created" },
+                name_of(&it.file)
+            )
+        }));
     }
     let text: String = lines
         .iter()

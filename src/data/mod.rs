@@ -1,6 +1,7 @@
 //! YAML, TOML, JSON and the literal parts of JavaScript, read into one tree with byte spans.
 
 pub mod insert;
+pub mod item;
 pub mod javascript;
 pub mod json;
 pub mod simple_yaml;

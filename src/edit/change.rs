@@ -42,6 +42,8 @@ pub struct ChangeSet {
     /// In the order in which they are written. Each is named as it is before the moves.
     pub files: Vec<FileChange>,
     pub moves: Moves,
+    /// Each file with the text that it must still have. They go last, once their text is safe elsewhere.
+    pub removals: Vec<(PathBuf, String)>,
 }
 
 impl ChangeSet {
@@ -53,6 +55,9 @@ impl ChangeSet {
                 self.moves.after(&change.file),
                 Some(change.new_text().as_bytes()),
             );
+        }
+        for (file, _) in &self.removals {
+            overlay.set(file.clone(), None);
         }
         overlay
     }

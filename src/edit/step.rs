@@ -48,6 +48,15 @@ impl Step {
         })
     }
 
+    pub fn remove(file: PathBuf, text: &str) -> Self {
+        Self::Write(Write {
+            file,
+            old: Some(fingerprint(text)),
+            new: None,
+            edits: Vec::new(),
+        })
+    }
+
     /// What to name in a message about it.
     pub fn path(&self) -> &Path {
         match self {
@@ -115,7 +124,11 @@ impl Write {
         if found.as_deref().map(fingerprint) != self.old || !self.edits.iter().all(fits) {
             return Err(WriteError::ChangedMeanwhile);
         }
-        let new = apply(old, &self.edits);
+        let new = if self.new.is_some() {
+            apply(old, &self.edits)
+        } else {
+            String::new()
+        };
         if self.new.is_none() {
             fs::remove_file(file)?;
         } else if self.old.is_none() {

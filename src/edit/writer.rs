@@ -75,6 +75,12 @@ impl Writer {
                 steps.push(Step::write(file, change));
             }
         }
+        for (file, text) in &changes.removals {
+            let real = self
+                .inside(file)
+                .map_err(|cause| self.refusal(file, cause))?;
+            steps.push(Step::remove(real, text));
+        }
         if steps.is_empty() {
             return Ok(());
         }

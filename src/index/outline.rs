@@ -125,6 +125,13 @@ impl Outline {
         }
     }
 
+    /// The section of the last heading that starts at or before an offset.
+    pub fn section_at(&self, at: usize) -> Option<usize> {
+        self.sections
+            .partition_point(|section| section.span.start as usize <= at)
+            .checked_sub(1)
+    }
+
     pub fn sections(&self) -> impl ExactSizeIterator<Item = Section<'_>> + Clone {
         (0..self.sections.len()).map(|number| self.section(number))
     }

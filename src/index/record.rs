@@ -195,6 +195,15 @@ impl PageRecord {
         }
     }
 
+    /// The number of the link that starts at an offset, past `skipped` others that start there.
+    pub fn link_at(&self, start: usize, skipped: usize) -> Option<usize> {
+        let number = self
+            .links
+            .partition_point(|link| (link.span.start as usize) < start)
+            + skipped;
+        (self.links.get(number)?.span.start as usize == start).then_some(number)
+    }
+
     pub fn links(&self) -> impl ExactSizeIterator<Item = StoredLink<'_>> {
         (0..self.links.len()).map(|number| self.link(number))
     }

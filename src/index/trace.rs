@@ -10,6 +10,8 @@ pub struct Trace {
     pub verdict: Verdict,
     /// The files that its path leads to, whether or not they have its anchor.
     pub files: Vec<String>,
+    /// The site's model or a settled convention leads there, and not a mere likelihood.
+    pub is_exact: bool,
 }
 
 impl Resolver<'_> {
@@ -28,7 +30,12 @@ impl Resolver<'_> {
             followed.reached.files().to_vec()
         };
         let verdict = followed.verdict;
-        Trace { verdict, files }
+        let is_exact = !(followed.is_miss && matches!(verdict, Verdict::Unknown(_)));
+        Trace {
+            verdict,
+            files,
+            is_exact,
+        }
     }
 }
 

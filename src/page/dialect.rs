@@ -19,6 +19,8 @@ pub struct Dialect {
     pub kramdown: bool,
     /// Of a key that the frontmatter repeats, the last counts. PyYAML and Ruby's Psych read it so.
     pub repeated_keys: bool,
+    /// A page of nothing but frontmatter need not close it, as gray-matter reads it.
+    pub open_frontmatter: bool,
     pub heading_id: HeadingId,
     /// `None` unless the site is known to compile the page as MDX.
     pub mdx: Option<MdxRules>,

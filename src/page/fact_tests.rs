@@ -135,7 +135,7 @@ fn links_that_a_tool_writes_are_doubtful() {
         (
             "START doctoc generated TOC please keep comment here",
             "END doctoc generated TOC",
-            true,
+            false,
         ),
         (
             "ALL-CONTRIBUTORS-LIST:START - Do not remove",
@@ -143,8 +143,8 @@ fn links_that_a_tool_writes_are_doubtful() {
             true,
         ),
         ("BEGIN_TF_DOCS", "END_TF_DOCS", true),
-        ("toc", "tocstop", true),
-        ("TOC", "/TOC", true),
+        ("toc", "tocstop", false),
+        ("automd:badges", "/automd", true),
         ("toc", "a note", false),
         ("prettier-ignore-start", "prettier-ignore-end", false),
     ] {

@@ -101,6 +101,21 @@ pub fn split(source: &str, dialect: Dialect) -> Result<Frontmatter, String> {
         let opens_with_key = opened_at == start
             && format != Format::Json
             && source[first..].lines().next().is_some_and(is_field);
+        let rest = Fenced {
+            source,
+            format,
+            whole: opened_at..source.len(),
+            inside: first..source.len(),
+        };
+        if opens_with_key
+            && dialect.open_frontmatter
+            && !rest.text().contains("\n#")
+            && let Some(whole) = rest
+                .read(dialect)?
+                .filter(|it| it.is_present() && it.problem.is_none())
+        {
+            return Ok(whole);
+        }
         return Ok(Frontmatter {
             problem: opens_with_key.then_some(Problem::Unclosed(format.closer())),
             ..absent

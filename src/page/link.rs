@@ -46,6 +46,13 @@ pub enum LinkKind {
     LiteralReference,
 }
 
+impl LinkKind {
+    /// A template's tag or a field must name a file, even within one page.
+    pub fn is_tag(self) -> bool {
+        !matches!(self, Self::Markdown | Self::Href | Self::Wiki)
+    }
+}
+
 impl Link<'_> {
     /// The title after a Markdown destination, as written and without its quotes.
     pub fn title<'s>(&self, source: &'s str) -> Option<&'s str> {

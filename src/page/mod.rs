@@ -4,6 +4,7 @@
 //! `markdown` parses, `heading` reads titles, `inline` finds what CommonMark leaves as text, and
 //! `brackets` tells citations and undefined labels from the rest.
 
+pub mod addresses;
 mod attribute_list;
 mod block;
 mod brackets;
@@ -41,7 +42,7 @@ use std::sync::OnceLock;
 
 use crate::text::{Span, covers};
 pub use block::{Block, BlockKind, Fence, Inline, Piece, PieceKind};
-pub use brackets::{Citation, Undefined};
+pub use brackets::{Citation, Definition, Undefined};
 pub use dialect::{Dialect, HeadingId, MdxRules, Syntax};
 pub use directives::{Comment, Import, Snippet, Tab, Template};
 use frontmatter::Frontmatter;
@@ -79,6 +80,8 @@ pub struct Page<'a> {
     /// The opening line of each merge conflict.
     pub conflicts: Vec<Span>,
     pub footnotes: Vec<String>,
+    /// Of link labels and of footnotes, whose labels start with `^`.
+    pub definitions: Vec<Definition>,
     pub undefined_footnotes: Vec<Undefined<'a>>,
     pub undefined_references: Vec<Undefined<'a>>,
     pub citations: Vec<Citation>,
@@ -114,14 +117,12 @@ impl<'a> Page<'a> {
         let brackets = inline::read(&mut page);
         loose_links::record(&mut page);
         brackets.classify(&mut page, &context);
+        page.definitions.extend(context.definitions);
         inline::wikilink::doubt_those_before_a_parenthesis(&mut page);
-        if dialect.vault {
-            inline::wikilink::record_those_in_properties(&mut page);
-        }
+        inline::wikilink::record_those_in_properties(&mut page);
         let generated = generated::blocks(&page.comments);
         for link in &mut page.links {
-            // A stale table of contents is dead for readers until someone renews it.
-            link.doubtful |= covers(&generated, link.span.start) && !link.target.starts_with('#');
+            link.doubtful |= covers(&generated, link.span.start);
         }
         lookalikes::sort_out(&mut page);
         page.links.sort_by_key(|link| link.span.start);
@@ -179,6 +180,11 @@ impl<'a> Page<'a> {
 
     pub fn is_code(&self, at: usize) -> bool {
         covers(&self.code_blocks, at)
+    }
+
+    pub fn is_in_code_span(&self, at: usize) -> bool {
+        self.piece_at(at)
+            .is_some_and(|piece| piece.kind == PieceKind::Code)
     }
 
     /// Whether text that this page does not hold may be spliced into it.

@@ -1,14 +1,13 @@
 //! Collects the edits of a plan, and tries them on an overlay.
 
 use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
+use super::mapping;
 use super::plan::{Left, Plan, Unwritten};
 use super::reference::Reference;
 use super::relocation::Renames;
+use super::texts::{EditedFile, Side, Texts};
 use crate::analysis::{Analysis, Filter};
 use crate::config::BASELINE_NAME;
 use crate::edit::{ChangeSet, FileChange, Moves};
@@ -16,21 +15,20 @@ use crate::error::{Error, Result};
 use crate::finding::{Finding, FindingKey, Severity, Tally};
 use crate::text::{Edit, apply, counted, path};
 
+pub const NO_SPELLING: &str = "no way to write it is known to work";
+
 pub struct Draft<'a> {
     pub before: &'a Analysis,
     pub renames: &'a Renames,
     moves: Moves,
-    files: BTreeMap<String, EditedFile>,
-    /// For each file and the old text of a reference in it, the new text. Findings are known by that text.
-    subjects: FxHashMap<(String, String), String>,
+    pub texts: Texts,
+    /// For each page that loses text or is removed, the page that its links then go to.
+    pub heirs: BTreeMap<String, String>,
+    /// What each old blocking finding is known by afterwards.
+    keys: BTreeMap<FindingKey, FindingKey>,
     repaired: usize,
     pub unwritten: Vec<Unwritten>,
-}
-
-struct EditedFile {
-    source: String,
-    /// By where they start.
-    edits: BTreeMap<usize, Edit>,
+    pub notes: Vec<String>,
 }
 
 impl<'a> Draft<'a> {
@@ -39,51 +37,27 @@ impl<'a> Draft<'a> {
             before,
             renames,
             moves,
-            files: BTreeMap::new(),
-            subjects: FxHashMap::default(),
+            texts: Texts::default(),
+            heirs: BTreeMap::new(),
+            keys: BTreeMap::new(),
             repaired: 0,
             unwritten: Vec::new(),
+            notes: Vec::new(),
         }
     }
 
-    fn file(&mut self, name: &str) -> Result<&mut EditedFile> {
-        let tree = &self.before.workspace().tree;
-        Ok(match self.files.entry(name.to_owned()) {
-            Entry::Occupied(entry) => entry.into_mut(),
-            Entry::Vacant(entry) => {
-                let source = tree.root.storage.text(&tree.path(name));
-                entry.insert(EditedFile {
-                    source: source.map_err(|cause| Error::at(name, cause))?,
-                    edits: BTreeMap::new(),
-                })
-            }
-        })
+    pub fn file(&mut self, name: &str, side: Side) -> Result<&mut EditedFile> {
+        self.texts.file(&self.before.workspace().tree, name, side)
     }
 
     /// A file's text, without the edits.
     pub fn source(&mut self, name: &str) -> Result<&str> {
-        Ok(&self.file(name)?.source)
+        Ok(&self.file(name, Side::Staying)?.source)
     }
 
     /// Adds edits to a file, unless one of them overlaps an earlier edit.
     pub fn edit(&mut self, name: &str, edits: &[Edit]) -> Result<bool> {
-        let file = self.file(name)?;
-        let is_free = |edit: &Edit| {
-            let earlier = file
-                .edits
-                .range(..edit.span.end.max(edit.span.start + 1))
-                .next_back();
-            file.source.get(edit.span.clone()).is_some()
-                && earlier.is_none_or(|(start, other)| {
-                    other.span.end <= edit.span.start && *start != edit.span.start
-                })
-        };
-        if !edits.iter().all(is_free) {
-            return Ok(false);
-        }
-        file.edits
-            .extend(edits.iter().map(|edit| (edit.span.start, edit.clone())));
-        Ok(true)
+        Ok(self.file(name, Side::Staying)?.add(edits))
     }
 
     pub fn fix(&mut self, name: &str, edits: &[Edit]) -> Result<()> {
@@ -94,9 +68,9 @@ impl<'a> Draft<'a> {
     }
 
     /// Makes one more change to a file, at its place in the text as it is edited so far. False if
-    /// `edit_in` finds none.
+    /// `edit_in` finds none. The file's old positions are lost, so this comes after `accept`.
     pub fn revise(&mut self, name: &str, edit_in: impl Fn(&str) -> Option<Edit>) -> Result<bool> {
-        let file = self.file(name)?;
+        let file = self.file(name, Side::Staying)?;
         let edited = apply(&file.source, file.edits.values());
         let Some(edit) = edit_in(&edited) else {
             return Ok(false);
@@ -114,39 +88,45 @@ impl<'a> Draft<'a> {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.files.values().all(|file| file.edits.is_empty())
+        self.texts.files.values().all(|file| file.edits.is_empty())
     }
 
     /// By each file's name after the moves, and then by where they start.
     pub fn into_edits(self) -> BTreeMap<String, BTreeMap<usize, Edit>> {
-        let files = self.files.into_iter();
-        files
-            .map(|(name, file)| (self.renames.after(&name), file.edits))
+        self.texts
+            .files
+            .into_iter()
+            .map(|((name, _), file)| (self.renames.after(&name), file.edits))
             .collect()
     }
 
     pub fn set_path(&mut self, reference: &Reference, plain: &str) -> Result<()> {
-        let edit = reference.path_edit(self.source(&reference.file)?, plain);
-        let key = (reference.file.clone(), reference.text.clone());
-        self.subjects.insert(key, reference.text_with_path(plain));
-        self.rewrite(reference, edit)
+        self.set_destination(reference, Some(plain), None)
     }
 
-    pub fn set_fragment(&mut self, reference: &Reference, plain: &str) -> Result<()> {
-        let edit = reference.fragment_edit(self.source(&reference.file)?, plain);
-        self.rewrite(reference, edit)
-    }
-
-    /// Takes the place of an earlier rewriting of the same reference.
-    fn rewrite(&mut self, reference: &Reference, edit: Option<Edit>) -> Result<()> {
+    /// Gives a reference another path, fragment or both, in place of any earlier rewriting of it. An
+    /// empty fragment is dropped.
+    pub fn set_destination(
+        &mut self,
+        reference: &Reference,
+        path: Option<&str>,
+        fragment: Option<&str>,
+    ) -> Result<()> {
         self.restore(reference)?;
         let tree = &self.before.workspace().tree;
+        let file = self.file(&reference.file, reference.side)?;
         if tree.root.is_verbatim(&reference.file) {
             self.leave(reference, "that page is kept verbatim");
         } else if !tree.is_symlink(&reference.file)
-            && let Some(edit) = edit
-            && self.edit(&reference.file, &[edit])?
+            && reference
+                .edit_to(&file.source, path, fragment)
+                .is_some_and(|edit| file.add(&[edit]))
         {
+            // Its other uses have asked for the same edit.
+            file.add(
+                path.and_then(|path| reference.label_edit(&file.source, path))
+                    .as_slice(),
+            );
             self.repaired += 1;
         } else {
             self.leave(
@@ -162,7 +142,7 @@ impl<'a> Draft<'a> {
         let Some(span) = reference.spelled.clone() else {
             return Ok(());
         };
-        let edits = &mut self.file(&reference.file)?.edits;
+        let edits = &mut self.file(&reference.file, reference.side)?.edits;
         if let Some((&start, _)) = edits.range(span).next() {
             edits.remove(&start);
             self.repaired = self.repaired.saturating_sub(1);
@@ -171,21 +151,16 @@ impl<'a> Draft<'a> {
     }
 
     pub fn leave(&mut self, reference: &Reference, reason: &'static str) {
-        let reference = reference.clone();
-        self.unwritten.push(Unwritten { reference, reason });
+        self.unwritten.push(Unwritten {
+            reference: reference.clone(),
+            reason,
+        });
     }
 
     fn changes(&self) -> ChangeSet {
-        let tree = &self.before.workspace().tree;
-        let edited = self.files.iter().filter(|(_, file)| !file.edits.is_empty());
-        let files = edited.map(|(name, file)| FileChange {
-            file: tree.path(name),
-            old: Some(file.source.clone()),
-            edits: file.edits.values().cloned().collect(),
-        });
         ChangeSet {
-            files: files.collect(),
             moves: self.moves.clone(),
+            ..self.texts.changes(&self.before.workspace().tree)
         }
     }
 
@@ -202,63 +177,116 @@ impl<'a> Draft<'a> {
     /// Brings an earlier trial up to date.
     pub fn retry(&self, trial: &mut Analysis) -> Result<()> {
         let tree = &self.before.workspace().tree;
-        let touched = self
+        let names = self
+            .texts
             .files
             .keys()
-            .map(|name| self.moves.after(&tree.path(name)));
-        let touched: Vec<_> = touched.collect();
+            .map(|(name, _)| name)
+            .chain(self.texts.transfer.iter().map(|it| &it.to));
+        let touched: Vec<_> = names
+            .map(|name| self.moves.after(&tree.path(name)))
+            .collect();
         if touched.is_empty() {
             return Ok(());
         }
-        let overlay = self.changes().overlay(tree.root.storage.clone());
-        trial.update(Arc::new(overlay), &touched)
+        trial.update(
+            Arc::new(self.changes().overlay(tree.root.storage.clone())),
+            &touched,
+        )
     }
 
-    /// What a finding is known by after the changes.
+    /// What a finding is known by if only its page moves.
     fn key_after(&self, key: &FindingKey) -> FindingKey {
         let root = self.before.root();
         let file = path::join(&root.folder, &key.page).unwrap_or_default();
-        let page = root.local(&self.renames.after(&file));
-        let subject = self.subjects.get(&(file, key.subject.clone()));
-        FindingKey::new(&page, &key.rule, subject.unwrap_or(&key.subject))
+        FindingKey::new(
+            &root.local(&self.renames.after(&file)),
+            &key.rule,
+            &key.subject,
+        )
     }
 
-    /// The blocking findings that `trial`, which is up to date, has and the KB does not have now.
-    pub fn added_findings(&self, trial: &Analysis) -> Result<Vec<Finding>> {
-        let old = self.before.findings()?;
-        let old = old.iter().filter(|finding| finding.severity.blocks());
-        let mut known: Tally = old.map(|finding| self.key_after(&finding.key())).collect();
+    /// The blocking findings that `trial`, which is up to date, has and the KB does not have now. An old
+    /// one is known by its place, or else by its key.
+    pub fn added_findings(&mut self, trial: &Analysis) -> Result<Vec<Finding>> {
+        let mut old = self.before.findings()?;
+        old.retain(|finding| finding.severity.blocks());
+        let mut known: Tally = old
+            .iter()
+            .map(|finding| self.key_after(&finding.key()))
+            .collect();
+        let positions = self.texts.positions(self.renames);
+        let mut by_place = BTreeMap::new();
+        for finding in old.iter().filter(|finding| finding.fault.span.is_some()) {
+            for position in positions.after(&self.before.file_of(finding), finding.fault.start()) {
+                by_place.insert((position.file, position.at, finding.rule), finding.key());
+            }
+        }
         let mut added = trial.findings()?;
-        added.retain(|finding| finding.severity.blocks() && !known.take(&finding.key()));
+        added.retain(|finding| {
+            let Some(key) =
+                by_place.get(&(trial.file_of(finding), finding.fault.start(), finding.rule))
+            else {
+                return finding.severity.blocks() && !known.take(&finding.key());
+            };
+            self.keys
+                .entry(key.clone())
+                .or_insert_with(|| finding.key());
+            false
+        });
         Ok(added)
     }
 
-    /// The plan, unless it adds a blocking finding.
-    pub fn finish(self, trial: &Analysis) -> Result<Plan> {
-        let added = self.added_findings(trial)?;
+    /// Fails unless every reference leads where it must, and no blocking finding is added.
+    pub fn accept(&mut self, trial: &Analysis) -> Result<()> {
+        let verdict = mapping::verify(self, trial);
+        let mut added = self.added_findings(trial)?;
+        let positions = self.texts.positions(self.renames);
+        for unsure in self
+            .unwritten
+            .iter()
+            .filter(|it| it.reason == mapping::UNSURE)
+        {
+            for position in positions.after(&unsure.reference.file, unsure.reference.span.start) {
+                added.retain(|finding| {
+                    finding.fault.start() != position.at || trial.file_of(finding) != position.file
+                });
+            }
+        }
         if !added.is_empty() {
             return Err(refusal(trial, added));
         }
-        self.into_plan()
+        verdict
     }
 
     /// The plan as it stands. The baseline follows the findings that it accepts.
     pub fn into_plan(self) -> Result<Plan> {
-        let mut changes = self.changes();
+        let mut changes = ChangeSet {
+            moves: self.moves.clone(),
+            ..self.texts.finished(&self.before.workspace().tree)
+        };
         let root = self.before.root();
         if let Some(old) = root.baseline()? {
-            let new = old.with_keys(|key| self.key_after(key));
+            let new = old.with_keys(|key| {
+                self.keys
+                    .get(key)
+                    .cloned()
+                    .unwrap_or_else(|| self.key_after(key))
+            });
             if new != old {
                 let file = root.path().join(BASELINE_NAME);
-                let change = FileChange::whole(file, root.read(BASELINE_NAME)?, new.to_text()?);
-                changes.files.push(change);
+                changes.files.push(FileChange::whole(
+                    file,
+                    root.read(BASELINE_NAME)?,
+                    new.to_text()?,
+                ));
             }
         }
         Ok(Plan {
             changes,
             repaired: self.repaired,
             left: Left::all(self.before, self.unwritten),
-            notes: Vec::new(),
+            notes: self.notes,
         })
     }
 }

@@ -12,7 +12,7 @@ use crate::analysis::Analysis;
 use crate::edit::Moves;
 use crate::error::{Error, Result};
 use crate::finding::{Finding, Safety};
-use crate::index::{FailedLink, PageId};
+use crate::index::FailedLink;
 use crate::rules::{anchor_broken, link_broken, link_unverified, nav_broken, note_missing};
 
 fn is_about_a_reference(finding: &Finding) -> bool {
@@ -26,12 +26,13 @@ fn is_about_a_reference(finding: &Finding) -> bool {
     finding.fault.reference.is_some() && rules.iter().any(|rule| rule.name == finding.rule)
 }
 
-/// The link of an `anchor-broken` finding, and the page that it reaches.
-fn missed_anchor<'a>(
+/// A broken link, and the page that has lost its heading or was deleted.
+fn missed_heading<'a>(
     analysis: &'a Analysis,
     finding: &Finding,
-) -> Option<(FailedLink<'a>, PageId)> {
-    if finding.rule != anchor_broken::RULE.name {
+    history: &History,
+) -> Option<(FailedLink<'a>, String)> {
+    if ![anchor_broken::RULE.name, link_broken::RULE.name].contains(&finding.rule) {
         return None;
     }
     let kb = analysis.view();
@@ -39,10 +40,20 @@ fn missed_anchor<'a>(
     let failed = kb
         .graph
         .failed_link(kb.index, page, finding.fault.reference?)?;
-    let trace = kb
-        .resolver
-        .trace(page, failed.link.kind, failed.link.target);
-    Some((failed, kb.index.page_at(trace.files.first()?)?))
+    let file = match failed.verdict {
+        crate::index::Verdict::Missing(missing) => missing
+            .tried
+            .iter()
+            .find(|file| history.is_deleted(file))?
+            .clone(),
+        _ => kb
+            .resolver
+            .trace(page, failed.link.kind, failed.link.target)
+            .files
+            .into_iter()
+            .next()?,
+    };
+    Some((failed, file))
 }
 
 /// Gives a fix to each finding whose page git shows to be moved, or whose heading to be reworded.
@@ -61,13 +72,13 @@ pub fn add_fixes_from_git(analysis: &Analysis, findings: &mut [Finding], past: P
     };
     let mut versions = BTreeMap::new();
     for finding in &mut open {
-        if let Some((failed, page)) = missed_anchor(analysis, finding)
+        if let Some((failed, page)) = missed_heading(analysis, finding, &history)
             && (versions.len() < MOST_PAGES || versions.contains_key(&page))
             && let Some(versions) = versions
                 .entry(page)
-                .or_insert_with(|| Versions::read(analysis, &history, page))
+                .or_insert_with_key(|page| Versions::read(analysis, &history, page))
         {
-            versions.add_fix(finding, &failed.link);
+            versions.add_fix(finding, &failed);
         }
     }
     open.retain(|finding| finding.rule != anchor_broken::RULE.name);
@@ -95,28 +106,29 @@ pub fn plan_fixes(analysis: &Analysis, findings: &[Finding], least: Safety) -> R
         }
         Result::Ok(draft)
     };
-    let draft = draft_without(&BTreeSet::new())?;
+    let mut draft = draft_without(&BTreeSet::new())?;
     if draft.is_empty() {
         return Ok(Plan::default());
     }
     // A link whose path is mended may turn out to miss its anchor as well. That is no new fault.
     let fixed = findings.iter().filter(|it| it.fault.fix.is_some());
     let anchors: BTreeSet<_> = fixed.filter_map(page_and_fragment).collect();
-    let added_by = |draft: &Draft| {
-        let mut added = draft.added_findings(&draft.trial()?)?;
+    let added_by = |draft: &mut Draft| {
+        let trial = draft.trial()?;
+        let mut added = draft.added_findings(&trial)?;
         added.retain(|it| {
             it.rule != anchor_broken::RULE.name
                 || page_and_fragment(it).is_none_or(|key| !anchors.contains(&key))
         });
         Result::Ok(added)
     };
-    let added = added_by(&draft)?;
+    let added = added_by(&mut draft)?;
     if added.is_empty() {
         return draft.into_plan();
     }
     let spared: BTreeSet<String> = added.iter().map(|it| it.path().to_owned()).collect();
-    let draft = draft_without(&spared)?;
-    if let Some(added) = added_by(&draft)?.first() {
+    let mut draft = draft_without(&spared)?;
+    if let Some(added) = added_by(&mut draft)?.first() {
         let cause = format!(
             "nothing was changed, since the fixes would add a fault: {}",
             added.message()

@@ -28,6 +28,18 @@ struct Rewording<'a> {
 
 impl Rewording<'_> {
     fn anchor(&self, anchor: &str, may_be_title: bool) -> Option<String> {
+        // A wikilink that spells the heading's text keeps that form, where the text names it alone.
+        let new_title = as_in_wikilink(self.new.section(self.heading).title);
+        let names_it = |outline: &Outline, text: &str| {
+            outline.section_named(text, self.site) == Some(self.heading)
+        };
+        if may_be_title
+            && anchor == self.old.section(self.heading).title
+            && names_it(&self.old, anchor)
+            && names_it(&self.new, &new_title)
+        {
+            return Some(new_title);
+        }
         if let Some(heading) = self.old.find_section(anchor, self.site) {
             // Where headings are named by their text, two may come to share one name.
             let new = self
@@ -119,7 +131,7 @@ pub fn plan_rewording(analysis: &Analysis, file: &str, anchor: &str, title: &str
                 ));
             }
             Some(new) => {
-                draft.set_fragment(&reference, new)?;
+                draft.set_destination(&reference, None, Some(new))?;
                 rewritten.insert(old);
             }
             None => {
@@ -132,7 +144,8 @@ pub fn plan_rewording(analysis: &Analysis, file: &str, anchor: &str, title: &str
         }
     }
     let trial = draft.trial()?;
-    let mut plan = draft.finish(&trial)?;
+    draft.accept(&trial)?;
+    let mut plan = draft.into_plan()?;
     let doubts = rewritten.iter().filter_map(|old| rewording.doubt(old));
     plan.notes.extend(BTreeSet::from_iter(doubts));
     Ok(plan)
@@ -149,7 +162,17 @@ fn reword<'a>(
     let site = analysis.workspace().sites.of(file);
     let old = parsed(analysis, file, source)?;
     let old_outline = Outline::of(file, &old, site);
-    let Some(heading) = old_outline.section_named(anchor, site) else {
+    // Where we cannot make a heading's id, the user may know it.
+    let is_like = |it: &&crate::page::heading::Heading| {
+        site.stable_ids(it).is_none() && loose(&it.text()) == loose(anchor)
+    };
+    let only_like = || {
+        old.headings
+            .iter()
+            .position(|it| is_like(&it))
+            .filter(|_| old.headings.iter().filter(is_like).count() == 1)
+    };
+    let Some(heading) = old_outline.section_named(anchor, site).or_else(only_like) else {
         let kb = analysis.view();
         let near = kb
             .index
@@ -188,10 +211,45 @@ fn reword<'a>(
             quoted(title)
         )));
     }
-    if [&old, &new]
-        .iter()
-        .any(|it| site.stable_ids(&it.headings[heading]).is_none())
-    {
+    let (old_ids, new_ids) = (
+        site.stable_ids(&old.headings[heading]),
+        site.stable_ids(&new.headings[heading]),
+    );
+    let is_unknown = old_ids.is_none() || new_ids.is_none();
+    let is_unsure = BTreeSet::from_iter(new_ids.iter().flatten()).len() > 1
+        || crate::site::without_emoji_codes(title) != title;
+    if (is_unknown || is_unsure) && old.headings[heading].id.is_none() {
+        // An explicit id keeps every link as it is, whatever the site would have made of either text.
+        let is_given = old_outline.ids_of(heading).any(|id| id == anchor)
+            || old_ids.is_none() && anchor != old.headings[heading].text();
+        let id = if is_given {
+            anchor
+        } else {
+            old_outline
+                .ids_of(heading)
+                .next()
+                .filter(|_| old_ids.is_some())
+                .unwrap_or_default()
+        };
+        let pinned = Edit {
+            span: edit.span.clone(),
+            text: format!("{title} {{#{id}}}"),
+        };
+        let edited = apply(source, [&pinned]);
+        let new = Outline::of(file, &parsed(analysis, file, &edited)?, site);
+        if new.sections().len() == old.headings.len() && new.ids_of(heading).eq([id]) {
+            return Ok((
+                Rewording {
+                    site,
+                    old: old_outline,
+                    new,
+                    heading,
+                },
+                pinned,
+            ));
+        }
+    }
+    if is_unknown {
         return Err(refusal("the anchor of that heading is known only when the site is built; give the heading an explicit id".to_owned()));
     }
     let new_outline = Outline::of(file, &new, site);

@@ -166,6 +166,11 @@ impl<'a> History<'a> {
         self.tree.root.storage.text(&self.tree.path(page)).ok()
     }
 
+    /// Whether the last commit has a page that is now gone, and not under another name.
+    pub fn is_deleted(&self, page: &str) -> bool {
+        self.at_head.text(page).is_some() && !self.tree.is_file(page)
+    }
+
     /// A page's earlier texts, the latest first.
     pub fn texts(&self, page: &str) -> Vec<String> {
         let mut texts = Vec::from_iter(self.at_head.text(page).map(str::to_owned));

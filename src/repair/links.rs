@@ -24,7 +24,7 @@ pub struct Connection {
     pub text: String,
     /// The file that it leads to.
     pub target: Option<String>,
-    /// `found`, `broken` or `unverified`.
+    /// `found`, `broken`, `unverified` or `external`.
     pub status: &'static str,
 }
 
@@ -90,6 +90,46 @@ impl Connection {
     }
 }
 
+/// Every reference of the KB, by file and position. One to another site has the status `external`.
+pub fn all(analysis: &Analysis) -> Vec<Connection> {
+    let kb = analysis.view();
+    let mut found = Vec::new();
+    for (page, record) in kb.index.members() {
+        found.extend((0..record.links().len()).map(|number| of_link(&kb, page, number)));
+        found.extend(includes(&kb, page));
+    }
+    found.extend(kb.graph.navigation_entries().map(of_entry));
+    let external = |file: &str, it: crate::page::addresses::Address| Connection {
+        status: "external",
+        ..Connection::found(file, it.span, &it.url)
+    };
+    let of_pages = analysis.study_pages(|file, page| {
+        Some(
+            crate::page::addresses::all_in(page)
+                .into_iter()
+                .map(|it| external(file, it))
+                .collect::<Vec<_>>(),
+        )
+    });
+    found.extend(of_pages.into_iter().flatten());
+    placed(analysis, found)
+}
+
+fn of_entry(entry: &crate::site::NavigationEntry) -> Connection {
+    Connection {
+        kind: "navigation",
+        target: Reference::of_entry(entry, "")
+            .meant(entry.target.files())
+            .cloned(),
+        status: match entry.target {
+            crate::site::Target::Missing(_) => "broken",
+            crate::site::Target::Unknown(_) => "unverified",
+            _ => "found",
+        },
+        ..Connection::found(&entry.file, entry.span.clone(), &entry.name)
+    }
+}
+
 /// The references to a file, or to one anchor of it, by file and position.
 pub fn incoming(analysis: &Analysis, file: &str, anchor: Option<&str>) -> Result<Vec<Connection>> {
     let kb = analysis.view();
@@ -103,16 +143,7 @@ pub fn incoming(analysis: &Analysis, file: &str, anchor: Option<&str>) -> Result
                 found.push(of_link(&kb, page, number as usize))
             }
             index::Reference::Include { host } => found.extend(includes(&kb, host)),
-            index::Reference::Navigation { entry } => {
-                let entry = entries[entry as usize];
-                found.push(Connection {
-                    kind: "navigation",
-                    target: Reference::of_entry(entry, "")
-                        .meant(entry.target.files())
-                        .cloned(),
-                    ..Connection::found(&entry.file, entry.span.clone(), &entry.name)
-                });
-            }
+            index::Reference::Navigation { entry } => found.push(of_entry(entries[entry as usize])),
         }
     }
     found.retain(|connection| connection.target.as_deref() == Some(file));

@@ -151,12 +151,18 @@ impl<'a> Search<'a> {
                 spelled: None,
                 text: token.text.to_owned(),
                 reading: Reading::Beside,
+                side: super::texts::Side::Staying,
             },
             target: String::new(),
             obstacle: "",
             previous_path: token.previous_path.map(str::to_owned),
         };
-        if !is_internal(token.text) {
+        if holder.source[..token.span.start].ends_with("[[") {
+            mention.reference.reading = Reading::Link(LinkKind::Wiki);
+            mention.target = mention.reference.target(&self.kb)?;
+            mention.obstacle = "it is in code or plain text";
+            return Some(mention);
+        } else if !is_internal(token.text) {
             mention.target = self.addressed(token.text)?;
             mention.obstacle = "it is a full address";
             return Some(mention);
@@ -189,7 +195,11 @@ impl<'a> Search<'a> {
         let is_rooted = token.text.starts_with('/');
         let page = kb.index.page_at(holder.name);
         let mut readings = Vec::new();
-        if !is_rooted && !token.text.starts_with(['@', '~']) {
+        // A canvas names its files from the vault's root.
+        if !is_rooted
+            && !token.text.starts_with(['@', '~'])
+            && !path::has_extension(holder.name, &["canvas"])
+        {
             readings.push(Reading::Beside);
         }
         let is_link =
@@ -264,7 +274,9 @@ impl<'a> Search<'a> {
                 return Some("that page is not part of this knowledge base");
             }
             let is_redirect = token.key.is_some_and(tokens::is_path);
-            if self.is_settings(holder.name) && (has_link_key || is_redirect) {
+            let is_card =
+                path::has_extension(holder.name, &["canvas"]) && token.key == Some("file");
+            if is_card || self.is_settings(holder.name) && (has_link_key || is_redirect) {
                 return None;
             }
             return Some("it is in code or a setting that kbcheck does not model");

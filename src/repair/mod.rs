@@ -1,19 +1,27 @@
-//! Moves files, rewords headings and applies fixes, and keeps every reference working.
+//! Moves files and sections, merges and removes pages, rewords headings and applies fixes, and keeps
+//! every reference working.
 //!
 //! Planning writes nothing. It goes from an `Analysis` to a `Plan`, whose changes have been tried on an
-//! overlay and add no blocking finding. Nothing here knows a generator: `forms` lists the ways in which
+//! overlay, add no blocking finding, and have passed the one verifier in `mapping`.
+//! Nothing here knows a generator: `forms` lists the ways in which
 //! a reference might name its target, and the site's own resolver says which of them work.
 
 mod draft;
+mod excerpt;
 mod fixes;
+mod following;
 mod forms;
 mod heading;
 mod history;
 mod identity;
 mod links;
+mod mapping;
 mod mentions;
+mod menus;
 mod moved;
 mod moving;
+mod reorganise;
+mod texts;
 
 mod plan;
 mod redirects;
@@ -28,7 +36,8 @@ mod translations;
 pub use fixes::{add_fixes_from_git, plan_fixes};
 pub use heading::plan_rewording;
 pub use history::Past;
-pub use links::{Connection, incoming, outgoing, source_of};
+pub use links::{Connection, all as all_connections, incoming, outgoing, source_of};
 pub use moving::{OldUrls, plan_moves};
 
 pub use plan::Plan;
+pub use reorganise::{plan_merge, plan_removal, plan_section_move};

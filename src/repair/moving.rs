@@ -3,10 +3,11 @@
 //! Navigation and includes go first, since they decide which pages a site builds and where the links of
 //! an included page start. Links follow. Last, the whole is checked against the KB as it is now.
 
+use crate::repair::draft::NO_SPELLING;
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::draft::Draft;
 use super::mentions::{Mention, Search};
@@ -17,12 +18,12 @@ use super::survey::Survey;
 use super::{redirects, request, translations};
 use crate::analysis::Analysis;
 use crate::edit::Moves;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::index::{PageId, Verdict};
 use crate::rules::KbInput;
-use crate::text::{Edit, loose, path, quoted};
+use crate::text::{Edit, loose, path};
 
-const NO_SPELLING: &str = "no way to write it is known to work";
+pub(super) const SELF_REDIRECT: &str = "the redirect would lead to itself, so remove it";
 
 /// What becomes of the URLs of moved pages.
 #[derive(Clone, Copy, PartialEq)]
@@ -34,6 +35,7 @@ pub enum OldUrls {
 /// `analysis` must be of the whole KB. A path in `moves` has no symlink above its last step.
 pub fn plan_moves(analysis: &Analysis, moves: Moves, old_urls: OldUrls) -> Result<Plan> {
     let tree = &analysis.workspace().tree;
+    let moves = translations::with_translations(analysis, moves);
     let renames = request::renames(tree, &moves)?;
     let survey = Survey::of(tree);
     request::check_repositories(tree, &survey, &renames)?;
@@ -41,7 +43,10 @@ pub fn plan_moves(analysis: &Analysis, moves: Moves, old_urls: OldUrls) -> Resul
     let mut draft = Draft::new(analysis, moves, &renames);
     let mut trial = draft.trial()?;
     request::check_ignored(&trial.workspace().tree, &survey, &renames)?;
-    let mut notes = request::check_sites(analysis, &trial, &renames)?;
+    draft.notes = request::check_sites(analysis, &trial, &renames)?;
+    draft
+        .notes
+        .extend(request::left_collections(analysis, &renames));
 
     let moved = survey
         .files
@@ -64,15 +69,14 @@ pub fn plan_moves(analysis: &Analysis, moves: Moves, old_urls: OldUrls) -> Resul
     follow_mentions(&mut draft, &trial, &urls)?;
     follow_links(&mut draft, &trial)?;
     draft.retry(&mut trial)?;
-    check_links(&draft, &trial)?;
-
+    draft.accept(&trial)?;
     if old_urls == OldUrls::Redirect {
-        notes.extend(redirects::add(&mut draft, &trial)?);
-        draft.retry(&mut trial)?;
+        redirects::add(&mut draft, &trial)?;
     }
-    notes.extend(translations::left_behind(&analysis.view(), &renames));
-    let plan = draft.finish(&trial)?;
-    Ok(Plan { notes, ..plan })
+    draft
+        .notes
+        .extend(translations::left_behind(&analysis.view(), &renames));
+    draft.into_plan()
 }
 
 /// What a move needs in navigation and links, with none of a plan's checks.
@@ -117,7 +121,7 @@ fn follow_mentions(draft: &mut Draft, trial: &Analysis, mentions: &[Mention]) ->
                 && !renames.moves(&mention.target) => {}
             _ if reference.spelled.is_none() => draft.leave(reference, mention.obstacle),
             Need::Path(new) if !is_page_of_kb && mention.previous_path.as_ref() == Some(&new) => {
-                draft.leave(reference, "the redirect would lead to itself, so remove it");
+                draft.leave(reference, SELF_REDIRECT);
             }
             Need::Path(new) => draft.set_path(reference, &new)?,
             Need::Unknown => draft.leave(reference, NO_SPELLING),
@@ -200,13 +204,8 @@ fn links_of<'a>(
     entries: &'a FxHashSet<(&str, usize)>,
 ) -> impl Iterator<Item = Reference> + use<'a> {
     let record = &kb.index[page];
-    let is_verbatim = kb
-        .collections_of(&record.path)
-        .iter()
-        .any(|collection| collection.verbatim);
     record
         .links()
-        .filter(move |_| !is_verbatim)
         .filter(|link| !entries.contains(&(record.path.as_str(), link.span.start)))
         .map(|link| Reference::of_link(&record.path, &link))
 }
@@ -238,6 +237,23 @@ fn follow_links(draft: &mut Draft, trial: &Analysis) -> Result<()> {
     // An unverified link that has the name of a moved page or folder may well have meant it.
     let name_of = |path: &str| loose(path::stem(path));
     let mut names: FxHashSet<String> = renames.sources().map(name_of).collect();
+    // A section's feed and lists go with its last page.
+    let is_emptied = |folder: &&str| {
+        !relocation
+            .after
+            .resolver
+            .files
+            .under(folder)
+            .iter()
+            .any(|file| path::is_page(file))
+    };
+    names.extend(
+        renames
+            .sources()
+            .flat_map(path::ancestors)
+            .filter(is_emptied)
+            .map(name_of),
+    );
     // A name without letters or digits would match every `..`.
     names.remove("");
     for failed in pages
@@ -245,7 +261,7 @@ fn follow_links(draft: &mut Draft, trial: &Analysis) -> Result<()> {
         .flat_map(|&page| kb.graph.failed_links(kb.index, page))
     {
         let link = Reference::of_link(&kb.index[failed.page].path, &failed.link);
-        if matches!(failed.verdict, Verdict::Unknown(_))
+        if (matches!(failed.verdict, Verdict::Unknown(_)) || failed.link.doubtful)
             && path::segments(&link.path()).any(|step| names.contains(&name_of(step)))
             && link.files(kb).is_empty()
             && matches!(relocation.need(&link), Need::Nothing)
@@ -254,53 +270,4 @@ fn follow_links(draft: &mut Draft, trial: &Analysis) -> Result<()> {
         }
     }
     Ok(())
-}
-
-/// Reads the edited pages again: each must lead to the same files as before, as often.
-fn check_links(draft: &Draft, trial: &Analysis) -> Result<()> {
-    let relocation = relocation(draft, trial);
-    let (before, after) = (&relocation.before, &relocation.after);
-    // A working link that cannot be spelt at all is a reason to choose another name.
-    let unwritten = draft
-        .unwritten
-        .iter()
-        .filter(|it| it.reason != NO_SPELLING || it.reference.reading == Reading::Navigation);
-    let unwritten = unwritten.map(|it| &it.reference);
-    let excused: FxHashSet<(&str, usize)> = unwritten
-        .map(|it| (it.file.as_str(), it.span.start))
-        .collect();
-    let pages: Vec<PageId> = before.index.members().map(|(id, _)| id).collect();
-    let lost = pages.par_iter().find_map_first(|&page| {
-        let now = after
-            .index
-            .page_at(&draft.renames.after(&before.index[page].path))?;
-        let mut reached: FxHashMap<String, usize> = FxHashMap::default();
-        let record = &after.index[now];
-        for file in record
-            .links()
-            .flat_map(|link| Reference::of_link(&record.path, &link).files(after))
-        {
-            *reached.entry(file).or_default() += 1;
-        }
-        links_of(before, page, &excused).find(|link| {
-            let Some(target) = link.target(before) else {
-                return false;
-            };
-            match reached.get_mut(draft.renames.after(&target).as_str()) {
-                None | Some(0) => true,
-                Some(count) => {
-                    *count -= 1;
-                    false
-                }
-            }
-        })
-    });
-    match lost {
-        None => Ok(()),
-        Some(link) => Err(Error::new(format!(
-            "nothing was changed, since the link {} in {} would no longer reach its target",
-            quoted(&link.text),
-            path::relative(before.root, &link.file)
-        ))),
-    }
 }

@@ -1,6 +1,7 @@
 //! Keeps the old URLs of moved pages working.
 
 use crate::Finding;
+use crate::text::Span;
 use std::collections::BTreeSet;
 
 use super::draft::Draft;
@@ -13,12 +14,17 @@ use crate::page::{Dialect, Page};
 use crate::site::{Item, MovedPage, Redirect};
 use crate::text::{Edit, apply, bom_length, path, quoted};
 
-/// Returns a note for each site that has no way to redirect.
-pub fn add(draft: &mut Draft, trial: &Analysis) -> Result<BTreeSet<String>> {
+/// For the pages that move or are removed. Notes each site that has no way to redirect.
+pub fn add(draft: &mut Draft, trial: &Analysis) -> Result<()> {
     let (before, after) = (draft.before.view(), trial.view());
     let mut notes = BTreeSet::new();
     for (_, page) in before.index.members() {
-        let (old, new) = (&page.path, draft.renames.after(&page.path));
+        let heir = draft.heirs.get(&page.path).cloned();
+        let (old, new) = (
+            &page.path,
+            heir.clone()
+                .unwrap_or_else(|| draft.renames.after(&page.path)),
+        );
         if *old == new || page.is_partial || page.unpublished.is_some() {
             continue;
         }
@@ -37,11 +43,17 @@ pub fn add(draft: &mut Draft, trial: &Analysis) -> Result<BTreeSet<String>> {
         if old_url == new_url {
             continue;
         }
-        if !add_one(draft, old, (old, &old_url), (&new, &new_url))? {
+        if !add_one(
+            draft,
+            heir.as_ref().unwrap_or(old),
+            (old, &old_url),
+            (&new, &new_url),
+        )? {
             notes.insert(has_none());
         }
     }
-    Ok(notes)
+    draft.notes.extend(notes);
+    Ok(())
 }
 
 /// Adds the redirect that a `redirect-missing` finding asks for, if its site has a way.
@@ -73,7 +85,76 @@ fn add_one(draft: &mut Draft, page: &str, old: (&str, &str), new: (&str, &str)) 
     let Some(redirect) = site.redirect(&moved, kb.resolver.files) else {
         return Ok(false);
     };
+    let back = MovedPage {
+        old_url: moved.new_url.clone(),
+        new_url: moved.old_url.clone(),
+        old_file: moved.new_file,
+        new_file: moved.old_file,
+    };
+    if let Some(back) = site.redirect(&back, kb.resolver.files)
+        && withdraw(draft, page, site.dialect(page), &back)?
+    {
+        draft
+            .unwritten
+            .retain(|it| it.reason != super::moving::SELF_REDIRECT);
+    }
     write(draft, page, site.dialect(page), &redirect).map(|()| true)
+}
+
+/// Takes out the rule that leads away from where a page now is, as after a move back. Whether there was one.
+fn withdraw(draft: &mut Draft, page: &str, dialect: Dialect, redirect: &Redirect) -> Result<bool> {
+    let removal = |root: &Node, source: &str, span: Option<&Span>| {
+        crate::data::item::Item::around(root, source, span?.start)
+            .pop()
+            .map(|(item, _)| item.removal(source))
+    };
+    match redirect {
+        Redirect::Field { key, value } => draft.revise(page, |source| {
+            let frontmatter = Page::parse(source, dialect).ok()?.frontmatter;
+            let own = frontmatter
+                .get(key)
+                .items()
+                .iter()
+                .find(|it| it.text() == Some(value));
+            removal(frontmatter.fields(), source, own.map(|it| &it.span))
+        }),
+        Redirect::Setting { file, item, .. } => draft.revise(file, |source| {
+            let root = read_settings(file, source)?;
+            let own = root.descendants().into_iter().find_map(|node| match item {
+                Item::Pair { from, .. } => node
+                    .entry(from)
+                    .filter(|it| it.node.text().is_some())
+                    .map(|it| &it.key_span),
+                Item::Rule([(key, from), _]) => Some(node.get(key))
+                    .filter(|it| it.text() == Some(from))
+                    .map(|it| &it.span),
+            });
+            removal(&root, source, own)
+        }),
+        Redirect::Lines { file, text, .. } => draft.revise(file, |source| {
+            let text = insert::with_line_breaks_of(source, &format!("{text}\n"));
+            let start = source
+                .match_indices(&text)
+                .map(|(at, _)| at)
+                .find(|&at| at == 0 || source[..at].ends_with('\n'))?;
+            Some(Edit {
+                span: start..start + text.len(),
+                text: String::new(),
+            })
+        }),
+    }
+}
+
+fn before_first(source: &str, opening: &str, lines: &str) -> Edit {
+    match crate::text::lines::lines_from(source, bom_length(source))
+        .find(|(_, line)| line.trim_start().starts_with(opening))
+    {
+        Some((at, _)) => Edit {
+            span: at..at,
+            text: insert::with_line_breaks_of(source, &format!("{lines}\n")),
+        },
+        None => insert::append(source, lines),
+    }
 }
 
 fn write(draft: &mut Draft, page: &str, dialect: Dialect, redirect: &Redirect) -> Result<()> {
@@ -84,7 +165,7 @@ fn write(draft: &mut Draft, page: &str, dialect: Dialect, redirect: &Redirect) -
     let is_added = draft.revise(file, |source| match redirect {
         Redirect::Field { key, value } => in_frontmatter(source, dialect, key, value),
         Redirect::Setting { key, item, .. } => in_settings(file, source, key, item),
-        Redirect::Lines { text, .. } => Some(insert::append(source, text)),
+        Redirect::Lines { text, before, .. } => Some(before_first(source, before, text)),
     })?;
     if is_added {
         return Ok(());
@@ -126,7 +207,7 @@ fn in_frontmatter(source: &str, dialect: Dialect, key: &str, value: &str) -> Opt
         .then_some(edit)
 }
 
-fn read_settings(file: &str, source: &str) -> Option<Node> {
+pub(super) fn read_settings(file: &str, source: &str) -> Option<Node> {
     if !path::has_extension(file, &javascript::EXTENSIONS) {
         return data::parse_file(file, source).ok();
     }

@@ -1,5 +1,6 @@
 //! A piece of text that names a file: a link, a navigation entry, or a path in settings or a directive.
 
+use crate::repair::texts::Side;
 use std::borrow::Cow;
 
 use crate::index::{Escaping, StoredLink};
@@ -19,6 +20,8 @@ pub struct Reference {
     /// With any query and fragment.
     pub text: String,
     pub reading: Reading,
+    /// Whether it is edited where it is, or in text that goes to another page.
+    pub side: Side,
 }
 
 /// How a reference is followed.
@@ -44,6 +47,7 @@ impl Reference {
             spelled: link.destination_span.clone(),
             text: link.target.to_owned(),
             reading: Reading::Link(link.kind),
+            side: Side::Staying,
         }
     }
 
@@ -60,6 +64,7 @@ impl Reference {
             spelled: start.map(|start| start..start + entry.name.len()),
             text: entry.name.clone(),
             reading: Reading::Navigation,
+            side: Side::Staying,
         }
     }
 
@@ -130,7 +135,84 @@ impl Reference {
         self.edit(source, span.start..span.start + length, plain)
     }
 
-    /// The same for its fragment.
+    /// The one edit that gives it another path, fragment or both. An empty fragment is dropped.
+    pub fn edit_to(
+        &self,
+        source: &str,
+        path: Option<&str>,
+        fragment: Option<&str>,
+    ) -> Option<Edit> {
+        let mut edits = Vec::new();
+        if let Some(path) = path {
+            edits.push(self.path_edit(source, path)?);
+        }
+        match fragment {
+            None => {}
+            Some(fragment) if self.text.contains('#') => {
+                let mut edit = self.fragment_edit(source, fragment)?;
+                edit.span.start -= usize::from(fragment.is_empty());
+                edits.push(edit);
+            }
+            Some(fragment) => {
+                let mut end = self.spelled.as_ref()?.end;
+                if self.reading == Reading::Link(LinkKind::LiteralReference) {
+                    end += source[end..].find("%}")? + 2;
+                }
+                let edit = self.edit(source, end..end, fragment)?;
+                edits.push(Edit {
+                    text: format!("#{}", edit.text),
+                    ..edit
+                });
+            }
+        }
+        let span = edits.first()?.span.start..edits.last()?.span.end;
+        let mut text = crate::text::apply(&source[..span.end], &edits).split_off(span.start);
+        if self.is_in_single_quotes(source) {
+            text = text.replace("''", "'").replace('\'', "''");
+        }
+        Some(Edit { span, text })
+    }
+
+    /// Whether it stands in such a string of YAML, where a quote is written twice.
+    fn is_in_single_quotes(&self, source: &str) -> bool {
+        let before = self
+            .spelled
+            .as_ref()
+            .map_or("", |span| source[..span.start].trim_end_matches('['));
+        let is_in_frontmatter = || {
+            crate::page::frontmatter::split(source, Default::default())
+                .is_ok_and(|it| before.len() < it.end)
+        };
+        before.ends_with('\'')
+            && (path::has_extension(&self.file, &["yml", "yaml"]) || is_in_frontmatter())
+    }
+
+    /// Foam writes a definition for each wikilink, whose label must stay the wikilink's text.
+    pub fn label_edit(&self, source: &str, path: &str) -> Option<Edit> {
+        let start = self
+            .is_wikilink()
+            .then(|| source.find(&format!("\n[{}]: ", self.text)))??
+            + 2;
+        Some(Edit {
+            span: start..start + self.text.len(),
+            text: self.text_with_path(path),
+        })
+    }
+
+    pub fn may_have_fragment(&self) -> bool {
+        matches!(
+            self.reading,
+            Reading::Link(
+                LinkKind::Markdown
+                    | LinkKind::Href
+                    | LinkKind::Wiki
+                    | LinkKind::Reference
+                    | LinkKind::LiteralReference
+            )
+        )
+    }
+
+    /// The edit that gives it another fragment.
     pub fn fragment_edit(&self, source: &str, plain: &str) -> Option<Edit> {
         let span = self.spelled.clone()?;
         let fragment = match source.get(span.clone())?.replace("&#", "&&").find('#') {
@@ -182,6 +264,16 @@ impl Reference {
             Reading::Beside => as_path(path::parent(&self.file), &self.path()),
             Reading::From(folder) => as_path(folder, without_alias(&self.path())),
             Reading::Navigation => Vec::new(),
+        }
+    }
+
+    /// False if it only most likely leads to its files. A checker accepts that, and a writer must not bring it about.
+    pub fn is_exact(&self, kb: &KbInput) -> bool {
+        match (&self.reading, kb.index.page_at(&self.file)) {
+            (Reading::Link(kind), Some(page)) => {
+                kb.resolver.trace(page, *kind, &self.text).is_exact
+            }
+            _ => true,
         }
     }
 

@@ -186,7 +186,13 @@ impl Relocation<'_> {
         let is_moved = self.renames.moves(&reference.file) || self.renames.moves(target);
         let is_url = matches!(
             reference.reading,
-            Reading::Link(LinkKind::Markdown | LinkKind::Image | LinkKind::Href | LinkKind::Source)
+            Reading::Link(
+                LinkKind::Markdown
+                    | LinkKind::Image
+                    | LinkKind::Href
+                    | LinkKind::Source
+                    | LinkKind::Field
+            )
         );
         if !is_moved || !is_url {
             return false;
@@ -228,7 +234,9 @@ impl Relocation<'_> {
             let now = carried.files(&self.after);
             // A name that more notes now share no longer says which is meant.
             let is_vaguer = reference.is_wikilink() && now.len() > files.len();
-            now.contains(&wanted) && !is_vaguer
+            now.contains(&wanted)
+                && !is_vaguer
+                && (carried.is_exact(&self.after) || !reference.is_exact(&self.before))
         };
         let is_accepted = works(&carried);
         if is_accepted && !self.loses_its_form(reference, target) {

@@ -80,6 +80,36 @@ fn is_taken(tree: &Tree, from: &Path, to: &Path, old: &str, new: &str) -> bool {
     entries.any(|entry| Some(entry.name.as_os_str()) == to.file_name())
 }
 
+/// A note for each collection that a move takes pages out of, and one for the pages whose links are not known.
+pub fn left_collections(analysis: &Analysis, renames: &Renames) -> Vec<String> {
+    let (root, tree) = (analysis.root(), &analysis.workspace().tree);
+    let mut notes = Vec::new();
+    for collection in &root.config.collections {
+        let leaves = |page: &&str| {
+            renames.moves(page)
+                && collection.holds(&root.local(page))
+                && !collection.holds(&root.local(&renames.after(page)))
+        };
+        let count = tree.pages().filter(leaves).count();
+        if count > 0 {
+            let globs = quoted(&collection.pages.patterns.join(", "));
+            notes.push(format!("the collection {globs} in {} loses {}, whose rules then no longer apply; change its `pages` unless that is meant", config::FILE_NAME, crate::text::counted(count, "page")));
+        }
+    }
+    let unread = analysis
+        .view()
+        .index
+        .members()
+        .filter(|(_, page)| !page.is_readable);
+    notes.extend(unread.map(|(_, page)| {
+        format!(
+            "{} could not be read, so its links were not rewritten",
+            root.local(&page.path)
+        )
+    }));
+    notes
+}
+
 /// Git keeps a submodule's place in its own records, and another repository's files are not ours to move.
 pub fn check_repositories(tree: &Tree, survey: &Survey, renames: &Renames) -> Result<()> {
     for repository in survey.repositories.iter().chain(tree.submodules()) {

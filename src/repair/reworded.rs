@@ -1,5 +1,6 @@
-//! Fixes for the links to a heading that was reworded by hand.
+//! Fixes for the links to a heading that was reworded by hand, or moved to another page with its text.
 
+use crate::index::FailedLink;
 use crate::site::Site;
 use std::collections::BTreeSet;
 
@@ -8,9 +9,10 @@ use similar::{Algorithm, DiffTag};
 use super::heading::as_in_wikilink;
 use super::history::History;
 use super::links::source_of;
+use super::reference::Reference;
 use crate::analysis::Analysis;
 use crate::finding::{Advice, Finding, Fix, Safety};
-use crate::index::{Outline, PageId, StoredLink};
+use crate::index::Outline;
 use crate::page::LinkKind;
 use crate::site::decoded;
 use crate::text::quoted;
@@ -90,18 +92,22 @@ impl Version {
 
 /// A page, and its earlier versions from the latest back.
 pub struct Versions<'a> {
+    analysis: &'a Analysis,
+    file: String,
     site: &'a Site,
+    /// Empty if it was deleted.
     now: Version,
     earlier: Vec<Version>,
 }
 
 impl<'a> Versions<'a> {
-    pub fn read(analysis: &'a Analysis, history: &History, page: PageId) -> Option<Self> {
-        let file = &analysis.view().index[page].path;
+    pub fn read(analysis: &'a Analysis, history: &History, file: &str) -> Option<Self> {
         let version = |source| Version::read(analysis, file, source);
         Some(Self {
+            analysis,
+            file: file.to_owned(),
             site: analysis.workspace().sites.of(file),
-            now: version(source_of(analysis, file).ok()?)?,
+            now: version(source_of(analysis, file).unwrap_or_default())?,
             earlier: history
                 .texts(file)
                 .into_iter()
@@ -122,9 +128,80 @@ impl<'a> Versions<'a> {
         ))
     }
 
-    pub fn add_fix(&self, finding: &mut Finding, link: &StoredLink) {
-        let Some((mut anchor, safety)) = self.anchor_now(&decoded(link.destination().fragment))
-        else {
+    /// The one other page that now has a section's heading and half of its own text, with its anchor there.
+    /// No anchor stands for the page's first heading.
+    fn home_now(&self, anchor: &str) -> Option<(String, String)> {
+        const MOST_NAMESAKES: usize = 50;
+        let section_in = |old: &Version| {
+            if anchor.is_empty() {
+                old.outline.section_at(usize::MAX).map(|_| 0)
+            } else {
+                old.outline.find_section(anchor, self.site)
+            }
+        };
+        let (old, heading) = self
+            .earlier
+            .iter()
+            .find_map(|old| Some((old, section_in(old)?)))?;
+        let (title, own) = (old.outline.section(heading).title, old.own_lines(heading));
+        let kb = self.analysis.view();
+        let holders = kb.index.members().filter(|(_, page)| {
+            page.path != self.file && page.outline.sections().any(|it| it.title == title)
+        });
+        let mut homes = Vec::new();
+        for (_, page) in holders.take(MOST_NAMESAKES).filter(|_| !own.is_empty()) {
+            let other = Version::read(
+                self.analysis,
+                &page.path,
+                source_of(self.analysis, &page.path).ok()?,
+            )?;
+            for (number, _) in other
+                .outline
+                .sections()
+                .enumerate()
+                .filter(|(_, it)| it.title == title)
+            {
+                if own.intersection(&other.lines_under(number)).count() * 2 >= own.len() {
+                    homes.push((
+                        page.path.clone(),
+                        other.outline.ids_of(number).next()?.to_owned(),
+                    ));
+                }
+            }
+        }
+        homes.pop().filter(|_| homes.is_empty())
+    }
+
+    fn advice_after_move(&self, failed: &FailedLink) -> Option<Advice> {
+        let kb = self.analysis.view();
+        let reference = Reference::of_link(&kb.index[failed.page].path, &failed.link);
+        let (file, anchor) = self.home_now(&reference.fragment().unwrap_or_default())?;
+        let path = super::following::path_to(&kb, &reference.file, &reference, &file)?;
+        let edit = reference.edit_to(
+            &source_of(self.analysis, &reference.file).ok()?,
+            Some(&path),
+            reference.may_have_fragment().then_some(&anchor),
+        )?;
+        Some(Advice {
+            help: format!(
+                "git shows that the section is now in {}",
+                self.analysis.root().local(&file)
+            ),
+            fix: Some(Fix::certain(vec![edit])),
+        })
+    }
+
+    pub fn add_fix(&self, finding: &mut Finding, failed: &FailedLink) {
+        let link = &failed.link;
+        let reworded = self.anchor_now(&decoded(link.destination().fragment));
+        if reworded
+            .as_ref()
+            .is_none_or(|(_, safety)| *safety == Safety::Guess)
+            && let Some(advice) = self.advice_after_move(failed)
+        {
+            return finding.take_advice(advice);
+        }
+        let Some((mut anchor, safety)) = reworded else {
             return;
         };
         if link.kind == LinkKind::Wiki {

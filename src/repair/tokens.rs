@@ -72,6 +72,12 @@ fn word_end(source: &str, start: usize) -> usize {
     start + length
 }
 
+fn wikilink_length(text: &str) -> Option<usize> {
+    text[..text.floor_char_boundary(LONGEST)]
+        .find([']', '|', '\n'])
+        .filter(|&end| !text[end..].starts_with('\n'))
+}
+
 /// A word less the punctuation of its sentence, and any `:lines` that follow a file's name.
 fn without_tail(word: &str) -> &str {
     if word.contains("://") {
@@ -91,7 +97,11 @@ pub fn scan<'a>(source: &'a str, mut visit: impl FnMut(Token<'a>)) {
     let mut at = 0;
     while let Some(skipped) = source[at..].find(|c| is_in_word(c) && c != ':') {
         let start = at + skipped;
-        let end = word_end(source, start);
+        let name = source[..start]
+            .ends_with("[[")
+            .then(|| wikilink_length(&source[start..]))
+            .flatten();
+        let end = name.map_or_else(|| word_end(source, start), |length| start + length);
         let mut word = &source[start..end];
         if source[end..].starts_with('>') {
             word = word.strip_suffix("--").unwrap_or(word);
@@ -113,7 +123,10 @@ pub fn scan<'a>(source: &'a str, mut visit: impl FnMut(Token<'a>)) {
             }
         }
         let is_path = is_path(text);
-        if !text.is_empty() && text.len() <= LONGEST && (is_path || key.is_some_and(is_link_key)) {
+        if !text.is_empty()
+            && text.len() <= LONGEST
+            && (is_path || name.is_some() || key.is_some_and(is_link_key))
+        {
             visit(Token {
                 span,
                 text,

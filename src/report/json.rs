@@ -109,19 +109,24 @@ struct Site<'a> {
     pages: usize,
 }
 
-pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    let findings = report.findings.iter().map(|finding| Finding {
-        rule: finding.rule,
-        severity: finding.severity.to_string(),
-        path: &finding.path,
-        line: finding.line,
-        column: finding.column,
-        end_line: finding.end_line,
-        end_column: finding.end_column,
-        message: finding.message(),
-        help: finding.help(),
-        fix: finding.placed_fix.as_deref().map(Fix::of),
-    });
+/// With `statistics`, the list of findings is empty, and the summary counts them.
+pub(super) fn write(report: &Report, statistics: bool, out: &mut dyn Write) -> io::Result<()> {
+    let findings = report
+        .findings
+        .iter()
+        .filter(|_| !statistics)
+        .map(|finding| Finding {
+            rule: finding.rule,
+            severity: finding.severity.to_string(),
+            path: &finding.path,
+            line: finding.line,
+            column: finding.column,
+            end_line: finding.end_line,
+            end_column: finding.end_column,
+            message: finding.message(),
+            help: finding.help(),
+            fix: finding.placed_fix.as_deref().map(Fix::of),
+        });
     let sites = report.sites.iter().map(|site| Site {
         generator: site.generator,
         folder: if site.folder.is_empty() {

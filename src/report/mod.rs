@@ -68,7 +68,7 @@ pub fn write(report: &Report, style: &Style, out: &mut dyn Write) -> io::Result<
         shown
     };
     match style.format {
-        Format::Json => return json::write(report, out),
+        Format::Json => return json::write(report, style.statistics, out),
         Format::Sarif => return sarif::write(report, style.rules, out),
         Format::Gitlab => return gitlab::write(report, out),
         _ if style.statistics => terminal::write_statistics(report, out)?,

@@ -26,6 +26,7 @@ pub struct PageInput<'a> {
     pub has_translations: bool,
 }
 
+#[derive(Clone, Copy)]
 pub struct KbInput<'a> {
     pub index: &'a Index,
     pub facts: &'a (dyn std::ops::Index<PageId, Output = Facts> + Sync),

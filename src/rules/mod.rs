@@ -63,6 +63,8 @@ mod translation_structure;
 mod translation_untranslated;
 mod unit_titles;
 mod unit_undefined;
+pub mod url_dead;
+mod url_duplicate;
 pub mod zero_width;
 
 use serde::{Deserialize, Serialize};
@@ -94,6 +96,7 @@ pub static CHECKS: &[Check] = &[
     Check::of(&nav_broken::RULE)
         .on_kb(nav_broken::check)
         .advised_by(nav_broken::advise),
+    Check::of(&url_duplicate::RULE).on_kb(url_duplicate::check),
     Check::of(&fence_unclosed::RULE).on_page(fence_unclosed::check),
     Check::of(&footnote_undefined::RULE).on_page(footnote_undefined::check),
     Check::of(&citation_undefined::RULE).on_page(citation_undefined::check),
@@ -137,6 +140,7 @@ pub static CHECKS: &[Check] = &[
     Check::of(&placeholder::RULE).on_page(placeholder::check),
     Check::of(&zero_width::RULE).on_page(zero_width::check),
     Check::of(&config_unclear::RULE).on_kb(config_unclear::check),
+    Check::of(&url_dead::RULE),
     Check::of(&check_weakened::RULE),
     Check::of(&page_skipped::RULE),
     Check::of(&link_unverified::RULE).on_kb(link_unverified::check),

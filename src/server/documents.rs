@@ -109,6 +109,13 @@ impl Documents {
         for change in changes {
             let uri = self.uri(&change.file);
             let edits = self.text_edits(&change.file, change.old_text(), &change.edits)?;
+            if change.old.is_none() && !self.takes_versions {
+                return Err(Error::new(
+                    "this editor cannot create a file; run `kbcheck mv PAGE#ANCHOR DESTINATION`",
+                ));
+            } else if change.old.is_none() {
+                versioned.push(json!({"kind": "create", "uri": uri}));
+            }
             if self.takes_versions {
                 let version = self.get(&change.file).map(|open| &open.version);
                 versioned.push(

@@ -25,6 +25,7 @@ fn workspace_edit(plan: &Plan, documents: &Documents) -> Result<Value> {
             first.line
         ));
     }
+    plan.notes.iter().for_each(|note| show_warning(note));
     documents.workspace_edit(&plan.changes.files)
 }
 
@@ -73,7 +74,59 @@ pub fn quick_fixes(session: &mut Session, params: &Value) -> Result<Value> {
             "edit": page.documents.workspace_edit(&[change]).ok()?,
         }))
     });
-    Ok(actions.collect())
+    let mut actions: Vec<Value> = actions.collect();
+    let level_at = |at: usize| {
+        page.analysis
+            .outline_of(&page.name)
+            .and_then(|own| Some(own.section(own.section_at(at)?).level))
+    };
+    if heading_at(&page, start)?.is_some_and(|it| level_at(it.title.start) > Some(1)) {
+        let title = "Move this section to a page of its own";
+        let command = json!({"title": title, "command": MOVE_SECTION, "arguments": [{"textDocument": params["textDocument"], "position": params["range"]["start"]}]});
+        actions.push(json!({"title": title, "kind": "refactor.extract", "command": command}));
+    }
+    Ok(actions.into())
+}
+
+pub const MOVE_SECTION: &str = "kbcheck.server.moveSection";
+
+/// The command's one argument names a document and a position on a heading. It may name a `destination`
+/// too, as a URI. The default is a page beside that one, named after the anchor.
+pub fn move_section(session: &mut Session, params: &Value) -> Result<Value> {
+    let argument = &params["arguments"][0];
+    let page = session
+        .page(argument)?
+        .filter(|_| params["command"] == MOVE_SECTION)
+        .ok_or_else(|| Error::new("that is no command for a page"))?;
+    let heading = heading_at(&page, page.offset(&argument["position"]))?
+        .ok_or_else(|| Error::new("put the cursor on the section's heading"))?;
+    let (file, name) = (page.file(), page.name.clone());
+    let stem: String = heading
+        .anchor
+        .chars()
+        .map(|c| if c.is_alphanumeric() { c } else { '-' })
+        .collect();
+    let beside = file.with_file_name(format!(
+        "{}.{}",
+        stem.trim_matches('-'),
+        crate::text::path::extension(&name).unwrap_or("md")
+    ));
+    let analysis = session.analysis_to_plan_from(&file)?;
+    let destination = path_of(&argument["destination"]).unwrap_or(beside);
+    let to = analysis
+        .workspace()
+        .tree
+        .name(&destination)
+        .ok_or_else(|| Error::new("that place lies outside the knowledge base"))?;
+    let plan = repair::plan_section_move(&analysis, &name, &heading.anchor, &to, OldUrls::Drop)?;
+    let edit =
+        json!({"label": "Move a section", "edit": workspace_edit(&plan, &session.documents)?});
+    super::protocol::send(lsp_server::Request::new(
+        "move-section".to_owned().into(),
+        "workspace/applyEdit".to_owned(),
+        edit,
+    ));
+    Ok(Value::Null)
 }
 
 pub fn prepare_rename(session: &mut Session, params: &Value) -> Result<Value> {

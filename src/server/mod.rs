@@ -89,7 +89,8 @@ fn capabilities() -> Value {
         "capabilities": {
             "positionEncoding": "utf-16",
             "textDocumentSync": {"openClose": true, "change": WHOLE_TEXT, "save": true},
-            "codeActionProvider": {"codeActionKinds": ["quickfix"]},
+            "codeActionProvider": {"codeActionKinds": ["quickfix", "refactor.extract"]},
+            "executeCommandProvider": {"commands": [editing::MOVE_SECTION]},
             "completionProvider": {"triggerCharacters": ["(", "#", "/", "[", "\""]},
             "definitionProvider": true,
             "documentFormattingProvider": true,
@@ -117,6 +118,7 @@ fn respond(session: &mut Session, request: Request) -> Response {
         "textDocument/prepareRename" => editing::prepare_rename,
         "textDocument/references" => navigation::references,
         "textDocument/rename" => editing::rename,
+        "workspace/executeCommand" => editing::move_section,
         "workspace/willRenameFiles" => editing::rename_files,
         _ => {
             let message = "kbcheck has no such method".to_owned();

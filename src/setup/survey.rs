@@ -26,6 +26,8 @@ pub struct Habits {
     pub content: String,
     /// A generator builds its folder.
     pub is_claimed: bool,
+    /// It is in a vault, or nothing builds it.
+    pub is_note: bool,
     /// It is a draft, is excluded from its site, or is only shown inside other pages.
     pub is_unpublished: bool,
     pub is_unit: bool,
@@ -66,6 +68,7 @@ impl<'a> Survey<'a> {
                 path: root.local(file),
                 content: content.unwrap_or_default().to_owned(),
                 is_claimed: sites.is_claimed(file),
+                is_note: !sites.is_claimed(file) || site.reads_wikilinks(file),
                 ..habits(file, page, site)
             })
         });

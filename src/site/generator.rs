@@ -88,6 +88,11 @@ pub(super) trait Generator: Send + Sync {
         None
     }
 
+    /// Where the site looks for the translations of a page or folder, each with the folder of its language.
+    fn translation_places(&self, _path: &str) -> Vec<(String, String)> {
+        Vec::new()
+    }
+
     /// The prefix that authors put before a page's URL.
     fn base(&self) -> &str {
         ""

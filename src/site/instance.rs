@@ -149,6 +149,13 @@ impl Site {
         self.name == "other" || self.doubts.iter().any(|own| own.reason == doubt.reason)
     }
 
+    /// Whether something unknown may serve a page elsewhere than we think.
+    pub fn may_move_pages(&self) -> bool {
+        self.doubt_about(Reach::MovedRoutes)
+            .or(self.doubt_about(Reach::Routes))
+            .is_some()
+    }
+
     /// Whether the site redirects any URL.
     pub fn keeps_redirects(&self, files: &dyn Files) -> bool {
         self.served(files).has_redirects()
@@ -332,7 +339,17 @@ impl Site {
     /// The generator's own way, or else that of the site's host.
     pub fn redirect(&self, moved: &MovedPage, files: &dyn Files) -> Option<Redirect> {
         let own = self.generator.redirect(moved, files);
-        own.or_else(|| moved.at_host(&self.served(files).host_folders, files))
+        own.or_else(|| {
+            moved.at_host(
+                self.generator.base(),
+                &self.served(files).host_folders,
+                files,
+            )
+        })
+    }
+
+    pub fn translation_places(&self, path: &str) -> Vec<(String, String)> {
+        self.generator.translation_places(path)
     }
 
     /// A link in the site's usual style.

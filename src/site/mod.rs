@@ -49,6 +49,6 @@ pub use navigation::{Navigation, NavigationEntry};
 pub use redirect::{Item, MovedPage, Redirect};
 pub use setup::Options;
 pub use sites::{SiteId, Sites};
-pub use slug::{HeadingAnchor, skeleton};
+pub use slug::{HeadingAnchor, skeleton, without_emoji_codes};
 pub use target::{Cause, CauseKind, Missing, Request, Target};
 pub use url::{Destination, decoded, has_drive_letter};

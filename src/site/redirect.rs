@@ -20,8 +20,12 @@ pub enum Redirect {
         key: &'static str,
         item: Item,
     },
-    /// Lines for the end of a file.
-    Lines { file: String, text: String },
+    /// Lines that go before the first line that opens with `before`, since a host takes the first rule that matches.
+    Lines {
+        file: String,
+        text: String,
+        before: &'static str,
+    },
 }
 
 pub enum Item {
@@ -46,24 +50,59 @@ impl MovedPage<'_> {
     }
 
     /// In a file that the site's host already reads. `folders` may hold one.
-    pub(super) fn at_host(&self, folders: &[String], files: &dyn Files) -> Option<Redirect> {
+    pub(super) fn at_host(
+        &self,
+        base: &str,
+        folders: &[String],
+        files: &dyn Files,
+    ) -> Option<Redirect> {
         let find = |name: &str| {
             let mut places = folders.iter().map(|folder| path::child(folder, name));
             places.find(|file| files.is_file(file))
         };
-        let Self {
-            old_url, new_url, ..
-        } = self;
+        // Hosts compare the path as a browser sends it, and give these marks a meaning in a source.
+        const ENCODED: &percent_encoding::AsciiSet = &percent_encoding::CONTROLS
+            .add(b' ')
+            .add(b'"')
+            .add(b'#')
+            .add(b'%')
+            .add(b'<')
+            .add(b'>')
+            .add(b'?')
+            .add(b'`')
+            .add(b'{')
+            .add(b'}');
+        let at_host = |url: &str| {
+            percent_encoding::utf8_percent_encode(
+                &format!("/{}", path::child(base, url.trim_start_matches('/'))),
+                ENCODED,
+            )
+            .to_string()
+        };
+        let [from, to] = [&self.old_url, &self.new_url].map(|url| at_host(url));
         if let Some(file) = find("_redirects") {
-            let [from, to] = [old_url, new_url].map(|url| url.replace(' ', "%20"));
-            let text = format!("{from} {to} 301");
-            return Some(Redirect::Lines { file, text });
+            return Some(Redirect::Lines {
+                file,
+                text: format!("{from} {to} 301"),
+                before: "/",
+            });
+        } else if let Some(file) = find("netlify.toml") {
+            let text = format!("[[redirects]]\nfrom = \"{from}\"\nto = \"{to}\"\n");
+            return Some(Redirect::Lines {
+                file,
+                text,
+                before: "[[redirects]]",
+            });
         }
-        if let Some(file) = find("netlify.toml") {
-            let [from, to] = [old_url, new_url].map(|url| serde_json::json!(url));
-            let text = format!("\n[[redirects]]\nfrom = {from}\nto = {to}");
-            return Some(Redirect::Lines { file, text });
-        }
-        Some(self.in_list(&find("vercel.json")?, ["source", "destination"]))
+        // A source is a pattern of path-to-regexp: https://vercel.com/docs/project-configuration#redirects.
+        let source: String = from
+            .chars()
+            .flat_map(|c| ":()*+".contains(c).then_some('\\').into_iter().chain([c]))
+            .collect();
+        Some(Redirect::Setting {
+            file: find("vercel.json")?,
+            key: "redirects",
+            item: Item::Rule([("source", source), ("destination", to)]),
+        })
     }
 }

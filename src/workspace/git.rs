@@ -129,70 +129,109 @@ impl Revision {
     /// The repository's files as they were. What is uncommitted or untracked counts as a change.
     pub fn overlay(&self, root: &Root) -> Result<Overlay> {
         let mut overlay = Overlay::over(root.storage.clone());
-        self.lay_over(root, &mut overlay)?;
+        lay_over(Some(&self.0), root, &mut overlay)?;
         Ok(overlay)
     }
 
-    fn lay_over(&self, root: &Root, overlay: &mut Overlay) -> Result<()> {
-        let untracked = run(root, &["ls-files", "-z", "--others", "--exclude-standard"])?;
-        // A name that ends in a slash is another repository.
-        for name in untracked
-            .split_terminator('\0')
-            .filter(|name| !name.ends_with('/'))
-        {
-            overlay.set(root.base.join(name), None);
-        }
-
-        let changes = run(
+    /// The last commits of this branch that touch the KB, the newest first, each with its day.
+    pub fn recent(root: &Root, most: usize) -> Vec<(Self, String)> {
+        let folder = format!(
+            ":(literal){}",
+            if root.folder.is_empty() {
+                "."
+            } else {
+                &root.folder
+            }
+        );
+        let log = run(
             root,
             &[
-                "diff-index",
-                "-z",
-                "--no-renames",
-                "--ignore-submodules=dirty",
-                &self.0,
+                "log",
+                "--no-show-signature",
+                "--first-parent",
+                &format!("-n{most}"),
+                "--format=%H %cs",
                 "--",
+                &folder,
             ],
-        )?;
-        let mut fields = changes.split_terminator('\0');
-        let mut blobs = Vec::new();
-        while let (Some(header), Some(name)) = (fields.next(), fields.next()) {
-            let file = root.base.join(name);
-            // The old and new mode, then the old and new object.
-            match header.split(' ').collect::<Vec<_>>()[..] {
-                [":000000", ..] => overlay.set(file, None),
-                // These are never read, and may be large.
-                [":100644" | ":100755", ..] if path::has_extension(name, &BINARY) => {
-                    overlay.set(file, Some(&[]))
-                }
-                [":120000", _, id, ..] => {
-                    let target = run(root, &["cat-file", "blob", id])?;
-                    let target = super::absolute(&file.parent().unwrap_or(&file).join(target));
-                    overlay.set_symlink(file, target);
-                }
-                [":160000", "160000", id, ..] if file.join(".git").exists() => {
-                    // Without that commit, the submodule counts as it is now.
-                    let _ = Self(id.to_owned()).lay_over(&Root::locate(&file, None), overlay);
-                }
-                [":100644" | ":100755", _, id, ..] => {
-                    blobs.push(Blob {
-                        file,
-                        id: id.to_owned(),
-                        is_page: path::is_page(name),
-                    });
-                }
-                _ => {}
-            }
-        }
-        let filtered = filtered_pages(root, &blobs);
-        for blob in blobs.extract_if(.., |blob| filtered.contains(&blob.file)) {
-            let path = format!("--path={}", super::shown(&blob.file, &root.base));
-            let text = run(root, &["cat-file", "--filters", &path, &blob.id])?;
-            overlay.set(blob.file, Some(text.as_bytes()));
-        }
-        read_blobs(root, &blobs, overlay)
-            .map_err(|error| Error::at("reading the revision from git", error))
+        )
+        .unwrap_or_default();
+        let commits = log.lines().filter_map(|line| line.split_once(' '));
+        commits
+            .map(|(id, day)| (Self(id.to_owned()), day.to_owned()))
+            .collect()
     }
+}
+
+/// The repository's files as git's index has them.
+pub fn staged(root: &Root) -> Result<Overlay> {
+    let mut overlay = Overlay::over(root.storage.clone());
+    lay_over(None, root, &mut overlay)?;
+    Ok(overlay)
+}
+
+/// Without a commit, it is git's index that is laid over the files.
+fn lay_over(commit: Option<&str>, root: &Root, overlay: &mut Overlay) -> Result<()> {
+    let untracked = run(root, &["ls-files", "-z", "--others", "--exclude-standard"])?;
+    // A name that ends in a slash is another repository.
+    for name in untracked
+        .split_terminator('\0')
+        .filter(|name| !name.ends_with('/'))
+    {
+        overlay.set(root.base.join(name), None);
+    }
+
+    let mut arguments = vec![
+        if commit.is_some() {
+            "diff-index"
+        } else {
+            "diff-files"
+        },
+        "-z",
+        "--no-renames",
+        "--ignore-submodules=dirty",
+    ];
+    arguments.extend(commit);
+    arguments.push("--");
+    let changes = run(root, &arguments)?;
+    let mut fields = changes.split_terminator('\0');
+    let mut blobs = Vec::new();
+    while let (Some(header), Some(name)) = (fields.next(), fields.next()) {
+        let file = root.base.join(name);
+        // The old and new mode, then the old and new object.
+        match header.split(' ').collect::<Vec<_>>()[..] {
+            [":000000", ..] => overlay.set(file, None),
+            // These are never read, and may be large.
+            [":100644" | ":100755", ..] if path::has_extension(name, &BINARY) => {
+                overlay.set(file, Some(&[]))
+            }
+            [":120000", _, id, ..] => {
+                let target = run(root, &["cat-file", "blob", id])?;
+                let target = super::absolute(&file.parent().unwrap_or(&file).join(target));
+                overlay.set_symlink(file, target);
+            }
+            [":160000", "160000", id, ..] if file.join(".git").exists() => {
+                // Without that commit, the submodule counts as it is now.
+                let _ = lay_over(Some(id), &Root::locate(&file, None), overlay);
+            }
+            [":100644" | ":100755", _, id, ..] => {
+                blobs.push(Blob {
+                    file,
+                    id: id.to_owned(),
+                    is_page: path::is_page(name),
+                });
+            }
+            _ => {}
+        }
+    }
+    let filtered = filtered_pages(root, &blobs);
+    for blob in blobs.extract_if(.., |blob| filtered.contains(&blob.file)) {
+        let path = format!("--path={}", super::shown(&blob.file, &root.base));
+        let text = run(root, &["cat-file", "--filters", &path, &blob.id])?;
+        overlay.set(blob.file, Some(text.as_bytes()));
+    }
+    read_blobs(root, &blobs, overlay)
+        .map_err(|error| Error::at("reading the revision from git", error))
 }
 
 /// The pages that git stores in another form than it checks out, as git-crypt has it do.

@@ -344,7 +344,9 @@ fn a_shared_unverified_link_is_merged_only_for_people() {
     );
     let all = project.kbcheck(&["--format", "concise"]).stdout;
     assert_eq!(all.matches("link-unverified").count(), 1);
-    assert!(all.contains("(6 pages have this link)"), "{all}");
+    assert!(all.contains("(and 5 more like it)"), "{all}");
+    let each = project.kbcheck(&["--format", "concise", "--all"]).stdout;
+    assert_eq!(each.matches("link-unverified").count(), 6);
 }
 
 #[test]

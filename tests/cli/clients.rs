@@ -304,11 +304,10 @@ fn a_comment_in_the_settings_is_never_lost() {
     let settings = "{\n  // Ours.\n  \"theme\": \"dark\"\n}\n";
     let project = Project::with(&[(".gemini/settings.json", settings)]);
     let outcome = project.kbcheck(&["init", "--agent", "gemini"]);
+    assert_eq!(outcome.code, 0, "{outcome:?}");
+    let wired = project.read(".gemini/settings.json");
     assert!(
-        outcome
-            .stderr
-            .contains("settings.json:2: writing the file again would lose this comment"),
-        "{outcome:?}"
+        wired.contains("// Ours.") && wired.contains("validate_kb"),
+        "{wired}"
     );
-    assert_eq!(project.files(), [".gemini/settings.json"]);
 }

@@ -31,10 +31,11 @@ fn the_faulty_demo_has_a_fault_for_each_rule() {
     let rules: BTreeSet<&str> = lines
         .map(|line| line.split_whitespace().nth(1).unwrap())
         .filter(|rule| {
-            !project
-                .kbcheck(&["explain", rule])
-                .stdout
-                .contains("Before the change")
+            *rule != "url-dead"
+                && !project
+                    .kbcheck(&["explain", rule])
+                    .stdout
+                    .contains("Before the change")
         })
         .collect();
     let findings = project.findings();

@@ -138,7 +138,7 @@ fn french_keeps_its_apostrophes_beside_english_that_does_not() {
 #[test]
 fn an_init_that_cannot_write_one_file_leaves_none() {
     for folder in ["schema", ".claude"] {
-        let project = Project::with(&[("a.md", "[a](gone.md)\n")]);
+        let project = Project::with(&[("README.md", "[a](gone.md)\n")]);
         std::os::unix::fs::symlink("nowhere", project.root.join(folder)).unwrap();
         assert_eq!(project.kbcheck(&["init"]).code, 2, "{folder}");
         for file in [

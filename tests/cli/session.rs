@@ -90,7 +90,6 @@ fn only_a_passing_stop_lets_the_record_be_renewed() {
     let session = Session::prompted(&project);
     project.remove("c.md");
     session.start("compact");
-    session.start("resume");
     session.prompt();
     assert!(session.stop_with(json!({ "agent_id": "helper" }))["reason"].is_string());
     let reason = session.reason();

@@ -25,9 +25,10 @@ class State(Enum):
 class Visit:
     state: State
     href: str | None
-    # The page that was reached, and the anchor's place among that page's own ids.
+    # The page that was reached, the marker of the heading or else the id there, and the page's first such marker.
     marker: str | None = None
-    place: int | None = None
+    place: str | None = None
+    first_point: str | None = None
 
 
 def url_of(path: str, base: str) -> str:
@@ -78,10 +79,9 @@ def visit(built: Built, base: str, address: str, href: str | None, redirects_lef
     if html.redirect and redirects_left:
         address = f"https://{HOST}{quote(url_of(found, base))}"
         onward = visit(built, base, address, f"{html.redirect}#{url.fragment}", redirects_left - 1)
-        return Visit(onward.state, href, onward.marker, onward.place)
+        return Visit(onward.state, href, onward.marker, onward.place, onward.first_point)
     anchor = url.fragment if url.fragment in html.ids else unquote(url.fragment)
-    if anchor in html.own_ids:
-        return Visit(State.LIVE, href, html.marker, html.own_ids.index(anchor))
     if anchor in html.ids or anchor.lower() in ("", "top"):
-        return Visit(State.LIVE, href, html.marker)
+        place = html.points.get(anchor, anchor if anchor in html.own_ids else None) if anchor else None
+        return Visit(State.LIVE, href, html.marker, place, html.points.get(""))
     return Visit(State.NO_ANCHOR, href)

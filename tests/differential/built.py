@@ -9,7 +9,7 @@ from html.parser import HTMLParser
 from pathlib import Path
 
 import tools
-from model import BEGINS, ENDS, LABEL, Generator, Site
+from model import BEGINS, ENDS, LABEL, POINT, Generator, Site
 
 
 @dataclass
@@ -20,6 +20,8 @@ class Html:
     ids: list[str] = field(default_factory=list)
     # The ids that the page's Markdown made, without the theme's.
     own_ids: list[str] = field(default_factory=list)
+    # The marker that follows each heading, by its id. Under "" is the page's first.
+    points: dict[str, str] = field(default_factory=dict)
     # Each label's destination, or None where the label is shown as plain text.
     links: dict[str, str | None] = field(default_factory=dict)
 
@@ -36,12 +38,15 @@ class Reader(HTMLParser):
         self.html = Html()
         self.in_own_text = False
         self.in_script = False
+        self.heading_ids: list[str] = []
         self.href: str | None = None
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         values = {name: value or "" for name, value in attrs}
         ids = [values[name] for name in (["id", "name"] if tag == "a" else ["id"]) if values.get(name)]
         self.html.ids += ids
+        if tag in ("h1", "h2", "h3", "h4", "h5", "h6"):
+            self.heading_ids = ids
         if self.in_own_text or tag == "h1":
             self.html.own_ids += ids
         if tag == "a":
@@ -63,8 +68,12 @@ class Reader(HTMLParser):
         if self.in_script:
             return
         if begins := BEGINS.search(data):
-            self.html.marker = begins[1]
+            self.html.marker = self.html.marker or begins[1]
             self.in_own_text = True
+        if point := POINT.search(data):
+            for name in ["", *self.heading_ids]:
+                self.html.points.setdefault(name, point[0])
+            self.heading_ids = []
         if ENDS.search(data):
             self.in_own_text = False
         for label in LABEL.findall(data):

@@ -13,6 +13,8 @@ LABEL = re.compile(r"Lk\d+")
 # A page's own text stands between two markers, which tell it from the theme.
 BEGINS = re.compile(r"(Pg\d+)begins")
 ENDS = re.compile(r"Pg\d+ends")
+# Where moves are judged, one of these follows each heading, and tells it from any other.
+POINT = re.compile(r"Pt\d+")
 HOST = "handbook.example.org"
 
 

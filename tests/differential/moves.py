@@ -1,23 +1,36 @@
-"""Lets kbcheck reword headings and move files, builds again, and finds the links that this broke."""
+"""Lets kbcheck reword headings, and move, split, merge and remove pages, builds again, and finds the links that this broke."""
 
+import re
 import shlex
 import subprocess
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 from posixpath import basename, dirname, join, normpath, relpath, splitext
 from random import Random
 from urllib.parse import unquote
 
-from browse import State, visit_all
+from browse import State, Visit, visit_all
 from built import Built, build
 from content import heading_text, is_leaf
 from judge import Tally, places, write_afresh
 from model import BEGINS, Generator, Site
 
+HEADING = re.compile(r"^(?:(?:> )?#{1,6} (?!Only code).*|On .*\n---)$(?=\n\n)", re.MULTILINE)
+
+
+def with_points(site: Site) -> Site:
+    numbers = count()
+    files = {
+        path: HEADING.sub(lambda heading: f"{heading[0]}\n\nPt{next(numbers)}", text) if BEGINS.search(text) else text
+        for path, text in site.files.items()
+    }
+    return replace(site, files=files)
+
 
 def published_pages(site: Site, built: Built) -> dict[str, list[str]]:
     """The ids of each ordinary page, by its path. Posts and collections have naming rules of their own."""
-    ids = {html.marker: html.own_ids for html in built.pages.values()}
+    ids = {html.marker: [name for name in html.own_ids if name in html.points] for html in built.pages.values()}
     pages = {}
     for path, text in site.files.items():
         begins = BEGINS.search(text)
@@ -30,14 +43,18 @@ def published_pages(site: Site, built: Built) -> dict[str, list[str]]:
 def choose_commands(random: Random, site: Site, built: Built) -> list[list[str]]:
     pages = published_pages(site, built)
     commands = []
-    for path in random.sample([path for path in sorted(pages) if pages[path]], 4):
-        # Headings come before the other blocks that have ids.
+    *reworded, split = random.sample([path for path in sorted(pages) if pages[path]], 5)
+    for path in reworded:
         anchor = random.choice(pages[path][:6])
         commands.append(["rename-heading", "--", f"{path}#{anchor}", random.choice(["Step", heading_text(random)])])
 
     root = normpath(site.content)
     folders = sorted({dirname(path) for path in pages if normpath(dirname(path)) != root})
-    renamed, deeper, across = random.sample([path for path in sorted(pages) if is_leaf(path)], 3)
+    leaves = [path for path in sorted(pages) if is_leaf(path) and path != split]
+    renamed, deeper, across, merged, removed, heir = random.sample(leaves, 6)
+    commands.append(["mv", f"{split}#{random.choice(pages[split])}", join(root, "parts/part" + splitext(split)[1])])
+    commands.append(["merge", merged, heir])
+    commands.append(["rm", removed, "--to", heir])
     new_name = random.choice(["renamed", "New Name", "新名", "07-next", "v3.1"]) + splitext(renamed)[1]
     commands.append(["mv", renamed, join(dirname(renamed), new_name)])
     commands.append(["mv", deeper, join(root, "archive/2024", basename(deeper))])
@@ -58,6 +75,9 @@ def read_files(folder: Path) -> dict[str, str]:
 def apply(kbcheck: Path, command: list[str], folder: Path, tally: Tally) -> str:
     """Runs one command, and gives its transcript."""
     files = read_files(folder)
+    git = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.com"]
+    for arguments in (["add", "--all"], ["commit", "--quiet", "--allow-empty", "--message", "State"]):
+        subprocess.run(git + arguments, cwd=folder, check=True)
     done = subprocess.run([kbcheck, *command], cwd=folder, capture_output=True, encoding="utf-8", check=False)
     transcript = f"kbcheck {shlex.join(command)}\n{done.stdout}{done.stderr}"
     if done.returncode == 0:
@@ -70,13 +90,27 @@ def apply(kbcheck: Path, command: list[str], folder: Path, tally: Tally) -> str:
     return transcript
 
 
-def warns_of(transcript: str, href: str) -> bool:
-    """Whether kbcheck listed the link as not rewritten, or its anchor as one of several that a heading may get."""
-    anchor = unquote(href.partition("#")[2])
-    return f"`{href}`" in transcript or (anchor != "" and f"`#{anchor}`" in transcript)
+def warns_of(transcript: str, line: str) -> bool:
+    """Whether kbcheck listed the destination in a line as not rewritten, or its anchor as one that a heading may get."""
+    listed = re.findall(r"^warning: .*?: `(.*)` is not rewritten", transcript, re.MULTILINE)
+    unsure = re.findall(r"`(#.*?)`", "".join(re.findall(r"^note: .*", transcript, re.MULTILINE)))
+    return any(unquote(written) in unquote(line) for written in listed + unsure)
+
+
+def is_same_place(old: Visit, new: Visit, heirs: dict[str, tuple[str, str]]) -> bool:
+    """`heirs` has the command that ended a page, and the page that took its links, by their markers."""
+    verb, heir = heirs.get(old.marker or "", ("", old.marker))
+    if verb == "rm" or old.place is None:
+        return new.marker == heir
+    if not old.place.startswith("Pt"):
+        # An id of the page's own text may have gone to the new page, which has no marker.
+        return new.marker in (heir, None) and new.place in (old.place, None)
+    # A section's heading may have become a page's title.
+    return old.place == (new.place or new.first_point)
 
 
 def judge_moves(kbcheck: Path, generator: Generator, site: Site, folder: Path, tally: Tally) -> None:
+    site = with_points(site)
     built = build(generator, site)
     write_afresh(site, folder)
     commands = choose_commands(Random(folder.name), site, built)
@@ -88,8 +122,15 @@ def judge_moves(kbcheck: Path, generator: Generator, site: Site, folder: Path, t
         tally.failures.append(f"{folder.name}: kbcheck changed nothing")
     after = visit_all(build(generator, moved), site.base)
     old_places, new_places = places(site), places(moved)
+    markers = {normpath(path): begins[1] for path, text in site.files.items() if (begins := BEGINS.search(text))}
+    heirs = {
+        markers[command[1]]: (command[0], markers[command[-1]])
+        for command, transcript in zip(commands, transcripts, strict=True)
+        if "\nRemoved " in transcript
+    }
+    removed = [path for path, marker in markers.items() if heirs.get(marker, ("",))[0] == "rm"]
     for label, old in visit_all(built, site.base).items():
-        if old.state is not State.LIVE:
+        if old.state is not State.LIVE or normpath(old_places[label].partition(":")[0]) in removed:
             continue
         tally.counts["live before"] += 1
         new = after.get(label)
@@ -97,11 +138,11 @@ def judge_moves(kbcheck: Path, generator: Generator, site: Site, folder: Path, t
             fault = "it is no longer published"
         elif new.state.dead:
             fault = f"built as {new.href}: {new.state.value}"
-        elif new.state is State.LIVE and (new.marker, new.place) != (old.marker, old.place):
+        elif new.state is State.LIVE and not is_same_place(old, new, heirs):
             fault = f"built as {new.href}: it reaches another page or heading"
         else:
             continue
-        if new and any(warns_of(transcript, new.href or "") for transcript in transcripts):
+        if new and any(warns_of(transcript, new_places[label]) for transcript in transcripts):
             tally.counts["broken, and warned of"] += 1
             continue
         tally.counts["broken"] += 1

@@ -53,6 +53,10 @@ impl EarlierTexts {
         self.texts.contains_key(page)
     }
 
+    pub fn all(&self) -> impl Iterator<Item = &str> {
+        self.texts.values().flatten().map(String::as_str)
+    }
+
     pub fn text(&self, page: &str) -> Option<&str> {
         self.texts.get(page)?.as_deref()
     }

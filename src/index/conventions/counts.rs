@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Form, Standing, Start};
+use super::{Form, Standing};
 use crate::compare::line_hash;
 use crate::index::{
     FailedLink, FormCounts, LinkGraph, LinkState, PageId, PageSnapshot, Resolver, Snapshot,
@@ -18,16 +18,17 @@ fn fragments_of(resolver: &Resolver, site: SiteId) -> u64 {
     fingerprint(&format!("{} fragments", resolver.sites[site].folder))
 }
 
-fn hash_of(link: &StoredLink) -> u32 {
-    line_hash(link.destination().path.as_bytes())
+fn target_hash(resolver: &Resolver, graph: &LinkGraph, page: PageId, link: usize) -> u32 {
+    let target = graph
+        .listed_targets(page)
+        .find(|(number, _)| *number == link);
+    target.map_or(0, |(_, file)| {
+        line_hash(resolver.index.files.all()[file.position()].as_bytes())
+    })
 }
 
-/// All rooted links with this ending, whatever their first step.
-fn family_of(form: &Form) -> Option<Form> {
-    matches!(form.start, Start::Rooted(_)).then(|| Form {
-        start: Start::Rooted("*".to_owned()),
-        ..form.clone()
-    })
+fn hash_of(link: &StoredLink) -> u32 {
+    line_hash(link.destination().path.as_bytes())
 }
 
 pub fn count_forms(resolver: &Resolver, graph: &LinkGraph) -> BTreeMap<u64, FormCounts> {
@@ -68,12 +69,12 @@ pub fn count_forms(resolver: &Resolver, graph: &LinkGraph) -> BTreeMap<u64, Form
                     .entry(record.site)
                     .or_default()
                     .unsure
-                    .insert(line_hash(fragment.as_bytes()));
+                    .insert(target_hash(resolver, graph, page, number));
             }
             let Some(form) = Form::of(resolver, page, &link) else {
                 continue;
             };
-            for form in family_of(&form).into_iter().chain([form]) {
+            for form in form.family().into_iter().chain([form]) {
                 let destination = form.destination(&record.path, &link);
                 let seen = forms.entry(form).or_default();
                 if verdict.is_none() {
@@ -126,10 +127,7 @@ pub fn lack(
         return None;
     };
     let was_unsure = |state| matches!(state, LinkState::Failed | LinkState::Likely(_));
-    if cause.kind == CauseKind::Supplied
-        || !failed.certain
-        || earlier.is_some_and(|page| page.states_of(&failed.link).any(was_unsure))
-    {
+    if !failed.certain || earlier.is_some_and(|page| page.states_of(&failed.link).any(was_unsure)) {
         return None;
     }
     let page: PageId = failed.page;
@@ -140,9 +138,17 @@ pub fn lack(
         .is_some()
     {
         return None;
+    } else if let Some(lack) = super::slips::lack(resolver, graph, failed) {
+        return Some(lack);
+    } else if cause.kind == CauseKind::Supplied {
+        return None;
     } else if !graph.is_miss(page, failed.number) {
+        // What adds anchors does so on some pages, and the earlier links show on which.
         let counts = before.forms.get(&fragments_of(resolver, site))?;
-        return (counts.is_trusted() && counts.unsure.is_empty()).then_some(Lack::Anchor);
+        let is_doubted = counts
+            .unsure
+            .contains(&target_hash(resolver, graph, page, failed.number));
+        return (counts.is_trusted() && !is_doubted).then_some(Lack::Anchor);
     }
     let form = Form::of(resolver, page, &failed.link)?;
     let counts_of = |form: &Form| before.forms.get(&form.fingerprint(resolver));
@@ -156,7 +162,8 @@ pub fn lack(
     let own = own.filter(|it| !it.unsure.contains(&hash_of(&failed.link)))?;
     let is_like_its_family = own.found >= 3
         && own.unsure.is_empty()
-        && family_of(&form)
+        && form
+            .family()
             .and_then(|it| counts_of(&it))
             .is_some_and(FormCounts::is_trusted);
     let has_likely_target = graph

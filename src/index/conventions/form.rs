@@ -92,6 +92,14 @@ impl Form {
         })
     }
 
+    /// All rooted links with this ending, whatever their first step.
+    pub(super) fn family(&self) -> Option<Self> {
+        matches!(self.start, Start::Rooted(_)).then(|| Self {
+            start: Start::Rooted("*".to_owned()),
+            ..self.clone()
+        })
+    }
+
     /// The same for equal forms in two states of a KB, whose sites may be numbered otherwise.
     pub fn fingerprint(&self, resolver: &Resolver) -> u64 {
         crate::text::fingerprint(&format!("{} {self}", resolver.sites[self.site].folder))

@@ -7,6 +7,7 @@
 pub mod counts;
 mod form;
 mod readings;
+mod slips;
 
 use std::collections::BTreeMap;
 
@@ -111,8 +112,41 @@ impl Conventions {
                 .nth(2)
                 .is_some()
         };
+        // A site reads all its rooted links alike, so a small section goes by the rest.
+        let mut families = BTreeMap::<Form, Evidence>::new();
+        for (family, own) in evidence
+            .iter()
+            .filter_map(|(form, own)| Some((form.family()?, own)))
+        {
+            let all = families.entry(family).or_default();
+            all.found.extend(&own.found);
+            all.missed.extend(&own.missed);
+        }
+        let is_settled = |it: &Convention| it.standing == Standing::Settled;
+        let of_families: BTreeMap<&Form, Convention> = families
+            .iter()
+            .filter_map(|(family, all)| Some((family, all.judge(resolver, family, false)?)))
+            .collect();
         let judged = evidence.iter().filter_map(|(form, own)| {
-            Some((form.clone(), own.judge(resolver, form, is_vault(form))?))
+            let convention = own.judge(resolver, form, is_vault(form));
+            let of_family = form.family().and_then(|family| of_families.get(&family));
+            let settled = of_family
+                .filter(|it| is_settled(it) && own.is_mostly_explained(index, &it.readings));
+            // Rooted routes that miss in numbers are for some site, and so are the few beside them.
+            let unsettled = of_family.filter(|it| {
+                !is_settled(it)
+                    && form.site == resolver.sites.fallback()
+                    && form.ending == Ending::Route
+            });
+            Some((
+                form.clone(),
+                convention
+                    .clone()
+                    .filter(is_settled)
+                    .or(settled.cloned())
+                    .or(convention)
+                    .or(unsettled.cloned())?,
+            ))
         });
         let conventions = Self(judged.collect());
         for (form, Convention { readings, standing }) in conventions.iter() {
@@ -123,6 +157,16 @@ impl Conventions {
 }
 
 impl Evidence<'_> {
+    fn is_mostly_explained(&self, index: &super::Index, readings: &[Reading]) -> bool {
+        let is_explained = |((_, path), page): &(&(&str, &str), &PageId)| {
+            readings.iter().any(|reading| {
+                !reading
+                    .files(index, &index[**page].path, &decoded(path))
+                    .is_empty()
+            })
+        };
+        self.missed.iter().filter(is_explained).count() * 4 >= self.missed.len() * 3
+    }
     fn judge(&self, resolver: &Resolver, form: &Form, is_vault: bool) -> Option<Convention> {
         const FEWEST_EXPLAINED: usize = 3;
         let is_unclaimed = form.site == resolver.sites.fallback();

@@ -1,5 +1,7 @@
 //! The general ways in which a site might take a destination to a file.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 
 use super::form::{Ending, Form, Start};
@@ -25,6 +27,7 @@ pub enum Reading {
 #[derive(Default)]
 pub struct Catalogue {
     by_path: std::sync::OnceLock<Paths>,
+    steps: std::sync::OnceLock<FxHashMap<String, BTreeSet<String>>>,
     by_name: std::sync::OnceLock<FxHashMap<String, Vec<u32>>>,
 }
 
@@ -89,6 +92,31 @@ impl Catalogue {
                 paths.whole.entry(key).or_default().push(position);
             }
             paths
+        })
+    }
+
+    /// The steps of every path and URL, as written and without a number prefix, by their skeletons.
+    pub(super) fn steps(&self, index: &Index) -> &FxHashMap<String, BTreeSet<String>> {
+        self.steps.get_or_init(|| {
+            let mut steps = FxHashMap::<_, BTreeSet<_>>::default();
+            let urls = index.iter().flat_map(|(_, page)| page.urls());
+            let names = index
+                .files
+                .all()
+                .iter()
+                .chain(self.paths(index).whole.keys())
+                .map(String::as_str);
+            for step in names
+                .chain(urls)
+                .flat_map(path::segments)
+                .map(path::without_extension)
+            {
+                steps
+                    .entry(crate::site::skeleton(step))
+                    .or_default()
+                    .insert(step.to_owned());
+            }
+            steps
         })
     }
 
@@ -196,6 +224,17 @@ impl Reading {
                 .find(|files| !files.is_empty())
                 .unwrap_or_default()
         };
+        if let Self::Above {
+            skips_first_step: true,
+        }
+        | Self::Under {
+            skips_first_step: true,
+            ..
+        } = self
+            && rest(true).is_empty()
+        {
+            return Vec::new();
+        }
         match self {
             Self::Beside => first_of(
                 &mut [path::parent(from), path::without_extension(from)]

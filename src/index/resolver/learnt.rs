@@ -181,6 +181,15 @@ impl Resolver<'_> {
         {
             return Some("a script may show the page of that name");
         }
+        let has_routes = || {
+            self.index
+                .conventions
+                .iter()
+                .any(|(form, _)| form.site == page.site && matches!(form.start, Start::Rooted(_)))
+        };
+        if link.destination().path == "/" && page.path.contains('/') && has_routes() {
+            return Some("`/` may be the home page of a site that was not detected");
+        }
         let is_for_another_reader = self.index.conventions.iter().any(|(form, it)| {
             form.site == page.site && it.standing != Standing::Foreign && form.start != Start::Name
         });

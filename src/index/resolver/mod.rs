@@ -47,7 +47,7 @@ impl std::fmt::Display for Verdict {
 
 impl Verdict {
     /// Lower is nearer to a working link.
-    fn rank(&self) -> u8 {
+    pub fn rank(&self) -> u8 {
         match self {
             Self::Found => 0,
             Self::Unknown(_) => 1,

@@ -23,6 +23,7 @@ pub struct Context {
 }
 
 /// `[label]: destination`.
+#[derive(Debug)]
 pub struct Definition {
     pub label: String,
     pub span: Span,

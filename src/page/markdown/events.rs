@@ -174,6 +174,10 @@ impl<'p, 'a> Collector<'p, 'a> {
             }
             Start::FootnoteDefinition(label) => {
                 self.blocks.boundary(Boundary::Footnote);
+                self.page.definitions.push(Definition {
+                    label: format!("^{label}"),
+                    span,
+                });
                 self.page.footnotes.push(label.into_string());
             }
             Start::BlockQuote(_) => {

@@ -27,7 +27,10 @@ pub fn elision(page: &Page, is_new: impl Fn(&str) -> bool) -> Option<Span> {
     const AS_IT_WAS: &str = "unchanged|same|as before|as is|as-is|as above|omitted|truncated|continue|kept|keep|preserved|untouched|no change|not changed|brevity|...|…|\
         不变|不變|不动|不動|省略|保持|同上|同前|照旧|照舊|未改|略|変更なし|変更はありません|変更ありません|そのまま|同じ|同様";
     lines_from(page.source, page.frontmatter.end).find_map(|(at, line)| {
-        let note = line.trim().trim_matches(['*', '_', '>', ' ']);
+        let note = line
+            .trim()
+            .trim_start_matches('>')
+            .trim_matches(['*', '_', ' ']);
         let inside = BRACKETS
             .iter()
             .find_map(|(opener, closer)| note.strip_prefix(opener)?.strip_suffix(closer));

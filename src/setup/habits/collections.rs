@@ -114,7 +114,7 @@ impl<'a> Group<'a> {
         let (exempt, pages): (Vec<&Habits>, Vec<&Habits>) = pages.iter().partition(|page| {
             super::wiki::is_index_or_log(&page.path)
                 && path::parent(&page.path) == folder
-                && !page.is_claimed
+                && page.is_note
         });
         let mut counts = BTreeMap::<&String, usize>::new();
         for field in pages.iter().flat_map(|page| &page.fields) {

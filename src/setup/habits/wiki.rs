@@ -53,7 +53,7 @@ pub fn preset() -> Wiki {
 /// The `raw` folder that holds a page, if one near the top does.
 pub fn source_folder(page: &Habits) -> Option<&str> {
     path::ancestors(&page.path).find(|folder| {
-        !page.is_claimed && path::file_name(folder) == "raw" && folder.matches('/').count() <= 1
+        page.is_note && path::file_name(folder) == "raw" && folder.matches('/').count() <= 1
     })
 }
 
@@ -73,7 +73,7 @@ pub fn learn(survey: &Survey, pages: &[&Habits]) -> Wiki {
     let mut by_folder = BTreeMap::<&str, Vec<&Habits>>::new();
     for &page in pages
         .iter()
-        .filter(|page| !page.is_claimed && !is_index_or_log(&page.path))
+        .filter(|page| page.is_note && !is_index_or_log(&page.path))
     {
         by_folder
             .entry(
@@ -253,6 +253,16 @@ fn texts<'a>(keys: String, value: &'a Value, found: &mut Vec<(String, &'a str)>)
     }
 }
 
+/// A tag or a version may share its name with a page, and the next one need not.
+fn may_be_reference(keys: &str, text: &str) -> bool {
+    const LABELS: [&str; 5] = ["tags", "topics", "category", "categories", "keywords"];
+    let is_version = text
+        .trim_start_matches('v')
+        .chars()
+        .all(|c| c.is_ascii_digit() || c == '.');
+    !NAME_FIELDS.contains(&keys) && !LABELS.contains(&keys) && !is_version
+}
+
 #[derive(Default)]
 struct FieldUse<'a> {
     values: usize,
@@ -278,7 +288,7 @@ fn reference_fields(
         texts(String::new(), &page.frontmatter, &mut found);
         for (keys, text) in found
             .into_iter()
-            .filter(|(keys, _)| !NAME_FIELDS.contains(&keys.as_str()))
+            .filter(|(keys, text)| may_be_reference(keys, text))
         {
             let name = text
                 .trim_start_matches("[[")
@@ -310,7 +320,7 @@ fn reference_fields(
         };
         if is_habit(count, own.values) {
             fields.insert(keys, kind);
-        } else if count * 2 >= own.values {
+        } else if count * 4 >= own.values * if kind == "file" { 2 } else { 3 } {
             hints.push(format!(
                 "In {folder}/, `{keys}` names a {kind} in {count} of {} values. To have the rest reported, add `references = {{ \"{keys}\" = \"{kind}\" }}` to its collection.",
                 own.values

@@ -114,7 +114,12 @@ impl Links<'_> {
         };
         let docs = self.settings.docs_of(request.from);
         let locale = docs.and_then(|docs| docs.locale.as_deref());
-        let target = self.find_in_locale(&url, locale);
+        let mut target = self.find_in_locale(&url, locale);
+        if self.settings.config.get("baseUrl").is_computed()
+            && let Some((_, rest)) = url.split_once('/')
+        {
+            target = target.or(|| self.find_in_locale(rest, locale));
+        }
         // Left to the host, a folder's page is reached with and without its trailing slash.
         match request.from_url.and_then(|from| from.strip_suffix('/')) {
             Some(from) if self.settings.slash == TrailingSlash::Unset => {

@@ -130,6 +130,16 @@ impl Generator for Docusaurus {
         description.include_imports(path, page, |module| settings.aliased_file(module));
     }
 
+    fn translation_places(&self, path: &str) -> Vec<(String, String)> {
+        let place = |docs: &docs::Docs| {
+            Some((
+                docs.folder.clone(),
+                path::child(&docs.folder, path::within(docs.original.as_ref()?, path)?),
+            ))
+        };
+        self.settings.docs.iter().filter_map(place).collect()
+    }
+
     fn components(&self, _: &str) -> Option<&Library> {
         Some(&self.settings.components)
     }

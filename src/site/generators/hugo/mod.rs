@@ -132,7 +132,16 @@ impl Generator for Hugo {
     }
 
     fn redirect(&self, moved: &MovedPage, _: &dyn Files) -> Option<Redirect> {
-        Some(moved.in_field("aliases"))
+        if self.settings.languages.len() < 2 {
+            return Some(moved.in_field("aliases"));
+        }
+        // Releases differ on whether a rooted alias gets the page's language, and agree on a relative one.
+        // See https://github.com/gohugoio/hugo/issues/14388.
+        let [old, new] = [&moved.old_url, &moved.new_url].map(|url| url.trim_matches('/'));
+        Some(Redirect::Field {
+            key: "aliases",
+            value: path::relative(path::parent(new), old),
+        })
     }
 
     fn resolve(&self, request: Request, lookup: &Lookup) -> Target {

@@ -33,7 +33,7 @@ pub const PLUGINS: Catalogue = Catalogue {
         (
             Effect::Harmless,
             "*autorefs *awesome* *git-* *glightbox *group *htmlproofer *info *literate-nav *mermaid* *meta* \
-            *mike *minify* *offline *optimize *privacy *rss *search* *section-index *social *spellcheck \
+            *minify* *offline *optimize *privacy *rss *search* *section-index *social *spellcheck \
             *typeset *charts *new-tab *termynal *table-reader *video *panzoom *nav-weight *drawio *plantuml \
             *kroki *markdownextradata *statistics",
         ),
@@ -45,6 +45,8 @@ pub const PLUGINS: Catalogue = Catalogue {
             Effect::Unknown(&[Reach::NewRoutes, Reach::NewSources, Reach::StaticFiles]),
             "*gen-files",
         ),
+        // It serves each version under a first step of its own.
+        (Effect::Unknown(&[Reach::MovedRoutes]), "*mike"),
         (
             Effect::Unknown(&[Reach::HeadingIds]),
             "*enumerate-headings *add-number",

@@ -122,6 +122,7 @@ impl Generator for VitePress {
     fn dialect(&self, page: &str) -> Dialect {
         Dialect {
             attributes: true,
+            open_frontmatter: true,
             ..plain::dialect(page)
         }
     }

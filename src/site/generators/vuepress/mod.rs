@@ -75,6 +75,7 @@ impl Generator for VuePress {
     fn dialect(&self, page: &str) -> Dialect {
         Dialect {
             attributes: self.settings.is_extended,
+            open_frontmatter: true,
             ..plain::dialect(page)
         }
     }

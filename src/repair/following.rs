@@ -1,0 +1,187 @@
+//! Rewrites the links that a transfer of text, or the removal of a page, leaves pointing at the wrong place.
+
+use super::draft::{Draft, NO_SPELLING};
+use super::heading::as_in_wikilink;
+use super::mapping::{self, Endpoint, Mapping, Spot};
+use super::mentions::Search;
+use super::reference::{Reading, Reference};
+use super::relocation::{Need, Relocation, Renames};
+use super::survey::Survey;
+use super::texts::Side;
+use crate::analysis::Analysis;
+use crate::error::Result;
+use crate::index::Anchor;
+use crate::rules::KbInput;
+
+/// `trial` has the texts in their new places, with their links as they were.
+pub fn follow(draft: &mut Draft, trial: &Analysis) -> Result<()> {
+    let mapping = Mapping::of(draft, trial);
+    for (_, record) in mapping.before.index.members() {
+        for link in record.links() {
+            let reference = Reference::of_link(&record.path, &link);
+            let old = mapping::endpoint(&mapping.before, &reference);
+            for position in mapping.positions.after(&record.path, link.span.start) {
+                let reference = Reference {
+                    side: position.side,
+                    ..reference.clone()
+                };
+                follow_link(draft, &mapping, &reference, &position.file, old.as_ref())?;
+            }
+        }
+    }
+    follow_mentions(draft, &mapping)
+}
+
+fn follow_link(
+    draft: &mut Draft,
+    mapping: &Mapping,
+    reference: &Reference,
+    holder: &str,
+    old: Option<&Endpoint>,
+) -> Result<()> {
+    let new = old.map(|old| mapping.mapped(old, reference));
+    let fragment = old
+        .zip(new.as_ref())
+        .and_then(|(old, new)| fragment_for(mapping, reference, old, new));
+    let need = match old.zip(new.as_ref()) {
+        Some((old, new)) if old.file == new.file && holder == reference.file => Need::Nothing,
+        Some((_, new))
+            if new.file == holder
+                && matches!(new.spot, Spot::Anchor(_))
+                && matches!(reference.reading, Reading::Link(kind) if !kind.is_tag()) =>
+        {
+            if reference.written_path().is_empty() {
+                Need::Nothing
+            } else {
+                Need::Path(String::new())
+            }
+        }
+        Some((old, new)) if old.file == reference.file => {
+            path_to(&mapping.after, holder, reference, &new.file).map_or(Need::Unknown, Need::Path)
+        }
+        Some((old, new)) => need_after(
+            mapping,
+            reference,
+            [(&reference.file, holder), (&old.file, &new.file)],
+        ),
+        None if holder != reference.file => {
+            need_after(mapping, reference, [(&reference.file, holder)])
+        }
+        None => Need::Nothing,
+    };
+    match need {
+        Need::Nothing if fragment.is_none() => {}
+        Need::Nothing => draft.set_destination(reference, None, fragment.as_deref())?,
+        Need::Path(path) => draft.set_destination(reference, Some(&path), fragment.as_deref())?,
+        Need::Unknown => draft.leave(reference, NO_SPELLING),
+    }
+    Ok(())
+}
+
+/// What a reference would need if these files had those names.
+fn need_after<const N: usize>(
+    mapping: &Mapping,
+    reference: &Reference,
+    pairs: [(&str, &str); N],
+) -> Need {
+    let renames: Renames = pairs
+        .into_iter()
+        .filter(|(old, new)| old != new)
+        .map(|(old, new)| (old.to_owned(), new.to_owned()))
+        .collect();
+    Relocation {
+        before: mapping.before,
+        after: mapping.after,
+        renames: &renames,
+    }
+    .need(reference)
+}
+
+/// A path from `holder` to a page, in the style of the reference or else of the site. Empty within one page.
+pub fn path_to(kb: &KbInput, holder: &str, reference: &Reference, file: &str) -> Option<String> {
+    let Reading::Link(kind) = reference.reading else {
+        return None;
+    };
+    if holder == file && reference.text.contains('#') && !kind.is_tag() {
+        return Some(String::new());
+    }
+    let own = reference.path();
+    let model = if own.is_empty() {
+        kb.resolver.sites.of(holder).sample_link()
+    } else {
+        &own
+    };
+    kb.resolver
+        .spell(kb.index.page_at(holder)?, kind, model, file)
+}
+
+/// `None` if the fragment can stay.
+fn fragment_for(
+    mapping: &Mapping,
+    reference: &Reference,
+    old: &Endpoint,
+    new: &Endpoint,
+) -> Option<String> {
+    let kb = &mapping.after;
+    if mapping::spot_in(kb, &new.file, reference) == new.spot {
+        return None;
+    }
+    let Spot::Anchor(Anchor::Heading(section)) = new.spot else {
+        return (new.spot == Spot::Top).then(String::new);
+    };
+    let (outline, site) = (
+        mapping::outline(kb, &new.file)?,
+        kb.resolver.sites.of(&new.file),
+    );
+    let id = match (old.spot, reference.fragment()) {
+        (Spot::Anchor(Anchor::Heading(was)), Some(fragment)) => {
+            mapping::outline(&mapping.before, &old.file)?
+                .follow(&fragment, was, outline, section, site)?
+        }
+        _ => outline.ids_of(section).next()?.to_owned(),
+    };
+    Some(if reference.is_wikilink() {
+        as_in_wikilink(&id)
+    } else {
+        id
+    })
+}
+
+/// Includes and other paths in the text that goes, and whatever else names a page that is removed.
+fn follow_mentions(draft: &mut Draft, mapping: &Mapping) -> Result<()> {
+    let (heirs, removed) = (draft.heirs.clone(), draft.texts.removed.clone());
+    let survey = Survey::of(&draft.before.workspace().tree);
+    let search = Search::new(draft.before, removed.iter().map(String::as_str));
+    for mention in search.run(&survey.files, |file| heirs.contains_key(file)) {
+        let is_lost = removed.contains(&mention.target);
+        for position in mapping
+            .positions
+            .after(&mention.reference.file, mention.reference.span.start)
+        {
+            let reference = Reference {
+                side: position.side,
+                ..mention.reference.clone()
+            };
+            let target = heirs
+                .get(&mention.target)
+                .filter(|_| is_lost)
+                .unwrap_or(&mention.target);
+            if reference.spelled.is_none() || is_lost && *target == mention.target {
+                if is_lost {
+                    draft.leave(&reference, "it names a page that is removed");
+                }
+            } else if is_lost || position.side == Side::Going {
+                match need_after(
+                    mapping,
+                    &reference,
+                    [(&reference.file, &position.file), (&mention.target, target)],
+                ) {
+                    Need::Nothing => {}
+                    Need::Path(path) => draft.set_path(&reference, &path)?,
+                    Need::Unknown => draft.leave(&reference, NO_SPELLING),
+                }
+            }
+        }
+    }
+    Ok(())
+}

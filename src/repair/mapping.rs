@@ -1,0 +1,259 @@
+//! A refactoring as a map from old destinations to new, and the one verifier of every plan.
+//!
+//! A reference is matched with its later self by its position, and a heading too. The verifier asks of
+//! each that it lead to just where its old destination is mapped.
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::draft::{Draft, NO_SPELLING};
+use super::reference::Reference;
+use super::texts::{Position, Positions};
+use crate::analysis::Analysis;
+use crate::error::{Error, Result};
+use crate::index::{Anchor, Outline, PageId, Verdict};
+use crate::rules::KbInput;
+use crate::text::quoted;
+
+pub const UNSURE: &str = "it was not known to work, and now most likely does not";
+
+/// Where a reference leads.
+#[derive(Clone, PartialEq)]
+pub struct Endpoint {
+    pub file: String,
+    pub spot: Spot,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Spot {
+    Top,
+    Anchor(Anchor),
+    /// The fragment names nothing in the page's own outline. It may be in an included file, or be unverified or broken.
+    Unplaced,
+}
+
+pub struct Mapping<'a> {
+    pub before: KbInput<'a>,
+    pub after: KbInput<'a>,
+    pub positions: Positions<'a>,
+    draft_renames: &'a super::relocation::Renames,
+    /// For each page that loses text or is removed, the page that its links then go to.
+    heirs: BTreeMap<String, String>,
+}
+
+/// Lower is nearer to a working link.
+fn standing(kb: &KbInput, page: PageId, number: usize) -> u8 {
+    kb.graph
+        .failed_link(kb.index, page, number)
+        .map_or(Verdict::Found.rank(), |failed| failed.verdict.rank())
+}
+
+pub fn outline<'a>(kb: &KbInput<'a>, file: &str) -> Option<&'a Outline> {
+    Some(&kb.index[kb.index.page_at(file)?].outline)
+}
+
+pub fn spot_in(kb: &KbInput, file: &str, reference: &Reference) -> Spot {
+    let Some(fragment) = reference.fragment().filter(|it| !it.is_empty()) else {
+        return Spot::Top;
+    };
+    let (Some(outline), site) = (outline(kb, file), kb.resolver.sites.of(file)) else {
+        return Spot::Unplaced;
+    };
+    let by_title = || {
+        site.ids_of_title(&fragment)
+            .iter()
+            .find_map(|id| outline.find(id, site))
+            .filter(|_| reference.is_wikilink())
+    };
+    outline
+        .find(&fragment, site)
+        .or_else(by_title)
+        .map_or(Spot::Unplaced, Spot::Anchor)
+}
+
+pub fn endpoint(kb: &KbInput, reference: &Reference) -> Option<Endpoint> {
+    let file = reference.target(kb)?;
+    Some(Endpoint {
+        spot: spot_in(kb, &file, reference),
+        file,
+    })
+}
+
+impl<'a> Mapping<'a> {
+    /// `trial` must be up to date with the draft.
+    pub fn of(draft: &Draft<'a>, trial: &'a Analysis) -> Self {
+        Self {
+            before: draft.before.view(),
+            after: trial.view(),
+            positions: draft.texts.positions(draft.renames),
+            draft_renames: draft.renames,
+            heirs: draft.heirs.clone(),
+        }
+    }
+
+    /// Where a reference that led to `old` must lead.
+    pub fn mapped(&self, old: &Endpoint, reference: &Reference) -> Endpoint {
+        let file = self.draft_renames.after(&old.file);
+        let Some(heir) = self.heirs.get(&old.file) else {
+            return self.heading_after(old).unwrap_or(Endpoint {
+                file,
+                spot: old.spot,
+            });
+        };
+        let is_gone = self.after.index.page_at(&file).is_none();
+        let in_heir = |spot| Endpoint {
+            file: heir.clone(),
+            spot,
+        };
+        let has_it = |file: &str| spot_in(&self.after, file, reference);
+        match old.spot {
+            Spot::Anchor(Anchor::Heading(_)) if let Some(same) = self.heading_after(old) => same,
+            Spot::Top | Spot::Unplaced if !is_gone => Endpoint {
+                file,
+                spot: old.spot,
+            },
+            Spot::Anchor(Anchor::Element) if has_it(&file) == old.spot => Endpoint {
+                file,
+                spot: old.spot,
+            },
+            Spot::Top => in_heir(
+                self.title_in(heir, &old.file)
+                    .filter(|_| reference.may_have_fragment())
+                    .unwrap_or(Spot::Top),
+            ),
+            // The heading became the title of a new page, or its page is removed for another that may have its namesake.
+            Spot::Anchor(_) if has_it(heir) == Spot::Unplaced => in_heir(Spot::Top),
+            Spot::Anchor(Anchor::Heading(_)) if !is_gone => in_heir(Spot::Top),
+            Spot::Anchor(_) | Spot::Unplaced => in_heir(has_it(heir)),
+        }
+    }
+
+    fn heading_after(&self, old: &Endpoint) -> Option<Endpoint> {
+        let Spot::Anchor(Anchor::Heading(number)) = old.spot else {
+            return None;
+        };
+        let title = outline(&self.before, &old.file)?.section(number).title_span;
+        let Position { file, at, .. } = self.positions.after(&old.file, title.start).pop()?;
+        let section = outline(&self.after, &file)?.section_at(at)?;
+        Some(Endpoint {
+            file,
+            spot: Spot::Anchor(Anchor::Heading(section)),
+        })
+    }
+
+    /// The heading under which a whole page was appended to its heir.
+    fn title_in(&self, heir: &str, page: &str) -> Option<Spot> {
+        let start = self.positions.arrival_of(page)?;
+        if outline(&self.before, page)?
+            .sections()
+            .next()
+            .is_some_and(|first| first.level == 1)
+        {
+            return Some(
+                self.heading_after(&Endpoint {
+                    file: page.to_owned(),
+                    spot: Spot::Anchor(Anchor::Heading(0)),
+                })?
+                .spot,
+            );
+        }
+        Some(Spot::Anchor(Anchor::Heading(
+            outline(&self.after, heir)?.section_at(start.checked_sub(1)?)?,
+        )))
+    }
+
+    /// The references of a page that no longer lead where they must, each with whether it led to a file.
+    fn strays(&self, page: PageId) -> Vec<(Reference, bool)> {
+        let record = &self.before.index[page];
+        let mut strays = Vec::new();
+        // The candidates of a `srcset` may start at one place.
+        let mut namesakes = 0;
+        for (number, link) in record.links().enumerate() {
+            namesakes = if number > 0 && record.link(number - 1).span.start == link.span.start {
+                namesakes + 1
+            } else {
+                0
+            };
+            let reference = Reference::of_link(&record.path, &link);
+            let (was, old) = (
+                standing(&self.before, page, number),
+                endpoint(&self.before, &reference),
+            );
+            for position in self.positions.after(&record.path, link.span.start) {
+                let holds = self
+                    .after
+                    .index
+                    .page_at(&position.file)
+                    .is_some_and(|holder| {
+                        let Some(number) = self.after.index[holder].link_at(position.at, namesakes)
+                        else {
+                            return old.is_none();
+                        };
+                        let (now, later) = (
+                            standing(&self.after, holder, number),
+                            Reference::of_link(
+                                &position.file,
+                                &self.after.index[holder].link(number),
+                            ),
+                        );
+                        match &old {
+                            None => now <= was,
+                            Some(old) => {
+                                self.reaches(&later, &self.mapped(old, &reference))
+                                    && now <= was.max(1)
+                                    && (later.is_exact(&self.after)
+                                        || !reference.is_exact(&self.before))
+                            }
+                        }
+                    });
+                if !holds {
+                    strays.push((
+                        reference.clone(),
+                        old.is_some() && was < 2 && reference.is_exact(&self.before),
+                    ));
+                }
+            }
+        }
+        strays
+    }
+
+    fn reaches(&self, reference: &Reference, wanted: &Endpoint) -> bool {
+        reference.files(&self.after).contains(&wanted.file)
+            && (wanted.spot == Spot::Unplaced
+                || spot_in(&self.after, &wanted.file, reference) == wanted.spot)
+    }
+}
+
+/// Fails unless every reference leads where it must, or is listed as left to the user. One whose target
+/// was never known, and that has become less likely to work, is added to that list.
+pub fn verify(draft: &mut Draft, trial: &Analysis) -> Result<()> {
+    let mapping = Mapping::of(draft, trial);
+    let pages: Vec<PageId> = mapping.before.index.members().map(|(id, _)| id).collect();
+    let strays: Vec<(Reference, bool)> = pages
+        .par_iter()
+        .flat_map_iter(|&page| mapping.strays(page))
+        .collect();
+    // A working link that cannot be spelt at all is a reason to choose another name.
+    let listed = draft.unwritten.iter().filter(|it| {
+        it.reason != NO_SPELLING || it.reference.reading == super::reference::Reading::Navigation
+    });
+    let listed: FxHashSet<(String, usize)> = listed
+        .map(|it| (it.reference.file.clone(), it.reference.span.start))
+        .collect();
+    for (reference, had_file) in strays
+        .iter()
+        .filter(|(it, _)| !listed.contains(&(it.file.clone(), it.span.start)))
+    {
+        if *had_file {
+            let place = draft.before.root().local(&reference.file);
+            return Err(Error::new(format!(
+                "nothing was changed, since the link {} in {place} would no longer reach its target",
+                quoted(&reference.text)
+            )));
+        }
+        draft.leave(reference, UNSURE);
+    }
+    Ok(())
+}

@@ -1,0 +1,224 @@
+//! Adds a page to the navigation and to its index, beside another, and takes one out.
+
+use super::draft::Draft;
+use super::redirects::read_settings;
+use super::reference::Reference;
+use super::relocation::{Need, Relocation, Renames};
+use crate::analysis::Analysis;
+use crate::data::item::Item;
+use crate::error::Result;
+use crate::index;
+use crate::text::lines::{line_end, line_start, lines_from};
+use crate::text::{Edit, apply, path};
+
+/// The navigation's entries for a whole page.
+fn entries_of(draft: &mut Draft, page: &str) -> Result<Vec<Reference>> {
+    let entries = draft
+        .before
+        .view()
+        .graph
+        .navigation_entries()
+        .filter(|entry| entry.target.files().iter().any(|file| file == page));
+    entries
+        .map(|entry| Ok(Reference::of_entry(entry, draft.source(&entry.file)?)))
+        .collect()
+}
+
+/// The links to a page from the indexes that its collections require.
+fn index_links_to(analysis: &Analysis, page: &str) -> Vec<Reference> {
+    let (kb, root) = (analysis.view(), analysis.root());
+    let collections = kb.collections_of(page);
+    let is_index = |file: &str| {
+        collections
+            .iter()
+            .filter_map(|it| it.listed_in.as_ref())
+            .any(|it| it.is_index_of(&root.local(file), &root.local(page)))
+    };
+    let link = |reference| match reference {
+        index::Reference::Link { page, number } if is_index(&kb.index[page].path) => Some(
+            Reference::of_link(&kb.index[page].path, &kb.index[page].link(number as usize)),
+        ),
+        _ => None,
+    };
+    kb.graph
+        .references_to(kb.index, page)
+        .into_iter()
+        .filter_map(link)
+        .collect()
+}
+
+/// The item of a Markdown list that opens with a reference, from that reference's bracket to the end of its line.
+fn list_item(source: &str, reference: &Reference) -> Option<Item<'static>> {
+    let start = line_start(source.as_bytes(), reference.span.start);
+    let line = source[start..line_end(source.as_bytes(), start)].trim_end();
+    let (marker, rest) = line.split_at(line.find('[')?);
+    let is_marker = marker
+        .chars()
+        .all(|c| c.is_ascii_digit() || " \t-*+.\u{feff}".contains(c));
+    (is_marker && rest.matches("](").count() + rest.matches("]]").count() == 1)
+        .then(|| Item::of_lines(start + marker.len()..start + line.len()))
+}
+
+/// Takes out what it can. An entry that stays becomes a finding, which refuses the plan.
+pub fn remove(draft: &mut Draft, page: &str) -> Result<()> {
+    for reference in entries_of(draft, page)?
+        .into_iter()
+        .chain(index_links_to(draft.before, page))
+    {
+        let source = draft.source(&reference.file)?;
+        let removal = if path::is_page(&reference.file) {
+            list_item(source, &reference).map(|item| item.removal(source))
+        } else {
+            read_settings(&reference.file, source)
+                .and_then(|root| Item::removal_at(&root, source, reference.span.start))
+        };
+        match removal {
+            Some(edit) => draft.fix(&reference.file, &[edit])?,
+            None if reference.reading == super::reference::Reading::Navigation => {
+                draft.leave(&reference, "take this entry out by hand")
+            }
+            None => {}
+        }
+    }
+    Ok(())
+}
+
+/// `trial` has the new page, and is kept up to date.
+pub fn add_beside(
+    draft: &mut Draft,
+    trial: &mut Analysis,
+    source_page: &str,
+    page: &str,
+    title: &str,
+) -> Result<()> {
+    const MOST_SPELLINGS: usize = 4;
+    let renames: Renames = [(source_page.to_owned(), page.to_owned())]
+        .into_iter()
+        .collect();
+    let before = draft.before.view();
+    let mut models = entries_of(draft, source_page)?;
+    models.retain(|it| !it.text.contains('#'));
+    models.truncate(1);
+    models.extend(
+        index_links_to(draft.before, source_page)
+            .into_iter()
+            .take(1),
+    );
+    for model in models {
+        let relocation = Relocation {
+            before,
+            after: trial.view(),
+            renames: &renames,
+        };
+        let is_link = model.reading != super::reference::Reading::Navigation;
+        let spellings = match is_link.then(|| relocation.need(&model)) {
+            None => relocation.spellings(&model, source_page),
+            Some(Need::Path(path)) => vec![path],
+            Some(_) => Vec::new(),
+        };
+        let mut is_added = false;
+        for spelling in spellings.iter().take(MOST_SPELLINGS) {
+            let Some(edit) = item_beside(draft.source(&model.file)?, &model, spelling, title)
+            else {
+                break;
+            };
+            if !draft.edit(&model.file, std::slice::from_ref(&edit))? {
+                break;
+            }
+            draft.retry(trial)?;
+            is_added = is_link
+                || trial
+                    .view()
+                    .graph
+                    .navigation_entries()
+                    .any(|entry| entry.target.files().iter().any(|file| file == page));
+            if is_added {
+                break;
+            }
+            draft
+                .file(&model.file, super::texts::Side::Staying)?
+                .edits
+                .remove(&edit.span.start);
+        }
+        if !is_added {
+            draft.notes.push(format!(
+                "add the new page to {} by hand",
+                draft.before.root().local(&model.file)
+            ));
+        }
+    }
+    draft.retry(trial)
+}
+
+/// The edit that adds a copy of a reference's item, with another path and title.
+fn item_beside(source: &str, model: &Reference, path: &str, title: &str) -> Option<Edit> {
+    let destination = model.edit_to(source, Some(path), None)?;
+    if path::is_page(&model.file) {
+        return list_item_beside(source, model, &destination.text, title);
+    }
+    let root = read_settings(&model.file, source)?;
+    let (item, _) = Item::around(&root, source, model.span.start).pop()?;
+    let quoted_title = |span| Edit {
+        span,
+        text: serde_json::Value::from(title).to_string(),
+    };
+    let mut edits = vec![destination];
+    match item.node?.entries() {
+        [only] if !["link", "slug", "id"].contains(&only.key.as_str()) => {
+            edits.push(quoted_title(only.key_span.clone()))
+        }
+        entries
+            if entries
+                .iter()
+                .any(|entry| entry.node.children().next().is_some()) =>
+        {
+            return None;
+        }
+        entries => edits.extend(
+            entries
+                .iter()
+                .filter(|it| ["text", "label", "title"].contains(&it.key.as_str()))
+                .map(|it| quoted_title(it.node.span.clone())),
+        ),
+    }
+    edits.sort_by_key(|edit| edit.span.start);
+    let is_inside = edits
+        .iter()
+        .all(|edit| item.span.start <= edit.span.start && edit.span.end <= item.span.end);
+    is_inside.then(|| {
+        item.followed_by(
+            source,
+            &apply(&source[..item.span.end], &edits)[item.span.start..],
+        )
+    })
+}
+
+fn list_item_beside(
+    source: &str,
+    model: &Reference,
+    destination: &str,
+    title: &str,
+) -> Option<Edit> {
+    let item = list_item(source, model)?;
+    let text = if model.is_wikilink() {
+        format!("[[{destination}]]")
+    } else {
+        format!(
+            "[{}]({destination})",
+            title.replace('[', "\\[").replace(']', "\\]")
+        )
+    };
+    let edit = item.followed_by(source, &text);
+    // It goes below the item's own children.
+    let indent = |line: &str| line.len() - line.trim_start().len();
+    let mut lines = lines_from(source, line_start(source.as_bytes(), item.span.start));
+    let own = indent(lines.next()?.1);
+    let children = lines.take_while(|(_, line)| indent(line) > own && !line.trim().is_empty());
+    let at = children
+        .last()
+        .map_or(edit.span.start, |(at, line)| at + line.trim_end().len());
+    Some(Edit {
+        span: at..at,
+        ..edit
+    })
+}

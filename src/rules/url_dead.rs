@@ -1,0 +1,24 @@
+use crate::finding::{Fault, Rule, Severity};
+use crate::page::addresses::Address;
+use crate::text::quoted;
+
+pub const RULE: Rule = Rule {
+    name: "url-dead",
+    severity: Severity::Medium,
+    summary: "A link to another site is dead",
+    explanation: "Only `kbcheck check --external` reports it, from the answers that lychee gets. Status 404 or 410 counts, and so does a host that does not exist. \
+        Any other failure is counted as not checked.",
+    example: &[],
+    repaired: &[],
+};
+
+/// `answer` completes "… is dead: ".
+pub fn fault(address: &Address, answer: &str) -> Fault {
+    let message = format!("{} is dead: {answer}", quoted(&address.url));
+    Fault::new(
+        address.span.clone(),
+        &address.url,
+        message,
+        "find the page's present address, or remove the link",
+    )
+}
