@@ -1,5 +1,6 @@
 //! Two versions of a KB between which files have moved, and what a reference must become in the later.
 
+use crate::text::nfc;
 use rustc_hash::FxHashMap;
 
 use super::forms::{self, Habits, Place, Situation, Start};
@@ -239,6 +240,11 @@ impl Relocation<'_> {
                 && (carried.is_exact(&self.after) || !reference.is_exact(&self.before))
         };
         let is_accepted = works(&carried);
+        // The name keeps its letters and is composed anew, which a host that compares bytes sees.
+        if wanted == *target && self.renames.moves(target) && nfc(&reference.text) != reference.text
+        {
+            return Need::Path(reference.path());
+        }
         if is_accepted && !self.loses_its_form(reference, target) {
             return Need::Nothing;
         }

@@ -125,7 +125,7 @@ pub fn plan_section_move(
             .min(line_end(source.as_bytes(), below_heading) + 1);
     }
 
-    let is_new = !analysis.workspace().tree.is_member(to);
+    let is_new = analysis.view().index.page_at(to).is_none();
     let level = heading.level.cast_signed();
     let mut excerpt = Excerpt {
         file,

@@ -143,7 +143,11 @@ impl<'a> Versions<'a> {
             .earlier
             .iter()
             .find_map(|old| Some((old, section_in(old)?)))?;
-        let (title, own) = (old.outline.section(heading).title, old.own_lines(heading));
+        let (title, mut own) = (old.outline.section(heading).title, old.own_lines(heading));
+        // What stayed behind, such as the page's definitions, says nothing of where the rest went.
+        for line in self.now.source.lines() {
+            own.remove(line.trim());
+        }
         let kb = self.analysis.view();
         let holders = kb.index.members().filter(|(_, page)| {
             page.path != self.file && page.outline.sections().any(|it| it.title == title)

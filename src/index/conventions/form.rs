@@ -100,6 +100,16 @@ impl Form {
         })
     }
 
+    /// For a route of one step, such as `/wiki/`, the form of the routes under it.
+    pub fn below(&self, written: &str) -> Option<Self> {
+        let is_one_step =
+            self.start == Start::Rooted(String::new()) && self.ending == Ending::Route;
+        is_one_step.then(|| Self {
+            start: Start::Rooted(written.trim_matches('/').to_owned()),
+            ..self.clone()
+        })
+    }
+
     /// The same for equal forms in two states of a KB, whose sites may be numbered otherwise.
     pub fn fingerprint(&self, resolver: &Resolver) -> u64 {
         crate::text::fingerprint(&format!("{} {self}", resolver.sites[self.site].folder))

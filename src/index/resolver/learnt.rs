@@ -114,6 +114,17 @@ impl Resolver<'_> {
                 .iter()
                 .find_map(|reading| target_of(reading.files(self.index, page, &written)))
         };
+        if let Some(below) = form.below(&written)
+            && self.index.conventions.of(&below).is_some()
+            && matches!(followed.verdict, Verdict::Missing(_))
+            && by(&[Reading::Above {
+                skips_first_step: false,
+            }])
+            .is_none()
+        {
+            let reason = format!("the site may serve a list of its {below}");
+            return Followed::to_no_file(Verdict::Unknown(Cause::new(CauseKind::Supplied, reason)));
+        }
         let Some(convention) = self.index.conventions.of(&form) else {
             // With too few links to go by, a likely target is still worth knowing if it is moved or removed.
             if matches!(followed.verdict, Verdict::Unknown(_)) && form.start != Start::Name {
@@ -130,6 +141,7 @@ impl Resolver<'_> {
         let unknown = |kind, reason: String| Verdict::Unknown(Cause::new(kind, reason));
         match (by(&convention.readings), convention.standing) {
             (Some(reached), Standing::Settled) => self.follow_into(from, link, reached),
+
             (None, Standing::Settled) => followed,
             (Some(reached), _) => {
                 let verdict = unknown(

@@ -58,7 +58,11 @@ pub fn record_those_in_properties(page: &mut Page) {
             kind: LinkKind::Wiki,
             destination: destination
                 .map(|(text, part)| text.start + part.start..text.start + part.end),
-            span: written.unwrap_or(node.span.clone()),
+            span: written.unwrap_or_else(|| {
+                // The text has escapes. The link still starts at its brackets, past any quote.
+                let brackets = page.source[node.span.clone()].find("[[").unwrap_or(0);
+                node.span.start + brackets..node.span.end
+            }),
             target: target.to_owned().into(),
             doubtful: false,
         });
