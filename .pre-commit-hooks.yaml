@@ -9,8 +9,8 @@
 # Deleting an image or a page breaks links in files that the commit does not touch.
 - id: kbcheck
   name: kbcheck
-  description: Check the links, anchors and frontmatter of the whole knowledge base
+  description: Check what the staged changes break, in any page of the knowledge base
   language: rust
-  entry: kbcheck check --format concise
+  entry: kbcheck check --staged --format concise
   pass_filenames: false
   always_run: true

@@ -10,6 +10,9 @@ fi
 # A new branch has no commit before its push, and a forced push may have dropped it.
 if [[ -n $SINCE ]]; then
   since=$SINCE
+elif [[ ${GITHUB_REF:-} == refs/pull/*/merge && $(git rev-parse HEAD) == "$GITHUB_SHA" ]] && git cat-file -e HEAD^2 2>/dev/null; then
+  # A pull request is checked out as a merge into the base's tip, which can be newer than the event says.
+  since=HEAD^1
 elif [[ -n $BASE ]] && git cat-file -e "$BASE^{commit}" 2>/dev/null; then
   since=$BASE
 else
@@ -18,6 +21,9 @@ fi
 
 status=0
 kbcheck check --since "$since" --format github || status=$?
+if [[ -n ${GITHUB_STEP_SUMMARY:-} ]]; then
+  kbcheck report --format markdown --since "$since" >>"$GITHUB_STEP_SUMMARY" || status=$?
+fi
 if [[ $FMT == true ]]; then
   kbcheck fmt --diff --since "$since" || status=$?
 fi

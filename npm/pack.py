@@ -29,6 +29,11 @@ class Platform:
     def package(self) -> str:
         return f"@kbcheck/{self.os}-{self.cpu}"
 
+    @property
+    def dependency(self) -> str:
+        """It links no command, since npm 10 unlinks those of every optional package that it skips."""
+        return f"{self.package}-programs" if self.os == "win32" else self.package
+
 
 PLATFORMS = [
     Platform("x86_64-unknown-linux-gnu", "linux", "x64"),
@@ -37,6 +42,10 @@ PLATFORMS = [
     Platform("aarch64-apple-darwin", "darwin", "arm64"),
     Platform("x86_64-pc-windows-msvc", "win32", "x64"),
 ]
+
+
+def commands(files: list[str]) -> dict[str, str]:
+    return {Path(file).stem: f"bin/{file}" for file in files}
 
 
 def pack(name: str, programs: dict[str, Path], fields: dict[str, object], destination: Path) -> None:
@@ -52,7 +61,6 @@ def pack(name: str, programs: dict[str, Path], fields: dict[str, object], destin
         manifest = {
             "name": name,
             **{key: CRATE[key] for key in ["version", "description", "license", "keywords"]},
-            "bin": {Path(file).stem: f"bin/{file}" for file in programs},
             "preferUnplugged": True,
             **fields,
         }
@@ -67,7 +75,11 @@ def pack_platform(platform: Platform, archive: Path) -> None:
     files = [f"{name}.exe" if platform.os == "win32" else name for name in PROGRAMS]
     with tempfile.TemporaryDirectory() as scratch, tarfile.open(archive) as content:
         content.extractall(scratch, [content.getmember(f"kbcheck/{file}") for file in files])
-        pack(platform.package, {file: Path(scratch, "kbcheck", file) for file in files}, fields, archive.parent)
+        programs = {file: Path(scratch, "kbcheck", file) for file in files}
+        pack(platform.dependency, programs, fields, archive.parent)
+        if platform.dependency != platform.package:
+            # For those who have no `sh` to run the launcher.
+            pack(platform.package, programs, fields | {"bin": commands(files)}, archive.parent)
 
 
 def main(folder: Path) -> None:
@@ -76,11 +88,11 @@ def main(folder: Path) -> None:
         archive = folder / f"kbcheck-v{CRATE['version']}-{platform.target}.tar.gz"
         if archive.exists():
             pack_platform(platform, archive)
-            packed[platform.package] = CRATE["version"]
+            packed[platform.dependency] = CRATE["version"]
     if not packed:
         sys.exit(f"{folder} holds no archive of version {CRATE['version']}")
     launchers = dict.fromkeys(PROGRAMS, CHECKOUT / "npm/launcher.sh")
-    pack("kbcheck", launchers, {"optionalDependencies": packed}, folder)
+    pack("kbcheck", launchers, {"bin": commands(PROGRAMS), "optionalDependencies": packed}, folder)
 
 
 if __name__ == "__main__":

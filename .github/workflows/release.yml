@@ -1,4 +1,5 @@
-# Builds a wheel and an archive for each platform, and attaches them, the npm packages and checksums to a draft release.
+# Builds a wheel and an archive for each platform, and attaches them, the npm packages, the VS Code extension
+# and checksums to a draft release. Each platform runs the tests first.
 name: Release
 
 on:
@@ -62,6 +63,7 @@ jobs:
           path: dist
           merge-multiple: true
       - run: python3 npm/pack.py dist
+      - run: npm install && npm run --workspace editors/vscode package -- --out "$PWD/dist"
       - run: sha256sum -- * > ../SHA256SUMS
         working-directory: dist
       - run: gh release create "$GITHUB_REF_NAME" dist/* SHA256SUMS --draft --generate-notes --repo "$GITHUB_REPOSITORY"

@@ -2,7 +2,6 @@
 //!
 //! `sources` finds the files. `wiring` answers the first question, and `trust` the second.
 
-mod clients;
 mod comments;
 mod file;
 mod rules;
@@ -14,6 +13,7 @@ use std::collections::{BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
 
 use crate::analysis::Report;
+use crate::clients::claude::SETTINGS as CLAUDE;
 use crate::data;
 use crate::error::isolated;
 use crate::finding::{self, Fault, Finding};
@@ -21,7 +21,6 @@ use crate::page::{Dialect, Page};
 use crate::rules::page_skipped;
 use crate::text::path;
 use crate::workspace::{self, Unreadable};
-use clients::CLAUDE;
 use file::Audit;
 pub use rules::RULES;
 use rules::SETTINGS_SYNTAX;

@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::clients::{CLAUDE, CLIENTS, CODEX, Client};
+use crate::clients::claude::SETTINGS as CLAUDE;
+use crate::clients::codex::SETTINGS as CODEX;
+use crate::clients::settings::Settings;
 use crate::text::path;
 use crate::workspace;
 
@@ -21,7 +23,7 @@ pub struct Source {
     pub file: PathBuf,
     pub kind: Kind,
     /// The client by whose rules it is judged.
-    pub client: &'static Client,
+    pub client: &'static Settings,
     /// The project or plugin that the file belongs to.
     pub owner: PathBuf,
     pub is_plugin: bool,
@@ -90,13 +92,12 @@ fn is_named(file: &Path, names: &[&str]) -> bool {
 }
 
 /// The client whose own folder this is.
-fn client_of(folder: &Path) -> Option<&'static Client> {
-    CLIENTS
-        .into_iter()
+fn client_of(folder: &Path) -> Option<&'static Settings> {
+    crate::clients::audited()
         .find(|client| client.folders.iter().any(|name| is_named(folder, &[name])))
 }
 
-fn is_settings_of(client: &Client, local: &str) -> bool {
+fn is_settings_of(client: &Settings, local: &str) -> bool {
     client
         .settings
         .iter()
@@ -111,10 +112,8 @@ fn is_plugin(folder: &Path) -> bool {
         && (folder.join(CLAUDE.manifest).is_file() || folder.join("hooks/hooks.json").is_file())
 }
 
-fn plugin_client(plugin: &Path) -> &'static Client {
-    let marked = CLIENTS
-        .into_iter()
-        .find(|client| plugin.join(client.manifest).is_file());
+fn plugin_client(plugin: &Path) -> &'static Settings {
+    let marked = crate::clients::audited().find(|client| plugin.join(client.manifest).is_file());
     marked.unwrap_or(&CLAUDE)
 }
 
@@ -152,7 +151,7 @@ fn is_content_folder(folder: &Path) -> bool {
     if folder.join("SKILL.md").is_file() {
         return true;
     }
-    let mut client_folders = CLIENTS.iter().flat_map(|client| client.folders.iter());
+    let mut client_folders = crate::clients::audited().flat_map(|client| client.folders.iter());
     let is_project = is_plugin(folder) || client_folders.any(|name| folder.join(name).exists());
     !is_project
         && folder
@@ -173,7 +172,7 @@ fn plugins_in(folder: &Path) -> Vec<PathBuf> {
     candidates
 }
 
-fn starts_in_client_folder(client: &Client, folder: &Path) -> Vec<PathBuf> {
+fn starts_in_client_folder(client: &Settings, folder: &Path) -> Vec<PathBuf> {
     let names = client.settings.iter().chain(CONTENT_FOLDERS);
     names.map(|name| folder.join(name)).collect()
 }
@@ -187,7 +186,7 @@ fn starts(folder: &Path) -> Vec<PathBuf> {
         return vec![folder.to_owned()];
     }
     let mut starts = Vec::new();
-    for client in CLIENTS {
+    for client in crate::clients::audited() {
         for name in client.folders.iter() {
             starts.extend(starts_in_client_folder(client, &folder.join(name)));
         }

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
 
+use crate::clients::wiring::Extra;
 use crate::finding::Severity;
 use crate::report::Format;
-use crate::setup::{Agent, Extra, Preset};
+use crate::setup::Preset;
 use crate::shell;
 
 /// Keeps a Markdown knowledge base correct while agents and people edit it
@@ -237,12 +238,10 @@ pub struct Init {
     /// The clients to wire
     #[arg(
         long,
-        value_enum,
-        value_delimiter = ',',
-        default_value = "claude",
+        value_parser = clap::builder::PossibleValuesParser::new(crate::clients::wired_ids()), value_delimiter = ',', default_value = "claude",
         ignore_case = true
     )]
-    pub agent: Vec<Agent>,
+    pub agent: Vec<String>,
     /// Optional hooks to wire as well
     #[arg(
         long,

@@ -3,11 +3,12 @@
 use crate::config::{Changes, ReferenceKind};
 use std::io::Write;
 
-use super::answer::{Answer, Message};
+use super::answer::Answer;
 use super::event::Event;
 use super::session::Session;
 use super::wording;
 use crate::analysis::{Analysis, Filter};
+use crate::clients::answers::Message;
 use crate::config::Collection;
 use crate::error::{Error, Result};
 use crate::finding::Severity;

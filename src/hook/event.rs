@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::answer::Budget;
 use super::written::Written;
+use crate::clients::answers::Budget;
 use crate::error::Result;
 use crate::shell::Dialect;
 use crate::workspace::{self, Root};
@@ -43,6 +43,7 @@ pub enum SessionId {
 pub enum Moment {
     Prompt,
     Compaction,
+    BeforeCall,
     /// One that the hook knows from its own job.
     #[default]
     Other,
@@ -57,6 +58,8 @@ pub struct Call {
     pub script: Option<Script>,
     /// What the call writes, as far as the client says.
     pub files: Vec<EditedFile>,
+    /// It would end the agent's work, and no Stop hook could hold the agent afterwards.
+    pub is_finishing: bool,
 }
 
 pub struct Script {

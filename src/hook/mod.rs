@@ -5,7 +5,6 @@
 mod answer;
 mod check;
 mod claims;
-mod clients;
 pub mod context;
 mod event;
 pub mod guard;
@@ -13,8 +12,10 @@ mod kbs;
 pub mod log;
 pub mod normalize;
 pub mod patch;
+mod payload;
 mod repeats;
 pub mod review;
+mod scripted;
 mod serve;
 mod session;
 pub mod start;

@@ -4,12 +4,13 @@
 
 use std::path::Path;
 
-use super::answer::{Answer, Budget, Message};
+use super::answer::Answer;
 use super::event::{Event, project};
 use super::kbs::Where;
 use super::uncommitted::Uncommitted;
 use super::written::Written;
 use crate::analysis::formatting;
+use crate::clients::answers::{Budget, Message};
 use crate::compare::{Lines, common_lines};
 use crate::edit::{FileChange, Writer};
 use crate::error::{Error, Result};
@@ -47,7 +48,13 @@ pub fn run(event: &Event, extent: Extent, place: Where) -> Result<Answer> {
     };
     let mut formatted = Vec::new();
     let mut problems = Vec::new();
-    for edited in event.files().iter().filter(|it| path::is_page(&it.name)) {
+    let guessed = super::scripted::pages(event);
+    for edited in event
+        .files()
+        .iter()
+        .chain(&guessed)
+        .filter(|it| path::is_page(&it.name))
+    {
         let found = workspace::canonical(&event.cwd().join(&edited.name));
         let Some(file) = found.ok().filter(|file| file.is_file()) else {
             continue;
@@ -146,7 +153,7 @@ impl Run<'_> {
         if let Some(script) = self
             .event
             .script()
-            .filter(|script| carries_text(&script.text))
+            .filter(|script| self.event.files().is_empty() || carries_text(&script.text))
         {
             let typed = text
                 .lines()

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use super::answer::{Answer, Message};
+use super::answer::Answer;
 use super::check::{Check, Outcome};
 use super::event::Event;
 use super::kbs::{self, Judged, Where};
@@ -12,6 +12,7 @@ use super::session::{Memory, SLOW_CHECK, Session, Turn};
 use super::wording::Listing;
 use crate::analysis::Judgement;
 use crate::clients;
+use crate::clients::answers::Message;
 use crate::error::Result;
 use crate::finding::{Finding, FindingKey, Tally};
 use crate::rules::page_skipped;

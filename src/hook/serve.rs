@@ -7,9 +7,9 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use super::clients::{self, Client};
 use super::event::SessionId;
 use super::{Answer, Event, Where};
+use crate::clients::{self, Client};
 use crate::error::{Error, Result, isolated};
 use crate::limits;
 use crate::text::fingerprint;
@@ -29,17 +29,18 @@ pub fn serve(
     deadline: Deadline,
     hook: impl FnOnce(&Event) -> Result<Answer> + Send + 'static,
 ) -> Vec<Value> {
-    let recognised: Arc<OnceLock<&dyn Client>> = Arc::default();
+    let recognised: Arc<OnceLock<&Client>> = Arc::default();
     let shared = Arc::clone(&recognised);
     let work = move || {
         isolated("the hook", || {
             let Some(payload) = read_payload()? else {
                 return hook(&by_hand());
             };
-            let client = shared.get_or_init(|| clients::recognise(&payload));
+            let client = shared.get_or_init(|| clients::sender_of(&payload));
+            ::log::debug!("the payload is from {}", client.id);
             hook(&Event {
                 wiring: wiring_of(&payload),
-                ..client.event(&payload)
+                ..super::payload::event(&payload, client)
             })
         })
     };
@@ -52,7 +53,11 @@ pub fn serve(
         }),
     };
     let answer = outcome.unwrap_or_else(|error| Answer::notice(&format!("{consequence}: {error}")));
-    recognised.get().unwrap_or(&clients::USUAL).lines(answer)
+    let client = recognised
+        .get()
+        .copied()
+        .unwrap_or(&clients::claude::CLAUDE);
+    client.answers.lines(answer.to_agent, answer.notice)
 }
 
 /// `hook`, where `place` lets it act.
@@ -83,7 +88,11 @@ fn read_payload() -> Result<Option<Value>> {
         return Err(error(&format!("it is larger than {most} bytes")));
     }
     let bytes = crate::text::encoding::without_lone_surrogates(bytes);
-    let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+    // PowerShell adds a BOM to one that the client has already sent.
+    let mut json = bytes.as_slice();
+    while let Some(rest) = json.strip_prefix("\u{feff}".as_bytes()) {
+        json = rest;
+    }
     if json.trim_ascii().is_empty() {
         return Ok(None);
     }

@@ -26,7 +26,7 @@ impl Occasion {
             Moment::Prompt if event.is_plan_mode => Self::PromptInPlanMode,
             Moment::Prompt => Self::Prompt,
             Moment::Compaction => Self::Compaction,
-            Moment::Other => Self::SessionStart,
+            Moment::BeforeCall | Moment::Other => Self::SessionStart,
         }
     }
 

@@ -7,12 +7,13 @@ use jiff::Timestamp;
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
-use super::answer::{Answer, Message};
+use super::answer::Answer;
 use super::check::{Check, Outcome};
 use super::event::{Event, SessionId};
 use super::kbs::{Judged, Where};
 use super::session::{Blocks, Memory, Session, Turn};
 use super::wording::{self, Listing};
+use crate::clients::answers::Message;
 use crate::config::GateScope;
 use crate::error::Result;
 use crate::finding::{Finding, Tally};
@@ -103,7 +104,11 @@ fn loosenings(judged: &Judged) -> impl Iterator<Item = &Finding> {
 }
 
 pub fn run(event: &Event, place: Where) -> Result<Answer> {
-    if event.is_interrupted {
+    let is_finishing = event.call.as_ref().is_some_and(|call| call.is_finishing);
+    // A client that ignores matchers runs the hook before every call.
+    if event.is_interrupted
+        || matches!(event.moment, super::event::Moment::BeforeCall) && !is_finishing
+    {
         return Ok(Answer::silence());
     }
     let roots = place.roots_of_turn(event)?;
@@ -145,7 +150,12 @@ pub fn run(event: &Event, place: Where) -> Result<Answer> {
             .ok()
     });
     let decision = remembered.unwrap_or_else(|| decide_without_memory(keys, event));
-    answer(decision, &mut check, root, event)
+    let mut answer = answer(decision, &mut check, root, event)?;
+    answer.to_agent = answer.to_agent.map(|message| match message {
+        Message::Block(reason) if is_finishing => Message::Deny(reason),
+        other => other,
+    });
+    Ok(answer)
 }
 
 /// Planning does not excuse what an interrupted turn before it broke.

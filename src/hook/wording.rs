@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
-use super::answer::Budget;
 use super::event::Event;
 use super::kbs::Judged;
+use crate::clients::answers::Budget;
 use crate::error::Result;
 use crate::finding::Finding;
 use crate::repair::{self, Past};

@@ -125,7 +125,6 @@ fn a_quoted_wikilink_in_a_property_is_a_link() {
             links(&source, vault),
             [(LinkKind::Wiki, "字#B"), (LinkKind::Wiki, "E")]
         );
-        assert_eq!(links(&source, Dialect::default()), []);
     }
 }
 

@@ -25,7 +25,14 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
             Severity::Low => "notice",
         };
         let file = property(&finding.path);
-        let message = data(&format!("{}; {}", finding.message(), finding.help()));
+        // GitHub keeps ten annotations of each kind for a step, and its log shows only the message.
+        let message = data(&format!(
+            "{}:{}: {}; {}",
+            finding.path,
+            finding.line,
+            finding.message(),
+            finding.help()
+        ));
         writeln!(
             out,
             "::{command} file={file},line={},col={},title={} {}::{message}",

@@ -18,6 +18,11 @@ const NOT_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'_')
     .remove(b'~');
 
+// GitHub refuses a longer description, and shows no more results than these. See
+// <https://docs.github.com/en/code-security/code-scanning/integrating-with-code-scanning/sarif-support-for-code-scanning>.
+const LONGEST_DESCRIPTION: usize = 1000;
+const MOST_RESULTS: usize = 5000;
+
 fn level(severity: Severity) -> &'static str {
     match severity {
         Severity::Critical | Severity::High => "error",
@@ -87,7 +92,7 @@ fn descriptor(rule: &Rule) -> Value {
     json!({
         "id": rule.name,
         "shortDescription": { "text": rule.summary },
-        "fullDescription": { "text": rule.explanation },
+        "fullDescription": { "text": crate::text::shorten(rule.explanation, LONGEST_DESCRIPTION) },
         "help": { "text": format!("{}. {}", rule.summary, rule.explanation) },
         "defaultConfiguration": { "level": level(rule.severity) },
     })
@@ -95,7 +100,14 @@ fn descriptor(rule: &Rule) -> Value {
 
 pub fn write(report: &Report, rules: &[&Rule], out: &mut dyn Write) -> io::Result<()> {
     let rules: Value = rules.iter().map(|rule| descriptor(rule)).collect();
-    let results: Value = std::iter::zip(&report.findings, fingerprints(report))
+    let mut kept: Vec<_> = std::iter::zip(&report.findings, fingerprints(report)).collect();
+    if kept.len() > MOST_RESULTS {
+        kept.sort_by_key(|(finding, _)| std::cmp::Reverse(finding.severity));
+        kept.truncate(MOST_RESULTS);
+    }
+    let left_out = report.findings.len() - kept.len();
+    let results: Value = kept
+        .into_iter()
         .map(|(finding, fingerprint)| result(finding, fingerprint))
         .collect();
     let log = json!({
@@ -107,7 +119,7 @@ pub fn write(report: &Report, rules: &[&Rule], out: &mut dyn Write) -> io::Resul
             },
             "columnKind": "unicodeCodePoints",
             "results": results,
-            "properties": { "pages": report.pages, "baselined": report.accepted },
+            "properties": { "pages": report.pages, "baselined": report.accepted, "leftOut": left_out },
         }],
     });
     writeln!(out, "{}", escaped(format!("{log:#}")))

@@ -1,6 +1,6 @@
 //! Completes the path or the anchor of a link, in the style of the page's other links.
 
-use serde_json::{Value, json};
+use gen_lsp_types as lsp;
 
 use super::protocol::Positions;
 use super::session::{Opened, Session};
@@ -53,17 +53,20 @@ impl<'a> Typed<'a> {
     }
 }
 
-pub fn complete(session: &mut Session, params: &Value) -> Result<Value> {
-    let Some(page) = session.page(params)? else {
-        return Ok(Value::Null);
+pub fn complete(
+    session: &mut Session,
+    params: lsp::TextDocumentPositionParams,
+) -> Result<Option<lsp::CompletionList>> {
+    let Some(page) = session.page(&params.text_document)? else {
+        return Ok(None);
     };
-    let at = page.offset(&params["position"]);
+    let at = page.offset(params.position);
     let line = &page.text[line_start(page.text.as_bytes(), at)..at];
     let (Some(typed), Some(from)) = (
         Typed::ending(line),
         page.analysis.view().index.page_at(&page.name),
     ) else {
-        return Ok(Value::Null);
+        return Ok(None);
     };
     let (replaced, offers) = match typed.text.split_once('#') {
         Some((path, fragment)) => (fragment, anchors(&page, from, typed.kind, path)?),
@@ -71,18 +74,23 @@ pub fn complete(session: &mut Session, params: &Value) -> Result<Value> {
     };
     let range = Positions::of(&page.text).range(&(at - replaced.len()..at));
     let is_path = !typed.text.contains('#');
-    let item = |(number, offer): (usize, &Offer)| {
-        json!({
-            "label": offer.text,
-            "detail": offer.detail,
-            "sortText": format!("{number:05}"),
-            // Paths are already chosen by what was typed, which they need not start with.
-            "filterText": if is_path { replaced } else { &offer.text },
-            "textEdit": {"range": range, "newText": Escaping::of(typed.kind).spell(&offer.text, "")},
-        })
+    let item = |(number, offer): (usize, &Offer)| lsp::CompletionItem {
+        label: offer.text.clone(),
+        detail: Some(offer.detail.clone()),
+        sort_text: Some(format!("{number:05}")),
+        // Paths are already chosen by what was typed, which they need not start with.
+        filter_text: Some(if is_path { replaced } else { &offer.text }.to_owned()),
+        text_edit: Some(
+            lsp::TextEdit::new(range, Escaping::of(typed.kind).spell(&offer.text, "")).into(),
+        ),
+        ..Default::default()
     };
-    let items: Vec<Value> = offers.iter().enumerate().map(item).collect();
-    Ok(json!({"isIncomplete": is_path, "items": items}))
+    let items = offers.iter().enumerate().map(item).collect();
+    Ok(Some(lsp::CompletionList {
+        is_incomplete: is_path,
+        items,
+        ..Default::default()
+    }))
 }
 
 fn anchors(page: &Opened, from: PageId, kind: LinkKind, path: &str) -> Result<Vec<Offer>> {

@@ -2,13 +2,13 @@
 //!
 //! An open document gets all that `check` reports. Any other file gets those that block.
 
+use gen_lsp_types as lsp;
 use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 use std::mem::take;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxBuildHasher;
-use serde_json::{Value, json};
 
 use super::documents::Documents;
 use super::protocol::{Positions, notify, show_warning};
@@ -31,27 +31,28 @@ pub fn findings(analysis: &Analysis) -> Result<Vec<Finding>> {
     Ok(analysis.judge(crate::analysis::Question::default())?.open)
 }
 
-pub fn diagnostic(finding: &Finding, positions: &Positions) -> Value {
+pub fn diagnostic(finding: &Finding, positions: &Positions) -> lsp::Diagnostic {
     let severity = match finding.severity {
-        Severity::Critical | Severity::High => 1,
-        Severity::Medium => 2,
-        Severity::Low => 3,
+        Severity::Critical | Severity::High => lsp::DiagnosticSeverity::Error,
+        Severity::Medium => lsp::DiagnosticSeverity::Warning,
+        Severity::Low => lsp::DiagnosticSeverity::Information,
     };
-    json!({
-        "range": positions.range(&finding.fault.span.clone().unwrap_or_default()),
-        "severity": severity,
-        "source": "kbcheck",
-        "code": finding.rule,
-        "message": format!("{}\n{}", finding.message(), finding.help()),
-    })
+    lsp::Diagnostic {
+        range: positions.range(&finding.fault.span.clone().unwrap_or_default()),
+        severity: Some(severity),
+        source: Some("kbcheck".to_owned()),
+        code: Some(finding.rule.to_owned().into()),
+        message: format!("{}\n{}", finding.message(), finding.help()).into(),
+        ..Default::default()
+    }
 }
 
-fn send(file: &Path, diagnostics: Vec<Value>, documents: &Documents) {
-    let mut params = json!({"uri": documents.uri(file), "diagnostics": diagnostics});
-    if let Some(open) = documents.get(file).filter(|open| open.version.is_i64()) {
-        params["version"] = open.version.clone();
-    }
-    notify("textDocument/publishDiagnostics", params);
+fn send(file: &Path, diagnostics: Vec<lsp::Diagnostic>, documents: &Documents) {
+    notify::<lsp::PublishDiagnosticsNotification>(lsp::PublishDiagnosticsParams {
+        uri: documents.uri(file),
+        version: documents.get(file).map(|open| open.version),
+        diagnostics,
+    });
 }
 
 impl Published {

@@ -1,21 +1,20 @@
 //! The texts that the editor has open, and edits in the form in which it applies them to just those texts.
 
+use gen_lsp_types as lsp;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use serde_json::{Map, Value, json};
-
-use super::protocol::{self, Positions};
+use super::protocol::Positions;
 use crate::edit::FileChange;
 use crate::error::{Error, Result};
 use crate::text::Edit;
 use crate::workspace::{Disk, Overlay, Storage};
 
 pub struct Document {
-    uri: String,
+    uri: lsp::Uri,
     text: String,
-    pub version: Value,
+    pub version: i32,
     /// A change to it may have been lost, so the editor's text is not known.
     is_stale: bool,
 }
@@ -25,23 +24,25 @@ pub struct Documents {
     open: BTreeMap<PathBuf, Document>,
     /// The editor takes edits that name a version, and drops them if the text has moved on.
     pub takes_versions: bool,
+    pub aliases: super::addresses::Aliases,
 }
 
 impl Document {
     /// We ask for whole texts, but some editors send ranges all the same.
-    fn apply(&mut self, change: &Value) {
-        let Some(text) = change["text"].as_str() else {
-            self.is_stale = true;
-            return;
-        };
-        if change["range"].is_null() {
-            self.text = text.to_owned();
-            self.is_stale = false;
-        } else {
-            let positions = Positions::of(&self.text);
-            let [start, end] =
-                ["start", "end"].map(|side| positions.offset(&change["range"][side]));
-            self.text.replace_range(start..end.max(start), text);
+    fn apply(&mut self, change: lsp::TextDocumentContentChangeEvent) {
+        match change {
+            lsp::TextDocumentContentChangeEvent::TextDocumentContentChangeWholeDocument(whole) => {
+                self.text = whole.text;
+                self.is_stale = false;
+            }
+            lsp::TextDocumentContentChangeEvent::TextDocumentContentChangePartial(part) => {
+                let positions = Positions::of(&self.text);
+                let (start, end) = (
+                    positions.offset(part.range.start),
+                    positions.offset(part.range.end),
+                );
+                self.text.replace_range(start..end.max(start), &part.text);
+            }
         }
     }
 }
@@ -55,10 +56,10 @@ impl Documents {
         self.open.keys()
     }
 
-    /// As the editor spells it, if it has the file open.
-    pub fn uri(&self, file: &Path) -> String {
+    /// As the editor spells it.
+    pub fn uri(&self, file: &Path) -> lsp::Uri {
         self.get(file)
-            .map_or_else(|| protocol::uri_of(file), |open| open.uri.clone())
+            .map_or_else(|| self.aliases.uri_of(file), |open| open.uri.clone())
     }
 
     pub fn storage(&self) -> Arc<dyn Storage> {
@@ -69,16 +70,27 @@ impl Documents {
         Arc::new(overlay)
     }
 
-    /// Opens a document, or changes an open one. `identifier` has its URI and version.
-    pub fn change(&mut self, file: PathBuf, identifier: &Value, changes: &[Value]) {
-        let document = self.open.entry(file).or_insert_with(|| Document {
-            uri: identifier["uri"].as_str().unwrap_or_default().to_owned(),
-            text: String::new(),
-            version: Value::Null,
-            is_stale: true,
+    /// Opens a document, or changes an open one.
+    pub fn change(
+        &mut self,
+        file: PathBuf,
+        uri: lsp::Uri,
+        version: i32,
+        changes: Vec<lsp::TextDocumentContentChangeEvent>,
+    ) {
+        let document = self.open.entry(file).or_insert_with(|| {
+            self.aliases.learn(&uri);
+            Document {
+                uri,
+                text: String::new(),
+                version,
+                is_stale: true,
+            }
         });
-        document.version = identifier["version"].clone();
-        changes.iter().for_each(|change| document.apply(change));
+        document.version = version;
+        changes
+            .into_iter()
+            .for_each(|change| document.apply(change));
     }
 
     pub fn close(&mut self, file: &Path) {
@@ -93,7 +105,12 @@ impl Documents {
     }
 
     /// Fails for a document whose text in the editor may not be `text`.
-    pub fn text_edits(&self, file: &Path, text: &str, edits: &[Edit]) -> Result<Value> {
+    pub fn text_edits(
+        &self,
+        file: &Path,
+        text: &str,
+        edits: &[Edit],
+    ) -> Result<Vec<lsp::TextEdit>> {
         if self.get(file).is_some_and(|open| open.is_stale) {
             let cause =
                 "a message from the editor was lost; type in the page or open it again, then retry";
@@ -103,9 +120,9 @@ impl Documents {
         Ok(edits.iter().map(|edit| positions.edit(edit)).collect())
     }
 
-    pub fn workspace_edit(&self, changes: &[FileChange]) -> Result<Value> {
+    pub fn workspace_edit(&self, changes: &[FileChange]) -> Result<lsp::WorkspaceEdit> {
         let mut versioned = Vec::new();
-        let mut by_uri = Map::new();
+        let mut by_uri = std::collections::HashMap::new();
         for change in changes {
             let uri = self.uri(&change.file);
             let edits = self.text_edits(&change.file, change.old_text(), &change.edits)?;
@@ -114,21 +131,29 @@ impl Documents {
                     "this editor cannot create a file; run `kbcheck mv PAGE#ANCHOR DESTINATION`",
                 ));
             } else if change.old.is_none() {
-                versioned.push(json!({"kind": "create", "uri": uri}));
+                versioned.push(lsp::CreateFile::new(uri.clone(), None, None).into());
             }
             if self.takes_versions {
-                let version = self.get(&change.file).map(|open| &open.version);
+                let text_document = lsp::OptionalVersionedTextDocumentIdentifier {
+                    version: self.get(&change.file).map(|open| open.version),
+                    text_document_identifier: lsp::TextDocumentIdentifier { uri },
+                };
+                let edits = edits.into_iter().map(Into::into).collect();
                 versioned.push(
-                    json!({"textDocument": {"uri": uri, "version": version}, "edits": edits}),
+                    lsp::TextDocumentEdit {
+                        text_document,
+                        edits,
+                    }
+                    .into(),
                 );
             } else {
                 by_uri.insert(uri, edits);
             }
         }
-        Ok(if self.takes_versions {
-            json!({"documentChanges": versioned})
-        } else {
-            json!({"changes": by_uri})
+        Ok(lsp::WorkspaceEdit {
+            changes: (!self.takes_versions).then_some(by_uri),
+            document_changes: self.takes_versions.then_some(versioned),
+            change_annotations: None,
         })
     }
 }

@@ -1,11 +1,13 @@
 //! The requests that are answered with edits, which the editor applies.
 
-use serde_json::{Value, json};
+use gen_lsp_types as lsp;
+use serde_json::json;
 
+use super::addresses::path_of;
 use super::diagnostics;
 use super::documents::Documents;
 use super::navigation::heading_at;
-use super::protocol::{Positions, path_of, show_warning};
+use super::protocol::{Positions, show_warning};
 use super::session::Session;
 use crate::analysis::formatting;
 use crate::edit::{FileChange, Moves};
@@ -15,7 +17,7 @@ use crate::repair::{self, OldUrls, Past, Plan};
 use crate::text::{counted, quoted};
 
 /// Also tells the user what the plan leaves to them.
-fn workspace_edit(plan: &Plan, documents: &Documents) -> Result<Value> {
+fn workspace_edit(plan: &Plan, documents: &Documents) -> Result<lsp::WorkspaceEdit> {
     if let Some(first) = plan.left.first() {
         show_warning(&format!(
             "{} not rewritten, such as {} in {}:{}",
@@ -29,9 +31,12 @@ fn workspace_edit(plan: &Plan, documents: &Documents) -> Result<Value> {
     documents.workspace_edit(&plan.changes.files)
 }
 
-pub fn format(session: &mut Session, params: &Value) -> Result<Value> {
-    let Some(page) = session.page(params)? else {
-        return Ok(Value::Null);
+pub fn format(
+    session: &mut Session,
+    params: lsp::DocumentFormattingParams,
+) -> Result<Option<Vec<lsp::TextEdit>>> {
+    let Some(page) = session.page(&params.text_document)? else {
+        return Ok(None);
     };
     let edits = formatting::edits(
         page.analysis.workspace(),
@@ -39,15 +44,20 @@ pub fn format(session: &mut Session, params: &Value) -> Result<Value> {
         &page.text,
         Reach::Page,
     )?;
-    page.documents.text_edits(&page.file(), &page.text, &edits)
+    page.documents
+        .text_edits(&page.file(), &page.text, &edits)
+        .map(Some)
 }
 
-pub fn quick_fixes(session: &mut Session, params: &Value) -> Result<Value> {
-    let Some(page) = session.page(params)? else {
-        return Ok(Value::Null);
+pub fn quick_fixes(
+    session: &mut Session,
+    params: lsp::CodeActionParams,
+) -> Result<Option<Vec<lsp::CodeAction>>> {
+    let Some(page) = session.page(&params.text_document)? else {
+        return Ok(None);
     };
     let positions = Positions::of(&page.text);
-    let [start, end] = ["start", "end"].map(|side| positions.offset(&params["range"][side]));
+    let [start, end] = [params.range.start, params.range.end].map(|side| positions.offset(side));
     let local = page.analysis.root().local(&page.name);
     let mut findings = diagnostics::findings(page.analysis)?;
     findings.retain(|finding| {
@@ -67,14 +77,16 @@ pub fn quick_fixes(session: &mut Session, params: &Value) -> Result<Value> {
             old: Some(page.text.clone()),
             edits: edits.clone(),
         };
-        Some(json!({ "title": title,
-            "kind": "quickfix",
-            "isPreferred": finding.has_certain_fix(),
-            "diagnostics": [diagnostics::diagnostic(finding, &positions)],
-            "edit": page.documents.workspace_edit(&[change]).ok()?,
-        }))
+        Some(lsp::CodeAction {
+            title,
+            kind: Some(lsp::CodeActionKind::QuickFix),
+            is_preferred: Some(finding.has_certain_fix()),
+            diagnostics: Some(vec![diagnostics::diagnostic(finding, &positions)]),
+            edit: Some(page.documents.workspace_edit(&[change]).ok()?),
+            ..Default::default()
+        })
     });
-    let mut actions: Vec<Value> = actions.collect();
+    let mut actions: Vec<_> = actions.collect();
     let level_at = |at: usize| {
         page.analysis
             .outline_of(&page.name)
@@ -82,23 +94,49 @@ pub fn quick_fixes(session: &mut Session, params: &Value) -> Result<Value> {
     };
     if heading_at(&page, start)?.is_some_and(|it| level_at(it.title.start) > Some(1)) {
         let title = "Move this section to a page of its own";
-        let command = json!({"title": title, "command": MOVE_SECTION, "arguments": [{"textDocument": params["textDocument"], "position": params["range"]["start"]}]});
-        actions.push(json!({"title": title, "kind": "refactor.extract", "command": command}));
+        let argument =
+            json!({"textDocument": params.text_document, "position": params.range.start});
+        let command = lsp::Command {
+            title: title.to_owned(),
+            tooltip: None,
+            command: MOVE_SECTION.to_owned(),
+            arguments: Some(vec![argument]),
+        };
+        actions.push(lsp::CodeAction {
+            title: title.to_owned(),
+            kind: Some(lsp::CodeActionKind::RefactorExtract),
+            command: Some(command),
+            ..Default::default()
+        });
     }
-    Ok(actions.into())
+    Ok(Some(actions))
 }
 
 pub const MOVE_SECTION: &str = "kbcheck.server.moveSection";
 
-/// The command's one argument names a document and a position on a heading. It may name a `destination`
-/// too, as a URI. The default is a page beside that one, named after the anchor.
-pub fn move_section(session: &mut Session, params: &Value) -> Result<Value> {
-    let argument = &params["arguments"][0];
+/// The one argument of that command.
+#[derive(serde::Deserialize)]
+struct SectionMove {
+    /// On the section's heading.
+    #[serde(flatten)]
+    place: lsp::TextDocumentPositionParams,
+    /// By default a page beside this one, named after the anchor.
+    destination: Option<lsp::Uri>,
+}
+
+pub fn move_section(session: &mut Session, params: lsp::ExecuteCommandParams) -> Result<()> {
+    let argument = params
+        .arguments
+        .into_iter()
+        .flatten()
+        .next()
+        .filter(|_| params.command == MOVE_SECTION);
+    let argument: SectionMove = serde_json::from_value(argument.unwrap_or_default())
+        .map_err(|cause| Error::at(&params.command, cause))?;
     let page = session
-        .page(argument)?
-        .filter(|_| params["command"] == MOVE_SECTION)
-        .ok_or_else(|| Error::new("that is no command for a page"))?;
-    let heading = heading_at(&page, page.offset(&argument["position"]))?
+        .page(&argument.place.text_document)?
+        .ok_or_else(|| Error::new("that is no page of a knowledge base"))?;
+    let heading = heading_at(&page, page.offset(argument.place.position))?
         .ok_or_else(|| Error::new("put the cursor on the section's heading"))?;
     let (file, name) = (page.file(), page.name.clone());
     let stem: String = heading
@@ -112,62 +150,74 @@ pub fn move_section(session: &mut Session, params: &Value) -> Result<Value> {
         crate::text::path::extension(&name).unwrap_or("md")
     ));
     let analysis = session.analysis_to_plan_from(&file)?;
-    let destination = path_of(&argument["destination"]).unwrap_or(beside);
+    let destination = argument
+        .destination
+        .as_ref()
+        .and_then(path_of)
+        .unwrap_or(beside);
     let to = analysis
         .workspace()
         .tree
         .name(&destination)
         .ok_or_else(|| Error::new("that place lies outside the knowledge base"))?;
     let plan = repair::plan_section_move(&analysis, &name, &heading.anchor, &to, OldUrls::Drop)?;
-    let edit =
-        json!({"label": "Move a section", "edit": workspace_edit(&plan, &session.documents)?});
-    super::protocol::send(lsp_server::Request::new(
-        "move-section".to_owned().into(),
-        "workspace/applyEdit".to_owned(),
-        edit,
-    ));
-    Ok(Value::Null)
+    super::protocol::ask::<lsp::ApplyWorkspaceEditRequest>(lsp::ApplyWorkspaceEditParams {
+        label: Some("Move a section".to_owned()),
+        edit: workspace_edit(&plan, &session.documents)?,
+        metadata: None,
+    });
+    Ok(())
 }
 
-pub fn prepare_rename(session: &mut Session, params: &Value) -> Result<Value> {
-    let Some(page) = session.page(params)? else {
-        return Ok(Value::Null);
+pub fn prepare_rename(
+    session: &mut Session,
+    params: lsp::TextDocumentPositionParams,
+) -> Result<Option<lsp::Range>> {
+    let Some(page) = session.page(&params.text_document)? else {
+        return Ok(None);
     };
-    let heading = heading_at(&page, page.offset(&params["position"]))?;
-    Ok(heading.map_or(Value::Null, |it| Positions::of(&page.text).range(&it.title)))
+    let heading = heading_at(&page, page.offset(params.position))?;
+    Ok(heading.map(|it| Positions::of(&page.text).range(&it.title)))
 }
 
-pub fn rename(session: &mut Session, params: &Value) -> Result<Value> {
-    let Some(page) = session.page(params)? else {
-        return Ok(Value::Null);
+pub fn rename(
+    session: &mut Session,
+    params: lsp::RenameParams,
+) -> Result<Option<lsp::WorkspaceEdit>> {
+    let (title, params) = (&params.new_name, &params.text_document_position_params);
+    let Some(page) = session.page(&params.text_document)? else {
+        return Ok(None);
     };
-    let Some(heading) = heading_at(&page, page.offset(&params["position"]))? else {
+    let Some(heading) = heading_at(&page, page.offset(params.position))? else {
         return Err(Error::new("only a heading with an anchor can be renamed"));
     };
-    let title = params["newName"].as_str().unwrap_or_default();
+
     let (file, name, anchor) = (page.file(), page.name.clone(), heading.anchor.clone());
     let analysis = session.analysis_to_plan_from(&file)?;
     let plan = repair::plan_rewording(&analysis, &name, &anchor, title)?;
-    workspace_edit(&plan, &session.documents)
+    workspace_edit(&plan, &session.documents).map(Some)
 }
 
 /// The editor moves the files whatever we say, so a refusal is only a warning.
-pub fn rename_files(session: &mut Session, params: &Value) -> Result<Value> {
+pub fn rename_files(
+    session: &mut Session,
+    params: lsp::RenameFilesParams,
+) -> Result<Option<lsp::WorkspaceEdit>> {
     let mut moves = Moves::default();
-    for file in params["files"].as_array().into_iter().flatten() {
-        if let (Some(from), Some(to)) = (path_of(&file["oldUri"]), path_of(&file["newUri"])) {
+    for file in &params.files {
+        if let (Some(from), Some(to)) = (path_of(&file.old_uri), path_of(&file.new_uri)) {
             moves.add(from, to);
         }
     }
     let Some((first, _)) = moves.iter().next() else {
-        return Ok(Value::Null);
+        return Ok(None);
     };
     let analysis = session.analysis_to_plan_from(first)?;
     match repair::plan_moves(&analysis, moves, OldUrls::Drop) {
-        Ok(plan) => workspace_edit(&plan, &session.documents),
+        Ok(plan) => workspace_edit(&plan, &session.documents).map(Some),
         Err(refusal) => {
             show_warning(&format!("no reference was rewritten: {refusal}"));
-            Ok(Value::Null)
+            Ok(None)
         }
     }
 }

@@ -3,6 +3,7 @@
 //! `session` holds the open documents and an analysis of each KB, `diagnostics` says what changed,
 //! and the other files each answer some requests. Nothing here writes a file.
 
+mod addresses;
 mod completion;
 mod diagnostics;
 mod documents;
@@ -12,6 +13,7 @@ mod protocol;
 mod session;
 mod transport;
 
+use gen_lsp_types as lsp;
 use std::io::{self};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
@@ -41,24 +43,28 @@ fn listen() -> Receiver<Incoming> {
     inbox
 }
 
+/// Where the editor is in the protocol's life cycle.
+#[derive(Clone, Copy, PartialEq)]
+enum Phase {
+    Uninitialized,
+    Running,
+    ShutDown,
+}
+
 pub fn run() -> Ending {
     let inbox = listen();
     let mut session = Session::default();
-    let mut ending = Ending::Abrupt;
+    let mut phase = Phase::Uninitialized;
     loop {
         // Keystrokes that have piled up are checked once.
         let next = inbox.try_recv().or_else(|_| {
-            session.publish();
+            if phase == Phase::Running {
+                session.publish();
+            }
             inbox.recv_timeout(session.patience())
         });
         match next {
-            Ok(Incoming::Unreadable) => {
-                session.documents.mark_all_stale();
-                notify(
-                    "window/logMessage",
-                    json!({"type": 2, "message": "a message could not be read"}),
-                );
-            }
+            Ok(Incoming::Unreadable) => lose_message(&mut session),
             Ok(Incoming::TooLarge) => {
                 let most = crate::limits::PAYLOAD_BYTES;
                 protocol::show_warning(&format!(
@@ -67,20 +73,34 @@ pub fn run() -> Ending {
                 return Ending::Abrupt;
             }
             Ok(Incoming::Message(Message::Request(request))) => {
-                if request.method == "shutdown" {
-                    ending = Ending::Orderly;
+                send(respond(&mut session, &mut phase, request))
+            }
+            Ok(Incoming::Message(Message::Notification(note))) if note.method == "exit" => break,
+            Ok(Incoming::Message(Message::Notification(note))) if phase == Phase::Running => {
+                if take_note(&mut session, note).is_err() {
+                    lose_message(&mut session);
                 }
-                send(respond(&mut session, request));
             }
-            Ok(Incoming::Message(Message::Notification(note))) if note.method == "exit" => {
-                return ending;
-            }
-            Ok(Incoming::Message(Message::Notification(note))) => take_note(&mut session, &note),
-            Ok(Incoming::Message(Message::Response(_))) => {}
+            Ok(Incoming::Message(_)) => {}
             Err(RecvTimeoutError::Timeout) => session.look_at_disk(),
-            Err(RecvTimeoutError::Disconnected) => return ending,
+            Err(RecvTimeoutError::Disconnected) => break,
         }
     }
+    if phase == Phase::ShutDown {
+        Ending::Orderly
+    } else {
+        Ending::Abrupt
+    }
+}
+
+/// It may have been a change to any document.
+fn lose_message(session: &mut Session) {
+    session.documents.mark_all_stale();
+    let message = "a message could not be read".to_owned();
+    notify::<lsp::LogMessageNotification>(lsp::LogMessageParams {
+        kind: lsp::MessageType::Warning,
+        message,
+    });
 }
 
 fn capabilities() -> Value {
@@ -104,48 +124,103 @@ fn capabilities() -> Value {
     })
 }
 
-fn respond(session: &mut Session, request: Request) -> Response {
-    let answer: fn(&mut Session, &Value) -> Result<Value> = match request.method.as_str() {
-        "initialize" => |session, params| {
-            session.initialize(params);
-            Ok(capabilities())
-        },
-        "shutdown" => |_, _| Ok(Value::Null),
-        "textDocument/codeAction" => editing::quick_fixes,
-        "textDocument/completion" => completion::complete,
-        "textDocument/definition" => navigation::definition,
-        "textDocument/formatting" => editing::format,
-        "textDocument/prepareRename" => editing::prepare_rename,
-        "textDocument/references" => navigation::references,
-        "textDocument/rename" => editing::rename,
-        "workspace/executeCommand" => editing::move_section,
-        "workspace/willRenameFiles" => editing::rename_files,
-        _ => {
-            let message = "kbcheck has no such method".to_owned();
-            return Response::new_err(request.id, ErrorCode::MethodNotFound as i32, message);
+fn respond(session: &mut Session, phase: &mut Phase, request: Request) -> Response {
+    let refuse = |code: ErrorCode, message: &str| {
+        Response::new_err(request.id.clone(), code as i32, message.to_owned())
+    };
+    match (*phase, request.method.as_str()) {
+        (Phase::Uninitialized, "initialize") => {
+            let response = answer(session, &request, |session, params| {
+                session.initialize(&params);
+                Ok(capabilities())
+            });
+            if session.is_initialized() {
+                *phase = Phase::Running;
+            }
+            response
+        }
+        (Phase::Uninitialized, _) => refuse(
+            ErrorCode::ServerNotInitialized,
+            "`initialize` must come first",
+        ),
+        (Phase::ShutDown, _) => refuse(ErrorCode::InvalidRequest, "the server has been shut down"),
+        (_, "initialize") => refuse(
+            ErrorCode::InvalidRequest,
+            "the server is initialized already",
+        ),
+        (_, "shutdown") => {
+            *phase = Phase::ShutDown;
+            Response::new_ok(request.id, ())
+        }
+        (_, "textDocument/codeAction") => answer(session, &request, editing::quick_fixes),
+        (_, "textDocument/completion") => answer(session, &request, completion::complete),
+        (_, "textDocument/definition") => answer(session, &request, navigation::definition),
+        (_, "textDocument/formatting") => answer(session, &request, editing::format),
+        (_, "textDocument/prepareRename") => answer(session, &request, editing::prepare_rename),
+        (_, "textDocument/references") => answer(session, &request, navigation::references),
+        (_, "textDocument/rename") => answer(session, &request, editing::rename),
+        (_, "workspace/executeCommand") => answer(session, &request, editing::move_section),
+        (_, "workspace/willRenameFiles") => answer(session, &request, editing::rename_files),
+        _ => refuse(ErrorCode::MethodNotFound, "kbcheck has no such method"),
+    }
+}
+
+fn answer<P: serde::de::DeserializeOwned, R: serde::Serialize>(
+    session: &mut Session,
+    request: &Request,
+    handler: fn(&mut Session, P) -> Result<R>,
+) -> Response {
+    let id = request.id.clone();
+    let params = match serde_json::from_value(request.params.clone()) {
+        Ok(params) => params,
+        Err(error) => {
+            return Response::new_err(id, ErrorCode::InvalidParams as i32, error.to_string());
         }
     };
-    match isolated(&request.method, || answer(session, &request.params)) {
-        Ok(result) => Response::new_ok(request.id, result),
+    match isolated(&request.method, || handler(session, params)) {
+        Ok(result) => Response::new_ok(id, result),
         Err(error) => Response::new_err(
-            request.id,
+            id,
             ErrorCode::RequestFailed as i32,
             protocol::without_links(&error.to_string()),
         ),
     }
 }
 
-fn take_note(session: &mut Session, Notification { method, params }: &Notification) {
-    let document = &params["textDocument"];
+fn take_note(
+    session: &mut Session,
+    Notification { method, params }: Notification,
+) -> serde_json::Result<()> {
     match method.as_str() {
         "initialized" => session.ask_for_watching(),
-        "textDocument/didOpen" => session.change(document, std::slice::from_ref(document)),
-        "textDocument/didChange" => match params["contentChanges"].as_array() {
-            Some(changes) => session.change(document, changes),
-            None => session.documents.mark_all_stale(),
-        },
-        "textDocument/didClose" => session.close(document),
+        "textDocument/didOpen" => {
+            let lsp::TextDocumentItem {
+                uri, version, text, ..
+            } = serde_json::from_value::<lsp::DidOpenTextDocumentParams>(params)?.text_document;
+            session.change(
+                uri,
+                version,
+                vec![lsp::TextDocumentContentChangeWholeDocument { text }.into()],
+            );
+        }
+        "textDocument/didChange" => {
+            let lsp::DidChangeTextDocumentParams {
+                text_document,
+                content_changes,
+            } = serde_json::from_value(params)?;
+            session.change(
+                text_document.text_document_identifier.uri,
+                text_document.version,
+                content_changes,
+            );
+        }
+        "textDocument/didClose" => session.close(
+            &serde_json::from_value::<lsp::DidCloseTextDocumentParams>(params)?
+                .text_document
+                .uri,
+        ),
         "textDocument/didSave" | "workspace/didChangeWatchedFiles" => session.look_at_disk(),
         _ => {}
     }
+    Ok(())
 }

@@ -1,6 +1,6 @@
 //! From a link to its target, and from a page or heading to its links.
 
-use serde_json::{Value, json};
+use gen_lsp_types as lsp;
 
 use super::protocol::Positions;
 use super::session::{Opened, Session};
@@ -55,12 +55,15 @@ fn target_at(page: &Opened, at: usize) -> Result<Option<Address>> {
     }))
 }
 
-pub fn definition(session: &mut Session, params: &Value) -> Result<Value> {
-    let Some(page) = session.page(params)? else {
-        return Ok(Value::Null);
+pub fn definition(
+    session: &mut Session,
+    params: lsp::TextDocumentPositionParams,
+) -> Result<Option<lsp::Location>> {
+    let Some(page) = session.page(&params.text_document)? else {
+        return Ok(None);
     };
-    let Some(Address { file, anchor }) = target_at(&page, page.offset(&params["position"]))? else {
-        return Ok(Value::Null);
+    let Some(Address { file, anchor }) = target_at(&page, page.offset(params.position))? else {
+        return Ok(None);
     };
     let mut text = String::new();
     let mut start = 0;
@@ -77,14 +80,17 @@ pub fn definition(session: &mut Session, params: &Value) -> Result<Value> {
             .unwrap_or_default();
     }
     let range = Positions::of(&text).range(&(start..start));
-    Ok(json!({"uri": page.uri_of(&file), "range": range}))
+    Ok(Some(lsp::Location::new(page.uri_of(&file), range)))
 }
 
-pub fn references(session: &mut Session, params: &Value) -> Result<Value> {
-    let Some(page) = session.page(params)? else {
-        return Ok(Value::Null);
+pub fn references(
+    session: &mut Session,
+    params: lsp::TextDocumentPositionParams,
+) -> Result<Option<Vec<lsp::Location>>> {
+    let Some(page) = session.page(&params.text_document)? else {
+        return Ok(None);
     };
-    let at = page.offset(&params["position"]);
+    let at = page.offset(params.position);
     let here = Address {
         file: page.name.clone(),
         anchor: heading_at(&page, at)?.map(|heading| heading.anchor),
@@ -97,8 +103,8 @@ pub fn references(session: &mut Session, params: &Value) -> Result<Value> {
         let (uri, positions) = (page.uri_of(&own[0].file), Positions::of(&text));
         locations.extend(
             own.iter()
-                .map(|link| json!({"uri": uri, "range": positions.range(&link.span)})),
+                .map(|link| lsp::Location::new(uri.clone(), positions.range(&link.span))),
         );
     }
-    Ok(locations.into())
+    Ok(Some(locations))
 }

@@ -1,23 +1,29 @@
-//! The protocol's ways of naming files and places, and of sending a message.
+//! The protocol's way of naming places, and of sending a message.
 
+use gen_lsp_types as lsp;
 use std::cell::Cell;
 use std::io;
-use std::path::{Path, PathBuf};
 
 use lsp_server::{Message, Notification};
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
-use serde_json::{Value, json};
 
 use crate::text::{Edit, Span, bom_length, printable};
-use crate::workspace;
 
 /// A closed pipe is noticed where messages are read.
 pub fn send(message: impl Into<Message>) {
     let _ = message.into().write(&mut io::stdout().lock());
 }
 
-pub fn notify(method: &str, params: Value) {
-    send(Notification::new(method.to_owned(), params));
+pub fn notify<N: lsp::Notification>(params: N::Params) {
+    send(Notification::new(N::METHOD.to_string(), params));
+}
+
+/// We wait for no answer, so the method serves as the id.
+pub fn ask<R: lsp::Request>(params: R::Params) {
+    send(lsp_server::Request::new(
+        R::METHOD.to_string().into(),
+        R::METHOD.to_string(),
+        params,
+    ));
 }
 
 /// VS Code turns `[text](command:…)` in a notification into a link, so users' text must not form one.
@@ -26,38 +32,11 @@ pub fn without_links(message: &str) -> String {
 }
 
 pub fn show_warning(message: &str) {
-    let message = without_links(message);
-    notify(
-        "window/showMessage",
-        json!({"type": 2, "message": format!("kbcheck: {message}")}),
-    );
-}
-
-/// With the folders above it canonical. `None` unless it is a file on this machine.
-pub fn path_of(uri: &Value) -> Option<PathBuf> {
-    let written = uri.as_str()?.strip_prefix("file://")?;
-    let path = percent_decode_str(written).decode_utf8().ok()?;
-    let path = path.strip_prefix("localhost").unwrap_or(&path);
-    let inside = path.strip_prefix('/')?;
-    let path = Path::new(if cfg!(windows) { inside } else { path });
-    Some(workspace::absolute(path.parent()?).join(path.file_name()?))
-}
-
-pub fn uri_of(file: &Path) -> String {
-    const ENCODED: &AsciiSet = &NON_ALPHANUMERIC
-        .remove(b'/')
-        .remove(b':')
-        .remove(b'-')
-        .remove(b'.')
-        .remove(b'_')
-        .remove(b'~');
-    let path = file
-        .to_string_lossy()
-        .replace(std::path::MAIN_SEPARATOR, "/");
-    format!(
-        "file:///{}",
-        utf8_percent_encode(path.trim_start_matches('/'), ENCODED)
-    )
+    let message = format!("kbcheck: {}", without_links(message));
+    notify::<lsp::ShowMessageNotification>(lsp::ShowMessageParams {
+        kind: lsp::MessageType::Warning,
+        message,
+    });
 }
 
 /// Turns byte offsets into lines and UTF-16 columns, and back. Editors do not count a BOM.
@@ -93,7 +72,7 @@ impl<'a> Positions<'a> {
         }
     }
 
-    fn position(&self, offset: usize) -> Value {
+    fn position(&self, offset: usize) -> lsp::Position {
         let offset = self
             .text
             .floor_char_boundary(offset)
@@ -113,32 +92,31 @@ impl<'a> Positions<'a> {
             offset,
             units,
         });
-        json!({"line": line, "character": units})
+        lsp::Position::new(line as u32, units as u32)
     }
 
-    pub fn range(&self, span: &Span) -> Value {
-        json!({"start": self.position(span.start), "end": self.position(span.end)})
+    pub fn range(&self, span: &Span) -> lsp::Range {
+        lsp::Range::new(self.position(span.start), self.position(span.end))
     }
 
-    pub fn edit(&self, edit: &Edit) -> Value {
+    pub fn edit(&self, edit: &Edit) -> lsp::TextEdit {
         let text = match edit.span.start {
             0 => &edit.text[bom_length(&edit.text)..],
             _ => &edit.text,
         };
-        json!({"range": self.range(&edit.span), "newText": text})
+        lsp::TextEdit::new(self.range(&edit.span), text.to_owned())
     }
 
     /// A position past the end of its line, or of the text, stands for that end.
-    pub fn offset(&self, position: &Value) -> usize {
-        let number = |key: &str| position[key].as_u64().unwrap_or_default() as usize;
-        let Some(&start) = self.line_starts.get(number("line")) else {
+    pub fn offset(&self, position: lsp::Position) -> usize {
+        let Some(&start) = self.line_starts.get(position.line as usize) else {
             return self.text.len();
         };
         let mut units = 0;
         let mut letters = self.text[start..].char_indices();
         let end = letters.find(|(_, c)| {
             units += c.len_utf16();
-            units > number("character") || matches!(c, '\r' | '\n')
+            units > position.character as usize || matches!(c, '\r' | '\n')
         });
         end.map_or(self.text.len(), |(at, _)| start + at)
     }
@@ -153,12 +131,12 @@ mod tests {
         let text = "\u{feff}a\r\n😀中x\n";
         let positions = Positions::of(text);
         for (letter, line, character) in [('a', 0, 0), ('中', 1, 2), ('x', 1, 3)] {
-            let position = json!({"line": line, "character": character});
+            let position = lsp::Position::new(line, character);
             let offset = text.find(letter).unwrap();
             assert_eq!(positions.position(offset), position);
-            assert_eq!(positions.offset(&position), offset);
+            assert_eq!(positions.offset(position), offset);
         }
-        assert_eq!(positions.offset(&json!({"line": 0, "character": 9})), 4);
-        assert_eq!(positions.offset(&json!({"line": 9})), text.len());
+        assert_eq!(positions.offset(lsp::Position::new(0, 9)), 4);
+        assert_eq!(positions.offset(lsp::Position::new(9, 0)), text.len());
     }
 }

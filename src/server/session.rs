@@ -1,15 +1,16 @@
 //! An analysis of each KB that holds one.
 
+use gen_lsp_types as lsp;
 use std::collections::BTreeSet;
 use std::mem::take;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use lsp_server::Request;
-use serde_json::{Value, json};
+use serde_json::json;
 
+use super::addresses::path_of;
 use super::diagnostics::Published;
-use super::protocol::{self, path_of, send, show_warning};
+use super::protocol::{self, show_warning};
 use crate::analysis::{Analysis, Filter};
 use crate::error::{Error, Result, isolated};
 use crate::finding::Severity;
@@ -72,6 +73,7 @@ pub struct Opened<'a> {
 
 #[derive(Default)]
 pub struct Session {
+    is_initialized: bool,
     project: Option<PathBuf>,
     /// The editor tells us of changes on the disk.
     is_watched: bool,
@@ -81,28 +83,45 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn initialize(&mut self, params: &Value) {
-        self.project =
-            path_of(&params["rootUri"]).or_else(|| path_of(&params["workspaceFolders"][0]["uri"]));
-        let watching = &params["capabilities"]["workspace"]["didChangeWatchedFiles"];
-        self.is_watched = watching["dynamicRegistration"] == true;
-        let editing = &params["capabilities"]["workspace"]["workspaceEdit"];
-        self.documents.takes_versions = editing["documentChanges"] == true;
+    pub fn initialize(&mut self, params: &lsp::InitializeParams) {
+        #[expect(deprecated, reason = "some editors name only the root")]
+        let mut folders = Vec::from_iter(&params.root_uri);
+        if let Some(lsp::WorkspaceFolders::WorkspaceFolderList(list)) =
+            &params.workspace_folders_initialize_params.workspace_folders
+        {
+            folders.extend(list.iter().map(|folder| &folder.uri));
+        }
+        folders
+            .iter()
+            .for_each(|uri| self.documents.aliases.learn(uri));
+        self.project = folders
+            .into_iter()
+            .find_map(path_of)
+            .map(|folder| crate::workspace::absolute(&folder));
+        let workspace = params.capabilities.workspace.clone().unwrap_or_default();
+        self.is_watched = workspace
+            .did_change_watched_files
+            .and_then(|it| it.dynamic_registration)
+            == Some(true);
+        self.documents.takes_versions =
+            workspace.workspace_edit.and_then(|it| it.document_changes) == Some(true);
+        self.is_initialized = true;
+    }
+
+    pub fn is_initialized(&self) -> bool {
+        self.is_initialized
     }
 
     pub fn ask_for_watching(&self) {
         if self.is_watched {
-            let registration = json!({
-                "id": "files",
-                "method": "workspace/didChangeWatchedFiles",
-                "registerOptions": {"watchers": [{"globPattern": "**/*"}]},
+            let registration = lsp::Registration {
+                id: "files".to_owned(),
+                method: "workspace/didChangeWatchedFiles".to_owned(),
+                register_options: Some(json!({"watchers": [{"globPattern": "**/*"}]})),
+            };
+            protocol::ask::<lsp::RegistrationRequest>(lsp::RegistrationParams {
+                registrations: vec![registration],
             });
-            let params = json!({"registrations": [registration]});
-            send(Request::new(
-                0.into(),
-                "client/registerCapability".to_owned(),
-                params,
-            ));
         }
     }
 
@@ -160,19 +179,24 @@ impl Session {
         }
     }
 
-    pub fn change(&mut self, document: &Value, changes: &[Value]) {
-        let Some(file) = path_of(&document["uri"]) else {
+    pub fn change(
+        &mut self,
+        uri: lsp::Uri,
+        version: i32,
+        changes: Vec<lsp::TextDocumentContentChangeEvent>,
+    ) {
+        let Some(file) = path_of(&uri) else {
             return;
         };
         if self.documents.get(&file).is_none() {
             self.kb_of(&file);
         }
-        self.documents.change(file.clone(), document, changes);
+        self.documents.change(file.clone(), uri, version, changes);
         self.note_edit(&file);
     }
 
-    pub fn close(&mut self, document: &Value) {
-        if let Some(file) = path_of(&document["uri"]) {
+    pub fn close(&mut self, uri: &lsp::Uri) {
+        if let Some(file) = path_of(uri) {
             self.documents.close(&file);
             self.note_edit(&file);
         }
@@ -215,8 +239,8 @@ impl Session {
     }
 
     /// The document of a request. `None` unless it is a page of a KB.
-    pub fn page(&mut self, params: &Value) -> Result<Option<Opened<'_>>> {
-        let Some(file) = path_of(&params["textDocument"]["uri"]) else {
+    pub fn page(&mut self, document: &lsp::TextDocumentIdentifier) -> Result<Option<Opened<'_>>> {
+        let Some(file) = path_of(&document.uri) else {
             return Ok(None);
         };
         let (analysis, documents) = self.analysis_of(&file)?;
@@ -234,7 +258,7 @@ impl Session {
 }
 
 impl Opened<'_> {
-    pub fn offset(&self, position: &Value) -> usize {
+    pub fn offset(&self, position: lsp::Position) -> usize {
         protocol::Positions::of(&self.text).offset(position)
     }
 
@@ -242,7 +266,7 @@ impl Opened<'_> {
         self.analysis.workspace().tree.path(&self.name)
     }
 
-    pub fn uri_of(&self, name: &str) -> String {
+    pub fn uri_of(&self, name: &str) -> lsp::Uri {
         self.documents
             .uri(&self.analysis.workspace().tree.path(name))
     }

@@ -4,6 +4,7 @@ mod config_text;
 mod habits;
 mod old_scripts;
 mod plan;
+mod plugin;
 mod request;
 mod settings;
 mod settings_file;
@@ -11,4 +12,4 @@ mod survey;
 mod wiring;
 
 pub use plan::Plan;
-pub use request::{Agent, Extra, PlannedFile, Preset, Request};
+pub use request::{PlannedFile, Preset, Request};

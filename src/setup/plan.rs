@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use clap::ValueEnum;
-
-use super::request::{Agent, PlannedFile, Preset, Request};
+use super::request::{PlannedFile, Preset, Request};
 use super::survey::Survey;
 use super::{config_text, habits, settings};
 use crate::analysis::{Analysis, Filter};
@@ -42,9 +40,13 @@ impl Plan {
     pub fn make(root: &Root, request: &Request) -> Result<Self> {
         let mut plan = Self::default();
         let mut wiring = Vec::new();
-        for agent in Agent::value_variants() {
-            if request.agents.contains(agent) {
-                wiring.extend(settings::wire(root, *agent, request, &mut plan.notes)?);
+        for client in crate::clients::CLIENTS {
+            if request
+                .agents
+                .iter()
+                .any(|id| id.eq_ignore_ascii_case(client.id))
+            {
+                wiring.extend(settings::wire(root, client, request, &mut plan.notes)?);
             }
         }
 

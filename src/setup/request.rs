@@ -1,24 +1,6 @@
 //! What `init` is asked for, and the files that it answers with.
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-pub enum Agent {
-    Claude,
-    Codex,
-    Cursor,
-    Gemini,
-    Copilot,
-}
-
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-pub enum Extra {
-    /// Deny destructive actions, and ask before the gate changes
-    Guard,
-    /// Tell the agent the rules when a session starts
-    Context,
-    /// Log each tool call
-    Log,
-}
-
+use crate::clients::wiring::{Extra, Hook};
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Preset {
     /// A course of numbered units, with required sections and sources
@@ -29,7 +11,7 @@ pub enum Preset {
 
 pub struct Request<'a> {
     pub preset: Option<Preset>,
-    pub agents: &'a [Agent],
+    pub agents: &'a [String],
     pub extras: &'a [Extra],
     /// Asked with the commands that our hooks could replace.
     pub replaces_scripts: &'a dyn Fn(&[String]) -> bool,
@@ -42,4 +24,10 @@ pub struct PlannedFile {
     pub new: String,
     /// What the file is for.
     pub purpose: String,
+}
+
+impl Request<'_> {
+    pub fn wants(&self, hook: &Hook) -> bool {
+        hook.extra.is_none_or(|extra| self.extras.contains(&extra))
+    }
 }

@@ -1,60 +1,88 @@
 //! Merges our hooks into a client's settings, and keeps everything else as it was.
 
-use clap::ValueEnum;
 use serde_json::Value;
 
-use super::old_scripts;
-use super::request::{Agent, PlannedFile, Request};
+use super::request::{PlannedFile, Request};
 use super::settings_file::{self, command_lines};
-use super::wiring::{HOOKS, Hook, Layout, STOP, Wiring};
+use super::wiring::Speller;
+use super::{old_scripts, plugin};
+use crate::clients::wiring::{Commands, HOOKS, Hook, Moment, Wiring};
+use crate::clients::{self, Client};
 use crate::error::Result;
 use crate::shell;
-use crate::workspace::Root;
+use crate::workspace::{NODE_PROGRAMS, Root};
 
 /// `None` if nothing changes.
 pub fn wire(
     root: &Root,
-    agent: Agent,
+    client: &Client,
     request: &Request,
     notes: &mut Vec<String>,
 ) -> Result<Option<PlannedFile>> {
-    let wiring = Wiring::of(agent);
-    let file = wiring.file;
+    notes.extend(client.note.map(str::to_owned));
+    match &client.wiring {
+        Some(Wiring::Commands(commands)) => merge(
+            &Speller {
+                commands,
+                tools: &client.tools,
+                root,
+                is_on_windows: cfg!(windows),
+            },
+            request,
+            notes,
+        ),
+        Some(Wiring::Plugin { file, source }) => plugin::wire(root, file, source, request),
+        None => Ok(None),
+    }
+}
+
+fn merge(
+    speller: &Speller,
+    request: &Request,
+    notes: &mut Vec<String>,
+) -> Result<Option<PlannedFile>> {
+    let (root, commands) = (speller.root, speller.commands);
+    let file = commands.file;
     let old = root.read(file)?;
     let old_text = old.as_deref().unwrap_or_default();
-    let before =
-        settings_file::parse(file, &HOOKS.each_ref().map(|it| wiring.event(it)), old_text)?;
-    let personal = wiring.personal_file.map(|file| read_leniently(root, file));
-    let personal = personal.unwrap_or_default();
+    let before = settings_file::parse(
+        file,
+        &HOOKS.each_ref().map(|it| commands.event(it)),
+        old_text,
+    )?;
+    let personal = commands
+        .personal_file
+        .map(|file| read_leniently(root, file))
+        .unwrap_or_default();
 
     let mut settings = before.clone();
     notes.extend(old_scripts::replace(&mut settings, file, request));
-    if wiring.layout == Layout::Handlers && settings.get("version").is_none() {
+    if !commands.has_groups && settings.get("version").is_none() {
         settings["version"] = 1.into();
     }
-    let is_wanted = |hook: &&Hook| hook.extra.is_none_or(|it| request.extras.contains(&it));
     let mut added = Vec::new();
-    for hook in &HOOKS {
-        if renew(&mut settings, wiring, hook) {
-            added.push(format!("`{}`", hook.command_line()));
-        }
-    }
-    for hook in HOOKS.iter().filter(is_wanted) {
-        if !is_wired(&settings, wiring, hook) && !is_wired(&personal, wiring, hook) {
-            let list = &mut settings["hooks"][wiring.event(hook)];
+    for hook in HOOKS
+        .iter()
+        .filter(|hook| hook.moment != Moment::BeforeFinish || speller.tools.finisher.is_some())
+    {
+        let is_lacking = request.wants(hook)
+            && !is_wired(&settings, commands, hook)
+            && !is_wired(&personal, commands, hook);
+        if is_lacking {
+            let list = &mut settings["hooks"][commands.event(hook)];
             let mut entries = list.as_array().cloned().unwrap_or_default();
-            entries.push(wiring.entry(hook, root));
+            entries.push(speller.entry(hook));
             *list = entries.into();
+        }
+        if is_lacking || renew(&mut settings, speller, hook) {
             added.push(format!("`{}`", hook.command_line()));
         }
     }
     added.dedup();
-
     if settings["disableAllHooks"] == true || personal["disableAllHooks"] == true {
         let warning = "Warning: `disableAllHooks` is on in the settings, so no hook will run.";
         notes.push(warning.to_owned());
     }
-    notes.extend(wiring.note.map(str::to_owned));
     if settings == before {
         return Ok(None);
     }
@@ -63,7 +91,6 @@ pub fn wire(
     } else {
         format!("which now runs {}", added.join(", "))
     };
-
     Ok(Some(PlannedFile {
         path: file.to_owned(),
         new: settings_file::edited(file, old_text, &settings)?,
@@ -73,10 +100,8 @@ pub fn wire(
 }
 
 pub fn has_stop_hook(root: &Root) -> bool {
-    Agent::value_variants().iter().any(|agent| {
-        let wiring = Wiring::of(*agent);
-        let mut files = [wiring.file].into_iter().chain(wiring.personal_file);
-        files.any(|file| is_wired(&read_leniently(root, file), wiring, &STOP))
+    clients::wires(clients::wiring::STOP.command, |file| {
+        root.read(file).ok().flatten()
     })
 }
 
@@ -86,47 +111,64 @@ fn read_leniently(root: &Root, file: &str) -> Value {
 }
 
 /// Whether the hook is there already, by any path to its program.
-fn is_wired(settings: &Value, wiring: &Wiring, hook: &Hook) -> bool {
+fn is_wired(settings: &Value, commands: &Commands, hook: &Hook) -> bool {
     // A user who runs the program in a way of their own keeps that.
     let wanted: Vec<&str> = hook.command.split(' ').collect();
     let runs_it = |command: &&shell::Command| {
         let words: Vec<&str> = command.names().collect();
         words.windows(wanted.len()).any(|window| window == wanted)
     };
-    let lines = command_lines(settings, wiring.event(hook));
-    lines.iter().any(|line| {
-        let commands = shell::parse(line).unwrap_or_default();
-        shell::flattened(&commands).iter().any(runs_it)
-    })
+    command_lines(settings, commands.event(hook))
+        .iter()
+        .any(|line| {
+            let commands = shell::parse(line).unwrap_or_default();
+            shell::flattened(&commands).iter().any(runs_it)
+        })
 }
 
-/// Completes the hook's own entries where they stand: a bare command gets its option, and a matcher
+/// Whether a handler runs the hook and nothing else, bare or from the project's own copy.
+fn is_plain(handler: &Value, hook: &Hook) -> bool {
+    let line = handler["command"].as_str().unwrap_or_default();
+    let line = match line.rsplit_once(&format!("/{NODE_PROGRAMS}/")) {
+        Some((folder, rest)) if !folder.contains([';', '&', '|']) => rest,
+        _ => line,
+    };
+    let line = line.trim_end_matches("; exit 0");
+    handler.get("args").is_none() && (line == hook.command || line == hook.command_line())
+}
+
+/// Completes the hook's own entries where they stand: a plain command gets its full form, and a matcher
 /// that lists some of the hook's tools gets the rest. Whether anything changed.
-fn renew(settings: &mut Value, wiring: &Wiring, hook: &Hook) -> bool {
-    let command = hook.command_line();
-    let groups = settings.pointer_mut(&format!("/hooks/{}", wiring.event(hook)));
+fn renew(settings: &mut Value, speller: &Speller, hook: &Hook) -> bool {
+    let entries = settings.pointer_mut(&format!("/hooks/{}", speller.commands.event(hook)));
     let mut is_renewed = false;
-    for group in groups.and_then(Value::as_array_mut).into_iter().flatten() {
-        let before = group.clone();
-        let Some(handlers) = group.get_mut("hooks").and_then(Value::as_array_mut) else {
-            continue;
+    for entry in entries.and_then(Value::as_array_mut).into_iter().flatten() {
+        let before = entry.clone();
+        let handlers = match entry.get_mut("hooks").and_then(Value::as_array_mut) {
+            Some(handlers) => handlers.as_mut_slice(),
+            None => std::slice::from_mut(entry),
         };
-        let mut is_only_ours = !handlers.is_empty();
-        for handler in handlers {
-            if handler["command"] == hook.command && handler.get("args").is_none() {
-                handler["command"] = command.as_str().into();
-            }
-            is_only_ours &= handler["command"] == command;
+        let is_only_ours =
+            !handlers.is_empty() && handlers.iter().all(|handler| is_plain(handler, hook));
+        // Whether the project has its own copy may only be unknown here, before its packages are installed.
+        let keeps_its_copy = |handler: &Value| {
+            speller.root.has_own_copy() || !handler["command"].to_string().contains(NODE_PROGRAMS)
+        };
+        for handler in handlers
+            .iter_mut()
+            .filter(|handler| is_plain(handler, hook) && keeps_its_copy(handler))
+        {
+            speller.set_command(handler, hook);
         }
         if is_only_ours
-            && let (Some(own), Some(all)) = (group["matcher"].as_str(), wiring.matcher(hook))
+            && let (Some(own), Some(all)) = (entry["matcher"].as_str(), speller.matcher(hook))
             && own
                 .split('|')
                 .all(|tool| all.split('|').any(|it| it == tool))
         {
-            group["matcher"] = all.into();
+            entry["matcher"] = all.into();
         }
-        is_renewed |= *group != before;
+        is_renewed |= *entry != before;
     }
     is_renewed
 }

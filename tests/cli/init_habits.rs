@@ -148,7 +148,7 @@ fn an_init_that_cannot_write_one_file_leaves_none() {
         ] {
             assert!(!project.root.join(file).exists(), "{folder}: {file}");
         }
-        assert_eq!(project.blocking(), ["a.md:1 link-broken"]);
+        assert_eq!(project.blocking(), ["README.md:1 link-broken"]);
     }
 }
 

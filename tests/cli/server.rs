@@ -33,7 +33,10 @@ impl<'a> Editor<'a> {
             diagnostics: BTreeMap::new(),
             warnings: Vec::new(),
         };
-        editor.ask("initialize", json!({"rootUri": editor.uri("")}));
+        editor.ask(
+            "initialize",
+            json!({"processId": null, "rootUri": editor.uri(""), "capabilities": {}}),
+        );
         editor
     }
 
@@ -91,12 +94,14 @@ impl<'a> Editor<'a> {
             "position": position,
             "range": {"start": position, "end": position},
             "newName": "First steps",
+            "context": {"diagnostics": []},
         });
         self.ask(&format!("textDocument/{method}"), params)
     }
 
     fn type_in(&mut self, name: &str, text: &str) {
-        let document = json!({"uri": self.uri(name), "version": 1, "text": text});
+        let document =
+            json!({"uri": self.uri(name), "languageId": "markdown", "version": 1, "text": text});
         self.tell("textDocument/didOpen", json!({"textDocument": document}));
     }
 
@@ -149,7 +154,7 @@ fn unsaved_text_is_judged_and_fixed_in_utf_16() {
     assert_eq!(editor.rules_in("README.md"), ["anchor-broken"]);
     editor.tell(
         "textDocument/didClose",
-        json!({"textDocument": {"uri": editor.uri("guide/b.md")}}),
+        json!({"textDocument": {"uri": editor.uri("guide/b.md")}, "options": {"tabSize": 2, "insertSpaces": true}}),
     );
     assert!(editor.rules_in("README.md").is_empty());
     assert_eq!(project.read("c.md"), "Text.\n");

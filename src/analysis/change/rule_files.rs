@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::analysis::Analysis;
+use crate::clients;
 use crate::config::{BASELINE_NAME, FILE_NAME};
 use crate::error::Result;
 use crate::index::RuleFiles;
 use crate::text::{path, secret};
 use crate::workspace::{Overlay, Root};
-use crate::{clients, data};
 
 pub fn of(analysis: &Analysis) -> RuleFiles {
     let (root, tree) = (analysis.root(), &analysis.workspace().tree);
@@ -29,10 +29,12 @@ pub fn of(analysis: &Analysis) -> RuleFiles {
         }
     }
     for folder in BTreeSet::from(["", root.folder.as_str()]) {
-        for file in clients::settings_files().map(|file| path::child(folder, file)) {
-            if let Some(settings) = read(&file).and_then(|text| data::parse_file(&file, &text).ok())
-            {
-                rules.hooks.insert(file, clients::wired_hooks(&settings));
+        for file in clients::settings_files()
+            .iter()
+            .map(|file| path::child(folder, file))
+        {
+            if let Some(hooks) = read(&file).and_then(|text| clients::wired_hooks(&file, &text)) {
+                rules.hooks.insert(file, hooks);
             }
         }
     }

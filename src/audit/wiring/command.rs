@@ -2,10 +2,10 @@
 
 use super::place::Place;
 use super::{script, variables};
-use crate::audit::clients::Field;
 use crate::audit::file::Audit;
 use crate::audit::rules::{HOOK_SCRIPT, HOOK_VARIABLE};
 use crate::audit::trust::{self, Evidence};
+use crate::clients::settings::Field;
 use crate::data::Node;
 use crate::shell::{self, Command};
 use crate::text::{Span, path, quoted};

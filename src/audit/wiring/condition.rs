@@ -2,9 +2,9 @@
 
 use super::matcher;
 use super::place::Place;
-use crate::audit::clients::Matches;
 use crate::audit::file::Audit;
 use crate::audit::rules::HOOK_CONDITION;
+use crate::clients::settings::Matches;
 use crate::data::Node;
 use crate::text::quoted;
 

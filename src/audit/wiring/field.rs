@@ -3,9 +3,9 @@
 use super::condition;
 use super::place::Place;
 use super::spelling::near_miss;
-use crate::audit::clients::{Field, HandlerType};
 use crate::audit::file::Audit;
 use crate::audit::rules::{HOOK_CONDITION, HOOK_HANDLER, HOOK_TIMEOUT};
+use crate::clients::settings::{Field, HandlerType};
 use crate::data::{Entry, Node, Value};
 use crate::text::quoted;
 

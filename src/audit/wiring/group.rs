@@ -2,9 +2,9 @@
 
 use super::place::Place;
 use super::{handler, matcher};
-use crate::audit::clients::{Layout, Matches};
 use crate::audit::file::Audit;
 use crate::audit::rules::{HOOK_DUPLICATE, HOOK_HANDLER};
+use crate::clients::settings::{Layout, Matches};
 use crate::data::{Node, Value};
 use crate::text::quoted;
 

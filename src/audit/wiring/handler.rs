@@ -2,10 +2,10 @@
 
 use super::place::Place;
 use super::{command, field};
-use crate::audit::clients::{HandlerType, Runs};
 use crate::audit::file::Audit;
 use crate::audit::rules::{HOOK_HANDLER, HOOK_TIMEOUT, HOOK_VARIABLE, OUTBOUND_COMMAND};
 use crate::audit::trust;
+use crate::clients::settings::{HandlerType, Runs};
 use crate::data::Node;
 use crate::shell;
 use crate::text::nearest::nearest;

@@ -1,9 +1,9 @@
 //! A matcher is `*` or empty for everything, a list of exact names, or else a regular expression.
 
 use super::place::Place;
-use crate::audit::clients::{CLIENTS, Engine, Matches, Names};
 use crate::audit::file::{Audit, fault};
 use crate::audit::rules::HOOK_MATCHER;
+use crate::clients::settings::{Engine, Matches, Names};
 use crate::data::Entry;
 use crate::finding::Fault;
 use crate::text::{Span, quoted};
@@ -208,8 +208,8 @@ fn wrong_tool(span: &Span, place: &Place) -> Option<Fault> {
         }
     }
     let is_foreign = |name: &&str| {
-        let is_elsewhere =
-            *name == "MultiEdit" || CLIENTS.iter().any(|other| other.tools.contains(name));
+        let is_elsewhere = *name == "MultiEdit"
+            || crate::clients::audited().any(|other| other.tools.contains(name));
         is_elsewhere && !client.tools.iter().any(|tool| tool.contains(name))
     };
     if names.is_empty() || !names.iter().all(is_foreign) {

@@ -12,9 +12,9 @@ mod script;
 mod spelling;
 mod variables;
 
-use super::clients::{Switch, Version};
 use super::file::Audit;
 use super::rules::{HOOK_EVENT, HOOKS_DISABLED, SETTINGS_SYNTAX};
+use crate::clients::settings::{Switch, Version};
 use crate::data::{Entry, NULL, Node};
 use crate::page::Page;
 use crate::page::frontmatter::Problem;

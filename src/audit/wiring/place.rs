@@ -1,11 +1,11 @@
 //! Where a handler is wired.
 
-use crate::audit::clients::{Client, Loss, Matches};
+use crate::clients::settings::{Loss, Matches, Settings};
 use crate::data::Node;
 
 #[derive(Clone, Copy)]
 pub struct Place<'a> {
-    pub client: &'static Client,
+    pub client: &'static Settings,
     pub event: &'a str,
     /// `None` for an event that we do not know.
     pub matches: Option<Matches>,

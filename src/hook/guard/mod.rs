@@ -8,9 +8,9 @@ mod policy;
 mod scope;
 mod script;
 
-use super::answer::Message;
 use super::event::project;
 use super::{Answer, Event};
+use crate::clients::answers::Message;
 use crate::error::{Error, Result};
 use crate::shell;
 use crate::text::printable;

@@ -8,16 +8,8 @@ use crate::config::{BASELINE_NAME, FILE_NAME};
 use crate::text::{path, quoted};
 use crate::workspace::{self, Root, Workspace};
 
-const HOOK_SETTINGS: [&str; 8] = [
-    ".claude/settings.json",
-    ".claude/settings.local.json",
-    ".codex/hooks.json",
-    ".codex/config.toml",
-    ".cursor/hooks.json",
-    ".gemini/settings.json",
-    ".github/hooks/kbcheck.json",
-    "hooks/hooks.json",
-];
+/// Where a plugin has its hooks.
+const PLUGIN_HOOKS: &str = "hooks/hooks.json";
 
 /// Each with its reason. The stricter compares greater.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -72,8 +64,9 @@ fn shown(file: &Path, root: &Root) -> String {
     quoted(&workspace::shown(&workspace::absolute(file), &root.path()))
 }
 
-fn gate_files() -> impl Iterator<Item = &'static str> {
-    [FILE_NAME, BASELINE_NAME].into_iter().chain(HOOK_SETTINGS)
+fn gate_files() -> impl Iterator<Item = String> {
+    let own = [FILE_NAME, BASELINE_NAME, PLUGIN_HOOKS].map(str::to_owned);
+    own.into_iter().chain(crate::clients::settings_files())
 }
 
 /// Removing a folder counts as writing each guarded file in it.

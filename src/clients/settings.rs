@@ -1,25 +1,8 @@
-//! What each client accepts, as data. The checks in `wiring` name no client.
-
-mod claude;
-mod codex;
-mod copilot;
-mod cursor;
-mod gemini;
-
-pub use claude::CLAUDE;
-pub use codex::CODEX;
-
-pub static CLIENTS: [&Client; 5] = [
-    &CLAUDE,
-    &CODEX,
-    &cursor::CURSOR,
-    &gemini::GEMINI,
-    &copilot::COPILOT,
-];
+//! What a client accepts in its settings, as data for the audit, whose checks name no client.
 
 /// Lists of names are written as one string, with spaces between them.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Names(&'static str);
+pub struct Names(pub &'static str);
 
 impl Names {
     pub fn iter(self) -> impl Iterator<Item = &'static str> {
@@ -35,7 +18,8 @@ impl Names {
     }
 }
 
-pub struct Client {
+/// The files from which one client loads hooks, and their form.
+pub struct Settings {
     pub name: &'static str,
     /// Its folders in a project or a home.
     pub folders: Names,
@@ -44,7 +28,7 @@ pub struct Client {
     /// The file that marks a folder as a plugin of this client.
     pub manifest: &'static str,
     pub file: FileRules,
-    events: &'static [(Matches, Names)],
+    pub events: &'static [(Matches, Names)],
     pub matchers: MatcherSyntax,
     /// Built-in tools, for telling a misspelled name from one that we do not know.
     pub tools: Names,
@@ -55,7 +39,7 @@ pub struct Client {
     pub quotes_variables: bool,
 }
 
-impl Client {
+impl Settings {
     /// `None` for an event that we do not know.
     pub fn matches(&self, event: &str) -> Option<Matches> {
         let (matches, _) = self
@@ -212,18 +196,19 @@ impl HandlerRules {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::clients::audited;
 
     #[test]
     fn the_tables_hold_every_event_of_those_versions() {
         assert_eq!(
-            CLIENTS.map(|client| client.events().count()),
-            [35, 14, 21, 11, 28]
+            Vec::from_iter(audited().map(|client| client.events().count())),
+            [35, 21, 14, 11, 28]
         );
     }
 
     #[test]
     fn handler_types_name_only_known_events_and_fields() {
-        for client in CLIENTS {
+        for client in audited() {
             for kind in client.handlers.types {
                 if let Runs::Only(events) | Runs::Except(events) = kind.runs {
                     assert!(events.iter().all(|event| client.matches(event).is_some()));

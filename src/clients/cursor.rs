@@ -1,11 +1,71 @@
 //! Cursor, by the source of its SDK 1.5.3. The editor may differ.
 
-use super::{
-    Client, Engine, Field, FileRules, HandlerRules, HandlerType, Layout, Loss, MatcherSyntax,
-    Matches, Names, Runs, Version,
+use super::answers::{Answers, Budget, Message, Notice};
+use super::settings::{
+    Engine, Field, FileRules, HandlerRules, HandlerType, Layout, Loss, MatcherSyntax, Matches,
+    Names, Runs, Settings, Version,
+};
+use super::wiring::{Commands, Events, Project, Windows, Wiring};
+use super::{Client, SYSTEM_SHELL, Tools};
+use serde_json::{Value, json};
+
+/// Hooks that are wired for Claude Code get these payloads too.
+pub static CURSOR: Client = Client {
+    id: "cursor",
+    is_sender_of: |payload| {
+        payload.get("cursor_version").is_some() || payload.get("workspace_roots").is_some()
+    },
+    tools: Tools {
+        writers: Names("Write Delete"),
+        shells: &[("Shell", SYSTEM_SHELL)],
+        readers: None,
+        finisher: None,
+    },
+    states_what_it_wrote: false,
+    marks_first_stop: true,
+    answers: Answers {
+        words,
+        can_ask: false,
+        // It shows the user nothing at a stop, but its log of hooks has the notice.
+        notice: Notice::SystemMessage,
+        // It drops all that the hooks of one call say if that passes 10,000, and we have two.
+        budget: Budget::Utf16Units(4_800),
+    },
+    wiring: Some(Wiring::Commands(COMMANDS)),
+    note: None,
+    settings: Some(&SETTINGS),
 };
 
-pub static CURSOR: Client = Client {
+pub const COMMANDS: Commands = Commands {
+    file: ".cursor/hooks.json",
+    personal_file: None,
+    has_groups: false,
+    events: Events {
+        session_start: "sessionStart",
+        prompt: "beforeSubmitPrompt",
+        before_tool: "preToolUse",
+        after_tool: "postToolUse",
+        stop: "stop",
+    },
+    anchors_matchers: true,
+    project: Project::WorkingDirectory,
+    windows: Windows::PowerShell,
+    timeout_key: "timeout",
+    timeout_units_per_second: 1,
+    fails_closed: &[],
+};
+
+fn words(message: Message) -> Value {
+    match message {
+        Message::Briefing(text) | Message::News(text) => json!({ "additional_context": text }),
+        Message::Block(reason) => json!({ "followup_message": reason }),
+        Message::Ask(reason) | Message::Deny(reason) => {
+            json!({ "permission": "deny", "user_message": reason, "agent_message": reason })
+        }
+    }
+}
+
+pub static SETTINGS: Settings = Settings {
     name: "Cursor",
     folders: Names(".cursor"),
     settings: Names("hooks.json"),

@@ -1,13 +1,92 @@
 //! Claude Code 2.1.358, by the schema in its SDK, its hooks reference, and runs of the client.
 
-use super::{
-    Client, Engine, Field, FileRules, HandlerRules, HandlerType, Layout, Loss, MatcherSyntax,
-    Matches, Names, Runs, Switch, Version,
+use super::answers::{Answers, Budget, Message, Notice};
+use super::settings::{
+    Engine, Field, FileRules, HandlerRules, HandlerType, Layout, Loss, MatcherSyntax, Matches,
+    Names, Runs, Settings, Switch, Version,
 };
+use super::wiring::{Commands, Events, Moment, Project, Windows, Wiring};
+use super::{Client, Tools};
+use crate::shell::Dialect;
+use serde_json::{Value, json};
+
+pub static CLAUDE: Client = Client {
+    id: "claude",
+    is_sender_of: |payload| payload.get("prompt_id").is_some(),
+    tools: TOOLS,
+    states_what_it_wrote: true,
+    marks_first_stop: true,
+    answers: ANSWERS,
+    wiring: Some(Wiring::Commands(COMMANDS)),
+    note: None,
+    settings: Some(&SETTINGS),
+};
+
+pub const TOOLS: Tools = Tools {
+    writers: Names("Write Edit NotebookEdit"),
+    shells: &[
+        ("Bash", Dialect::Posix),
+        ("PowerShell", Dialect::PowerShell),
+    ],
+    readers: Some(Names("Read Grep Glob NotebookRead")),
+    finisher: None,
+};
+
+pub const ANSWERS: Answers = Answers {
+    words,
+    can_ask: true,
+    notice: Notice::SystemMessage,
+    // It replaces more than 10,000 units with a preview.
+    budget: Budget::Utf16Units(9_800),
+};
+
+pub const COMMANDS: Commands = Commands {
+    file: ".claude/settings.json",
+    personal_file: Some(".claude/settings.local.json"),
+    has_groups: true,
+    events: Events {
+        session_start: "SessionStart",
+        prompt: "UserPromptSubmit",
+        before_tool: "PreToolUse",
+        after_tool: "PostToolUse",
+        stop: "Stop",
+    },
+    anchors_matchers: false,
+    project: Project::Variable("CLAUDE_PROJECT_DIR"),
+    windows: Windows::ShellField,
+    timeout_key: "timeout",
+    timeout_units_per_second: 1,
+    // Copilot CLI loads this file too.
+    fails_closed: &[Moment::BeforeChange],
+};
+
+pub fn words(message: Message) -> Value {
+    match message {
+        Message::Briefing(text) => added_context("SessionStart", &text),
+        Message::News(text) => added_context("PostToolUse", &text),
+        Message::Block(reason) => json!({ "decision": "block", "reason": reason }),
+        Message::Ask(reason) => permission("ask", &reason),
+        Message::Deny(reason) => permission("deny", &reason),
+    }
+}
+
+pub fn added_context(event: &str, text: &str) -> Value {
+    json!({ "hookSpecificOutput": { "hookEventName": event, "additionalContext": text } })
+}
+
+pub fn permission(decision: &str, reason: &str) -> Value {
+    json!({
+        "hookSpecificOutput": {
+            "hookEventName": "PreToolUse",
+            "permissionDecision": decision,
+            "permissionDecisionReason": reason,
+        }
+    })
+}
 
 const ON_FAILURE: (Names, Field) = (Names("onFailure"), Field::OneOf(Names("continue block")));
 
-pub static CLAUDE: Client = Client {
+pub static SETTINGS: Settings = Settings {
     name: "Claude Code",
     folders: Names(".claude .agents"),
     settings: Names("settings.json settings.local.json hooks.json"),

@@ -1,11 +1,77 @@
 //! GitHub Copilot CLI 1.0.102, by its hooks reference. It also takes Claude Code's names and layout.
 
-use super::{
-    Client, Engine, Field, FileRules, HandlerRules, HandlerType, Layout, Loss, MatcherSyntax,
-    Matches, Names, Runs, Switch, Version,
+use super::answers::{Answers, Budget, Message, Notice};
+use super::settings::{
+    Engine, Field, FileRules, HandlerRules, HandlerType, Layout, Loss, MatcherSyntax, Matches,
+    Names, Runs, Settings, Switch, Version,
+};
+use super::wiring::{Commands, Events, Moment, Windows, Wiring};
+use super::{Client, Tools, claude, cursor};
+use crate::shell::Dialect;
+use serde_json::{Value, json};
+
+/// Hooks that are wired for Claude Code get Claude's names for the payload's fields and for the tools.
+pub static COPILOT: Client = Client {
+    id: "copilot",
+    is_sender_of: |payload| {
+        payload.get("sessionId").is_some() || payload.get("timestamp").is_some()
+    },
+    tools: Tools {
+        writers: Names("create edit str_replace_editor apply_patch"),
+        shells: &[
+            ("bash", Dialect::Posix),
+            ("powershell", Dialect::PowerShell),
+        ],
+        readers: None,
+        // On autopilot it ignores a block at the stop that follows this tool.
+        finisher: Some("task_complete"),
+    },
+    states_what_it_wrote: false,
+    marks_first_stop: true,
+    answers: Answers {
+        words,
+        can_ask: true,
+        notice: Notice::ProgressLine,
+        // It keeps 10 kB of all that the hooks of one call say, and we have two.
+        budget: Budget::Bytes(4_800),
+    },
+    wiring: Some(Wiring::Commands(Commands {
+        file: ".github/hooks/kbcheck.json",
+        events: Events {
+            prompt: "userPromptSubmitted",
+            stop: "agentStop",
+            ..cursor::COMMANDS.events
+        },
+        anchors_matchers: false,
+        windows: Windows::Key("powershell"),
+        timeout_key: "timeoutSec",
+        fails_closed: &[Moment::BeforeChange, Moment::BeforeFinish],
+        ..cursor::COMMANDS
+    })),
+    note: Some(
+        "Copilot CLI runs a project's hooks only in a folder that you have trusted. VS Code's agent runs the same file.",
+    ),
+    settings: Some(&SETTINGS),
 };
 
-pub static COPILOT: Client = Client {
+fn words(message: Message) -> Value {
+    match message {
+        Message::Briefing(text) | Message::News(text) => json!({ "additionalContext": text }),
+        Message::Block(reason) => json!({ "decision": "block", "reason": reason }),
+        Message::Ask(reason) => permission("ask", &reason),
+        Message::Deny(reason) => permission("deny", &reason),
+    }
+}
+
+/// In the shapes of both wirings.
+fn permission(decision: &str, reason: &str) -> Value {
+    let mut line = claude::permission(decision, reason);
+    line["permissionDecision"] = decision.into();
+    line["permissionDecisionReason"] = reason.into();
+    line
+}
+
+pub static SETTINGS: Settings = Settings {
     name: "Copilot CLI",
     folders: Names(".github .copilot"),
     settings: Names("hooks/*.json copilot/settings.json copilot/settings.local.json"),

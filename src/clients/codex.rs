@@ -1,11 +1,48 @@
 //! Codex CLI 0.177.3, by its source and by what the client lists as loaded.
 
-use super::{
-    Client, Engine, Field, FileRules, HandlerRules, HandlerType, Layout, Loss, MatcherSyntax,
-    Matches, Names, Runs, Switch, Version,
+use super::answers::{Answers, Budget};
+use super::settings::{
+    Engine, Field, FileRules, HandlerRules, HandlerType, Layout, Loss, MatcherSyntax, Matches,
+    Names, Runs, Settings, Switch, Version,
 };
+use super::wiring::{Commands, Project, Windows, Wiring};
+use super::{Client, Tools, claude, transcript_has};
+use crate::shell::Dialect;
 
 pub static CODEX: Client = Client {
+    id: "codex",
+    // Its SessionStart has no turn, so only the name of the transcript tells.
+    is_sender_of: |payload| {
+        payload.get("turn_id").is_some() || transcript_has(payload, "/rollout-")
+    },
+    tools: Tools {
+        writers: Names("Write Edit apply_patch"),
+        shells: &[("Bash", Dialect::Posix)],
+        ..claude::TOOLS
+    },
+    answers: Answers {
+        can_ask: false,
+        // Of more than 10,000, it keeps the head and the tail.
+        budget: Budget::Bytes(9_800),
+        ..claude::ANSWERS
+    },
+    wiring: Some(Wiring::Commands(Commands {
+        file: ".codex/hooks.json",
+        personal_file: None,
+        project: Project::AskGit,
+        windows: Windows::Key("commandWindows"),
+        fails_closed: &[],
+        ..claude::COMMANDS
+    })),
+    note: Some(
+        "Codex runs no hook until you trust it: open Codex here, trust the project, then approve each hook under /hooks. \
+         Do so again after editing one; `codex exec` skips untrusted hooks without a word.",
+    ),
+    settings: Some(&SETTINGS),
+    ..claude::CLAUDE
+};
+
+pub static SETTINGS: Settings = Settings {
     name: "Codex",
     folders: Names(".codex"),
     settings: Names("hooks.json config.toml"),
