@@ -23,7 +23,7 @@ def chat(step: Step, number: int) -> list[Json]:
     if isinstance(step, Call):
         function = {"name": step.tool, "arguments": json.dumps(step.input)}
         delta |= {"content": None, "tool_calls": [{"index": 0, "id": f"call_{number}", "type": "function", "function": function}]}
-    choices = [{"delta": delta}, {"delta": {}, "finish_reason": "tool_calls" if isinstance(step, Call) else "stop"}]
+    choices: list[Json] = [{"delta": delta}, {"delta": {}, "finish_reason": "tool_calls" if isinstance(step, Call) else "stop"}]
     common = {"id": f"reply{number}", "object": "chat.completion.chunk", "created": 0, "model": "scripted"}
     usage = {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2}
     return [common | {"choices": [{"index": 0, **choice}], "usage": usage} for choice in choices]

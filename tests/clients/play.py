@@ -18,11 +18,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from clients import CLIENTS, Client
+from catalogue import CLIENTS, Client
 from model import Call, Model, Step
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "kbcheck-clients"
-ROUGH = "# 標題\n\n你好,世界. [x](gone.md)\n"
+ROUGH = "# 標題\n\n你好,世界.\n\n[x](gone.md)\n"
 FORMATTED = "你好，世界。"
 GIT = "git -c user.name=Test -c user.email=test@example.com"
 
@@ -40,9 +40,8 @@ class Play:
 
 
 def plays(name: str, client: Client, kb: Path) -> Iterator[Play]:
-    write, repair = client.write(str(kb / "c.md"), ROUGH), client.shell("sed -i s/gone.md/a.md/ c.md")
-    after_block: list[Step] = [repair, "Repaired."] if client.holds_a_stop else []
-    yield Play("an edit, a block, a repair and a pass", [write, "Done.", *after_block], is_formatted=True)
+    write, repair = client.write(str(kb / "c.md"), ROUGH), client.shell("perl -pi -e s/gone.md/a.md/ c.md")
+    yield Play("an edit, a block, a repair and a pass", [write, "Done.", repair, "Repaired."], is_formatted=True)
     by_shell = client.shell(f"cat >c.md <<'END'\n{ROUGH.replace('gone', 'a')}END")
     yield Play("a page that the shell writes is formatted", [by_shell, "Done."], is_formatted=True)
     if name == "copilot":

@@ -1,4 +1,7 @@
-/** @type {import("@opencode-ai/plugin").Plugin} */
+/**
+ * See https://opencode.ai/docs/plugins/ for what the client passes to each of these.
+ * @type {(context: {client: any, directory: string}) => Promise<Record<string, (input: any, output: any) => Promise<void>>>}
+ */
 export const kbcheck = async ({ client, directory }) => {
   const run = hooksFor("opencode", directory);
   /** @type {Map<string, string>} What the agent of each session is told of the rules. */

@@ -1,9 +1,13 @@
-/** @param {import("@mariozechner/pi-coding-agent").ExtensionAPI} pi */
+/**
+ * The parts of pi's `ExtensionAPI` that we use.
+ * @typedef {{sessionManager: {getSessionId(): string}, ui: {notify(text: string, kind: string): void}}} Context
+ * @param {{on(name: string, handler: (event: any, context: Context) => unknown): void, sendMessage(message: object, options: object): void}} pi
+ */
 export default function kbcheck(pi) {
   const run = hooksFor("pi", process.cwd());
   let briefing = "";
   let isBlocked = false;
-  /** @param {import("@mariozechner/pi-coding-agent").ExtensionContext} context */
+  /** @param {Context} context */
   const session = (context) => context.sessionManager.getSessionId();
 
   pi.on("session_start", (_event, context) => {

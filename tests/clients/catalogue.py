@@ -15,7 +15,6 @@ class Client:
     shell: Callable[[str], Call]
     environment: dict[str, str] = field(default_factory=dict)
     home_files: dict[str, str] = field(default_factory=dict)
-    holds_a_stop: bool = True
 
 
 def writer(tool: str, path_key: str, text_key: str = "content") -> Callable[[str, str], Call]:
@@ -84,7 +83,8 @@ CLIENTS = {
     ),
     "opencode": Client(
         "opencode-ai@1.19.5",
-        "opencode run -m local/scripted go",
+        # By itself, `opencode run` exits when the session is idle. Its server lives on, as it does behind the terminal interface.
+        "sh -c 'timeout 45 opencode serve --port 4096 & sleep 8; opencode run --attach http://127.0.0.1:4096 -m local/scripted go; sleep 8; kill $!'",
         writer("write", "filePath"),
         shell("bash", description="Run"),
         {
