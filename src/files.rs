@@ -1,5 +1,6 @@
 //! The names of a repository's files, and small ids for them.
 
+use serde::{Deserialize, Serialize};
 use std::hash::BuildHasher;
 
 use hashbrown::HashTable;
@@ -7,7 +8,7 @@ use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
 /// A file's position in one `FileList`. It means nothing in another.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct FileId(u32);
 
 impl FileId {

@@ -1,7 +1,8 @@
-//! Keeps page records between runs, so that only changed pages are read again.
+//! Keeps page records and the link graph between runs, so that only changed pages are read again.
 //!
 //! A record counts while its page has the same stamp, and the executables and the `Environment` are the same.
 
+use crate::analysis::known_graph::KnownGraph;
 use std::env::consts::EXE_SUFFIX;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::atomic::Ordering::Relaxed;
@@ -18,8 +19,8 @@ use crate::workspace::{self, Disk, Root, StateFolder, Storage};
 
 pub struct Cache {
     pub folder: StateFolder,
-    /// Of all that an analysis depends on, besides the files.
-    pub circumstances: u64,
+    /// Of all that an analysis depends on, besides the files and the date.
+    circumstances: u64,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -44,11 +45,16 @@ impl Cache {
         for program in programs {
             Disk.stamp(&program)?.hash(&mut hasher);
         }
-        (today(), workspace::global_ignore_file()).hash(&mut hasher);
+        workspace::global_ignore_file().hash(&mut hasher);
         Some(Self {
             folder: StateFolder::find()?,
             circumstances: hasher.finish(),
         })
+    }
+
+    /// Of all that findings depend on, besides the files.
+    pub fn circumstances_today(&self) -> u64 {
+        self.circumstances ^ fingerprint(&today().to_string())
     }
 
     /// Gives what `Analysis::open_with_nested` does.
@@ -59,17 +65,35 @@ impl Cache {
     fn open(&self, root: &Root, filter: Filter) -> Result<Analysis> {
         let name = format!("{:016x}.pages", fingerprint(&root.path().to_string_lossy()));
         let mut groups = self.folder.load_parts::<Part<PageEntry>>(&name);
-        let (environment, first_group) =
-            rayon::join(|| Environment::open(root, filter), || groups.next());
+        let graph_name = format!("{:016x}.graph", fingerprint(&root.path().to_string_lossy()));
+        let load_graph = || {
+            self.folder
+                .load::<(u64, KnownGraph)>(&Disk, &graph_name)
+                .filter(|(key, _)| *key == self.circumstances)
+        };
+        let (environment, (first_group, graph)) = rayon::join(
+            || Environment::open(root, filter),
+            || rayon::join(|| groups.next(), load_graph),
+        );
         let environment = environment?;
         let key = environment.fingerprint() ^ self.circumstances;
         let parts = first_group.into_iter().chain(groups).flatten();
         let current = parts.take_while(move |part| part.key == key);
         let known = KnownPages::in_order(current.flat_map(|part| part.pages));
 
-        let analysis = Analysis::assemble(environment, known)?;
+        let analysis = Analysis::assemble(environment, known, graph.map(|(_, graph)| graph))?;
         let parsed = analysis.environment.stamped_bytes_read.load(Relaxed);
-        log::debug!("cache: {parsed} bytes of pages were parsed, and the rest were known");
+        let followed = analysis.pages_followed;
+        log::debug!(
+            "cache: {parsed} bytes of pages were parsed, and the links of {followed} pages followed"
+        );
+        // Storing the graph takes about as long as following a twentieth of the links.
+        if followed * 20 > analysis.entries.0.len() {
+            let graph = KnownGraph::of(&analysis);
+            if !graph.answers.hold_a_secret() {
+                let _ = self.folder.store(&graph_name, &(self.circumstances, graph));
+            }
+        }
         if is_worth_storing(&analysis) {
             let _ = self.folder.store_parts(&name, parts_of(&analysis, key));
             self.folder.prune();

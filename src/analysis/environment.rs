@@ -95,7 +95,7 @@ impl Environment {
             .documents()
             .for_each(|document| document.hash(&mut hasher));
         self.workspace.sites_fingerprint.hash(&mut hasher);
-        (self.today, &self.scope, self.filter.least).hash(&mut hasher);
+        (&self.scope, self.filter.least).hash(&mut hasher);
         hasher.finish()
     }
 

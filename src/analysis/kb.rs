@@ -1,5 +1,6 @@
 //! Opening an analysis, and what it holds.
 
+use crate::analysis::known_graph::{Edits, KnownGraph};
 use rayon::prelude::*;
 
 use super::environment::{Environment, Filter};
@@ -18,6 +19,8 @@ pub struct Analysis {
     pub(super) index: Index,
     pub(super) entries: Entries,
     pub(super) graph: LinkGraph,
+    /// How many pages had their links followed when it was opened.
+    pub(super) pages_followed: usize,
 }
 
 /// A site, and how many pages of the KB it builds.
@@ -29,7 +32,19 @@ pub struct ActiveSite<'a> {
 impl Analysis {
     /// Reads every page of the KB, and follows every link.
     pub fn open(root: &Root, filter: Filter) -> Result<Self> {
-        Self::assemble(Environment::open(root, filter)?, KnownPages::none())
+        Self::assemble(Environment::open(root, filter)?, KnownPages::none(), None)
+    }
+
+    /// Another version of the same KB. What the two have in common is not worked out again.
+    pub fn open_version(&self, root: &Root) -> Result<Self> {
+        let environment = Environment::open(root, Filter::at_least(self.environment.filter.least))?;
+        if environment.fingerprint() != self.environment.fingerprint()
+            || root.path() != self.root().path()
+        {
+            return Self::assemble(environment, KnownPages::none(), None);
+        }
+        let pages = KnownPages::in_order(self.entries.0.clone().into_iter());
+        Self::assemble(environment, pages, Some(KnownGraph::of(self)))
     }
 
     /// The KB, then each KB in its scope that lies inside it.
@@ -64,22 +79,55 @@ impl Analysis {
         Ok(analyses)
     }
 
-    pub(super) fn assemble(environment: Environment, known: KnownPages) -> Result<Self> {
+    pub(super) fn assemble(
+        environment: Environment,
+        known: KnownPages,
+        known_graph: Option<KnownGraph>,
+    ) -> Result<Self> {
         let entries = environment.read_pages(known);
         let records = entries.iter().map(|entry| entry.record.clone()).collect();
         let Workspace { tree, sites, .. } = &environment.workspace;
-        let index = Index::new(records, tree.files().clone(), sites, tree);
+        let mut index = Index::new(records, tree.files().clone(), sites, tree);
+        let edits = known_graph
+            .as_ref()
+            .and_then(|known| known.edits(&environment, &entries));
         let graph = isolated("resolving links", || {
-            Ok(LinkGraph::new(&environment.resolver(&index)))
+            Ok(match known_graph.filter(|_| edits.is_some()) {
+                Some(known) => {
+                    index.conventions = known.conventions;
+                    LinkGraph::with_outgoing(&environment.resolver(&index), || known.outgoing)
+                }
+                None => LinkGraph::new(&environment.resolver(&index)),
+            })
         })?;
+        let pages_followed = edits
+            .as_ref()
+            .map_or(entries.len(), |it| it.stale.len() + it.new_anchors.len());
         let mut analysis = Self {
             environment,
             index,
             entries: Entries(entries),
             graph,
+            pages_followed,
         };
-        analysis.learn_conventions()?;
+        match edits {
+            Some(edits) => analysis.follow_again(&edits)?,
+            None => analysis.learn_conventions()?,
+        }
         Ok(analysis)
+    }
+
+    pub(super) fn follow_again(&mut self, edits: &Edits) -> Result<()> {
+        isolated("resolving links", || {
+            let resolver = self.environment.resolver(&self.index);
+            self.graph
+                .update(&resolver, &edits.stale, &edits.new_anchors);
+            Ok(())
+        })?;
+        if edits.has_other_links {
+            self.learn_conventions()?;
+        }
+        Ok(())
     }
 
     /// Lets the links show how they are read, and follows them again if that is news.

@@ -13,6 +13,7 @@ pub mod formatting;
 mod judgement;
 mod kb;
 mod known;
+mod known_graph;
 mod pages;
 mod report;
 mod update;

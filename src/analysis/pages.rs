@@ -41,7 +41,7 @@ impl Reading {
 }
 
 /// All that is kept of one page.
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, Clone)]
 pub struct PageEntry {
     /// The index shares it.
     pub record: Arc<PageRecord>,
@@ -52,6 +52,8 @@ pub struct PageEntry {
     /// Taken before the page was read. Without one, the page is read again whenever the KB is. A page
     /// with a secret has none, so that its entry is never stored.
     pub stamp: Option<Stamp>,
+    /// Set if its faults hold for that day alone.
+    pub day: Option<jiff::civil::Date>,
 }
 
 /// In the order of the index.
@@ -67,7 +69,7 @@ impl std::ops::Index<PageId> for Entries {
 }
 
 /// A fault that can be stored.
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, Clone)]
 pub struct RuleFault {
     pub rule: RuleId,
     pub fault: Fault,
@@ -183,7 +185,9 @@ impl Environment {
     }
 
     fn is_current(&self, page: &PageEntry) -> bool {
-        page.stamp.is_some() && page.stamp == self.stamp(&page.record.path)
+        page.day.is_none_or(|day| day == self.today)
+            && page.stamp.is_some()
+            && page.stamp == self.stamp(&page.record.path)
     }
 
     pub fn read_page(&self, reading: &Reading, buffer: &mut Vec<u8>) -> PageEntry {
@@ -215,6 +219,9 @@ impl Environment {
     ) -> Result<PageEntry, Box<RuleFault>> {
         let Reading { file, site, role } = reading;
         let sites = &self.workspace.sites;
+        if bytes.starts_with(b"\0GITCRYPT\0") {
+            return Err(RuleFault::skipped("git-crypt has encrypted it").into());
+        }
         let source = encoding::decode(bytes).map_err(|fault| RuleFault::encoding(&fault))?;
         let page = Page::parse(source, sites[*site].dialect(file)).map_err(RuleFault::skipped)?;
         let mut collections = self.collections_of(reading);
@@ -240,9 +247,13 @@ impl Environment {
         if let Some(stamp) = stamp {
             self.stamped_bytes_read.fetch_add(stamp.size(), Relaxed);
         }
+        let facts = Facts::of(&input);
+        let is_dated = collections.iter().any(|it| it.max_age_days.is_some())
+            || facts.updated_day() > Some(self.today);
         let mut entry = PageEntry {
             record: Arc::new(record),
-            facts: Facts::of(&input),
+            facts,
+            day: is_dated.then_some(self.today),
             faults: Box::default(),
             suppressions: Box::default(),
             stamp,
@@ -297,6 +308,7 @@ impl Environment {
             faults: faults.into(),
             suppressions: Box::default(),
             stamp: None,
+            day: None,
         }
     }
 }

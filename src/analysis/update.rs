@@ -3,6 +3,7 @@
 //! An edit to a page costs that page and the links that its anchors serve. Any other change lists the
 //! files and follows every link again, and reads only the pages that it can have affected.
 
+use crate::analysis::known_graph::Edits;
 use std::collections::BTreeSet;
 use std::mem::take;
 use std::path::PathBuf;
@@ -14,7 +15,7 @@ use super::environment::{Environment, today};
 use super::kb::Analysis;
 use super::known::KnownPages;
 use super::pages::{PageEntry, Reading};
-use crate::error::{Result, isolated};
+use crate::error::Result;
 use crate::index::{PageId, Role};
 use crate::workspace::{Kind, Storage};
 
@@ -71,39 +72,18 @@ impl Analysis {
         let now = self
             .environment
             .read_page(&Reading::of(&self.index[id]), &mut Vec::new());
-        now.record
-            .has_same_place(&self.index[id])
+        (now.record.hashes().place == self.index[id].hashes().place)
             .then_some(EditedPage { id, now })
     }
 
     fn apply_edits(&mut self, pages: Vec<EditedPage>) -> Result<()> {
-        let mut has_other_links = false;
-        let stale: Vec<PageId> = pages.iter().map(|page| page.id).collect();
-        let mut new_anchors = Vec::new();
+        let mut edits = Edits::default();
         for EditedPage { id, now } in pages {
-            if !now.record.has_same_anchors(&self.index[id]) {
-                new_anchors.push(id);
-            }
-            let links_of = |record: &crate::index::PageRecord| {
-                record
-                    .links()
-                    .map(|link| (link.kind, link.target.to_owned()))
-                    .collect::<Vec<_>>()
-            };
-            has_other_links |= links_of(&now.record) != links_of(&self.index[id]);
+            edits.add(id, self.index[id].hashes(), now.record.hashes());
             self.index.replace(id, now.record.clone());
             self.entries.0[id.position()] = now;
         }
-
-        isolated("resolving links", || {
-            let resolver = self.environment.resolver(&self.index);
-            self.graph.update(&resolver, &stale, &new_anchors);
-            Ok(())
-        })?;
-        if has_other_links {
-            self.learn_conventions()?;
-        }
-        Ok(())
+        self.follow_again(&edits)
     }
 
     fn reopen(&mut self, changed: BTreeSet<String>) -> Result<()> {
@@ -115,7 +95,7 @@ impl Analysis {
             let unchanged = move |page: &PageEntry| !changed.contains(&page.record.path);
             known = KnownPages::in_order(pages.into_iter().filter(unchanged));
         }
-        *self = Self::assemble(environment, known)?;
+        *self = Self::assemble(environment, known, None)?;
         Ok(())
     }
 }

@@ -20,7 +20,7 @@ pub(super) fn judge(analysis: &Analysis, arguments: &Check) -> Result<Judgement>
     // A revision is laid over the disk, whatever is being judged.
     let on_disk = root.with_files_of(std::sync::Arc::new(workspace::Disk));
     let before = base(root, arguments)?
-        .map(|revision| snapshot_at(&revision, &on_disk, Severity::Low))
+        .map(|revision| snapshot_at(&revision, &on_disk, Severity::Low, Some(analysis)))
         .transpose()?;
     analysis.judge(Question {
         since: before.as_ref(),

@@ -38,8 +38,14 @@ enum Format {
 pub fn run(arguments: &Arguments) -> Result<Exit> {
     let root = Root::find(&working_directory()?, None, None)?;
     let analysis = Analysis::open(&root, Filter::at_least(Severity::Low))?;
-    let at_merge_base =
-        |name: &String| snapshot_at(&Revision::merge_base(&root, name)?, &root, Severity::Low);
+    let at_merge_base = |name: &String| {
+        snapshot_at(
+            &Revision::merge_base(&root, name)?,
+            &root,
+            Severity::Low,
+            Some(&analysis),
+        )
+    };
     let before = arguments.since.as_ref().map(at_merge_base).transpose()?;
     let judgement = analysis.judge(Question {
         since: before.as_ref(),
@@ -47,7 +53,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     })?;
     let mut health = Health::of(&analysis, judgement, arguments.since.as_deref())?;
     if arguments.format == Format::Html && !arguments.no_trend {
-        health.trend = health::trend(&root);
+        health.trend = health::trend(&analysis);
     }
     let text = match arguments.format {
         Format::Html => health::html(&health)?,

@@ -22,7 +22,6 @@ pub static QWEN: Client = Client {
         anchors_matchers: true,
         project: Project::WorkingDirectory,
         windows: Windows::ShellField,
-        timeout_units_per_second: 1000,
         fails_closed: &[],
         ..claude::COMMANDS
     })),

@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::analysis::{Analysis, Filter};
+use crate::analysis::Analysis;
 use crate::finding::Severity;
-use crate::workspace::Root;
 use crate::workspace::git::Revision;
 
 #[derive(Serialize)]
@@ -20,13 +19,15 @@ pub struct Point {
 
 /// The oldest comes first. Each commit is judged by today's config and without a baseline, so that they
 /// can be compared. One that cannot be read is left out.
-pub fn trend(root: &Root) -> Vec<Point> {
+pub fn trend(now: &Analysis) -> Vec<Point> {
     const MOST_POINTS: usize = 12;
+    let root = now.root();
     let commits = Revision::recent(root, MOST_POINTS * 10);
     let point = |(revision, day): &(Revision, String)| {
         let earlier = root.with_files_of(Arc::new(revision.overlay(root).ok()?));
-        let analysis = Analysis::open(&earlier, Filter::at_least(Severity::Medium)).ok()?;
-        let findings = analysis.findings().ok()?;
+        let analysis = now.open_version(&earlier).ok()?;
+        let mut findings = analysis.findings().ok()?;
+        findings.retain(|finding| finding.severity >= Severity::Medium);
         let blocking = findings
             .iter()
             .filter(|finding| finding.severity.blocks())

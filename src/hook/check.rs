@@ -80,7 +80,7 @@ impl<'a, T: Outcome> Check<'a, T> {
             let all = judge::<T>(roots, session)?;
             return Ok(check(T::of(&all), Some(all)));
         };
-        if let Some(stored) = stored.filter(|it| it.circumstances == cache.circumstances) {
+        if let Some(stored) = stored.filter(|it| it.circumstances == cache.circumstances_today()) {
             ::log::debug!("cache: no file has changed, so the last outcome stands");
             return Ok(check(stored.outcome, None));
         }
@@ -94,7 +94,7 @@ impl<'a, T: Outcome> Check<'a, T> {
         let outcome = T::of(&all);
         if let Some(observations) = disk.take_observations() {
             let stored = Stored {
-                circumstances: cache.circumstances,
+                circumstances: cache.circumstances_today(),
                 recorded_at,
                 observations,
                 outcome: &outcome,

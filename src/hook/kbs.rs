@@ -108,7 +108,12 @@ pub(super) fn analyse(root: &Root) -> Result<Vec<Analysis>> {
 
 /// What the KB was like when the turn began, with the commits that others have brought in since.
 /// With it comes `Judged::began_at`.
-fn before(session: &Session, root: &Root) -> Option<(Snapshot, Option<String>)> {
+fn before(
+    session: &Session,
+    root: &Root,
+    now: Option<&Analysis>,
+) -> Option<(Snapshot, Option<String>)> {
+    let snapshot_at = |revision: &Revision| analysis::snapshot_at(revision, root, LEAST, now).ok();
     let Some(Record {
         mut snapshot,
         position,
@@ -123,10 +128,7 @@ fn before(session: &Session, root: &Root) -> Option<(Snapshot, Option<String>)> 
             "{} has no record, so the turn is judged from git's log",
             root.path().display()
         );
-        return Some((
-            analysis::snapshot_at(&revision, root, LEAST).ok()?,
-            Some(revision.short_id()),
-        ));
+        return Some((snapshot_at(&revision)?, Some(revision.short_id())));
     };
     let mut began_at = position.if_left(root);
     for arrival in position.arrivals(root) {
@@ -135,7 +137,7 @@ fn before(session: &Session, root: &Root) -> Option<(Snapshot, Option<String>)> 
             "commit {} came from elsewhere, so its faults are old",
             arrival.revision.short_id()
         );
-        if let Ok(theirs) = analysis::snapshot_at(&arrival.revision, root, LEAST) {
+        if let Some(theirs) = snapshot_at(&arrival.revision) {
             snapshot.absorb(theirs, &arrival.changed);
         }
     }
@@ -159,9 +161,9 @@ impl Judged {
         session: Option<&Session>,
         compares: fn(&Root) -> bool,
     ) -> Result<Vec<Self>> {
-        let before = |root: &Root| before(session?, root);
+        let before = |root: &Root, now: Option<&Analysis>| before(session?, root, now);
         let judge = |analysis: Analysis| {
-            let (before, began_at) = before(analysis.root()).unzip();
+            let (before, began_at) = before(analysis.root(), Some(&analysis)).unzip();
             let began_at = began_at.flatten();
             let mut judgement = analysis.judge(Question {
                 since: before.as_ref(),
@@ -183,7 +185,7 @@ impl Judged {
             Ok(all) => return Ok(all),
             Err(error) => error,
         };
-        let Some((before, began_at)) = before(root) else {
+        let Some((before, began_at)) = before(root, None) else {
             return Err(error);
         };
         let (analysis, judgement) =

@@ -1,5 +1,6 @@
 //! Every reference in a KB with its verdict and target, and the way back from a file to its references.
 
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
@@ -27,8 +28,8 @@ pub struct SiteNavigation {
 }
 
 /// What the links of one page come to, each list in the order of the links.
-#[derive(Default)]
-struct Outgoing {
+#[derive(Default, Clone, Serialize, Deserialize)]
+pub struct Outgoing {
     edges: Box<[Edge<FileId>]>,
     /// To files that the listing passes over, as in a hidden folder.
     unlisted_edges: Box<[Edge<String>]>,
@@ -37,11 +38,13 @@ struct Outgoing {
     misses: Box<[u32]>,
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 struct Edge<File> {
     link: u32,
     file: File,
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 struct Failure {
     link: usize,
     verdict: Verdict,
@@ -136,6 +139,23 @@ impl Outgoing {
 impl LinkGraph {
     /// Follows every link and navigation entry.
     pub fn new(resolver: &Resolver) -> Self {
+        Self::with_outgoing(resolver, || {
+            let pages = (0..resolver.index.len()).into_par_iter().with_max_len(32);
+            pages
+                .map(|position| Outgoing::of(resolver, PageId::at(position)))
+                .collect()
+        })
+    }
+
+    pub fn outgoing(&self, page: PageId) -> &Outgoing {
+        &self.outgoing[page.position()]
+    }
+
+    /// Follows every navigation entry, and takes each page's links from `outgoing`.
+    pub fn with_outgoing(
+        resolver: &Resolver,
+        outgoing: impl FnOnce() -> Vec<Outgoing> + Send,
+    ) -> Self {
         let navigations = || {
             let sites: BTreeSet<SiteId> = resolver
                 .index
@@ -147,12 +167,6 @@ impl LinkGraph {
                 navigation: resolver.navigation(site),
             };
             sites.into_par_iter().map(of).collect()
-        };
-        let outgoing = || {
-            let pages = (0..resolver.index.len()).into_par_iter().with_max_len(32);
-            pages
-                .map(|position| Outgoing::of(resolver, PageId::at(position)))
-                .collect()
         };
         let (navigations, outgoing) = rayon::join(navigations, outgoing);
         Self {

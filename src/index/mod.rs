@@ -21,10 +21,10 @@ mod trace;
 mod tests;
 
 pub use escaping::Escaping;
-pub use graph::{FailedLink, LinkGraph, Reference};
+pub use graph::{FailedLink, LinkGraph, Outgoing, Reference};
 pub use outline::{Anchor, Outline};
 pub use pages::Index;
-pub use record::{PageId, PageRecord, Role, StoredLink};
+pub use record::{PageId, PageRecord, RecordHashes, Role, StoredLink};
 pub use resolver::{Resolver, Verdict};
 pub use snapshot::{FormCounts, LinkSnapshot, LinkState, PageSnapshot, RuleFiles, Snapshot};
 pub use suggest::Suggestion;

@@ -5,6 +5,7 @@ use super::declared::Declared;
 use crate::compare::Sketch;
 use crate::site::Include;
 use std::borrow::Cow;
+use std::hash::BuildHasher;
 
 use serde::{Deserialize, Serialize};
 
@@ -14,7 +15,7 @@ use crate::text::Span;
 use crate::text::strings::Strings;
 
 /// A record's position in one `Index`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct PageId(u32);
 
 impl PageId {
@@ -62,6 +63,14 @@ pub struct PageRecord {
     links: Box<[PackedLink]>,
     /// For each link.
     targets: Strings,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct RecordHashes {
+    /// Its URLs, names and includes. While no page's changes, the site is laid out as it was.
+    pub place: u64,
+    pub anchors: u64,
+    pub links: u64,
 }
 
 /// Links are most of an analysis's memory, and the page size limit keeps offsets within `u32`.
@@ -224,20 +233,27 @@ impl PageRecord {
         })
     }
 
-    /// Whether the page has the same URLs and includes, so that the site is laid out as it was.
-    pub fn has_same_place(&self, other: &Self) -> bool {
-        self.all_urls == other.all_urls
-            && self.names == other.names
-            && self.served_urls == other.served_urls
-            && self.unpublished == other.unpublished
-            && self
-                .includes
-                .iter()
-                .map(|it| &it.places)
-                .eq(other.includes.iter().map(|it| &it.places))
-    }
-
-    pub fn has_same_anchors(&self, other: &Self) -> bool {
-        self.outline.ids().eq(other.outline.ids()) && self.doubts == other.doubts
+    /// The parts of the record that links depend on.
+    pub fn hashes(&self) -> RecordHashes {
+        let hash = rustc_hash::FxBuildHasher;
+        let includes: Vec<_> = self.includes.iter().map(|it| &it.places).collect();
+        let kinds: Vec<_> = self
+            .links
+            .iter()
+            .map(|link| (link.kind, link.doubtful))
+            .collect();
+        let how_read = (&self.path, self.site, self.role, self.is_partial);
+        RecordHashes {
+            place: hash.hash_one((
+                how_read,
+                &self.all_urls,
+                self.served_urls,
+                &self.names,
+                &self.unpublished,
+                includes,
+            )),
+            anchors: hash.hash_one((Vec::from_iter(self.outline.ids()), &self.doubts)),
+            links: hash.hash_one((kinds, &self.targets)),
+        }
     }
 }

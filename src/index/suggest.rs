@@ -227,26 +227,33 @@ impl<'a> Resolver<'a> {
                 .iter()
                 .any(|found| found == file)
         };
-        forms.into_iter().find(works)
+        let is_exact = |form: &String| {
+            self.trace(
+                from,
+                kind,
+                &crate::index::Escaping::of(kind).spell(form, ""),
+            )
+            .is_exact
+        };
+        let mut working = forms.into_iter().filter(works).peekable();
+        let first = working.peek().cloned();
+        working.find(is_exact).or(first)
     }
 
     /// The one page near `page`, in its language and version, that has a heading with this anchor.
     pub fn page_with_anchor(&self, page: PageId, fragment: &str) -> Option<PageId> {
         const MOST_NEIGHBOURS: usize = 300;
         let own = &self.index[page];
-        let all = self.files.under("");
-        let place = all.partition_point(|file| *file < own.path);
-        let near =
-            &all[place.saturating_sub(MOST_NEIGHBOURS)..all.len().min(place + MOST_NEIGHBOURS)];
-        let mut holders = near
-            .iter()
-            .filter_map(|file| self.index.page_at(file))
-            .filter(|&other| {
-                let other = &self.index[other];
-                other.site == own.site
-                    && other.outline.owners(fragment).next().is_some()
-                    && edition(&other.path) == edition(&own.path)
-            });
+        // Pages are in the order of their paths.
+        let near = page.position().saturating_sub(MOST_NEIGHBOURS)
+            ..self.index.len().min(page.position() + MOST_NEIGHBOURS);
+        let mut holders = near.map(PageId::at).filter(|&other| {
+            let other = &self.index[other];
+            other.site == own.site
+                && other.role != super::Role::Included
+                && other.outline.owners(fragment).next().is_some()
+                && edition(&other.path) == edition(&own.path)
+        });
         holders.next().filter(|_| holders.next().is_none())
     }
 

@@ -30,12 +30,43 @@ impl Resolver<'_> {
             followed.reached.files().to_vec()
         };
         let verdict = followed.verdict;
-        let is_exact = !(followed.is_miss && matches!(verdict, Verdict::Unknown(_)));
+        let is_likely = followed.is_miss && matches!(verdict, Verdict::Unknown(_));
+        let is_exact = !is_likely
+            && !files
+                .iter()
+                .any(|file| self.is_only_tolerated(from, &link, file));
         Trace {
             verdict,
             files,
             is_exact,
         }
+    }
+}
+
+impl Resolver<'_> {
+    /// Whether a check accepts this way to a file only because it may work.
+    fn is_only_tolerated(&self, from: PageId, link: &StoredLink, file: &str) -> bool {
+        let (page, path) = (
+            &self.index[from],
+            crate::site::decoded(link.destination().path),
+        );
+        let is_served = || {
+            self.index
+                .page_at(file)
+                .is_some_and(|target| self.index[target].urls().next().is_some())
+        };
+        let request = crate::site::Request {
+            from: &page.path,
+            from_url: page.urls().next(),
+            kind: link.kind,
+            path: &path,
+        };
+        // No generator rewrites the address in an HTML attribute.
+        link.kind == LinkKind::Href && crate::text::path::is_page(&path) && is_served()
+            || !path.is_empty()
+                && self
+                    .site_of(from)
+                    .only_tolerates(request, file, &self.lookup(page.site))
     }
 }
 

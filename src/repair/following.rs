@@ -75,6 +75,12 @@ fn follow_link(
         Need::Path(path) => draft.set_destination(reference, Some(&path), fragment.as_deref())?,
         Need::Unknown => draft.leave(reference, NO_SPELLING),
     }
+    if old.is_some_and(|old| old.spot == Spot::Unplaced && mapping.may_shift_anchors(&old.file)) {
+        draft.leave(
+            reference,
+            "its anchor is known only when the site is built, and text has moved in that page",
+        );
+    }
     Ok(())
 }
 

@@ -93,6 +93,10 @@ impl<'a> Mapping<'a> {
         }
     }
 
+    pub fn may_shift_anchors(&self, file: &str) -> bool {
+        self.heirs.contains_key(file)
+    }
+
     /// Where a reference that led to `old` must lead.
     pub fn mapped(&self, old: &Endpoint, reference: &Reference) -> Endpoint {
         let file = self.draft_renames.after(&old.file);

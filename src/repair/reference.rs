@@ -132,6 +132,12 @@ impl Reference {
         let written = source.get(span.clone())?;
         // The `#` of `&#32;` starts no fragment.
         let length = self.path_length(&written.replace("&#", "&&"));
+        // A template may put the site's base before what is written.
+        let supplied = self
+            .written_path()
+            .strip_suffix(&written[..length])
+            .filter(|_| length > 0);
+        let plain = plain.strip_prefix(&self.plain(supplied.unwrap_or_default()))?;
         self.edit(source, span.start..span.start + length, plain)
     }
 
@@ -238,7 +244,10 @@ impl Reference {
             Escaping::Url if is_bracketed => Escaping::BracketedUrl,
             escaping => escaping,
         };
-        let text = escaping.spell(plain, &source[span.clone()]);
+        let written = &source[span.clone()];
+        let is_composed_anew =
+            self.plain(written) == plain && nfc(&decoded(written)) != decoded(written);
+        let text = escaping.spell(plain, if is_composed_anew { "" } else { written });
         Some(Edit { span, text })
     }
 

@@ -1,6 +1,5 @@
 //! Two versions of a KB between which files have moved, and what a reference must become in the later.
 
-use crate::text::nfc;
 use rustc_hash::FxHashMap;
 
 use super::forms::{self, Habits, Place, Situation, Start};
@@ -241,17 +240,25 @@ impl Relocation<'_> {
         };
         let is_accepted = works(&carried);
         // The name keeps its letters and is composed anew, which a host that compares bytes sees.
-        if wanted == *target && self.renames.moves(target) && nfc(&reference.text) != reference.text
+        if wanted == *target
+            && self.renames.moves(target)
+            && reference.path() != crate::site::decoded(reference.written_path())
         {
             return Need::Path(reference.path());
         }
-        if is_accepted && !self.loses_its_form(reference, target) {
+        // A lenient reading may still find the target from the old path, which the site will not.
+        let is_only_likely = self.renames.moves(target) && !reference.is_exact(&self.before);
+        if is_accepted && !is_only_likely && !self.loses_its_form(reference, target) {
             return Need::Nothing;
         }
         for spelling in self.spellings(reference, target) {
             carried.text = reference.text_with_path(&spelling);
             if works(&carried) {
-                return Need::Path(spelling);
+                return if spelling == reference.path() {
+                    Need::Nothing
+                } else {
+                    Need::Path(spelling)
+                };
             }
         }
         if is_accepted {
@@ -282,6 +289,13 @@ impl Relocation<'_> {
             matches!(now, Some(Verdict::Found | Verdict::Unknown(_)))
         };
         let written = reference.path();
+        // A template's tag finds something else from another folder, and we cannot tell what it found.
+        if kind == LinkKind::Reference
+            && !written.starts_with('/')
+            && path::parent(&file) != path::parent(&reference.file)
+        {
+            return Need::Unknown;
+        }
         let is_intact = may_work(&written);
         let mut spellings = Vec::new();
         if let Some(new) = self.path_without_ending(reference) {

@@ -298,9 +298,10 @@ pub fn plan_merge(
         if own_title.is_none() {
             parts.push(Part::Text(format!(
                 "\n## {}\n",
-                title
-                    .unwrap_or(super::identity::name_of(file))
-                    .replace('\n', " ")
+                title.map_or_else(
+                    || words_of(super::identity::name_of(file)),
+                    |title| title.replace('\n', " ")
+                )
             )));
         }
         let shown_title = own_title.map_or(title.map(str::to_owned), |it| Some(it.text()));
@@ -323,6 +324,14 @@ pub fn plan_merge(
         parts,
     });
     remove(draft, files, Some(to), old_urls)
+}
+
+/// A file's name as a heading, whose id no generator is in doubt about.
+fn words_of(name: &str) -> String {
+    let words = name
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join(" ")
 }
 
 fn dropped_fields(name: &str, fields: &Node, kept: &Node, title: Option<&str>) -> Vec<String> {

@@ -43,11 +43,12 @@ pub fn advise(kb: &KbInput, file: &str, number: usize) -> Option<Advice> {
         return without_namesake(kb, &failed, *page, fragment);
     };
     let has_other_case = |anchor: &&str| anchor.to_lowercase() == fragment.to_lowercase();
-    let is_only_match = kb.index[*page]
-        .outline
-        .ids()
-        .filter(has_other_case)
-        .eq([anchor]);
+    let is_only_match = has_other_case(&anchor)
+        && kb.index[*page]
+            .outline
+            .ids()
+            .filter(has_other_case)
+            .eq([anchor]);
     let fix = if is_only_match {
         Fix::certain
     } else {

@@ -14,7 +14,7 @@ use crate::text::{Span, date, loose, path};
 
 pub const UPDATED: &str = "updated";
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize, Clone)]
 pub struct Facts {
     pub(super) updated_field: UpdatedField,
     pub(super) updated: Option<Box<Dated>>,
@@ -33,7 +33,7 @@ pub struct Facts {
     pub(super) is_unread: bool,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize, Clone)]
 pub(super) enum UpdatedField {
     #[default]
     NoFrontmatter,
@@ -43,13 +43,13 @@ pub(super) enum UpdatedField {
     Present,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, Clone)]
 pub(super) struct Dated {
     pub day: Date,
     pub span: Span,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, Clone)]
 pub(super) struct Id {
     pub text: String,
     /// `None` for one in the file's name.
@@ -58,7 +58,7 @@ pub(super) struct Id {
     pub must_be_unique: bool,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, Clone)]
 pub(super) struct UniqueValue {
     pub collection: usize,
     pub field: String,

@@ -25,7 +25,7 @@ pub const RULE: Rule = Rule {
 };
 
 /// A code span that looks like the path of a file, with none of its text.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, Clone)]
 pub(super) struct CodePath {
     hash: u32,
     line_hash: u32,

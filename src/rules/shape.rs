@@ -7,7 +7,7 @@ use crate::text::lines::{Cursor, line_start};
 use crate::text::script::is_cjk;
 use crate::text::{Span, fingerprint, path, shorten, without_bom};
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, Clone)]
 pub(super) struct Shape {
     /// In order.
     pub parts: Vec<Part>,
@@ -23,7 +23,7 @@ pub(super) enum PartKind {
     Image,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, Clone)]
 pub(super) struct Part {
     pub kind: PartKind,
     /// A hash of what translating it would keep, such as a heading's level and id.
@@ -33,7 +33,7 @@ pub(super) struct Part {
     pub name: Box<str>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, Clone)]
 pub(super) struct Paragraph {
     pub hash: u64,
     pub span: Span,

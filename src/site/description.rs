@@ -44,13 +44,13 @@ pub struct Include {
 }
 
 /// Anchors that the page may have once it is built.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Hash)]
 pub struct Doubt {
     pub reason: Cow<'static, str>,
     pub(super) scope: Scope,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Hash)]
 pub(super) enum Scope {
     Ascii,
     Prefix(Cow<'static, str>),

@@ -74,6 +74,11 @@ pub(super) trait Generator: Send + Sync {
 
     fn resolve(&self, request: Request, lookup: &Lookup) -> Target;
 
+    /// Whether `resolve` finds this file only because some release or setting may. A writer avoids such a link.
+    fn only_tolerates(&self, _request: Request, _file: &str, _lookup: &Lookup) -> bool {
+        false
+    }
+
     /// What the site serves besides its pages. Asked for once in a check, and never when formatting.
     fn served(&self, _files: &dyn Files) -> Served {
         Served::default()

@@ -348,6 +348,10 @@ impl Site {
         })
     }
 
+    pub fn only_tolerates(&self, request: Request, file: &str, lookup: &Lookup) -> bool {
+        self.generator.only_tolerates(request, file, lookup)
+    }
+
     pub fn translation_places(&self, path: &str) -> Vec<(String, String)> {
         self.generator.translation_places(path)
     }

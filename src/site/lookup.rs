@@ -55,7 +55,11 @@ impl Routes {
 
 /// Every file, sorted by its path read backwards and without case, so that paths with one ending are adjacent.
 #[derive(Default)]
-pub struct Names(OnceLock<Vec<Name>>);
+pub struct Names {
+    sorted: OnceLock<Vec<Name>>,
+    /// For each file name in that form, where its paths start.
+    starts: OnceLock<FxHashMap<String, usize>>,
+}
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Name {
@@ -81,7 +85,7 @@ pub struct Lookup<'a> {
 
 impl<'a> Lookup<'a> {
     fn sorted_names(&self) -> &'a [Name] {
-        self.names.0.get_or_init(|| {
+        self.names.sorted.get_or_init(|| {
             let files = self.files.under("").iter().enumerate();
             let mut names: Vec<Name> = files
                 .map(|(position, file)| Name {
@@ -99,8 +103,21 @@ impl<'a> Lookup<'a> {
         let names = self.sorted_names();
         let files = self.files.under("");
         let key = backwards(ending);
-        let first = names.partition_point(|name| name.backwards < key);
-        names[first..]
+        let starts = self.names.starts.get_or_init(|| {
+            let last_first = names.iter().enumerate().rev();
+            last_first
+                .map(|(place, name)| (path::first_segment(&name.backwards).to_owned(), place))
+                .collect()
+        });
+        let namesakes = starts
+            .get(path::first_segment(&key))
+            .map_or(&[][..], |first| &names[*first..]);
+        let first = if key.matches('/').count() == 1 {
+            0
+        } else {
+            namesakes.partition_point(|name| name.backwards < key)
+        };
+        namesakes[first..]
             .iter()
             .take_while(move |name| name.backwards.starts_with(&key))
             .map(|name| files[name.position].as_str())

@@ -1,6 +1,7 @@
 //! The question that a link asks of its site, and the answer.
 
 use crate::page::LinkKind;
+use serde::{Deserialize, Serialize};
 
 /// A link to resolve.
 #[derive(Clone, Copy)]
@@ -49,14 +50,14 @@ pub enum Target {
 }
 
 /// Why a link that was not found may work.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Cause {
     pub kind: CauseKind,
     /// Completes "… was not found, but may work: ".
     pub reason: String,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum CauseKind {
     /// We do not know all that the site does. The KB's other links may show that it does nothing here.
     Model,
@@ -85,7 +86,7 @@ impl std::fmt::Display for Cause {
     }
 }
 
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Missing {
     /// The URL that a browser would ask for, which a redirect or a plugin may still serve.
     pub url: Option<String>,

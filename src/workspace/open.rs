@@ -55,6 +55,8 @@ impl Workspace {
         let recording = RecordingFiles::of(&tree);
         recording.note("markers", "", &markers);
         let sites = Sites::detect(&recording, &markers, tree.root.site_options());
+        // The fingerprint covers what was asked so far.
+        tree.log.clear();
         for (_, site) in sites.iter() {
             log::debug!("site: {} in `{}/`", site.name, site.folder);
         }

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::ignores::{self, Ignores};
 use super::paths::shown;
+use super::questions::{self, Log};
 use super::root::Root;
 use super::storage::Kind;
 use super::walk::{Listing, UnreadableFolder};
@@ -24,6 +25,7 @@ pub struct Tree {
     submodules: OnceLock<Vec<String>>,
     /// The pages that a site has read for itself, as it reads a table of contents.
     pages_read_by_sites: Mutex<FxHashSet<String>>,
+    pub(super) log: Log,
 }
 
 impl Tree {
@@ -36,6 +38,7 @@ impl Tree {
             ignores: Ignores::default(),
             submodules: OnceLock::new(),
             pages_read_by_sites: Mutex::default(),
+            log: Log::default(),
         }
     }
 
@@ -232,7 +235,15 @@ impl Tree {
     }
 
     fn is_unlisted(&self, kind: Kind, name: &str) -> bool {
-        !self.is_listed_place(name) && self.root.storage.is(kind, &self.path(name))
+        let question = if kind == Kind::File {
+            questions::Kind::IsFile
+        } else {
+            questions::Kind::IsFolder
+        };
+        !self.is_listed_place(name)
+            && self
+                .log
+                .note(question, name, self.root.storage.is(kind, &self.path(name)))
     }
 
     /// The folders that `.gitmodules` names, checked out or not.
@@ -278,7 +289,11 @@ impl Files for Tree {
             read.unwrap_or_else(PoisonError::into_inner)
                 .insert(file.to_owned());
         }
-        self.root.storage.text(&self.path(file)).ok()
+        self.log.note(
+            questions::Kind::Read,
+            file,
+            self.root.storage.text(&self.path(file)).ok(),
+        )
     }
 
     fn is_file(&self, file: &str) -> bool {
@@ -292,14 +307,17 @@ impl Files for Tree {
     }
 
     fn list(&self, folder: &str) -> Vec<String> {
-        let Ok(entries) = self.root.storage.list(&self.path(folder)) else {
-            return Vec::new();
-        };
+        let entries = self
+            .root
+            .storage
+            .list(&self.path(folder))
+            .into_iter()
+            .flatten();
         let mut names: Vec<String> = entries
             .filter_map(|entry| entry.ok()?.name.into_string().ok())
             .collect();
         names.sort_unstable();
-        names
+        self.log.note(questions::Kind::List, folder, names)
     }
 
     fn under(&self, folder: &str) -> &[String] {
@@ -307,6 +325,16 @@ impl Files for Tree {
     }
 
     fn why_absent(&self, file: &str) -> Option<String> {
+        self.log.note(
+            questions::Kind::WhyAbsent,
+            file,
+            self.reason_for_absence(file),
+        )
+    }
+}
+
+impl Tree {
+    fn reason_for_absence(&self, file: &str) -> Option<String> {
         let kind = match path::extension(file) {
             Some(_) => Kind::File,
             None => Kind::Folder,

@@ -107,7 +107,14 @@ impl Storage for Watched {
     }
 
     fn read(&self, file: &Path, most: u64, buffer: &mut Vec<u8>) -> io::Result<()> {
-        self.stamp(file);
+        match Disk.stamp(file) {
+            Some(stamp) => self.note(QuestionKind::Stamp, file, hash_of(Some(stamp))),
+            // That a file is absent is an answer like any other.
+            None => {
+                self.status(file)?;
+                self.is_unsure.store(true, Relaxed);
+            }
+        }
         let outcome = Disk.read(file, most, buffer);
         self.is_unsure.fetch_or(outcome.is_err(), Relaxed);
         outcome

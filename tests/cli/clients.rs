@@ -261,7 +261,7 @@ fn the_guard_denies_where_a_client_cannot_ask() {
 fn init_wires_several_clients_once_and_keeps_their_other_hooks() {
     let own = r#"{"version":1,"hooks":{"stop":[{"command":"true"}]}}"#;
     let project = Project::with(&[("a.md", ""), (".cursor/hooks.json", own)]);
-    let agents = "claude,codex,cursor,gemini,copilot";
+    let agents = "claude,codex,copilot,cursor,droid,gemini,opencode,pi,qwen";
     let init = ["init", "--agent", agents, "--with", "guard,context,log"];
     assert_eq!(project.kbcheck(&init).code, 0);
     assert!(project.kbcheck(&init).stdout.contains("Nothing to write"));
@@ -285,6 +285,7 @@ fn init_wires_several_clients_once_and_keeps_their_other_hooks() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_node_project_gets_its_own_copy_wired() {
     let project = Project::with(&[("a.md", ""), ("node_modules/.bin/kbcheck", "")]);
     let init = ["init", "--agent", "claude,codex,cursor,gemini,copilot"];
@@ -293,7 +294,7 @@ fn a_node_project_gets_its_own_copy_wired() {
     let settings: Value = project.read(".claude/settings.json").parse().unwrap();
     assert_eq!(
         settings["hooks"]["Stop"][0]["hooks"][0]["command"],
-        r#""$CLAUDE_PROJECT_DIR"/node_modules/.bin/validate_kb --hook"#
+        r#"PATH="$CLAUDE_PROJECT_DIR/node_modules/.bin:$(git rev-parse --path-format=absolute --git-common-dir)/../node_modules/.bin:$PATH" validate_kb --hook"#
     );
     let briefing = project.hook(KBCHECK, &["hook", "context"], json!({}));
     assert!(briefing.to_string().contains("`npx kbcheck mv "));
@@ -310,4 +311,54 @@ fn a_comment_in_the_settings_is_never_lost() {
         wired.contains("// Ours.") && wired.contains("validate_kb"),
         "{wired}"
     );
+}
+
+#[test]
+fn the_tools_of_the_other_clients_are_read() {
+    let shown = json!({ "returnDisplay": { "originalContent": "" } });
+    for fields in [
+        json!({ "timestamp": "now", "tool_use_id": "1", "tool_name": "create_file", "tool_input": { "filePath": "a.md" } }),
+        json!({ "timestamp": "now", "permission_mode": "yolo", "tool_name": "write_file", "tool_input": { "file_path": "a.md" }, "tool_response": shown }),
+        json!({ "permission_mode": "auto-low", "tool_name": "Create", "tool_input": { "file_path": "a.md" } }),
+        json!({ "client": "pi", "tool_name": "write", "tool_input": { "path": "a.md" } }),
+    ] {
+        let project = Project::with(&[("old.md", "")]);
+        project.commit();
+        project.write("a.md", ROUGH);
+        let told = answer(&project, NORMALIZE, &["--edited"], &fields);
+        assert!(
+            text(&told["hookSpecificOutput"]["additionalContext"]).contains(CLEAN),
+            "{fields}"
+        );
+    }
+}
+
+#[test]
+fn a_command_has_only_the_lines_that_it_spells_out_formatted() {
+    let project = Project::with(&[("docs/a.md", "")]);
+    project.commit();
+    project.write("docs/a.md", format!("{OLD}{ROUGH}"));
+    let command =
+        format!("cd docs && python3 - <<'END'\nopen('a.md', 'a').write('''{ROUGH}''')\nEND");
+    answer(
+        &project,
+        NORMALIZE,
+        &["--edited"],
+        &json!({ "tool_name": "Bash", "tool_input": { "command": command } }),
+    );
+    assert_eq!(project.read("docs/a.md"), format!("{OLD}{CLEAN}"));
+}
+
+#[test]
+fn the_gate_holds_vs_code_and_copilot_s_autopilot() {
+    let project = Project::with(&[("a.md", BROKEN)]);
+    let stop = |payload: Value| answer(&project, VALIDATE, &["--hook"], &payload);
+    assert_eq!(
+        stop(gemini("Stop", json!({})))["hookSpecificOutput"]["decision"],
+        "block"
+    );
+    let read = json!({ "tool_use_id": "1", "tool_name": "read_file", "tool_input": {} });
+    assert_eq!(stop(gemini("PreToolUse", read)), Value::Null);
+    let finish = json!({ "sessionId": "other", "toolName": "task_complete", "toolArgs": {} });
+    assert_eq!(stop(copilot(finish))["permissionDecision"], "deny");
 }

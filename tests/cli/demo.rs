@@ -7,7 +7,7 @@ use crate::project::{KBCHECK, Project, in_checkout, outcome};
 #[test]
 fn the_clean_demo_and_our_own_docs_have_no_finding() {
     let project = Project::with(&[]);
-    for folder in ["content-fixtures/clean", ""] {
+    for folder in ["content-fixtures/clean", "content-fixtures/wiki", ""] {
         for arguments in [
             &["--fail-on", "low"][..],
             &["fmt", "--check"],
@@ -24,7 +24,7 @@ fn the_clean_demo_and_our_own_docs_have_no_finding() {
 }
 
 #[test]
-fn the_faulty_demo_has_a_fault_for_each_rule() {
+fn the_faulty_demos_have_a_fault_for_each_rule() {
     let project = Project::copy_of("content-fixtures/faulty");
     let listing = project.kbcheck(&["rules"]).stdout;
     let lines = listing.lines().take_while(|line| !line.is_empty());
@@ -38,7 +38,8 @@ fn the_faulty_demo_has_a_fault_for_each_rule() {
                     .contains("Before the change")
         })
         .collect();
-    let findings = project.findings();
+    let mut findings = project.findings();
+    findings.extend(Project::copy_of("content-fixtures/faulty-wiki").findings());
     assert_eq!(
         findings
             .iter()
@@ -55,4 +56,43 @@ fn the_faulty_demo_has_a_fault_for_each_rule() {
             .count(),
         1
     );
+}
+
+#[test]
+fn the_demo_wiki_holds_a_change_to_its_house_rules() {
+    let project = Project::copy_of("content-fixtures/wiki");
+    project.commit();
+    project.write("raw/starter-diary.md", "# Rewritten\n");
+    project.write("wiki/log.md", "# Log\n");
+    let changed = project.kbcheck(&[
+        "--since",
+        "HEAD",
+        "--rule",
+        "change-forbidden",
+        "--format",
+        "json",
+    ]);
+    assert_eq!(changed.listed(|_| true).len(), 2);
+    let briefing = project
+        .hook(KBCHECK, &["hook", "context"], serde_json::json!({}))
+        .to_string();
+    assert!(
+        briefing.contains("wiki/index.md") && briefing.contains("never edited"),
+        "{briefing}"
+    );
+}
+
+#[test]
+fn init_finds_a_wiki_s_layout_and_blocks_nothing_in_it() {
+    let project = Project::copy_of("content-fixtures/wiki");
+    project.remove("kbcheck.toml");
+    assert_eq!(project.kbcheck(&["init", "--preset", "wiki"]).code, 0);
+    let config = project.read("kbcheck.toml");
+    assert!(
+        ["listed-in", "verbatim", "append-only"]
+            .iter()
+            .all(|key| config.contains(key)),
+        "{config}"
+    );
+    assert_eq!(project.kbcheck(&["--no-baseline"]).code, 0);
 }

@@ -13,11 +13,13 @@ mod demo;
 mod edit_hook;
 mod fixture;
 mod fmt;
+mod gate;
 mod init;
 mod init_habits;
 mod limits;
 mod moves;
 mod optional_hooks;
+mod overview;
 mod repair;
 mod server;
 mod session;
@@ -27,4 +29,5 @@ mod terminal;
 #[cfg(unix)]
 mod unix_files;
 #[cfg(unix)]
+mod wiring;
 mod writes;

@@ -70,7 +70,10 @@ fn run_cases(save: fn(&str) -> String) {
         .lines()
         .map(|line| serde_json::from_str::<Value>(line).unwrap());
     // Such a case needs a disk that tells the names apart.
-    let cases = cases.filter(|case| cfg!(target_os = "linux") || case["id"] != "fix-two-cases");
+    let cases = cases.filter(|case| {
+        cfg!(target_os = "linux")
+            || !["fix-two-cases", "mv-decomposed-to-composed"].contains(&text(&case["id"]))
+    });
     let wrong: Vec<String> = cases.filter_map(|case| run_case(&case, save)).collect();
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }

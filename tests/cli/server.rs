@@ -269,3 +269,11 @@ fn a_message_past_the_limit_is_refused() {
         "{outcome:?}"
     );
 }
+
+#[test]
+fn nothing_is_served_after_shutdown() {
+    let project = Project::with(&[("a.md", "# A\n")]);
+    let mut editor = Editor::start(&project);
+    assert_eq!(editor.ask("shutdown", Value::Null), Value::Null);
+    assert!(text(&editor.ask_at("definition", "a.md", [0, 0])).contains("shut down"));
+}

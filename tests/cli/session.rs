@@ -16,13 +16,13 @@ pub const LEGACY: [(&str, &str); 4] = [
     ("c.md", "# C\n\nSee also.\n"),
 ];
 
-struct Session<'a> {
+pub struct Session<'a> {
     project: &'a Project,
     cwd: PathBuf,
 }
 
 impl<'a> Session<'a> {
-    fn prompted(project: &'a Project) -> Self {
+    pub fn prompted(project: &'a Project) -> Self {
         let session = Self {
             project,
             cwd: project.root.clone(),
@@ -43,7 +43,7 @@ impl<'a> Session<'a> {
         assert_eq!(self.call(KBCHECK, &["hook", "start"], payload), Value::Null);
     }
 
-    fn prompt(&self) {
+    pub fn prompt(&self) {
         self.prompt_in("default");
     }
 
@@ -62,12 +62,12 @@ impl<'a> Session<'a> {
             .to_owned()
     }
 
-    fn stop_with(&self, payload: Value) -> Value {
+    pub fn stop_with(&self, payload: Value) -> Value {
         self.call(VALIDATE, &["--hook"], payload)
     }
 
     /// Empty if it passes.
-    fn reason(&self) -> String {
+    pub fn reason(&self) -> String {
         self.stop_with(json!({}))["reason"]
             .as_str()
             .unwrap_or_default()

@@ -109,8 +109,14 @@ impl Analysis {
     }
 }
 
-/// The KB as a git revision has it, with the findings of at least this severity.
-pub fn snapshot_at(revision: &Revision, root: &Root, least: Severity) -> Result<Snapshot> {
+/// The KB as a git revision has it, with the findings of at least this severity. `now`, which must
+/// want the same ones, lends what has not changed.
+pub fn snapshot_at(
+    revision: &Revision,
+    root: &Root,
+    least: Severity,
+    now: Option<&Analysis>,
+) -> Result<Snapshot> {
     let overlay = revision.overlay(root)?;
     let Some(earlier_root) = earlier_place(root, &overlay) else {
         // The change began the KB, so there were no rules to loosen.
@@ -120,7 +126,10 @@ pub fn snapshot_at(revision: &Revision, root: &Root, least: Severity) -> Result<
         return Ok(snapshot);
     };
     let storage = Arc::new(overlay);
-    let open = |root: &Root| Analysis::open(root, Filter::at_least(least));
+    let open = |root: &Root| match now {
+        Some(now) => now.open_version(root),
+        None => Analysis::open(root, Filter::at_least(least)),
+    };
     // If the change mended the config, today's is the only one to go by.
     let with_own_config = earlier_root
         .over(storage.clone())

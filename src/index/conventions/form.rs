@@ -1,5 +1,6 @@
 //! The form of a link: how its destination starts and ends.
 
+use serde::{Deserialize, Serialize};
 use std::fmt;
 
 use crate::index::{PageId, Resolver, StoredLink};
@@ -7,14 +8,14 @@ use crate::page::LinkKind;
 use crate::site::SiteId;
 use crate::text::{path, template};
 
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Form {
     pub site: SiteId,
     pub start: Start,
     pub(super) ending: Ending,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Start {
     /// A wikilink.
     Name,
@@ -23,7 +24,7 @@ pub enum Start {
     Rooted(String),
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(super) enum Ending {
     Page,
     /// None, a slash or `.html`.

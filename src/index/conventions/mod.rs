@@ -9,6 +9,7 @@ mod form;
 mod readings;
 mod slips;
 
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
@@ -24,16 +25,16 @@ use crate::text::path;
 /// This many destinations are enough to go by.
 pub const ENOUGH: usize = 20;
 
-#[derive(Debug, Default, PartialEq, Eq)]
+#[derive(Debug, Default, PartialEq, Eq, Clone, Serialize, Deserialize)]
 pub struct Conventions(BTreeMap<Form, Convention>);
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Convention {
     pub readings: Vec<Reading>,
     pub standing: Standing,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Standing {
     /// The readings explain nearly all of the form, so what they find is found.
     Settled,

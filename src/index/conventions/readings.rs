@@ -1,5 +1,6 @@
 //! The general ways in which a site might take a destination to a file.
 
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
@@ -9,7 +10,7 @@ use crate::index::Index;
 use crate::index::declared::{FILE_NAME, NAME_FIELDS, file_name_of, name_key};
 use crate::text::{nfc, path};
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Reading {
     /// A path from the page's folder, or from the page as if it were one.
     Beside,

@@ -193,6 +193,18 @@ impl Resolver<'_> {
         {
             return Some("a script may show the page of that name");
         }
+        let in_own_language = || {
+            let own = crate::text::locale::Localized::of(&page.path, crate::text::locale::is_tag)?;
+            let translation = self
+                .index
+                .page_at(&own.sibling(&self.index[*target].path, own.locale)?)?;
+            self.index[translation]
+                .outline
+                .find(fragment, self.site_of(translation))
+        };
+        if in_own_language().is_some() {
+            return Some("the page's version in this language has it, and a site may link there");
+        }
         let has_routes = || {
             self.index
                 .conventions

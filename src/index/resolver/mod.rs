@@ -4,6 +4,7 @@ mod learnt;
 
 use crate::config::LinkSettings;
 use crate::site::{Cause, CauseKind};
+use serde::{Deserialize, Serialize};
 
 use super::pages::Index;
 use super::record::{PageId, StoredLink};
@@ -17,7 +18,7 @@ use crate::text::{nfc, path, template};
 /// In bytes, once decoded. No common system opens a longer one.
 const LONGEST_PATH: usize = 1024;
 
-#[derive(Debug)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub enum Verdict {
     Found,
     Missing(Missing),

@@ -1,4 +1,6 @@
 //! Plain Markdown, as GitHub shows it: links are file paths.
+//!
+//! See <https://docs.github.com/en/get-started/writing-on-github/getting-started-with-writing-and-formatting-on-github/basic-writing-and-formatting-syntax#relative-links>.
 
 use crate::site::HeadingAnchor;
 use std::borrow::Cow;

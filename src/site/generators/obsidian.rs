@@ -1,4 +1,6 @@
 //! Obsidian vaults: a link names a note or a path ending anywhere in the vault, in any letter case.
+//!
+//! See <https://help.obsidian.md/links>.
 
 use crate::site::HeadingAnchor;
 use std::borrow::Cow;

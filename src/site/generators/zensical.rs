@@ -1,4 +1,6 @@
 //! Zensical builds what MkDocs does, but every relative link starts at the source folder.
+//!
+//! See <https://github.com/zensical/zensical>.
 
 use crate::site::HeadingAnchor;
 use std::borrow::Cow;

@@ -1,4 +1,6 @@
 //! docsify: links to pages start at the site's root, and images at the page's folder.
+//!
+//! See <https://github.com/docsifyjs/docsify/tree/develop/src/core/router>.
 
 mod anchors;
 mod links;

@@ -1,4 +1,6 @@
 //! Docusaurus: links to Markdown files are paths, and all others are URLs made from ids, slugs and versions.
+//!
+//! See <https://docusaurus.io/docs/markdown-features/links>.
 
 mod anchors;
 mod blog;

@@ -1,4 +1,6 @@
 //! Fumadocs: a link that starts with `./` or `../` and has the extension is a file, and any other is a URL.
+//!
+//! See <https://fumadocs.dev/docs/page-conventions>.
 
 mod anchors;
 mod collections;

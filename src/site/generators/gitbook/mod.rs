@@ -1,4 +1,6 @@
 //! GitBook, hosted or legacy: links are paths to source files, and `SUMMARY.md` is the navigation.
+//!
+//! See <https://gitbook.com/docs/getting-started/git-sync/content-configuration>.
 
 mod anchors;
 mod blocks;

@@ -29,6 +29,29 @@ impl Links<'_> {
         target
     }
 
+    pub fn only_tolerates(&self, request: Request, file: &str) -> bool {
+        if request.kind != LinkKind::Reference && !path::is_page(request.path) {
+            return self.by_url(request).is_missing();
+        }
+        let (Some(from), Some(to)) = (self.settings.place(request.from), self.settings.place(file))
+        else {
+            return false;
+        };
+        // Hugo looks among the pages of one language, and takes a language's suffix only before the extension.
+        let ends_in_language =
+            path::extension(request.path).is_some_and(|it| self.settings.is_language(it));
+        let start = if request.is_rooted() {
+            ""
+        } else {
+            path::parent(&from.logical)
+        };
+        let spelt =
+            path::join(start, request.path).map(|logical| pages::key(self.settings, &logical));
+        from.language != to.language
+            || ends_in_language
+            || spelt != Some(pages::key(self.settings, &to.logical))
+    }
+
     /// Whether a page lies beside or below an `index.md` that is not its own.
     fn is_in_bundle(&self, file: &str) -> bool {
         if !path::is_page(file) || path::file_name(file).starts_with("index.") {

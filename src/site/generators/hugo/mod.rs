@@ -1,4 +1,6 @@
 //! Hugo: a URL is the lower-cased path, unless frontmatter, `permalinks` or a render hook says otherwise.
+//!
+//! See <https://gohugo.io/content-management/urls/>.
 
 mod anchors;
 mod catalogue;
@@ -151,6 +153,15 @@ impl Generator for Hugo {
             lookup,
         };
         links.resolve(request)
+    }
+
+    fn only_tolerates(&self, request: Request, file: &str, lookup: &Lookup) -> bool {
+        let links = Links {
+            settings: &self.settings,
+            pages: &self.pages,
+            lookup,
+        };
+        links.only_tolerates(request, file)
     }
 
     fn served(&self, files: &dyn Files) -> Served {

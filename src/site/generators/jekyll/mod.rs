@@ -1,4 +1,6 @@
 //! Jekyll: a link is a URL, unless it names a source file, as GitHub Pages and `{% link %}` allow.
+//!
+//! See <https://jekyllrb.com/docs/permalinks/>.
 
 mod anchors;
 mod links;

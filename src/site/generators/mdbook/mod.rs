@@ -1,4 +1,6 @@
 //! mdBook: only the chapters in `SUMMARY.md` are built, each as the HTML file beside its source.
+//!
+//! See <https://rust-lang.github.io/mdBook/format/summary.html>.
 
 mod anchors;
 

@@ -1,4 +1,6 @@
 //! Mintlify: `docs.json` marks the root, and a page's URL is its path without the extension.
+//!
+//! See <https://www.mintlify.com/docs/organize/navigation>.
 
 mod anchors;
 mod components;

@@ -1,4 +1,6 @@
 //! MkDocs: relative links to files are source paths, and the rest start at the page's URL.
+//!
+//! See <https://www.mkdocs.org/user-guide/writing-your-docs/#internal-links>.
 
 mod anchors;
 mod catalogue;

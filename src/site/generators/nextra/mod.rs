@@ -1,4 +1,6 @@
 //! Nextra: a link loses `.md` or `.mdx` and is then a URL, and an image is a file.
+//!
+//! See <https://nextra.site/docs/file-conventions>.
 
 mod anchors;
 mod meta;

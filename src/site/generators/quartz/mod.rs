@@ -1,4 +1,6 @@
 //! Quartz: wikilinks, Markdown links and images are all slugged, then found by one strategy.
+//!
+//! See <https://quartz.jzhao.xyz/plugins/CrawlLinks>.
 
 mod links;
 mod slugs;

@@ -1,4 +1,6 @@
 //! Starlight: links are URLs, made of slugged paths, and a missing translation is served in the default language.
+//!
+//! See <https://starlight.astro.build/guides/i18n/#fallback-content>.
 
 mod catalogue;
 mod links;

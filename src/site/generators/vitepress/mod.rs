@@ -1,4 +1,6 @@
 //! VitePress: `a`, `a.md` and `a.html` are one page, and `rewrites` moves pages before links are followed.
+//!
+//! See <https://vitepress.dev/guide/routing>.
 
 mod menus;
 mod rewrites;

@@ -1,4 +1,6 @@
 //! VuePress: `a.md` and `a.html` are one page, `README.md` is its folder's, and links start at the source folder.
+//!
+//! See <https://vuepress.vuejs.org/guide/page.html#routing>.
 
 mod links;
 mod menus;
