@@ -103,8 +103,15 @@ impl Row {
             message: shown(finding.message()),
             help: shown(finding.help()),
             excerpt: finding.excerpt.as_ref().map(|it| {
+                let cut = if it.marked.start > 0
+                    && it.text[..it.marked.start].chars().count() + 1 < finding.column()
+                {
+                    "…"
+                } else {
+                    ""
+                };
                 [
-                    &it.text[..it.marked.start],
+                    &format!("{cut}{}", &it.text[..it.marked.start]),
                     &it.text[it.marked.clone()],
                     &it.text[it.marked.end..],
                 ]

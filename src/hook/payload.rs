@@ -135,7 +135,14 @@ fn call(payload: &Value, client: &Client) -> Option<Call> {
 }
 
 fn files(input: &Value, response: &Value, client: &Client) -> Vec<EditedFile> {
-    if let Some(name) = text(input, &PATH_KEYS) {
+    let stated = text(input, &["command", "input", "patch", "patchText"]);
+    if let Some(patch) = input
+        .as_str()
+        .or(stated.as_deref())
+        .filter(|text| text.contains("*** "))
+    {
+        return patch::edits(patch);
+    } else if let Some(name) = text(input, &PATH_KEYS) {
         let unstated = if client.states_what_it_wrote {
             Written::NOTHING
         } else {
@@ -145,14 +152,11 @@ fn files(input: &Value, response: &Value, client: &Client) -> Vec<EditedFile> {
             name,
             written: written(input, response).unwrap_or(unstated),
         }];
-    } else if let Some(parts) = input["replacements"].as_array() {
-        return parts
-            .iter()
-            .flat_map(|part| files(part, &Value::Null, client))
-            .collect();
     }
-    let stated = text(input, &["command", "input", "patch", "patchText"]);
-    patch::edits(input.as_str().or(stated.as_deref()).unwrap_or_default())
+    let parts = input["replacements"].as_array().into_iter().flatten();
+    parts
+        .flat_map(|part| files(part, &Value::Null, client))
+        .collect()
 }
 
 fn written(input: &Value, response: &Value) -> Option<Written> {

@@ -124,7 +124,7 @@ impl<'a> Mapping<'a> {
             },
             Spot::Top => in_heir(
                 self.title_in(heir, &old.file)
-                    .filter(|_| reference.may_have_fragment())
+                    .filter(|title| reference.may_have_fragment() && self.has_one_id(heir, *title))
                     .unwrap_or(Spot::Top),
             ),
             // The heading became the title of a new page, or its page is removed for another that may have its namesake.
@@ -132,6 +132,14 @@ impl<'a> Mapping<'a> {
             Spot::Anchor(Anchor::Heading(_)) if !is_gone => in_heir(Spot::Top),
             Spot::Anchor(_) | Spot::Unplaced => in_heir(has_it(heir)),
         }
+    }
+
+    /// Where releases of a generator give a heading different ids, none of them must work.
+    fn has_one_id(&self, file: &str, spot: Spot) -> bool {
+        let Spot::Anchor(Anchor::Heading(section)) = spot else {
+            return true;
+        };
+        outline(&self.after, file).is_some_and(|it| it.ids_of(section).count() == 1)
     }
 
     fn heading_after(&self, old: &Endpoint) -> Option<Endpoint> {

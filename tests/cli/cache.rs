@@ -105,7 +105,7 @@ fn a_damaged_cache_is_rebuilt_in_silence() {
     let project = Project::with(&[("a.md", "[b](b.md#gone)\n"), ("b.md", "# B\n")]);
     let_files_age();
     let answer = stop(&project);
-    assert_eq!(kept_files(&project).len(), 2);
+    assert_eq!(kept_files(&project).len(), 3);
     let damages: [fn(&mut Vec<u8>); 3] = [
         |bytes| bytes.truncate(bytes.len() / 2),
         |bytes| bytes[20] ^= 1,

@@ -43,6 +43,12 @@ fn run_case(case: &Value, save: fn(&str) -> String) -> Option<String> {
             Some(content) if name.contains("baseline") => {
                 expected.insert(name.clone(), content.to_owned())
             }
+            // A page that is made for a section has no BOM.
+            Some(content)
+                if case["run"][1].to_string().contains('#') && !expected.contains_key(name) =>
+            {
+                expected.insert(name.clone(), save(content).replace('\u{feff}', ""))
+            }
             Some(content) => expected.insert(name.clone(), save(content)),
             None => expected.remove(name),
         };

@@ -95,6 +95,7 @@ impl<'a> Editor<'a> {
             "range": {"start": position, "end": position},
             "newName": "First steps",
             "context": {"diagnostics": []},
+            "options": {"tabSize": 2, "insertSpaces": true},
         });
         self.ask(&format!("textDocument/{method}"), params)
     }
@@ -232,7 +233,7 @@ fn no_edit_is_made_from_a_text_that_the_editor_may_not_have() {
     let change = |editor: &mut Editor, changes: &str| {
         let uri = editor.uri("a.md");
         let body = format!(
-            r#"{{"method":"textDocument/didChange","params":{{"textDocument":{{"uri":"{uri}"}},"contentChanges":{changes}}}}}"#
+            r#"{{"method":"textDocument/didChange","params":{{"textDocument":{{"uri":"{uri}","version":2}},"contentChanges":{changes}}}}}"#
         );
         let input = editor.server.stdin.as_mut().unwrap();
         write!(input, "Content-Length: {}\r\n\r\n{body}", body.len()).unwrap();

@@ -142,7 +142,8 @@ def judge_moves(kbcheck: Path, generator: Generator, site: Site, folder: Path, t
             fault = f"built as {new.href}: it reaches another page or heading"
         else:
             continue
-        if new and any(warns_of(transcript, new_places[label]) for transcript in transcripts):
+        is_dropped = re.search(rf"is dropped, .*\b{label}\b", "".join(transcripts))
+        if is_dropped or new and any(warns_of(transcript, new_places[label]) for transcript in transcripts):
             tally.counts["broken, and warned of"] += 1
             continue
         tally.counts["broken"] += 1

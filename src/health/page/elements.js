@@ -68,5 +68,5 @@ function card(title, note, rows) {
   if (rows.length === 0) return [];
   const shown = rows.slice(0, MOST_ROWS).map(([label, value]) => element("div", "row", element("span", "", label), element("span", "quiet", value)));
   if (rows.length > MOST_ROWS) shown.push(element("p", "quiet", `and ${rows.length - MOST_ROWS} more`));
-  return [element("div", "card", element("h3", "", title), element("p", "quiet", note), element("div", "scroll", ...shown))];
+  return [element("div", "card", element("h3", "", title), element("p", "quiet", ...withCode(note)), element("div", "scroll", ...shown))];
 }

@@ -33,6 +33,14 @@ function drawEdge(from, to, height, links) {
   return shape("path", { class: "edge", d, "stroke-width": 1 + Math.log2(links) });
 }
 
+/** @param {number} height @param {Node[]} edges @param {Spot[]} spots */
+function draw(height, edges, spots) {
+  const drawing = byId("drawing");
+  drawing.replaceChildren(shape("svg", { viewBox: `0 0 900 ${height}` }, ...edges, ...spots.map(drawSpot)));
+  // On a phone the drawing is wider than the screen.
+  drawing.scrollLeft = (drawing.scrollWidth - drawing.clientWidth) / 2;
+}
+
 /** A way back to each folder above. @param {string} path */
 function showCrumbs(path) {
   const steps = path.split("/").filter(Boolean);
@@ -81,7 +89,7 @@ function showFolder(folder) {
   });
   showCrumbs(folder);
   byId("legend").textContent = "A line stands for the links between two entries. Red marks a blocking finding. Choose a folder or a page to open it.";
-  byId("drawing").replaceChildren(shape("svg", { viewBox: `0 0 900 ${height}` }, ...edges, ...[...spots.values()].map(drawSpot)));
+  draw(height, edges, [...spots.values()]);
   const note = entries.length > MOST_NODES ? `The ${MOST_NODES} largest are drawn.` : "";
   byId("neighbours").replaceChildren(...card("In this folder", note, entries.map(([entry, pages]) => [link(entry, () => open(entry)), counted(pages, "page")])));
 }
@@ -105,7 +113,7 @@ function showPage(path) {
     link("Show its findings", () => showFindings({ Search: path })),
   );
   const edges = around.map((it) => drawEdge(it, centre, height, 1));
-  byId("drawing").replaceChildren(shape("svg", { viewBox: `0 0 900 ${height}` }, ...edges, ...[...around, centre].map(drawSpot)));
+  draw(height, edges, [...around, centre]);
   byId("neighbours").replaceChildren(...card("Linked from", "", rows(incoming)), ...card("Links to", "", rows(outgoing)));
 }
 

@@ -33,7 +33,7 @@ function repairFirst() {
   );
   return card(
     "Repair first",
-    fixable ? `The command kbcheck check --fix repairs ${fixable} of these.` : "The worst come first.",
+    fixable ? `The command \`kbcheck check --fix\` repairs ${fixable} of these.` : "The worst come first.",
     groups.map(({ severity, rule, count }) => [
       link(health.rules[rule].replaceAll("`", ""), () => showFindings({ Rule: rule, Severity: severity })),
       `${count} ${severity}`,
