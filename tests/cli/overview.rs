@@ -1,7 +1,5 @@
 //! `report`, the whole graph, `--rule` and `--external`.
 
-use serde_json::json;
-
 use crate::project::{Project, TOKEN};
 
 const PAGE: &str = "# A\n\n[b](b.md) [x](gone.md) [y](#never) <https://docs.rs/a>\n";
@@ -56,9 +54,8 @@ fn only_certain_answers_are_findings_and_only_public_addresses_are_asked() {
         "a.md",
         &format!("<https://docs.rs/a>\n\n<https://docs.rs/b>\n\n{withheld}\n"),
     )]);
-    let result =
-        |line: u32, code: u32| json!({ "span": { "line": line }, "status": { "code": code } });
-    let answers = json!({ "error_map": { "stdin": [result(1, 429), result(2, 404)] } });
+    let result = |line: u32, code: u32| serde_json::json!({ "span": { "line": line }, "status": { "code": code } });
+    let answers = serde_json::json!({ "error_map": { "stdin": [result(1, 429), result(2, 404)] } });
     let lychee = project.home.join("lychee");
     std::fs::write(
         &lychee,

@@ -1,4 +1,5 @@
 //! What every command that writes must hold to: all or nothing, only in the project, only to the text it read.
+#![cfg(unix)]
 
 use std::fs;
 use std::io::Write;

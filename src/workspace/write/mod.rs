@@ -113,6 +113,7 @@ fn check_writable(file: &Path) -> io::Result<()> {
 }
 
 pub fn private_options() -> fs::OpenOptions {
+    #[cfg_attr(not(unix), expect(unused_mut))]
     let mut options = File::options();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
