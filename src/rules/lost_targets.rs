@@ -108,7 +108,8 @@ impl Loss {
             it.frontmatter_hash != kb.index[page].frontmatter_hash
                 || it.body.hash != kb.index[page].body.hash
         });
-        (failed.link.kind == crate::page::LinkKind::Wiki && is_renamed).then(|| Self::Name { page })
+        (failed.link.kind == crate::page::LinkKind::Wiki && is_renamed)
+            .then_some(Self::Name { page })
     }
 
     /// What `rule` reports for the link. `usual` is what it would without knowing of the change.

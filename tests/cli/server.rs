@@ -132,9 +132,13 @@ fn project() -> Project {
     ])
 }
 
+/// In the order of the files' names, since an edit's files have none of their own.
 fn new_texts(edit: &Value) -> Vec<&str> {
-    let files = edit["changes"].as_object().unwrap().values();
-    let edits = files.flat_map(|edits| edits.as_array().unwrap());
+    let files: std::collections::BTreeMap<_, _> =
+        edit["changes"].as_object().unwrap().iter().collect();
+    let edits = files
+        .into_values()
+        .flat_map(|edits| edits.as_array().unwrap());
     edits.map(|edit| text(&edit["newText"])).collect()
 }
 

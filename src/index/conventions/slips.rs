@@ -19,12 +19,14 @@ fn is_slip(written: &str, name: &str) -> bool {
             .filter(|(a, b)| a != b)
             .count()
             == 1;
+    let is_too_short = one.max(other) < if is_substitution { 8 } else { 4 };
+    let is_another_word = is_substitution && !written.is_ascii();
+    let differs_by_ending = written.starts_with(name) || name.starts_with(written);
+    if is_too_short || is_another_word || differs_by_ending {
+        return false;
+    }
     one.abs_diff(other) <= 1
-        && one.max(other) >= if is_substitution { 8 } else { 4 }
-        && !(is_substitution && !written.is_ascii())
         && written.chars().next() == name.chars().next()
-        && !written.starts_with(name)
-        && !name.starts_with(written)
         && written
             .matches(char::is_numeric)
             .eq(name.matches(char::is_numeric))
