@@ -189,11 +189,15 @@ fn answer<P: serde::de::DeserializeOwned, R: serde::Serialize>(
 
 fn take_note(
     session: &mut Session,
-    Notification { method, params }: Notification,
+    Notification { method, mut params }: Notification,
 ) -> serde_json::Result<()> {
     match method.as_str() {
         "initialized" => session.ask_for_watching(),
         "textDocument/didOpen" => {
+            // The file's name gives its language, so a client need not.
+            if let Some(Value::Object(document)) = params.get_mut("textDocument") {
+                document.entry("languageId").or_insert(json!("markdown"));
+            }
             let lsp::TextDocumentItem {
                 uri, version, text, ..
             } = serde_json::from_value::<lsp::DidOpenTextDocumentParams>(params)?.text_document;

@@ -91,7 +91,8 @@ proptest! {
                 let _ = fs::remove_file(&path);
             } else {
                 project.write(file, texts[choice % texts.len()]);
-                if let Ok(time) = modified {
+                // Windows has no time of a change that cannot be set back.
+                if cfg!(unix) && let Ok(time) = modified {
                     fs::File::options().write(true).open(&path).unwrap().set_modified(time).unwrap();
                 }
             }

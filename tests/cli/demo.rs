@@ -96,3 +96,16 @@ fn init_finds_a_wiki_s_layout_and_blocks_nothing_in_it() {
     );
     assert_eq!(project.kbcheck(&["--no-baseline"]).code, 0);
 }
+
+#[test]
+fn init_asks_no_fields_of_a_wiki_s_index_or_of_a_page_beside_the_wiki() {
+    let project = Project::with(&[("wiki/index.md", "# Index\n")]);
+    for number in 0..20 {
+        project.write(&format!("wiki/p{number}.md"), "---\nowner: team\n---\n");
+    }
+    assert_eq!(project.kbcheck(&["init"]).code, 0);
+    project.write("plans.md", "# Plans\n");
+    assert_eq!(project.kbcheck(&["--no-baseline"]).code, 0);
+    project.write("wiki/new.md", "# New\n");
+    assert_eq!(project.kbcheck(&["--no-baseline"]).code, 1);
+}

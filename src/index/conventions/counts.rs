@@ -40,13 +40,7 @@ pub fn count_forms(resolver: &Resolver, graph: &LinkGraph) -> BTreeMap<u64, Form
     let index = resolver.index;
     let mut forms = FxHashMap::<Form, Seen>::default();
     let mut fragments = FxHashMap::<SiteId, Seen>::default();
-    let has_doubts = |site: SiteId| {
-        site == resolver.sites.fallback() || resolver.sites[site].has_doubts(resolver.files)
-    };
-    for (page, record) in index
-        .members()
-        .filter(|(_, record)| has_doubts(record.site))
-    {
+    for (page, record) in index.members() {
         for (number, link) in record
             .links()
             .enumerate()

@@ -105,17 +105,21 @@ struct Group<'a> {
     folder: &'a str,
     pages: Vec<&'a Habits>,
     fields: Vec<String>,
-    /// Its index and its log.
+    /// The indexes and logs that stand beside them.
     exempt: Vec<&'a Habits>,
 }
 
 impl<'a> Group<'a> {
     fn of(folder: &'a str, pages: &[&'a Habits]) -> Self {
-        let (exempt, pages): (Vec<&Habits>, Vec<&Habits>) = pages.iter().partition(|page| {
-            super::wiki::is_index_or_log(&page.path)
-                && path::parent(&page.path) == folder
-                && page.is_note
-        });
+        let is_index = |page: &Habits| page.is_note && super::wiki::is_index_or_log(&page.path);
+        let with_pages: BTreeSet<&str> = pages
+            .iter()
+            .filter(|page| !is_index(page))
+            .flat_map(|page| path::ancestors(&page.path))
+            .collect();
+        let (exempt, pages): (Vec<&Habits>, Vec<&Habits>) = pages
+            .iter()
+            .partition(|page| is_index(page) && with_pages.contains(path::parent(&page.path)));
         let mut counts = BTreeMap::<&String, usize>::new();
         for field in pages.iter().flat_map(|page| &page.fields) {
             *counts.entry(field).or_default() += 1;
@@ -160,7 +164,11 @@ fn add_groups<'a>(
             .last()
             .unwrap_or(folder)
     });
-    let mut group = Group::of(folder, pages);
+    // Where all pages are in one folder, they say nothing of a page outside it.
+    let mut group = match parts.first_key_value() {
+        Some((only, _)) if parts.len() == 1 => Group::of(only, pages),
+        _ => Group::of(folder, pages),
+    };
     for (part, pages) in parts
         .iter()
         .filter(|(_, pages)| pages.len() >= FEWEST_TO_OBJECT)

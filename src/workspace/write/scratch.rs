@@ -22,7 +22,7 @@ const PAUSE: Duration = Duration::from_millis(5);
 /// Unlocked and removed when it is dropped.
 pub struct Scratch {
     folder: PathBuf,
-    _lock: Handle,
+    lock: Option<Handle>,
 }
 
 impl Scratch {
@@ -32,8 +32,8 @@ impl Scratch {
         let folder = folder_for(file);
         let deadline = Instant::now() + patience;
         loop {
-            if let Some(_lock) = try_lock(&folder)? {
-                let scratch = Self { folder, _lock };
+            if let lock @ Some(_) = try_lock(&folder)? {
+                let scratch = Self { folder, lock };
                 scratch.clear()?;
                 return Ok(scratch);
             } else if Instant::now() >= deadline {
@@ -81,6 +81,8 @@ impl Drop for Scratch {
         let _ = self
             .clear()
             .and_then(|()| fs::remove_file(self.folder.join(LOCK_NAME)));
+        // On Windows a removed file may stay in its folder until it is closed.
+        self.lock = None;
         remove_if_empty(&self.folder);
     }
 }
