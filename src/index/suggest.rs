@@ -200,6 +200,9 @@ impl<'a> Resolver<'a> {
         }
         let rooted = path::ancestors(file).filter_map(|folder| path::within(folder, file));
         let mut forms: Vec<String> = rooted.map(|inside| format!("/{inside}")).collect();
+        if kind.is_tag() {
+            forms.extend(forms.clone().iter().map(|form| form[1..].to_owned()));
+        }
         forms.push(relative);
         if path::is_page(file) {
             let bare: Vec<String> = forms

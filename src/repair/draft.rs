@@ -219,14 +219,19 @@ impl<'a> Draft<'a> {
         let mut by_place = BTreeMap::new();
         for finding in old.iter().filter(|finding| finding.fault.span.is_some()) {
             for position in positions.after(&self.before.file_of(finding), finding.fault.start()) {
-                by_place.insert((position.file, position.at, finding.rule), finding.key());
+                by_place.insert(
+                    (position.file, position.at, kind_of(finding)),
+                    finding.key(),
+                );
             }
         }
         let mut added = trial.findings()?;
         added.retain(|finding| {
-            let Some(key) =
-                by_place.get(&(trial.file_of(finding), finding.fault.start(), finding.rule))
-            else {
+            let Some(key) = by_place.get(&(
+                trial.file_of(finding),
+                finding.fault.start(),
+                kind_of(finding),
+            )) else {
                 return finding.severity.blocks() && !known.take(&finding.key());
             };
             self.keys
@@ -288,6 +293,14 @@ impl<'a> Draft<'a> {
             left: Left::all(self.before, self.unwritten),
             notes: self.notes,
         })
+    }
+}
+
+/// A link that was broken is no new fault for being broken in another way.
+fn kind_of(finding: &Finding) -> &str {
+    match finding.rule() {
+        "anchor-broken" => "link-broken",
+        rule => rule,
     }
 }
 

@@ -1,5 +1,6 @@
 //! Takes a stretch of a page to another, with the definitions, footnotes and imports that it needs.
 
+use crate::index::Outline;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::draft::Draft;
@@ -17,9 +18,13 @@ struct Support {
     is_module: bool,
 }
 
-/// What the receiving page defines so far: the text of each definition, by its label or bound name.
+/// What the receiving page defines so far.
 #[derive(Default)]
-pub struct Defined(BTreeMap<String, String>);
+pub struct Defined {
+    /// The text of each definition, by its label or bound name.
+    texts: BTreeMap<String, String>,
+    ids: BTreeSet<String>,
+}
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric() && c != '_')
@@ -73,13 +78,16 @@ fn supports(page: &Page) -> Vec<Support> {
 }
 
 impl Defined {
-    pub fn by(page: &Page) -> Self {
+    pub fn by(page: &Page, outline: &Outline) -> Self {
         let named = |it: Support| {
             it.names
                 .into_iter()
                 .map(move |name| (name, page.source[it.span.clone()].to_owned()))
         };
-        Self(supports(page).into_iter().flat_map(named).collect())
+        Self {
+            texts: supports(page).into_iter().flat_map(named).collect(),
+            ids: outline.ids().map(str::to_owned).collect(),
+        }
     }
 }
 
@@ -164,6 +172,7 @@ impl Excerpt<'_> {
         // The text between the supports that stand in it, and the same as it is cut.
         let (mut body, mut body_start, mut cut_start) = (Vec::new(), self.span.start, cut);
         let mut going_edits = self.heading_edits();
+        going_edits.extend(self.id_edits(&mut defined.ids));
         for (number, support) in supports.iter().enumerate() {
             let lines = line_start(source.as_bytes(), support.span.start)
                 ..source
@@ -246,7 +255,7 @@ impl Excerpt<'_> {
         if let Some((name, theirs)) = support
             .names
             .iter()
-            .find_map(|name| defined.0.get_key_value(name))
+            .find_map(|name| defined.texts.get_key_value(name))
         {
             let module = |text: &str| {
                 text.split(['"', '\''])
@@ -256,7 +265,7 @@ impl Excerpt<'_> {
             };
             if support.is_module
                 && (module(text) != module(theirs)
-                    || !names.iter().all(|name| defined.0.contains_key(name)))
+                    || !names.iter().all(|name| defined.texts.contains_key(name)))
             {
                 return Err(Error::new(format!(
                     "nothing was changed, since both pages bind {}, in different statements; make those the same first",
@@ -266,7 +275,8 @@ impl Excerpt<'_> {
                 return Ok(false);
             }
             let is_free = |label: &String| {
-                !defined.0.contains_key(label) && !self.page.source.to_lowercase().contains(label)
+                !defined.texts.contains_key(label)
+                    && !self.page.source.to_lowercase().contains(label)
             };
             let label = (2..)
                 .map(|number| format!("{}-{number}]", name.trim_end_matches(']')))
@@ -280,7 +290,7 @@ impl Excerpt<'_> {
             names = vec![label];
         }
         defined
-            .0
+            .texts
             .extend(names.into_iter().map(|name| (name, text.to_owned())));
         Ok(true)
     }
@@ -310,6 +320,51 @@ impl Excerpt<'_> {
             span,
             text: label.to_owned(),
         })
+    }
+
+    /// An explicit id that the receiving page has already gets a number, as a label does.
+    fn id_edits(&self, taken: &mut BTreeSet<String>) -> Vec<Edit> {
+        let source = self.page.source;
+        let mut edits = Vec::new();
+        for heading in self
+            .page
+            .headings
+            .iter()
+            .filter(|it| self.span.contains(&it.span.start))
+        {
+            let Some(id) = &heading.id else { continue };
+            if taken.insert(id.clone()) {
+                continue;
+            }
+            // It stands after the title, or in kramdown on the line below or above.
+            let below = line_end(
+                source.as_bytes(),
+                source
+                    .len()
+                    .min(line_end(source.as_bytes(), heading.span.end) + 1),
+            );
+            let own_line = line_start(source.as_bytes(), heading.span.start);
+            let above = line_start(source.as_bytes(), own_line.saturating_sub(1));
+            let written = [heading.title.end..below, above..own_line]
+                .into_iter()
+                .find_map(|near| {
+                    let mut places = source[near.clone()]
+                        .match_indices(id.as_str())
+                        .map(|(at, _)| near.start + at);
+                    places.find(|at| source[..*at].ends_with(['#', '"', '\'']))
+                });
+            let is_free = |new: &String| !taken.contains(new) && !source.contains(new);
+            if let Some(start) = written
+                && let Some(text) = (2..).map(|number| format!("{id}-{number}")).find(is_free)
+            {
+                taken.insert(text.clone());
+                edits.push(Edit {
+                    span: start..start + id.len(),
+                    text,
+                });
+            }
+        }
+        edits
     }
 
     fn heading_edits(&self) -> Vec<Edit> {

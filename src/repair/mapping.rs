@@ -19,6 +19,17 @@ use crate::text::quoted;
 
 pub const UNSURE: &str = "it was not known to work, and now most likely does not";
 
+/// How a reference fails to lead where it must.
+#[derive(Clone, Copy, PartialEq)]
+enum Stray {
+    /// It led to a file, and exactly so.
+    Broken,
+    /// It was never known to work.
+    Unsure,
+    /// It may lead there, or to a namesake.
+    Ambiguous,
+}
+
 /// Where a reference leads.
 #[derive(Clone, PartialEq)]
 pub struct Endpoint {
@@ -73,6 +84,19 @@ pub fn spot_in(kb: &KbInput, file: &str, reference: &Reference) -> Spot {
         .map_or(Spot::Unplaced, Spot::Anchor)
 }
 
+/// Whether the reference's heading shares one of the ids that it may have with another.
+fn has_namesakes(kb: &KbInput, file: &str, reference: &Reference) -> bool {
+    let (Some(outline), Spot::Anchor(Anchor::Heading(section))) =
+        (outline(kb, file), spot_in(kb, file, reference))
+    else {
+        return false;
+    };
+    let is_other = |owner: Anchor| matches!(owner, Anchor::Heading(other) if other != section);
+    outline
+        .ids_of(section)
+        .any(|id| outline.owners(id).any(is_other))
+}
+
 pub fn endpoint(kb: &KbInput, reference: &Reference) -> Option<Endpoint> {
     let file = reference.target(kb)?;
     Some(Endpoint {
@@ -94,7 +118,11 @@ impl<'a> Mapping<'a> {
     }
 
     pub fn may_shift_anchors(&self, file: &str) -> bool {
-        self.heirs.contains_key(file)
+        self.heirs.contains_key(file) && self.takes_text_along(file)
+    }
+
+    fn takes_text_along(&self, file: &str) -> bool {
+        self.positions.arrival_of(file).is_some()
     }
 
     /// Where a reference that led to `old` must lead.
@@ -130,6 +158,12 @@ impl<'a> Mapping<'a> {
             // The heading became the title of a new page, or its page is removed for another that may have its namesake.
             Spot::Anchor(_) if has_it(heir) == Spot::Unplaced => in_heir(Spot::Top),
             Spot::Anchor(Anchor::Heading(_)) if !is_gone => in_heir(Spot::Top),
+            // Nor does the text that the page included or generated go with a removal.
+            Spot::Unplaced
+                if has_it(heir) == Spot::Unplaced && !self.takes_text_along(&old.file) =>
+            {
+                in_heir(Spot::Top)
+            }
             Spot::Anchor(_) | Spot::Unplaced => in_heir(has_it(heir)),
         }
     }
@@ -176,59 +210,70 @@ impl<'a> Mapping<'a> {
         )))
     }
 
-    /// The references of a page that no longer lead where they must, each with whether it led to a file.
-    fn strays(&self, page: PageId) -> Vec<(Reference, bool)> {
+    /// The references of a page that no longer lead where they must.
+    fn strays(&self, page: PageId) -> Vec<(Reference, Stray)> {
         let record = &self.before.index[page];
         let mut strays = Vec::new();
         // The candidates of a `srcset` may start at one place.
         let mut namesakes = 0;
         for (number, link) in record.links().enumerate() {
-            namesakes = if number > 0 && record.link(number - 1).span.start == link.span.start {
-                namesakes + 1
-            } else {
-                0
-            };
+            let shares_place = number > 0 && record.link(number - 1).span.start == link.span.start;
+            namesakes = if shares_place { namesakes + 1 } else { 0 };
             let reference = Reference::of_link(&record.path, &link);
-            let (was, old) = (
-                standing(&self.before, page, number),
-                endpoint(&self.before, &reference),
-            );
+            let was = standing(&self.before, page, number);
             for position in self.positions.after(&record.path, link.span.start) {
-                let holds = self
-                    .after
-                    .index
-                    .page_at(&position.file)
-                    .is_some_and(|holder| {
-                        let Some(number) = self.after.index[holder].link_at(position.at, namesakes)
-                        else {
-                            return old.is_none();
-                        };
-                        let (now, later) = (
-                            standing(&self.after, holder, number),
-                            Reference::of_link(
-                                &position.file,
-                                &self.after.index[holder].link(number),
-                            ),
-                        );
-                        match &old {
-                            None => now <= was,
-                            Some(old) => {
-                                self.reaches(&later, &self.mapped(old, &reference))
-                                    && now <= was.max(1)
-                                    && (later.is_exact(&self.after)
-                                        || !reference.is_exact(&self.before))
-                            }
-                        }
-                    });
-                if !holds {
-                    strays.push((
-                        reference.clone(),
-                        old.is_some() && was < 2 && reference.is_exact(&self.before),
-                    ));
+                let holder = self.after.index.page_at(&position.file);
+                let later = holder.and_then(|holder| {
+                    Some((
+                        holder,
+                        self.after.index[holder].link_at(position.at, namesakes)?,
+                    ))
+                });
+                if let Some(stray) = self.stray(&reference, was, later) {
+                    strays.push((reference.clone(), stray));
                 }
             }
         }
         strays
+    }
+
+    /// `was` is the reference's standing, and `later` its page and number afterwards.
+    fn stray(
+        &self,
+        reference: &Reference,
+        was: u8,
+        later: Option<(PageId, usize)>,
+    ) -> Option<Stray> {
+        let now = later.map(|(holder, number)| standing(&self.after, holder, number));
+        let Some(old) = endpoint(&self.before, reference) else {
+            return now.filter(|now| *now > was).map(|_| Stray::Unsure);
+        };
+        let was_exact = reference.is_exact(&self.before);
+        let failure = Some(if was < 2 && was_exact {
+            Stray::Broken
+        } else {
+            Stray::Unsure
+        });
+        let Some((holder, number)) = later else {
+            return failure;
+        };
+        let holder = &self.after.index[holder];
+        let later = Reference::of_link(&holder.path, &holder.link(number));
+        let wanted = self.mapped(&old, reference);
+        if !self.reaches(&later, &wanted)
+            || now > Some(was.max(1))
+            || was_exact && !later.is_exact(&self.after)
+        {
+            return failure;
+        }
+        if later.text == reference.text || later.is_wikilink() {
+            return None;
+        }
+        // Where releases number namesakes differently, one id may be given to two headings.
+        let is_in_doubt = later.fragment() != reference.fragment()
+            && (has_namesakes(&self.before, &old.file, reference)
+                || has_namesakes(&self.after, &wanted.file, &later));
+        (is_in_doubt || later.target(&self.after) != Some(wanted.file)).then_some(Stray::Ambiguous)
     }
 
     fn reaches(&self, reference: &Reference, wanted: &Endpoint) -> bool {
@@ -243,7 +288,7 @@ impl<'a> Mapping<'a> {
 pub fn verify(draft: &mut Draft, trial: &Analysis) -> Result<()> {
     let mapping = Mapping::of(draft, trial);
     let pages: Vec<PageId> = mapping.before.index.members().map(|(id, _)| id).collect();
-    let strays: Vec<(Reference, bool)> = pages
+    let strays: Vec<(Reference, Stray)> = pages
         .par_iter()
         .flat_map_iter(|&page| mapping.strays(page))
         .collect();
@@ -254,18 +299,23 @@ pub fn verify(draft: &mut Draft, trial: &Analysis) -> Result<()> {
     let listed: FxHashSet<(String, usize)> = listed
         .map(|it| (it.reference.file.clone(), it.reference.span.start))
         .collect();
-    for (reference, had_file) in strays
+    for (reference, stray) in strays
         .iter()
         .filter(|(it, _)| !listed.contains(&(it.file.clone(), it.span.start)))
     {
-        if *had_file {
-            let place = draft.before.root().local(&reference.file);
-            return Err(Error::new(format!(
-                "nothing was changed, since the link {} in {place} would no longer reach its target",
-                quoted(&reference.text)
-            )));
+        let place = draft.before.root().local(&reference.file);
+        let link = quoted(&reference.text);
+        match stray {
+            Stray::Broken => {
+                return Err(Error::new(format!(
+                    "nothing was changed, since the link {link} in {place} would no longer reach its target"
+                )));
+            }
+            Stray::Unsure => draft.leave(reference, UNSURE),
+            Stray::Ambiguous => draft.notes.push(format!(
+                "the link {link} in {place} is rewritten, but the site may send it to a translation or to a heading of the same name; try it on the built site"
+            )),
         }
-        draft.leave(reference, UNSURE);
     }
     Ok(())
 }

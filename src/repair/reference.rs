@@ -1,6 +1,7 @@
 //! A piece of text that names a file: a link, a navigation entry, or a path in settings or a directive.
 
 use crate::repair::texts::Side;
+use crate::text::locale::is_tag;
 use std::borrow::Cow;
 
 use crate::index::{Escaping, StoredLink};
@@ -297,7 +298,16 @@ impl Reference {
             let has_name = [path::file_name(file), path::stem(file)].contains(&name);
             let steps = file.split('/').zip(self.file.split('/'));
             let shared = steps.take_while(|(one, other)| one == other).count();
-            (has_name, shared, std::cmp::Reverse(file.len()))
+            // As in `faq.ja.md`, a page most likely means one in its own language.
+            let language = |file| path::extension(path::stem(file));
+            let has_language =
+                language(file).is_some_and(is_tag) && language(file) == language(&self.file);
+            (
+                has_language,
+                has_name,
+                shared,
+                std::cmp::Reverse(file.len()),
+            )
         })
     }
 

@@ -251,20 +251,24 @@ impl Relocation<'_> {
         if is_accepted && !is_only_likely && !self.loses_its_form(reference, target) {
             return Need::Nothing;
         }
+        let mut working = Vec::new();
         for spelling in self.spellings(reference, target) {
             carried.text = reference.text_with_path(&spelling);
-            if works(&carried) {
-                return if spelling == reference.path() {
-                    Need::Nothing
-                } else {
-                    Need::Path(spelling)
-                };
+            if !works(&carried) {
+                continue;
             }
+            // One that may also lead elsewhere is the last resort.
+            if carried.files(&self.after).len() <= files.len() {
+                working.insert(0, spelling);
+                break;
+            }
+            working.push(spelling);
         }
-        if is_accepted {
-            return Need::Nothing;
+        match working.into_iter().next() {
+            Some(spelling) if spelling != reference.path() => Need::Path(spelling),
+            None if !is_accepted => Need::Unknown,
+            _ => Need::Nothing,
         }
-        Need::Unknown
     }
 
     /// A link to a folder, a redirect, or something that only the build knows.
@@ -340,7 +344,10 @@ impl Relocation<'_> {
         let written = reference.path();
         let own = path::parent(&reference.file);
         let starts: Vec<&str> = if written.starts_with('/') {
-            path::ancestors(&reference.file).collect()
+            // No site's root is inside what moves.
+            path::ancestors(&reference.file)
+                .filter(|start| !self.renames.moves(start))
+                .collect()
         } else {
             vec![own]
         };

@@ -68,7 +68,9 @@ fn onto_existing(draft: &mut Draft, to: &str) -> Result<(Vec<Part>, Defined)> {
     let parts = Vec::from_iter(
         (!source.is_empty() && !source.ends_with('\n')).then(|| Part::Text("\n".to_owned())),
     );
-    Ok((parts, Defined::by(&parsed(analysis, to, source)?)))
+    let page = parsed(analysis, to, source)?;
+    let outline = Outline::of(to, &page, analysis.workspace().sites.of(to));
+    Ok((parts, Defined::by(&page, &outline)))
 }
 
 /// `to` is a page of the KB, or the name of a new one.

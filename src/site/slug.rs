@@ -239,20 +239,29 @@ pub fn ids_of_readings<'a>(
     headings: impl Iterator<Item = &'a Heading> + Clone,
     slug: impl Fn(&str) -> String,
 ) -> Vec<HeadingAnchor> {
-    let mut all = ids(headings.clone(), |heading| slug(&heading.text()));
-    if headings.clone().all(has_one_reading) {
-        return all;
-    }
-    let readings: [fn(&Heading) -> String; 4] = [
+    let numbered = |read: &Reading| ids(headings.clone(), |heading| slug(&read(heading)));
+    readings(headings.clone())
+        .iter()
+        .flat_map(numbered)
+        .collect()
+}
+
+pub type Reading = fn(&Heading) -> String;
+
+/// The ways in which renderers may take the text of these headings, the likeliest first.
+pub fn readings<'a>(mut headings: impl Iterator<Item = &'a Heading>) -> &'static [Reading] {
+    const ALL: [Reading; 5] = [
+        Heading::text,
         |heading| heading.text().trim().to_owned(),
         |heading| run_texts(heading).collect(),
         |heading| heading.text_with(without_emoji_codes),
         |heading| heading.text_with(without_emoji_codes).trim().to_owned(),
     ];
-    for read in readings {
-        all.extend(ids(headings.clone(), |heading| slug(&read(heading))));
+    if headings.all(has_one_reading) {
+        &ALL[..1]
+    } else {
+        &ALL
     }
-    all
 }
 
 fn has_one_reading(heading: &Heading) -> bool {

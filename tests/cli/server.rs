@@ -101,8 +101,7 @@ impl<'a> Editor<'a> {
     }
 
     fn type_in(&mut self, name: &str, text: &str) {
-        let document =
-            json!({"uri": self.uri(name),  "version": 1, "text": text});
+        let document = json!({"uri": self.uri(name),  "version": 1, "text": text});
         self.tell("textDocument/didOpen", json!({"textDocument": document}));
     }
 

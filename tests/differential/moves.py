@@ -16,13 +16,17 @@ from content import heading_text, is_leaf
 from judge import Tally, places, write_afresh
 from model import BEGINS, Generator, Site
 
-HEADING = re.compile(r"^(?:(?:> )?#{1,6} (?!Only code).*|On .*\n---)$(?=\n\n)", re.MULTILINE)
+HEADING = re.compile(r"^(?:(?:> |(?P<indent> {4}))?#{1,6} (?!Only code).*|On .*\n---)$(?=\n\n)", re.MULTILINE)
 
 
 def with_points(site: Site) -> Site:
     numbers = count()
+
+    def with_point(heading: re.Match[str]) -> str:
+        return f"{heading[0]}\n\n{heading['indent'] or ''}Pt{next(numbers)}"
+
     files = {
-        path: HEADING.sub(lambda heading: f"{heading[0]}\n\nPt{next(numbers)}", text) if BEGINS.search(text) else text
+        path: HEADING.sub(with_point, text) if BEGINS.search(text) else text
         for path, text in site.files.items()
     }
     return replace(site, files=files)
@@ -55,10 +59,13 @@ def choose_commands(random: Random, site: Site, built: Built) -> list[list[str]]
     commands.append(["mv", f"{split}#{random.choice(pages[split])}", join(root, "parts/part" + splitext(split)[1])])
     commands.append(["merge", merged, heir])
     commands.append(["rm", removed, "--to", heir])
-    new_name = random.choice(["renamed", "New Name", "新名", "07-next", "v3.1"]) + splitext(renamed)[1]
+    ending = ".ja.md" if renamed.endswith(".ja.md") else splitext(renamed)[1]
+    new_name = random.choice(["renamed", "New Name", "新名", "07-next", "v3.1"]) + ending
     commands.append(["mv", renamed, join(dirname(renamed), new_name)])
     commands.append(["mv", deeper, join(root, "archive/2024", basename(deeper))])
-    commands.append(["mv", across, random.choice([folder for folder in [root, *folders] if folder != dirname(across)])])
+    # Hugo builds no page inside a leaf bundle.
+    others = [folder for folder in [root, *folders] if folder != normpath(dirname(across)) and "bundle" not in folder]
+    commands.append(["mv", across, random.choice(others)])
 
     image = random.choice([path for path in site.files if path.endswith(".svg")])
     commands.append(["mv", image, join(dirname(image), "art/New Image.svg")])
@@ -143,7 +150,9 @@ def judge_moves(kbcheck: Path, generator: Generator, site: Site, folder: Path, t
         else:
             continue
         is_dropped = re.search(rf"is dropped, .*\b{label}\b", "".join(transcripts))
-        if is_dropped or new and any(warns_of(transcript, new_places[label]) for transcript in transcripts):
+        doubted = re.findall(r"^note: the link `(.*)` in .* is rewritten, but", "".join(transcripts), re.MULTILINE)
+        is_doubted = any(unquote(written) in unquote(old_places[label]) for written in doubted)
+        if is_dropped or is_doubted or new and any(warns_of(transcript, new_places[label]) for transcript in transcripts):
             tally.counts["broken, and warned of"] += 1
             continue
         tally.counts["broken"] += 1

@@ -1,6 +1,7 @@
 //! The ids that Hugo gives to headings and definition terms.
 
 use crate::site::HeadingAnchor;
+use unicode_normalization::UnicodeNormalization;
 use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCategory};
 
 use super::config::{at, text_or};
@@ -22,47 +23,68 @@ fn is_letter_or_digit(c: char) -> bool {
         || c.general_category() == GeneralCategory::DecimalNumber
 }
 
-fn slug(text: &str) -> String {
-    let kept = text
-        .trim()
-        .chars()
-        .filter(|&c| is_letter_or_digit(c) || matches!(c, '_' | '-' | ' '));
-    let slug = slug::lower_case_by_letter(&kept.collect::<String>()).replace(' ', "-");
-    if slug.is_empty() {
-        "heading".to_owned()
-    } else {
-        slug
+/// The values of `autoIDType`: <https://gohugo.io/configuration/markup/#parserautoidtype>.
+#[derive(Clone, Copy, PartialEq)]
+pub enum IdType {
+    GitHub,
+    GitHubAscii,
+    Blackfriday,
+    Unknown,
+}
+
+impl IdType {
+    pub fn of(settings: &Settings) -> Self {
+        let current = parser_option(settings, "autoIDType").text();
+        let former = parser_option(settings, "autoHeadingIDType").text();
+        match current.or(former) {
+            None | Some("github") => Self::GitHub,
+            Some("github-ascii") => Self::GitHubAscii,
+            Some("blackfriday") => Self::Blackfriday,
+            Some(_) => Self::Unknown,
+        }
+    }
+
+    fn slug(self, text: &str) -> String {
+        let text = text.trim();
+        let is_kept = |c: &char| is_letter_or_digit(*c) || matches!(c, '_' | '-' | ' ');
+        let kept: String = match self {
+            Self::GitHub | Self::Unknown => text.chars().filter(is_kept).collect(),
+            Self::GitHubAscii => text.nfd().filter(char::is_ascii).filter(is_kept).collect(),
+            Self::Blackfriday => {
+                let words = text.split(|c: char| !is_letter_or_digit(c) && !c.is_numeric());
+                Vec::from_iter(words.filter(|word| !word.is_empty())).join("-")
+            }
+        };
+        if kept.is_empty() {
+            return "heading".to_owned();
+        }
+        slug::lower_case_by_letter(&kept).replace(' ', "-")
+    }
+
+    pub fn of_headings(self, headings: &[Heading]) -> Vec<HeadingAnchor> {
+        slug::with_entities(
+            headings,
+            |entity| entity.starts_with("&#").then_some(entity),
+            |headings| self.ids(headings),
+        )
+    }
+
+    fn ids(self, headings: &[Heading]) -> Vec<HeadingAnchor> {
+        let slug = |text: &str| self.slug(text);
+        let mut ids = slug::ids_of_readings(slug::in_markdown(headings), slug);
+        if slug::has_double_hyphen(headings) {
+            ids.extend(slug::ids(slug::in_markdown(headings), |heading| {
+                slug(&heading.text_with(slug::without_dashes))
+            }));
+        }
+        // As newer releases number them.
+        ids.extend(slug::ids_after_explicit(headings, slug));
+        ids
     }
 }
 
 fn parser_option<'a>(settings: &'a Settings, key: &str) -> &'a Node {
     at(&settings.config, &["markup", "goldmark", "parser", key])
-}
-
-pub fn are_known(settings: &Settings) -> bool {
-    let current = parser_option(settings, "autoIDType").text();
-    let former = parser_option(settings, "autoHeadingIDType").text();
-    current.or(former).is_none_or(|kind| kind == "github")
-}
-
-pub fn of_headings(headings: &[Heading]) -> Vec<HeadingAnchor> {
-    slug::with_entities(
-        headings,
-        |entity| entity.starts_with("&#").then_some(entity),
-        ids,
-    )
-}
-
-fn ids(headings: &[Heading]) -> Vec<HeadingAnchor> {
-    let mut ids = slug::ids_of_readings(slug::in_markdown(headings), slug);
-    if slug::has_double_hyphen(headings) {
-        ids.extend(slug::ids(slug::in_markdown(headings), |heading| {
-            slug(&heading.text_with(slug::without_dashes))
-        }));
-    }
-    // As newer releases number them.
-    ids.extend(slug::ids_after_explicit(headings, slug));
-    ids
 }
 
 /// The layouts that may show a list, or a page that names its own.
@@ -91,6 +113,7 @@ fn layouts(place: &Place, page: &Page) -> Option<String> {
 }
 
 pub fn describe(settings: &Settings, place: &Place, page: &Page, description: &mut Description) {
+    let id_type = IdType::of(settings);
     let has_terms = page
         .blocks
         .iter()
@@ -98,12 +121,12 @@ pub fn describe(settings: &Settings, place: &Place, page: &Page, description: &m
     if has_terms && parser_option(settings, "autoDefinitionTermID").is(true) {
         description
             .heading_anchors
-            .extend(of_headings(&slug::terms_and_headings(page)));
+            .extend(id_type.of_headings(&slug::terms_and_headings(page)));
     }
     for heading in &page.headings {
         if heading.has_mixed_span && heading.id.is_none() {
             description.doubt(
-                Scope::Abridged(slug(&heading.text())),
+                Scope::Abridged(id_type.slug(&heading.text())),
                 "newer Hugo makes an id from only the start of a heading's emphasis or link",
             );
         }
@@ -129,7 +152,8 @@ pub fn describe(settings: &Settings, place: &Place, page: &Page, description: &m
             "a template may add anchors to that page",
         );
     }
-    if !are_known(settings) {
+    // Releases differ most in these kinds, so a check does not insist on them.
+    if id_type != IdType::GitHub {
         description.doubt_style(
             page,
             "the site's configuration picks another kind of id".to_owned(),

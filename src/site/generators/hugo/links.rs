@@ -31,7 +31,7 @@ impl Links<'_> {
 
     pub fn only_tolerates(&self, request: Request, file: &str) -> bool {
         if request.kind != LinkKind::Reference && !path::is_page(request.path) {
-            return self.by_url(request).is_missing();
+            return self.only_tolerates_url(request, file);
         }
         let (Some(from), Some(to)) = (self.settings.place(request.from), self.settings.place(file))
         else {
@@ -52,11 +52,31 @@ impl Links<'_> {
             || spelt != Some(pages::key(self.settings, &to.logical))
     }
 
+    fn only_tolerates_url(&self, request: Request, file: &str) -> bool {
+        if !path::is_page(file) && self.is_below_bundle(file) {
+            // It is published below its page's URL, which need not be its folder's name.
+            let url = url::requested(request).unwrap_or_default();
+            let unbased = url::without_base(&self.settings.base, &url).unwrap_or(&url);
+            return self
+                .in_bundle(&url)
+                .or(|| self.in_bundle(unbased))
+                .is_missing();
+        }
+        // A hook reads `..` from the page's folder, and a browser from its URL.
+        let only_climbs = !request.is_rooted()
+            && path::segments(request.path).all(|step| matches!(step, "." | ".." | "index.html"));
+        self.settings.may_have_hooks && request.is_markdown() && only_climbs
+            || self.by_url(request).is_missing()
+    }
+
     /// Whether a page lies beside or below an `index.md` that is not its own.
     fn is_in_bundle(&self, file: &str) -> bool {
-        if !path::is_page(file) || path::file_name(file).starts_with("index.") {
-            return false;
-        }
+        path::is_page(file)
+            && !path::file_name(file).starts_with("index.")
+            && self.is_below_bundle(file)
+    }
+
+    fn is_below_bundle(&self, file: &str) -> bool {
         let Some(place) = self.settings.place(file) else {
             return false;
         };
@@ -219,11 +239,12 @@ impl Links<'_> {
                 continue;
             };
             for page in self.lookup.routes.pages_at(folder) {
-                if path::file_name(page)
-                    .trim_start_matches('_')
-                    .starts_with("index.")
+                let file = path::child(path::parent(page), name);
+                let is_leaf = path::file_name(page).starts_with("index.");
+                if is_leaf
+                    || path::file_name(page).starts_with("_index.") && !self.is_below_bundle(&file)
                 {
-                    files.push(path::child(path::parent(page), name));
+                    files.push(file);
                 }
             }
         }

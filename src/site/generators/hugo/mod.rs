@@ -110,11 +110,11 @@ impl Generator for Hugo {
     }
 
     fn heading_ids(&self, headings: &[Heading]) -> Vec<HeadingAnchor> {
-        anchors::of_headings(headings)
+        anchors::IdType::of(&self.settings).of_headings(headings)
     }
 
     fn knows_slug_of(&self, heading: &Heading) -> bool {
-        anchors::are_known(&self.settings) && !heading.has_mixed_span
+        anchors::IdType::of(&self.settings) != anchors::IdType::Unknown && !heading.has_mixed_span
     }
 
     fn describe(&self, path: &str, page: &Page, description: &mut Description) {

@@ -1,5 +1,7 @@
 //! The ids that kramdown makes, and those that Liquid and layouts may add.
 
+use rustc_hash::FxHashMap;
+
 use super::liquid::{self, Tag};
 use super::settings::Settings;
 use crate::page::heading::Heading;
@@ -50,13 +52,36 @@ fn gfm_slug(text: &str) -> String {
 }
 
 pub fn of_headings(headings: &[Heading]) -> Vec<HeadingAnchor> {
-    let mut ids = slug::ids_of_readings(slug::in_markdown(headings), gfm_slug);
+    let mut readings = slug::readings(slug::in_markdown(headings)).to_vec();
     if slug::has_double_hyphen(headings) {
-        ids.extend(slug::ids(slug::in_markdown(headings), |heading| {
-            gfm_slug(&heading.text_with(slug::without_dashes))
-        }));
+        readings.push(|heading| heading.text_with(slug::without_dashes));
     }
-    ids
+    readings
+        .into_iter()
+        .flat_map(|read| numbered(headings, read))
+        .collect()
+}
+
+/// Each slug's repeats are counted by themselves, so `Step 1` and a second `Step` get one id.
+fn numbered(headings: &[Heading], read: slug::Reading) -> Vec<HeadingAnchor> {
+    let mut counts = FxHashMap::<String, usize>::default();
+    let id_of = |heading: &Heading| {
+        if let Some(id) = &heading.id {
+            return id.clone();
+        }
+        let slug = gfm_slug(&read(heading));
+        match *counts
+            .entry(slug.clone())
+            .and_modify(|count| *count += 1)
+            .or_default()
+        {
+            0 => slug,
+            count => format!("{slug}-{count}"),
+        }
+    };
+    slug::in_markdown(headings)
+        .map(HeadingAnchor::by(id_of))
+        .collect()
 }
 
 /// The id of a heading inside an HTML element: ASCII only, from the first letter.

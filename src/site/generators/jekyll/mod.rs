@@ -9,6 +9,7 @@ mod permalink;
 mod routes;
 mod settings;
 
+use crate::page::LinkKind;
 use crate::page::template_errors::Engine;
 use crate::site::HeadingAnchor;
 use std::borrow::Cow;
@@ -151,6 +152,11 @@ impl Generator for Jekyll {
             lookup,
         }
         .resolve(request)
+    }
+
+    /// Jekyll 4 finds no page for a `link` tag that starts with a slash.
+    fn only_tolerates(&self, request: Request, file: &str, _: &Lookup) -> bool {
+        request.kind == LinkKind::LiteralReference && request.is_rooted() && path::is_page(file)
     }
 
     fn served(&self, files: &dyn Files) -> Served {

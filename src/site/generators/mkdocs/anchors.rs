@@ -30,7 +30,8 @@ const SYMBOLS: [(&str, &str); 12] = [
 
 pub struct Anchors {
     headings: Slugify,
-    separator: String,
+    /// `None` for one that a slug would not keep.
+    separator: Option<char>,
     tabs: Option<Slugify>,
     block_tabs: Option<Slugify>,
     combines_tab_slugs: bool,
@@ -57,10 +58,11 @@ impl Anchors {
         };
         Self {
             headings: option("toc", "slugify").map_or(Slugify::Ascii, Slugify::named_by),
-            separator: option("toc", "separator")
-                .and_then(Node::text)
-                .unwrap_or("-")
-                .to_owned(),
+            separator: match option("toc", "separator").and_then(Node::text) {
+                None | Some("-") => Some('-'),
+                Some("_") => Some('_'),
+                Some(_) => None,
+            },
             tabs: option("tabbed", "slugify").map(Slugify::named_by),
             block_tabs: option("tab", "slugify").map(Slugify::named_by),
             combines_tab_slugs: ["tabbed", "tab"]
@@ -76,7 +78,11 @@ impl Anchors {
     }
 
     pub fn are_known(&self) -> bool {
-        self.headings != Slugify::Custom && self.separator == "-"
+        self.headings != Slugify::Custom && self.separator.is_some()
+    }
+
+    fn slug(&self, text: &str) -> String {
+        self.headings.apply(text, self.separator.unwrap_or('-'))
     }
 
     pub fn of_headings(&self, headings: &[Heading]) -> Vec<HeadingAnchor> {
@@ -138,7 +144,7 @@ impl Anchors {
         };
         let id_of = |heading: &Heading| match &heading.id {
             Some(id) => id.clone(),
-            None => ids.unique(self.headings.apply(&read(heading))),
+            None => ids.unique(self.slug(&read(heading))),
         };
         slug::in_markdown(headings)
             .map(HeadingAnchor::by(id_of))
@@ -194,7 +200,7 @@ impl Anchors {
         let heading_ids = self.numbered(&page.headings, Heading::text);
         let mut numbering = slug::Numbering::new('_', 1);
         for tab in tabs {
-            let own = slugify.apply(&slug::without_emoji_codes(tab.title));
+            let own = slugify.apply(&slug::without_emoji_codes(tab.title), '-');
             // With `combine_header_slug`, the id of the heading above comes first.
             let above = headings.partition_point(|heading| heading.span.start < tab.span.start);
             if let Some(heading_id) = heading_ids[..above].last() {
@@ -218,7 +224,7 @@ impl Anchors {
         for block in &page.blocks {
             let after_mark = page.source[block.span.clone()].strip_prefix('#');
             if let Some(title) = after_mark.and_then(|rest| rest.lines().next()) {
-                ids.push(self.headings.apply(title));
+                ids.push(self.slug(title));
             }
         }
         for text in page.headings.iter().map(Heading::text) {
@@ -227,7 +233,7 @@ impl Anchors {
                     .split(' ')
                     .filter(|word| !word.starts_with("#!"))
                     .collect();
-                ids.push(self.headings.apply(&words.join(" ")));
+                ids.push(self.slug(&words.join(" ")));
             }
         }
         ids

@@ -42,14 +42,15 @@ impl Slugify {
         matches!(self, Self::Pymdownx | Self::PymdownxLowerCase)
     }
 
-    pub fn apply(self, text: &str) -> String {
+    pub fn apply(self, text: &str, separator: char) -> String {
         match self {
-            Self::Ascii | Self::Custom => {
-                toc_slug(&text.nfkd().filter(char::is_ascii).collect::<String>())
-            }
-            Self::Unicode => toc_slug(text),
-            Self::Pymdownx => pymdownx_slug(text, str::to_owned),
-            Self::PymdownxLowerCase => pymdownx_slug(text, str::to_lowercase),
+            Self::Ascii | Self::Custom => toc_slug(
+                &text.nfkd().filter(char::is_ascii).collect::<String>(),
+                separator,
+            ),
+            Self::Unicode => toc_slug(text, separator),
+            Self::Pymdownx => pymdownx_slug(text, separator, str::to_owned),
+            Self::PymdownxLowerCase => pymdownx_slug(text, separator, str::to_lowercase),
         }
     }
 }
@@ -58,25 +59,25 @@ fn is_word(c: char) -> bool {
     script::is_alphanumeric(c) && !script::is_mark(c) || matches!(c, '_' | '-')
 }
 
-/// Each run of spaces and hyphens becomes one hyphen.
-fn toc_slug(text: &str) -> String {
+/// Each run of spaces and separators becomes one separator.
+fn toc_slug(text: &str, separator: char) -> String {
     let kept = text.replace(|c: char| !is_word(c) && !c.is_whitespace(), "");
     let mut slug = String::with_capacity(kept.len());
     for c in kept.trim().to_lowercase().chars() {
-        if c != '-' && !c.is_whitespace() {
+        if c != separator && !c.is_whitespace() {
             slug.push(c);
-        } else if !slug.ends_with('-') {
-            slug.push('-');
+        } else if !slug.ends_with(separator) {
+            slug.push(separator);
         }
     }
     slug
 }
 
-/// Hyphens do not collapse here, nor do the spaces around text that looks like a tag.
-fn pymdownx_slug(text: &str, recase: fn(&str) -> String) -> String {
+/// Separators do not collapse here, nor do the spaces around text that looks like a tag.
+fn pymdownx_slug(text: &str, separator: char, recase: fn(&str) -> String) -> String {
     let words: Vec<&str> = text.split_whitespace().collect();
     let shown = without_bracketed(&nfc(&words.join(" ")));
-    let joined = shown.trim().replace(' ', "-");
+    let joined = shown.trim().replace(' ', &separator.to_string());
     recase(&joined).replace(|c| !is_word(c), "")
 }
 
