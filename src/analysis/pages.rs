@@ -242,8 +242,7 @@ impl Environment {
             has_translations: self.root().config.translations.is_some(),
         };
         let is_checked = *role == Role::Member && self.is_in_scope(file);
-        let stamp =
-            stamp.filter(|_| secret::find(source).is_empty() && secret::find(file).is_empty());
+        let stamp = stamp.filter(|_| page.secrets().is_empty() && secret::find(file).is_empty());
         if let Some(stamp) = stamp {
             self.stamped_bytes_read.fetch_add(stamp.size(), Relaxed);
         }

@@ -106,6 +106,12 @@ impl Step {
                 }
                 fs::create_dir_all(to.parent().unwrap_or(to))?;
                 fs::rename(from, to)?;
+                if !is_listed(to) && is_listed(from) {
+                    // Some disks that ignore letter case do nothing when only that changes.
+                    let between = to.with_added_extension("kbcheck");
+                    fs::rename(from, &between)?;
+                    fs::rename(between, to)?;
+                }
                 Ok(Self::Move {
                     from: to.clone(),
                     to: from.clone(),

@@ -75,6 +75,7 @@ pub struct PageSnapshot {
     pub updated: Option<Date>,
     /// Where it was published.
     pub url: Option<String>,
+    /// In the page's order, and with secrets masked, so compare them with `secret::mask(title)`.
     pub headings: Strings,
     /// Sorted by hash. A link that may reach several files is there once for each.
     pub links: Vec<LinkSnapshot>,

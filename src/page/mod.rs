@@ -40,6 +40,7 @@ mod span_tests;
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
+use crate::text::secret::{self, Secret};
 use crate::text::{Span, covers};
 pub use block::{Block, BlockKind, Fence, Inline, Piece, PieceKind};
 pub use brackets::{Citation, Definition, Undefined};
@@ -93,9 +94,14 @@ pub struct Page<'a> {
     pub garbled: bool,
     mdx_layout: mdx::Layout,
     line_index: OnceLock<paragraphs::LineIndex>,
+    secrets: OnceLock<Vec<Secret>>,
 }
 
 impl<'a> Page<'a> {
+    pub fn secrets(&self) -> &[Secret] {
+        self.secrets.get_or_init(|| secret::find(self.source))
+    }
+
     /// Fails only past a limit, or where its lines cannot be told apart, with the reason.
     pub fn parse(source: &'a str, dialect: Dialect) -> Result<Self, String> {
         if !source.contains('\n') && source.trim_end().contains('\r') {

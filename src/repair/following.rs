@@ -45,10 +45,14 @@ fn follow_link(
         .and_then(|(old, new)| fragment_for(mapping, reference, old, new));
     let need = match old.zip(new.as_ref()) {
         Some((old, new)) if old.file == new.file && holder == reference.file => Need::Nothing,
+        // Without its fragment, the link needs the page's own path.
+        Some((_, new)) if new.file == holder && new.spot == Spot::Top => {
+            spell(&mapping.after, holder, reference, holder).map_or(Need::Unknown, Need::Path)
+        }
         Some((_, new))
             if new.file == holder
                 && matches!(new.spot, Spot::Anchor(_))
-                && matches!(reference.reading, Reading::Link(kind) if !kind.is_tag()) =>
+                && may_lose_path(reference) =>
         {
             if reference.written_path().is_empty() {
                 Need::Nothing
@@ -84,6 +88,12 @@ fn follow_link(
     Ok(())
 }
 
+/// A tag needs its path, and some sites misread a query without one.
+fn may_lose_path(reference: &Reference) -> bool {
+    matches!(reference.reading, Reading::Link(kind) if !kind.is_tag())
+        && !reference.text[reference.written_path().len()..].starts_with('?')
+}
+
 /// What a reference would need if these files had those names.
 fn need_after<const N: usize>(
     mapping: &Mapping,
@@ -105,12 +115,16 @@ fn need_after<const N: usize>(
 
 /// A path from `holder` to a page, in the style of the reference or else of the site. Empty within one page.
 pub fn path_to(kb: &KbInput, holder: &str, reference: &Reference, file: &str) -> Option<String> {
+    if holder == file && reference.text.contains('#') && may_lose_path(reference) {
+        return Some(String::new());
+    }
+    spell(kb, holder, reference, file)
+}
+
+fn spell(kb: &KbInput, holder: &str, reference: &Reference, file: &str) -> Option<String> {
     let Reading::Link(kind) = reference.reading else {
         return None;
     };
-    if holder == file && reference.text.contains('#') && !kind.is_tag() {
-        return Some(String::new());
-    }
     let own = reference.path();
     let model = if own.is_empty() {
         kb.resolver.sites.of(holder).sample_link()

@@ -141,7 +141,14 @@ impl<'a> Mapping<'a> {
         };
         let has_it = |file: &str| spot_in(&self.after, file, reference);
         match old.spot {
-            Spot::Anchor(Anchor::Heading(_)) if let Some(same) = self.heading_after(old) => same,
+            Spot::Anchor(Anchor::Heading(_)) if let Some(same) = self.heading_after(old) => {
+                // Some sites give a page's title no id.
+                if same.file == *heir && self.is_title(&same) {
+                    in_heir(Spot::Top)
+                } else {
+                    same
+                }
+            }
             Spot::Top | Spot::Unplaced if !is_gone => Endpoint {
                 file,
                 spot: old.spot,
@@ -166,6 +173,11 @@ impl<'a> Mapping<'a> {
             }
             Spot::Anchor(_) | Spot::Unplaced => in_heir(has_it(heir)),
         }
+    }
+
+    fn is_title(&self, endpoint: &Endpoint) -> bool {
+        endpoint.spot == Spot::Anchor(Anchor::Heading(0))
+            && outline(&self.after, &endpoint.file).is_some_and(|it| it.section(0).level == 1)
     }
 
     /// Where releases of a generator give a heading different ids, none of them must work.

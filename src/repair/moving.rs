@@ -211,7 +211,6 @@ fn links_of<'a>(
 }
 
 fn follow_links(draft: &mut Draft, trial: &Analysis) -> Result<()> {
-    let renames = draft.renames;
     let relocation = relocation(draft, trial);
     let kb = &relocation.before;
     let entries = kb
@@ -234,40 +233,51 @@ fn follow_links(draft: &mut Draft, trial: &Analysis) -> Result<()> {
             _ => draft.leave(&link, NO_SPELLING),
         }
     }
-    // An unverified link that has the name of a moved page or folder may well have meant it.
+    list_likely_links(draft, &relocation);
+    Ok(())
+}
+
+/// A link whose target is not known, and that has the name of what moves or goes, may well have meant it.
+fn list_likely_links(draft: &mut Draft, relocation: &Relocation) {
+    let kb = &relocation.before;
     let name_of = |path: &str| loose(path::stem(path));
-    let mut names: FxHashSet<String> = renames.sources().map(name_of).collect();
-    // A section's feed and lists go with its last page.
-    let is_emptied = |folder: &&str| {
-        !relocation
-            .after
-            .resolver
-            .files
-            .under(folder)
-            .iter()
-            .any(|file| path::is_page(file))
-    };
-    names.extend(
-        renames
-            .sources()
-            .flat_map(path::ancestors)
-            .filter(is_emptied)
-            .map(name_of),
-    );
+    let mut moved: FxHashSet<String> = draft.renames.sources().map(name_of).collect();
+    // A section's list and feed go with its last page, in each language.
+    let remaining = url_folders(&relocation.after);
+    let mut emptied: FxHashSet<String> = url_folders(kb)
+        .difference(&remaining)
+        .map(|it| name_of(it))
+        .collect();
     // A name without letters or digits would match every `..`.
-    names.remove("");
-    for failed in pages
-        .iter()
-        .flat_map(|&page| kb.graph.failed_links(kb.index, page))
-    {
-        let link = Reference::of_link(&kb.index[failed.page].path, &failed.link);
-        if (matches!(failed.verdict, Verdict::Unknown(_)) || failed.link.doubtful)
-            && path::segments(&link.path()).any(|step| names.contains(&name_of(step)))
-            && link.files(kb).is_empty()
-            && matches!(relocation.need(&link), Need::Nothing)
-        {
-            draft.leave(&link, "kbcheck cannot tell where it leads");
+    moved.remove("");
+    emptied.remove("");
+    for (page, record) in kb.index.members() {
+        for (number, stored) in record.links().enumerate() {
+            let failed = kb.graph.failed_link(kb.index, page, number);
+            let is_unverified = failed
+                .as_ref()
+                .is_some_and(|it| matches!(it.verdict, Verdict::Unknown(_)) || stored.doubtful);
+            if !is_unverified && (failed.is_some() || emptied.is_empty()) {
+                continue;
+            }
+            let link = Reference::of_link(&record.path, &stored);
+            let has_step_in = |names: &FxHashSet<String>| {
+                path::segments(&link.path()).any(|step| names.contains(&name_of(step)))
+            };
+            let is_likely = is_unverified && has_step_in(&moved) && link.files(kb).is_empty()
+                || has_step_in(&emptied) && (link.files(kb).is_empty() || !link.is_exact(kb));
+            if is_likely && matches!(relocation.need(&link), Need::Nothing) {
+                draft.leave(&link, "kbcheck cannot tell where it leads");
+            }
         }
     }
-    Ok(())
+}
+
+/// The URLs at or above which some page is served.
+fn url_folders<'a>(kb: &KbInput<'a>) -> FxHashSet<&'a str> {
+    let urls = kb
+        .index
+        .members()
+        .filter_map(|(_, page)| page.urls().next());
+    urls.flat_map(path::ancestors).collect()
 }

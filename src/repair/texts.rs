@@ -136,10 +136,15 @@ impl Texts {
         self.changes_with(tree, |_, text| text)
     }
 
-    /// The same, with the line breaks of the page that takes the text in.
+    /// The same, with the line breaks of the page that takes the text in, or for a new one of its source.
     pub fn finished(&self, tree: &Tree) -> ChangeSet {
+        let going = self
+            .files
+            .iter()
+            .find(|((_, side), _)| *side == Side::Going);
+        let source = going.map_or("", |(_, file)| &file.source);
         self.changes_with(tree, |own, text| {
-            with_line_breaks_of(own.unwrap_or(&text), &text.replace("\r\n", "\n"))
+            with_line_breaks_of(own.unwrap_or(source), &text.replace("\r\n", "\n"))
         })
     }
 

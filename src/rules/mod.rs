@@ -81,7 +81,7 @@ pub static CHECKS: &[Check] = &[
     Check::of(&frontmatter_syntax::RULE).on_page(frontmatter_syntax::check),
     Check::of(&merge_conflict::RULE).on_page(merge_conflict::check),
     Check::of(&hidden_unicode::RULE).on_page(|input| hidden_unicode::faults(input.page.source)),
-    Check::of(&secret::RULE).on_page(|input| secret::faults(input.page.source)),
+    Check::of(&secret::RULE).on_page(secret::check),
     Check::of(&encoding::RULE),
     Check::of(&frontmatter_schema::RULE)
         .on_page(frontmatter_schema::check)

@@ -18,17 +18,26 @@ pub const RULE: Rule = Rule {
     repaired: &[("a.md", "Sign in with ghp_YOUR_TOKEN.\n")],
 };
 
+pub fn check(input: &super::PageInput) -> Vec<Fault> {
+    faults_of(input.page.source, input.page.secrets())
+}
+
+/// For text that is no page, or cannot be parsed.
 pub fn faults(source: &str) -> Vec<Fault> {
-    let fault = |found: secret::Secret| {
+    faults_of(source, &secret::find(source))
+}
+
+fn faults_of(source: &str, secrets: &[secret::Secret]) -> Vec<Fault> {
+    let fault = |found: &secret::Secret| {
         // Enough to tell two secrets apart in a baseline, and far too little to recover one.
         let mark = fingerprint(&source[found.span.clone()].replace('\r', "")) & 0xff_ffff;
         let help = "replace it with a placeholder, and have its owner revoke it";
         Fault::new(
-            found.span,
+            found.span.clone(),
             format!("{} {mark:06x}", found.kind),
             format!("this looks like a real {}", found.kind),
             help,
         )
     };
-    secret::find(source).into_iter().map(fault).collect()
+    secrets.iter().map(fault).collect()
 }

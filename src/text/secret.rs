@@ -8,6 +8,7 @@ use aho_corasick::{AhoCorasick, MatchKind};
 
 use super::Span;
 
+#[derive(Debug)]
 pub struct Secret {
     pub kind: &'static str,
     pub span: Span,

@@ -88,8 +88,12 @@ fn disagreement(case: &Fixture) -> Option<String> {
         found.sort();
         if found != case.expected {
             return Some(format!(
-                "{} {saving}: {found:?}, not {:?}",
-                case.id, case.expected
+                "{} {saving}: {found:?}, not {:?}\n{}",
+                case.id,
+                case.expected,
+                project
+                    .kbcheck(&[&["--format", "concise", "--all"], &arguments[2..]].concat())
+                    .stdout
             ));
         }
     }
@@ -105,8 +109,8 @@ fn finding_cases() {
     let mut fixtures: Vec<Fixture> = files
         .flat_map(|name| Fixture::all_in(&std::fs::read_to_string(folder.join(name)).unwrap()))
         .collect();
-    assert!(!fixtures.is_empty());
     fixtures.retain(|fixture| is_chosen(&fixture.id));
+    assert!(!fixtures.is_empty(), "no case has such an id");
     let wrong: Vec<String> = fixtures.par_iter().filter_map(disagreement).collect();
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }

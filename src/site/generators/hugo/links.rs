@@ -53,7 +53,7 @@ impl Links<'_> {
     }
 
     fn only_tolerates_url(&self, request: Request, file: &str) -> bool {
-        if !path::is_page(file) && self.is_below_bundle(file) {
+        if !path::is_page(file) && self.bundle_of(file).is_some() {
             // It is published below its page's URL, which need not be its folder's name.
             let url = url::requested(request).unwrap_or_default();
             let unbased = url::without_base(&self.settings.base, &url).unwrap_or(&url);
@@ -69,14 +69,22 @@ impl Links<'_> {
             || self.by_url(request).is_missing()
     }
 
-    /// Whether a page lies beside or below an `index.md` that is not its own.
-    fn is_in_bundle(&self, file: &str) -> bool {
-        path::is_page(file)
-            && !path::file_name(file).starts_with("index.")
-            && self.is_below_bundle(file)
+    /// The nearest folder above a file that has a front page, unless that is the home page.
+    fn bundle_of<'f>(&self, file: &'f str) -> Option<&'f str> {
+        let depth = self.settings.place(file)?.logical.matches('/').count();
+        let has_front_page = |folder: &&str| {
+            ["index.md", "_index.md"]
+                .iter()
+                .any(|name| self.lookup.files.is_file(&path::child(folder, name)))
+        };
+        path::ancestors(file).take(depth).find(has_front_page)
     }
 
-    fn is_below_bundle(&self, file: &str) -> bool {
+    /// Whether a page lies beside or below an `index.md` that is not its own.
+    fn is_in_bundle(&self, file: &str) -> bool {
+        if !path::is_page(file) || path::file_name(file).starts_with("index.") {
+            return false;
+        }
         let Some(place) = self.settings.place(file) else {
             return false;
         };
@@ -240,9 +248,13 @@ impl Links<'_> {
             };
             for page in self.lookup.routes.pages_at(folder) {
                 let file = path::child(path::parent(page), name);
-                let is_leaf = path::file_name(page).starts_with("index.");
-                if is_leaf
-                    || path::file_name(page).starts_with("_index.") && !self.is_below_bundle(&file)
+                let is_front_page = path::file_name(page)
+                    .trim_start_matches('_')
+                    .starts_with("index.");
+                if is_front_page
+                    && self
+                        .bundle_of(&file)
+                        .is_none_or(|it| it == path::parent(page))
                 {
                     files.push(file);
                 }
