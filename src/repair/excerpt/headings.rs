@@ -1,0 +1,92 @@
+//! Fits an excerpt's headings into the page that receives them: their levels, and their ids.
+
+use std::collections::BTreeSet;
+
+use super::Excerpt;
+use crate::page::heading::Heading;
+use crate::text::Edit;
+use crate::text::lines::{line_end, line_start};
+
+impl Excerpt<'_> {
+    fn headings(&self) -> impl Iterator<Item = &Heading> {
+        self.page
+            .headings
+            .iter()
+            .filter(|it| self.span.contains(&it.span.start))
+    }
+
+    /// An explicit id that the receiving page has already gets a number, as a label does.
+    pub(super) fn id_edits(&self, taken: &mut BTreeSet<String>) -> Vec<Edit> {
+        let source = self.page.source;
+        let mut edits = Vec::new();
+        for heading in self.headings() {
+            let Some(id) = &heading.id else { continue };
+            if taken.insert(id.clone()) {
+                continue;
+            }
+            // It stands after the title, or in kramdown on the line below or above.
+            let below = line_end(
+                source.as_bytes(),
+                source
+                    .len()
+                    .min(line_end(source.as_bytes(), heading.span.end) + 1),
+            );
+            let own_line = line_start(source.as_bytes(), heading.span.start);
+            let above = line_start(source.as_bytes(), own_line.saturating_sub(1));
+            let written = [heading.title.end..below, above..own_line]
+                .into_iter()
+                .find_map(|near| {
+                    let mut places = source[near.clone()]
+                        .match_indices(id.as_str())
+                        .map(|(at, _)| near.start + at);
+                    places.find(|at| source[..*at].ends_with(['#', '"', '\'']))
+                });
+            let is_free = |new: &String| !taken.contains(new) && !source.contains(new);
+            if let Some(start) = written
+                && let Some(text) = (2..).map(|number| format!("{id}-{number}")).find(is_free)
+            {
+                taken.insert(text.clone());
+                edits.push(Edit {
+                    span: start..start + id.len(),
+                    text,
+                });
+            }
+        }
+        edits
+    }
+
+    pub(super) fn heading_edits(&self) -> Vec<Edit> {
+        let source = self.page.source;
+        let mut edits = Vec::new();
+        for heading in self.headings().filter(|it| self.depth != 0 && !it.is_html) {
+            let marks = "#".repeat(
+                heading
+                    .level
+                    .saturating_add_signed(self.depth)
+                    .clamp(1, 6)
+                    .into(),
+            );
+            let lead = source[..heading.span.start].trim_end_matches([' ', '\t']);
+            if lead.ends_with('#') {
+                edits.push(Edit {
+                    span: lead.trim_end_matches('#').len()..lead.len(),
+                    text: marks,
+                });
+            } else {
+                // An underline can show only two levels.
+                let end = line_end(source.as_bytes(), heading.span.end);
+                let underline = end..line_end(source.as_bytes(), source.len().min(end + 1));
+                edits.push(Edit {
+                    span: heading.span.start..heading.span.start,
+                    text: marks + " ",
+                });
+                edits.push(Edit {
+                    span: source[..underline.start].trim_end().len()
+                        ..source[..underline.end].trim_end().len(),
+                    text: String::new(),
+                });
+            }
+        }
+        edits
+    }
+}
