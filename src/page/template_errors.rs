@@ -120,6 +120,8 @@ fn shortcodes<'a>(page: &Page<'a>, site_names: Option<&[String]>) -> Vec<Problem
     let source = page.source;
     let mut problems = Vec::new();
     let mut opened = rustc_hash::FxHashMap::<&str, Vec<Span>>::default();
+    // A shortcode that takes an end tag must have one each time.
+    let mut paired = std::collections::BTreeSet::from(["highlight"]);
     let mut at = page.frontmatter.end;
     while let Some(offset) = source[at..].find("{{") {
         let start = at + offset;
@@ -161,6 +163,7 @@ fn shortcodes<'a>(page: &Page<'a>, site_names: Option<&[String]>) -> Vec<Problem
         if inside.starts_with("/*") || name.is_empty() {
             continue;
         } else if inside.starts_with('/') {
+            paired.insert(name);
             if opened.get_mut(name).and_then(Vec::pop).is_none() {
                 problems.push(problem(ProblemKind::Unopened));
             }
@@ -176,12 +179,14 @@ fn shortcodes<'a>(page: &Page<'a>, site_names: Option<&[String]>) -> Vec<Problem
             problems.push(problem(ProblemKind::Unknown));
         }
     }
-    let unclosed = opened.remove("highlight").into_iter().flatten();
-    problems.extend(unclosed.map(|span| Problem {
-        span,
-        name: "highlight",
-        kind: ProblemKind::Unclosed,
-    }));
+    for name in paired {
+        let unclosed = opened.remove(name).into_iter().flatten();
+        problems.extend(unclosed.map(|span| Problem {
+            span,
+            name,
+            kind: ProblemKind::Unclosed,
+        }));
+    }
     problems
 }
 

@@ -2,6 +2,9 @@
 //!
 //! `KBCHECK_CASES=hugo-,mkdocs-` runs only the cases whose id holds one of those parts.
 
+use std::collections::BTreeMap;
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use rayon::prelude::*;
 use serde_json::Value;
 
@@ -213,5 +216,48 @@ fn slug_cases() {
             absent,
             "{site}"
         );
+    }
+}
+
+/// A link to each URL and id that a real build had must not block, nor lead to another page.
+#[test]
+fn built_cases() {
+    const ODD: &AsciiSet = &NON_ALPHANUMERIC
+        .remove(b'/')
+        .remove(b'.')
+        .remove(b'-')
+        .remove(b'_');
+    for case in cases("built") {
+        let project = project_of(&case, str::to_owned);
+        let pages = case["pages"].as_array().unwrap();
+        let mut sources = BTreeMap::new();
+        for page in pages {
+            let url = utf8_percent_encode(text(&page["url"]), ODD).to_string();
+            let ids = page["ids"].as_array().unwrap().iter();
+            let with_ids = ids.map(|id| format!("{url}#{}", utf8_percent_encode(text(id), ODD)));
+            sources.extend(
+                with_ids
+                    .chain([url.clone()])
+                    .map(|link| (link, text(&page["source"]))),
+            );
+        }
+        // In HTML, since some generators add the base to a Markdown link.
+        let holder = text(&pages[0]["source"]);
+        let links: String = sources
+            .keys()
+            .map(|link| format!("\nSee <a href=\"{link}\">it</a>.\n"))
+            .collect();
+        project.write(holder, project.read(holder) + &links);
+        let listing = project
+            .kbcheck(&["links", "--format", "json", holder])
+            .json();
+        for link in listing["outgoing"].as_array().unwrap() {
+            if let Some(source) = sources.remove(text(&link["destination"])) {
+                let is_right = link["status"] != "broken"
+                    && (link["target"].is_null() || link["target"] == source);
+                assert!(is_right, "{}: {link}, built from {source}", case["id"]);
+            }
+        }
+        assert!(sources.is_empty(), "{}: not seen: {sources:?}", case["id"]);
     }
 }

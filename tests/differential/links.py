@@ -30,8 +30,11 @@ class Link:
 
 def make_site(generator: Generator, random: Random) -> Site:
     plan = generator.plan(random)
-    bare = Site(plan.files | {page.path: page_text(page, []) for page in plan.pages}, plan.base)
-    return Author(random, plan, build(generator, bare)).write_site()
+    return Author(random, plan, build(generator, without_links(plan))).write_site()
+
+
+def without_links(plan: Plan) -> Site:
+    return Site(plan.files | {page.path: page_text(page, []) for page in plan.pages}, plan.base)
 
 
 def page_text(page: Page, links: list[str]) -> str:
