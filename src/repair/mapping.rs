@@ -3,6 +3,7 @@
 //! A reference is matched with its later self by its position, and a heading too. The verifier asks of
 //! each that it lead to just where its old destination is mapped.
 
+use crate::text::path;
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
@@ -26,7 +27,7 @@ enum Stray {
     Broken,
     /// It was never known to work.
     Unsure,
-    /// It may lead there, or to a namesake.
+    /// It most likely leads there, but may reach a translation or a heading of the same name.
     Ambiguous,
 }
 
@@ -82,19 +83,6 @@ pub fn spot_in(kb: &KbInput, file: &str, reference: &Reference) -> Spot {
         .find(&fragment, site)
         .or_else(by_title)
         .map_or(Spot::Unplaced, Spot::Anchor)
-}
-
-/// Whether the reference's heading shares one of the ids that it may have with another.
-fn has_namesakes(kb: &KbInput, file: &str, reference: &Reference) -> bool {
-    let (Some(outline), Spot::Anchor(Anchor::Heading(section))) =
-        (outline(kb, file), spot_in(kb, file, reference))
-    else {
-        return false;
-    };
-    let is_other = |owner: Anchor| matches!(owner, Anchor::Heading(other) if other != section);
-    outline
-        .ids_of(section)
-        .any(|id| outline.owners(id).any(is_other))
 }
 
 pub fn endpoint(kb: &KbInput, reference: &Reference) -> Option<Endpoint> {
@@ -257,8 +245,20 @@ impl<'a> Mapping<'a> {
         later: Option<(PageId, usize)>,
     ) -> Option<Stray> {
         let now = later.map(|(holder, number)| standing(&self.after, holder, number));
+        let later = later.map(|(holder, number)| {
+            let holder = &self.after.index[holder];
+            Reference::of_link(&holder.path, &holder.link(number))
+        });
         let Some(old) = endpoint(&self.before, reference) else {
-            return now.filter(|now| *now > was).map(|_| Stray::Unsure);
+            if now > Some(was) {
+                return Some(Stray::Unsure);
+            }
+            // It led to something that the site generates, and now finds a file.
+            let is_captured = was < 2
+                && later.is_some_and(|it| {
+                    it.text == reference.text && it.target(&self.after).is_some()
+                });
+            return is_captured.then_some(Stray::Ambiguous);
         };
         let was_exact = reference.is_exact(&self.before);
         let failure = Some(if was < 2 && was_exact {
@@ -266,11 +266,9 @@ impl<'a> Mapping<'a> {
         } else {
             Stray::Unsure
         });
-        let Some((holder, number)) = later else {
+        let Some(later) = later else {
             return failure;
         };
-        let holder = &self.after.index[holder];
-        let later = Reference::of_link(&holder.path, &holder.link(number));
         let wanted = self.mapped(&old, reference);
         if !self.reaches(&later, &wanted)
             || now > Some(was.max(1))
@@ -278,14 +276,38 @@ impl<'a> Mapping<'a> {
         {
             return failure;
         }
-        if later.text == reference.text || later.is_wikilink() {
+        if later.is_wikilink() {
             return None;
         }
-        // Where releases number namesakes differently, one id may be given to two headings.
-        let is_in_doubt = later.fragment() != reference.fragment()
-            && (has_namesakes(&self.before, &old.file, reference)
-                || has_namesakes(&self.after, &wanted.file, &later));
-        (is_in_doubt || later.target(&self.after) != Some(wanted.file)).then_some(Stray::Ambiguous)
+        let is_in_doubt = if later.text == reference.text {
+            // Nothing shows how the site reads it from its new place.
+            !was_exact
+                && path::parent(&later.file) != path::parent(&reference.file)
+                && !later.text.starts_with(['/', '#'])
+        } else {
+            later.target(&self.after).as_ref() != Some(&wanted.file)
+        };
+        (is_in_doubt || self.may_be_renumbered(&old, &wanted)).then_some(Stray::Ambiguous)
+    }
+
+    /// Whether a heading's ids change, where releases of the generator differ on them.
+    fn may_be_renumbered(&self, old: &Endpoint, new: &Endpoint) -> bool {
+        let ids = |kb: &KbInput<'a>, at: &Endpoint| {
+            let Spot::Anchor(Anchor::Heading(section)) = at.spot else {
+                return None;
+            };
+            let outline = outline(kb, &at.file)?;
+            let ids: Vec<&str> = outline.ids_of(section).collect();
+            let is_other = |owner| matches!(owner, Anchor::Heading(other) if other != section);
+            let is_unsure = ids.len() > 1 || ids.iter().any(|id| outline.owners(id).any(is_other));
+            Some((ids, is_unsure))
+        };
+        match (ids(&self.before, old), ids(&self.after, new)) {
+            (Some((old, was_unsure)), Some((new, is_unsure))) => {
+                old != new && (was_unsure || is_unsure)
+            }
+            _ => false,
+        }
     }
 
     fn reaches(&self, reference: &Reference, wanted: &Endpoint) -> bool {
@@ -325,7 +347,7 @@ pub fn verify(draft: &mut Draft, trial: &Analysis) -> Result<()> {
             }
             Stray::Unsure => draft.leave(reference, UNSURE),
             Stray::Ambiguous => draft.notes.push(format!(
-                "the link {link} in {place} is rewritten, but the site may send it to a translation or to a heading of the same name; try it on the built site"
+                "the link {link} in {place} has its likeliest spelling, but the generator's release or settings may send it elsewhere"
             )),
         }
     }

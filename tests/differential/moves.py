@@ -13,10 +13,12 @@ from urllib.parse import unquote
 from browse import State, Visit, visit_all
 from built import Built, build
 from content import heading_text, is_leaf
-from judge import Tally, places, write_afresh
+from judge import Tally, has_lost_a_part, places, write_afresh
 from model import BEGINS, Generator, Site
 
-HEADING = re.compile(r"^(?:(?:> |(?P<indent> {4}))?#{1,6} (?!Only code).*|On .*\n---)$(?=\n\n)", re.MULTILINE)
+HEADING = re.compile(
+    r"^(?:(?:> |(?P<indent> {4}))?#{1,6} (?!Only code).*(?:\n\{: .*\})?|On .*\n---)$(?=\n\n)", re.MULTILINE
+)
 
 
 def with_points(site: Site) -> Site:
@@ -139,6 +141,8 @@ def judge_moves(kbcheck: Path, generator: Generator, site: Site, folder: Path, t
     for label, old in visit_all(built, site.base).items():
         if old.state is not State.LIVE or normpath(old_places[label].partition(":")[0]) in removed:
             continue
+        if has_lost_a_part(old.href or "", old_places[label]):
+            continue
         tally.counts["live before"] += 1
         new = after.get(label)
         if new is None:
@@ -150,7 +154,7 @@ def judge_moves(kbcheck: Path, generator: Generator, site: Site, folder: Path, t
         else:
             continue
         is_dropped = re.search(rf"is dropped, .*\b{label}\b", "".join(transcripts))
-        doubted = re.findall(r"^note: the link `(.*)` in .* is rewritten, but", "".join(transcripts), re.MULTILINE)
+        doubted = re.findall(r"^note: the link `(.*)` in .* has its likeliest spelling", "".join(transcripts), re.MULTILINE)
         is_doubted = any(unquote(written) in unquote(old_places[label]) for written in doubted)
         if is_dropped or is_doubted or new and any(warns_of(transcript, new_places[label]) for transcript in transcripts):
             tally.counts["broken, and warned of"] += 1
