@@ -22,7 +22,7 @@ mod tests;
 
 pub use escaping::Escaping;
 pub use graph::{FailedLink, LinkGraph, Outgoing, Reference};
-pub use outline::{Anchor, Outline};
+pub use outline::{Anchor, Outline, Section};
 pub use pages::Index;
 pub use record::{PageId, PageRecord, RecordHashes, Role, StoredLink};
 pub use resolver::{Resolver, Verdict};

@@ -9,6 +9,7 @@ mod attribute_list;
 mod block;
 mod brackets;
 mod conflict;
+pub mod containers;
 mod depth;
 mod dialect;
 mod directives;

@@ -14,7 +14,7 @@ use super::reference::Reference;
 use super::texts::{Position, Positions};
 use crate::analysis::Analysis;
 use crate::error::{Error, Result};
-use crate::index::{Anchor, Outline, PageId, Verdict};
+use crate::index::{Anchor, Outline, PageId, Section, Verdict};
 use crate::rules::KbInput;
 use crate::text::quoted;
 
@@ -161,6 +161,26 @@ impl<'a> Mapping<'a> {
             }
             Spot::Anchor(_) | Spot::Unplaced => in_heir(has_it(heir)),
         }
+    }
+
+    /// A heading whose text goes to another page, and is none there. What held it was cut in two.
+    fn lost_heading(&self) -> Option<(&str, &'a str)> {
+        self.heirs.keys().find_map(|file| {
+            let is_lost = |section: &Section| {
+                self.positions
+                    .after(file, section.title_span.start)
+                    .iter()
+                    .any(|position| {
+                        let later = outline(&self.after, &position.file)
+                            .and_then(|it| Some(it.section(it.section_at(position.at)?)));
+                        later.is_none_or(|it| it.title_span.start != position.at)
+                    })
+            };
+            Some((
+                file.as_str(),
+                outline(&self.before, file)?.sections().find(is_lost)?.title,
+            ))
+        })
     }
 
     fn is_title(&self, endpoint: &Endpoint) -> bool {
@@ -321,6 +341,13 @@ impl<'a> Mapping<'a> {
 /// was never known, and that has become less likely to work, is added to that list.
 pub fn verify(draft: &mut Draft, trial: &Analysis) -> Result<()> {
     let mapping = Mapping::of(draft, trial);
+    if let Some((file, title)) = mapping.lost_heading() {
+        let cause = format!(
+            "nothing was changed, since {} would no longer be a heading",
+            quoted(title)
+        );
+        return Err(Error::at(draft.before.root().local(file), cause));
+    }
     let pages: Vec<PageId> = mapping.before.index.members().map(|(id, _)| id).collect();
     let strays: Vec<(Reference, Stray)> = pages
         .par_iter()

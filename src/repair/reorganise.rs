@@ -16,8 +16,8 @@ use crate::edit::Moves;
 use crate::error::{Error, Result};
 use crate::index::Outline;
 use crate::page::{LinkKind, Page};
-use crate::text::lines::{line_end, line_start};
-use crate::text::{Edit, bom_length, counted, path, quoted, shorten};
+use crate::text::lines::line_end;
+use crate::text::{Edit, counted, path, quoted, shorten};
 use crate::workspace::git::Revision;
 
 fn refusal(analysis: &Analysis, file: &str, cause: &str) -> Error {
@@ -104,20 +104,13 @@ pub fn plan_section_move(
         ));
     };
     let heading = &page.headings[number];
-    let start_of = |at: usize| line_start(source.as_bytes(), at).max(bom_length(&source));
-    let next = page.headings[number + 1..]
-        .iter()
-        .find(|it| it.level <= heading.level);
-    let span =
-        start_of(heading.span.start)..next.map_or(source.len(), |it| start_of(it.span.start));
-    if !source[span.start..heading.span.start].starts_with('#') && span.start != heading.span.start
-    {
+    let Some(span) = super::excerpt::section_lines(&page, number) else {
         return Err(refusal(
             analysis,
             file,
             "that heading stands inside a list, a quote or an element",
         ));
-    }
+    };
     let mut below_heading = source
         .len()
         .min(line_end(source.as_bytes(), heading.span.end) + 1);

@@ -17,7 +17,7 @@ from judge import Tally, has_lost_a_part, places, write_afresh
 from model import BEGINS, Generator, Site
 
 HEADING = re.compile(
-    r"^(?:(?:> |(?P<indent> {4}))?#{1,6} (?!Only code).*(?:\n\{: .*\})?|On .*\n---)$(?=\n\n)", re.MULTILINE
+    r"^(?:(?:> |(?P<indent> {4}))?#{1,6} (?!Only code).*(?:\n\{: .*\})?|On .*\n---)$(?=\n\n|\n:::)", re.MULTILINE
 )
 
 

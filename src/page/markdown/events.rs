@@ -1,5 +1,6 @@
 //! What each of the parser's events adds to the page.
 
+use crate::text::lines::line_end;
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Tag as Start, TagEnd as End};
 
 use super::blocks::{BlockBuilder, Boundary};
@@ -11,6 +12,7 @@ use crate::page::{BlockKind, Inline, LinkKind, Page, Piece, PieceKind};
 use crate::text::Span;
 
 pub struct Collector<'p, 'a> {
+    view: &'p str,
     page: &'p mut Page<'a>,
     blocks: BlockBuilder<'a>,
     links: LinkCollector<'p, 'a>,
@@ -35,6 +37,7 @@ impl<'p, 'a> Collector<'p, 'a> {
     pub fn new(page: &'p mut Page<'a>, view: &'p str, masked: Vec<Piece>) -> Self {
         Self {
             blocks: BlockBuilder::new(page.source, masked),
+            view,
             links: LinkCollector::new(page.source, view),
             scanner: Scanner::for_text_of(page.source.len()),
             open_lists: Vec::new(),
@@ -174,9 +177,11 @@ impl<'p, 'a> Collector<'p, 'a> {
             }
             Start::FootnoteDefinition(label) => {
                 self.blocks.boundary(Boundary::Footnote);
+                // The parser adds the lines below that are blank in the view, where the source may have a tag or a marker.
+                let last = span.start + self.view[span.clone()].trim_end().len();
                 self.page.definitions.push(Definition {
                     label: format!("^{label}"),
-                    span,
+                    span: span.start..line_end(self.page.source.as_bytes(), last),
                 });
                 self.page.footnotes.push(label.into_string());
             }

@@ -1,11 +1,40 @@
-//! Fits an excerpt's headings into the page that receives them: their levels, and their ids.
+//! Where a heading's section ends, and how its headings fit into another page: their levels and ids.
 
+use crate::repair::excerpt::Span;
+use crate::text::bom_length;
 use std::collections::BTreeSet;
 
 use super::Excerpt;
 use crate::page::heading::Heading;
+use crate::page::{Page, containers};
 use crate::text::Edit;
 use crate::text::lines::{line_end, line_start};
+
+/// The whole lines of a section, which cut no container in two. `None` if its heading has something
+/// before it on its line.
+pub fn section_lines(page: &Page, number: usize) -> Option<Span> {
+    let source = page.source;
+    let start_of = |at: usize| line_start(source.as_bytes(), at).max(bom_length(source));
+    let opens_line = |heading: &Heading| {
+        let lead = &source[start_of(heading.span.start)..heading.span.start];
+        lead.is_empty() || lead.starts_with('#')
+    };
+    let contents = containers::contents(page);
+    let container_of = |heading: &Heading| {
+        let around = contents
+            .iter()
+            .filter(|it| it.contains(&heading.span.start));
+        around.max_by_key(|it| it.start)
+    };
+    let heading = Some(&page.headings[number]).filter(|it| opens_line(it))?;
+    let container = container_of(heading);
+    let next = page.headings[number + 1..]
+        .iter()
+        .find(|it| it.level <= heading.level && opens_line(it) && container_of(it) == container);
+    let end = next.map(|it| it.span.start).or(container.map(|it| it.end));
+    let lines = start_of(heading.span.start)..end.map_or(source.len(), start_of);
+    (lines.end > heading.span.end || end.is_none()).then_some(lines)
+}
 
 impl Excerpt<'_> {
     fn headings(&self) -> impl Iterator<Item = &Heading> {

@@ -2,6 +2,8 @@
 
 mod headings;
 
+pub use headings::section_lines;
+
 use crate::index::Outline;
 use std::collections::{BTreeMap, BTreeSet};
 

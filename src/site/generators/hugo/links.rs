@@ -47,7 +47,9 @@ impl Links<'_> {
         };
         let spelt =
             path::join(start, request.path).map(|logical| pages::key(self.settings, &logical));
-        from.language != to.language
+        // Without a hook, a link to a source file is built as it is written.
+        request.is_markdown() && !self.settings.may_have_hooks
+            || from.language != to.language
             || ends_in_language
             || spelt != Some(pages::key(self.settings, &to.logical))
     }

@@ -29,6 +29,17 @@ impl Links<'_> {
         target
     }
 
+    pub fn only_tolerates(&self, request: Request, file: &str) -> bool {
+        if request.kind == LinkKind::LiteralReference {
+            // Jekyll 4 finds no page for a `link` tag that starts with a slash.
+            return request.is_rooted() && path::is_page(file);
+        }
+        let is_built = request.from_url.is_some() && !path::is_repository_page(request.from);
+        let is_at_url = !path::is_page(request.path)
+            && self.by_url(request).files().iter().any(|it| it == file);
+        is_built && !is_at_url && !self.settings.rewrites_source_links
+    }
+
     /// `link` names a file from the source folder, and `post_url` a post without its extension.
     fn by_tag(&self, name: &str) -> Target {
         let Settings { root, .. } = self.settings;

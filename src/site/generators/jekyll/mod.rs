@@ -9,7 +9,6 @@ mod permalink;
 mod routes;
 mod settings;
 
-use crate::page::LinkKind;
 use crate::page::template_errors::Engine;
 use crate::site::HeadingAnchor;
 use std::borrow::Cow;
@@ -81,6 +80,16 @@ fn open(setup: &mut Setup) -> Box<dyn Generator> {
     })
 }
 
+impl Jekyll {
+    fn links<'a>(&'a self, lookup: &'a Lookup<'a>) -> links::Links<'a> {
+        links::Links {
+            settings: &self.settings,
+            other_pages: &self.other_pages,
+            lookup,
+        }
+    }
+}
+
 impl Generator for Jekyll {
     fn claim(&self, page: &str) -> Option<&str> {
         let inside = path::within(&self.settings.root, page)?;
@@ -146,17 +155,11 @@ impl Generator for Jekyll {
     }
 
     fn resolve(&self, request: Request, lookup: &Lookup) -> Target {
-        links::Links {
-            settings: &self.settings,
-            other_pages: &self.other_pages,
-            lookup,
-        }
-        .resolve(request)
+        self.links(lookup).resolve(request)
     }
 
-    /// Jekyll 4 finds no page for a `link` tag that starts with a slash.
-    fn only_tolerates(&self, request: Request, file: &str, _: &Lookup) -> bool {
-        request.kind == LinkKind::LiteralReference && request.is_rooted() && path::is_page(file)
+    fn only_tolerates(&self, request: Request, file: &str, lookup: &Lookup) -> bool {
+        self.links(lookup).only_tolerates(request, file)
     }
 
     fn served(&self, files: &dyn Files) -> Served {

@@ -19,6 +19,8 @@ pub struct Settings {
     pub base: String,
     /// Only this file makes a site of the repository, as when a theme was picked on GitHub.
     pub is_mostly_read_on_github: bool,
+    /// jekyll-relative-links is known to run, as it does on GitHub Pages.
+    pub rewrites_source_links: bool,
     excluded: Patterns,
     included: Patterns,
 }
@@ -96,7 +98,23 @@ impl Settings {
             || ["_layouts", "_posts"]
                 .iter()
                 .any(|name| setup.files.is_folder(&path::child(&root, name)));
+        let gemfile = setup
+            .files
+            .read(&path::child(setup.folder, "Gemfile"))
+            .unwrap_or_default();
+        let lists_plugin = |key: &str| {
+            config
+                .get(key)
+                .texts()
+                .any(|name| name == "jekyll-relative-links")
+        };
+        let rewrites_source_links = !has_own_parts
+            || ["plugins", "gems"].into_iter().any(lists_plugin)
+            || gemfile.contains("github-pages")
+            || gemfile.contains("jekyll-relative-links");
+
         Self {
+            rewrites_source_links,
             folder: setup.folder.to_owned(),
             base: url::path_of(config.get("baseurl").text().unwrap_or_default()),
             is_mostly_read_on_github: !has_own_parts,
