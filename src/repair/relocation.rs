@@ -78,10 +78,28 @@ fn urls_of_asset(kb: &KbInput, file: &str) -> Option<Vec<String>> {
     Some(vec![bundled.unwrap_or_else(|| own_name.clone()), own_name])
 }
 
+/// A site may serve a list of a folder's pages above those pages' URLs.
+fn url_of_folder(kb: &KbInput, folder: &str) -> Option<String> {
+    let is_inside =
+        |file: &&String| path::parent(file) == folder && !path::names_front_page(path::stem(file));
+    let page = kb
+        .resolver
+        .files
+        .under(folder)
+        .iter()
+        .filter(is_inside)
+        .find_map(|file| kb.index.page_at(file))?;
+    let url = kb.index[page].urls().next()?.trim_end_matches('/');
+    Some(format!("{}/", path::parent(url)))
+}
+
 pub fn place(kb: &KbInput, file: &str) -> Place {
     let urls = match kb.index.page_at(file) {
         Some(page) => with_folder_first(kb.index.names_of(page).map(str::to_owned).collect()),
-        None => urls_of_asset(kb, file).unwrap_or_default(),
+        None => url_of_folder(kb, file)
+            .map(|url| vec![url])
+            .or_else(|| urls_of_asset(kb, file))
+            .unwrap_or_default(),
     };
     let file = file.to_owned();
     Place { file, urls }

@@ -16,6 +16,8 @@ from content import heading_text, is_leaf
 from judge import Tally, has_lost_a_part, places, write_afresh
 from model import BEGINS, Generator, Site
 
+# Each command that moves or removes a page takes one of its own.
+FEWEST_LEAVES = 7
 HEADING = re.compile(
     r"^(?:(?:> |(?P<indent> {4}))?#{1,6} (?!Only code).*(?:\n\{: .*\})?|On .*\n---)$(?=\n\n|\n:::)", re.MULTILINE
 )
@@ -121,6 +123,9 @@ def is_same_place(old: Visit, new: Visit, heirs: dict[str, tuple[str, str]]) -> 
 def judge_moves(kbcheck: Path, generator: Generator, site: Site, folder: Path, tally: Tally) -> None:
     site = with_points(site)
     built = build(generator, site)
+    if sum(is_leaf(path) for path in published_pages(site, built)) < FEWEST_LEAVES:
+        tally.counts["sites too small"] += 1
+        return
     write_afresh(site, folder)
     commands = choose_commands(Random(folder.name), site, built)
     transcripts = [apply(kbcheck, command, folder, tally) for command in commands]
