@@ -35,8 +35,13 @@ impl WholePage<'_> {
                 .any(|part| part.outline.has_id_like(fragment))
         };
         let reason: &str = if let Some(doubt) = covering {
-            if self.site.is_own_doubt(doubt) && self.is_complete && !is_like_one() {
-                return Some(Cause::new(CauseKind::Model, doubt.reason.clone()));
+            if self.is_complete && !is_like_one() {
+                let kind = if self.site.is_own_doubt(doubt) {
+                    CauseKind::Model
+                } else {
+                    CauseKind::Content
+                };
+                return Some(Cause::new(kind, doubt.reason.clone()));
             }
             &doubt.reason
         } else if !self.is_complete {

@@ -35,7 +35,7 @@ pub struct Snapshot {
     /// From the repository.
     pub files: Vec<String>,
     pub pages: Vec<PageSnapshot>,
-    /// By `Form::fingerprint`. Fragments count as one more form for each site.
+    /// By `Form::fingerprint`. Fragments count as one more form for each site, and for each page.
     pub forms: BTreeMap<u64, FormCounts>,
 }
 

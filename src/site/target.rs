@@ -61,6 +61,8 @@ pub struct Cause {
 pub enum CauseKind {
     /// We do not know all that the site does. The KB's other links may show that it does nothing here.
     Model,
+    /// Something on the target's page may add anchors. Only links into that page can show that it adds none.
+    Content,
     /// Something is known to supply just this target, or to rewrite just this link.
     Supplied,
     /// So many links of its form miss that something else must read them.

@@ -11,11 +11,29 @@ use crate::index::{
     FailedLink, FormCounts, LinkGraph, LinkState, PageId, PageSnapshot, Resolver, Snapshot,
     StoredLink, Verdict,
 };
-use crate::site::{CauseKind, SiteId};
+use crate::site::CauseKind;
 use crate::text::fingerprint;
 
-fn fragments_of(resolver: &Resolver, site: SiteId) -> u64 {
-    fingerprint(&format!("{} fragments", resolver.sites[site].folder))
+/// The forms that a link's fragment belongs to: those into its target's page, and those of its site.
+fn fragment_forms(resolver: &Resolver, graph: &LinkGraph, page: PageId, link: usize) -> Vec<u64> {
+    let record = &resolver.index[page];
+    let target = graph
+        .listed_targets(page)
+        .find(|(number, _)| *number == link);
+    let file = target.map_or(&record.path, |(_, file)| {
+        &resolver.index.files.all()[file.position()]
+    });
+    let mut forms = vec![fingerprint(&format!("fragments into {file}"))];
+    let verdict = graph
+        .failed_link(resolver.index, page, link)
+        .map(|failed| failed.verdict);
+    if !matches!(verdict, Some(Verdict::Unknown(cause)) if cause.kind == CauseKind::Content) {
+        forms.push(fingerprint(&format!(
+            "{} fragments",
+            resolver.sites[record.site].folder
+        )));
+    }
+    forms
 }
 
 fn target_hash(resolver: &Resolver, graph: &LinkGraph, page: PageId, link: usize) -> u32 {
@@ -39,7 +57,7 @@ pub fn count_forms(resolver: &Resolver, graph: &LinkGraph) -> BTreeMap<u64, Form
     }
     let index = resolver.index;
     let mut forms = FxHashMap::<Form, Seen>::default();
-    let mut fragments = FxHashMap::<SiteId, Seen>::default();
+    let mut fragments = FxHashMap::<u64, Seen>::default();
     for (page, record) in index.members() {
         for (number, link) in record
             .links()
@@ -52,18 +70,16 @@ pub fn count_forms(resolver: &Resolver, graph: &LinkGraph) -> BTreeMap<u64, Form
             let is_unsure = matches!(verdict, Some(Verdict::Unknown(cause)) if cause.kind != CauseKind::Supplied);
             let is_of_path = graph.is_miss(page, number);
             let fragment = link.destination().fragment;
-            if !fragment.is_empty() && verdict.is_none() {
-                fragments
-                    .entry(record.site)
-                    .or_default()
-                    .found
-                    .insert(("", fragment));
-            } else if is_unsure && !is_of_path {
-                fragments
-                    .entry(record.site)
-                    .or_default()
-                    .unsure
-                    .insert(target_hash(resolver, graph, page, number));
+            if !fragment.is_empty() && verdict.is_none() || is_unsure && !is_of_path {
+                for form in fragment_forms(resolver, graph, page, number) {
+                    let seen = fragments.entry(form).or_default();
+                    if is_unsure {
+                        seen.unsure
+                            .insert(target_hash(resolver, graph, page, number));
+                    } else {
+                        seen.found.insert(("", fragment));
+                    }
+                }
             }
             let Some(form) = Form::of(resolver, page, &link) else {
                 continue;
@@ -97,7 +113,8 @@ pub fn count_forms(resolver: &Resolver, graph: &LinkGraph) -> BTreeMap<u64, Form
         .chain(
             fragments
                 .into_iter()
-                .map(|(site, seen)| (fragments_of(resolver, site), counts(seen, false))),
+                .filter(|(_, seen)| seen.found.len() >= super::ENOUGH)
+                .map(|(form, seen)| (form, counts(seen, false))),
         )
         .collect()
 }
@@ -138,11 +155,12 @@ pub fn lack(
         return None;
     } else if !graph.is_miss(page, failed.number) {
         // What adds anchors does so on some pages, and the earlier links show on which.
-        let counts = before.forms.get(&fragments_of(resolver, site))?;
-        let is_doubted = counts
-            .unsure
-            .contains(&target_hash(resolver, graph, page, failed.number));
-        return (counts.is_trusted() && !is_doubted).then_some(Lack::Anchor);
+        let target = target_hash(resolver, graph, page, failed.number);
+        let forms = fragment_forms(resolver, graph, page, failed.number);
+        let mut counts = forms.iter().filter_map(|form| before.forms.get(form));
+        return counts
+            .any(|it| it.is_trusted() && !it.unsure.contains(&target))
+            .then_some(Lack::Anchor);
     }
     let form = Form::of(resolver, page, &failed.link)?;
     let counts_of = |form: &Form| before.forms.get(&form.fingerprint(resolver));

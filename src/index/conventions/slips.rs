@@ -5,7 +5,7 @@
 
 use super::counts::Lack;
 use crate::index::{FailedLink, LinkGraph, Resolver, Verdict};
-use crate::site::{decoded, skeleton};
+use crate::site::{CauseKind, decoded, skeleton};
 use crate::text::{path, template};
 
 /// Both are skeletons. Names that differ in a number, in their first letter or by an ending are kin
@@ -69,8 +69,16 @@ fn has_misspelt_step(resolver: &Resolver, failed: &FailedLink) -> bool {
                 let trace =
                     resolver.trace(failed.page, failed.link.kind, &written.replace(step, name));
                 // Where nothing that we know reads the form, a long name is evidence enough.
-let is_foreign = matches!(&trace.verdict, Verdict::Unknown(cause) if cause.kind == crate::site::CauseKind::Convention);
-!trace.files.is_empty() || matches!(trace.verdict, Verdict::Found) || is_foreign && key.len() >= 8 };
+                match trace.verdict {
+                    Verdict::Found => true,
+                    Verdict::Unknown(cause)
+                        if cause.kind == CauseKind::Convention && key.len() >= 8 =>
+                    {
+                        true
+                    }
+                    _ => !trace.files.is_empty(),
+                }
+            };
             !known.contains_key(&key)
                 && known
                     .iter()
