@@ -40,7 +40,7 @@ fn keystroke(bench: &Bench, folder: &Path) -> Result<f64> {
     let start = Request::new(
         1.into(),
         "initialize".into(),
-        json!({"rootUri": uri(folder)}),
+        json!({"rootUri": uri(folder), "capabilities": {}}),
     );
     Message::from(start).write(&mut input)?;
     let mut times = Vec::new();

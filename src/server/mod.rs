@@ -124,7 +124,11 @@ fn capabilities() -> Value {
     })
 }
 
-fn respond(session: &mut Session, phase: &mut Phase, request: Request) -> Response {
+fn respond(session: &mut Session, phase: &mut Phase, mut request: Request) -> Response {
+    if let ("initialize", Value::Object(params)) = (request.method.as_str(), &mut request.params) {
+        // A client that names no capability has none.
+        params.entry("capabilities").or_insert(json!({}));
+    }
     let refuse = |code: ErrorCode, message: &str| {
         Response::new_err(request.id.clone(), code as i32, message.to_owned())
     };

@@ -18,8 +18,9 @@ pub use form::{Form, Start};
 pub use readings::{Catalogue, Reading};
 
 use self::form::Ending;
-use super::{LinkGraph, PageId, Resolver};
-use crate::site::decoded;
+use super::{LinkGraph, PageId, Resolver, StoredLink};
+use crate::page::LinkKind;
+use crate::site::{SiteId, decoded};
 use crate::text::path;
 
 /// This many destinations are enough to go by.
@@ -82,36 +83,12 @@ impl Conventions {
                     .or_insert(page);
             }
         }
-        // Wikilinks are judged by their misses alone, so a vault is spared this pass.
-        let mut has_wikilinks = FxHashSet::default();
-        if evidence.keys().any(|form| form.start != Start::Name) {
-            let sites: FxHashSet<_> = evidence.keys().map(|form| form.site).collect();
-            for (page, record) in index
-                .members()
-                .filter(|(_, record)| sites.contains(&record.site))
-            {
-                for (_, link) in record
-                    .links()
-                    .enumerate()
-                    .filter(|(number, _)| !graph.is_miss(page, *number))
-                {
-                    let Some(form) = Form::of(resolver, page, &link) else {
-                        continue;
-                    };
-                    if form.start == Start::Name {
-                        has_wikilinks.insert((form.site, link.target));
-                    } else if let Some(own) = evidence.get_mut(&form) {
-                        own.found.insert(form.destination(&record.path, &link));
-                    }
-                }
-            }
-        }
-        let is_vault = |form: &Form| {
-            has_wikilinks
-                .iter()
-                .filter(|(site, _)| *site == form.site)
-                .nth(2)
-                .is_some()
+        add_found(resolver, graph, &mut evidence);
+        // Counting wikilinks takes a pass over all links, so that comes last.
+        let is_vault = |form: &Form, own: &Evidence| {
+            form.start == Start::Relative
+                && own.best_readings(resolver, form, true).1 > 0
+                && has_wikilinks(resolver, graph, form.site)
         };
         // A site reads all its rooted links alike, so a small section goes by the rest.
         let mut families = BTreeMap::<Form, Evidence>::new();
@@ -129,7 +106,7 @@ impl Conventions {
             .filter_map(|(family, all)| Some((family, all.judge(resolver, family, false)?)))
             .collect();
         let judged = evidence.iter().filter_map(|(form, own)| {
-            let convention = own.judge(resolver, form, is_vault(form));
+            let convention = own.judge(resolver, form, is_vault(form, own));
             let of_family = form.family().and_then(|family| of_families.get(&family));
             let settled = of_family
                 .filter(|it| is_settled(it) && own.is_mostly_explained(index, &it.readings));
@@ -154,6 +131,70 @@ impl Conventions {
             log::debug!("learnt: {form} are {standing:?}, and read as {readings:?}");
         }
         conventions
+    }
+}
+
+/// The links of a site that its generator's model finds.
+fn found_links<'a>(
+    resolver: &Resolver<'a>,
+    graph: &'a LinkGraph,
+    site: SiteId,
+) -> impl Iterator<Item = (PageId, StoredLink<'a>)> {
+    let pages = resolver
+        .index
+        .members()
+        .filter(move |(_, record)| record.site == site);
+    pages.flat_map(move |(page, record)| {
+        let links = record.links().enumerate();
+        links
+            .filter(move |(number, _)| !graph.is_miss(page, *number))
+            .map(move |(_, link)| (page, link))
+    })
+}
+
+fn has_wikilinks(resolver: &Resolver, graph: &LinkGraph, site: SiteId) -> bool {
+    const FEWEST: usize = 3;
+    let mut names = FxHashSet::default();
+    found_links(resolver, graph, site)
+        .filter(|(page, link)| {
+            link.kind == LinkKind::Wiki && Form::of(resolver, *page, link).is_some()
+        })
+        .any(|(_, link)| names.insert(link.target) && names.len() == FEWEST)
+}
+
+/// Adds what each form finds. Wikilinks are judged by their misses alone.
+fn add_found<'a>(
+    resolver: &Resolver<'a>,
+    graph: &'a LinkGraph,
+    evidence: &mut BTreeMap<Form, Evidence<'a>>,
+) {
+    let is_counted = |form: &&Form| form.start != Start::Name;
+    let sites: FxHashSet<SiteId> = evidence
+        .keys()
+        .filter(is_counted)
+        .map(|form| form.site)
+        .collect();
+    for site in sites {
+        let forms = evidence
+            .iter()
+            .filter(|(form, _)| is_counted(form) && form.site == site);
+        let mut open = forms.clone().count();
+        // With more than ten found for each miss, no further one changes what is learnt.
+        let plenty = 10 * forms.map(|(_, own)| own.missed.len()).sum::<usize>() + 1;
+        for (page, link) in found_links(resolver, graph, site) {
+            if let Some(form) = Form::of(resolver, page, &link).filter(|form| is_counted(&form))
+                && let Some(own) = evidence
+                    .get_mut(&form)
+                    .filter(|own| own.found.len() < plenty)
+            {
+                own.found
+                    .insert(form.destination(&resolver.index[page].path, &link));
+                open -= usize::from(own.found.len() == plenty);
+                if open == 0 {
+                    break;
+                }
+            }
+        }
     }
 }
 
