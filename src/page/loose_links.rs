@@ -13,7 +13,7 @@ const LONGEST: usize = 500;
 /// Needs `Page::protected`, and adds the destinations to it.
 pub fn record(page: &mut Page) {
     if allows_spaces(page) {
-        doubt_titles_in_parentheses(page);
+        read_parentheses_as_destination(page);
     }
     let mut destinations = Vec::new();
     for middle in memmem::find_iter(page.source.as_bytes(), "](") {
@@ -68,11 +68,17 @@ fn allows_spaces(page: &Page) -> bool {
 }
 
 /// In `[a](notes (old))`, CommonMark sees a title where older parsers see more of the destination.
-fn doubt_titles_in_parentheses(page: &mut Page) {
+fn read_parentheses_as_destination(page: &mut Page) {
     for link in &mut page.links {
-        let end = link.destination.as_ref().map(|span| span.end);
-        let rest = end.and_then(|end| page.source.get(end..link.span.end));
-        link.doubtful |= rest.is_some_and(|rest| rest.starts_with(" ("));
+        let Some(span) = &mut link.destination else {
+            continue;
+        };
+        let rest = page.source.get(span.end..link.span.end).unwrap_or_default();
+        if rest.starts_with(" (") && rest.ends_with(')') {
+            span.end = link.span.end - 1;
+            link.target = destination::unescaped(&page.source[span.clone()]).into();
+            link.doubtful = true;
+        }
     }
 }
 

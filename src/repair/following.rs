@@ -8,6 +8,7 @@ use super::reference::{Reading, Reference};
 use super::relocation::{Need, Relocation, Renames};
 use super::survey::Survey;
 use super::texts::Side;
+use super::unverified;
 use crate::analysis::Analysis;
 use crate::error::Result;
 use crate::index::Anchor;
@@ -29,6 +30,13 @@ pub fn follow(draft: &mut Draft, trial: &Analysis) -> Result<()> {
             }
         }
     }
+    let relocation = Relocation {
+        before: mapping.before,
+        after: mapping.after,
+        renames: draft.renames,
+    };
+    let names = unverified::names_of_removed_pages(draft)?;
+    unverified::list(draft, &relocation, names);
     follow_mentions(draft, &mapping)
 }
 

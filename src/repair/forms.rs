@@ -88,6 +88,7 @@ impl Place {
             Name::Url(number, ending) => {
                 let url = self.urls.get(number)?;
                 let url = match ending {
+                    _ if url.ends_with(".html") => url.clone(),
                     Ending::Html if url.ends_with('/') => format!("{url}index.html"),
                     Ending::Html => format!("{url}.html"),
                     Ending::Index => path::child(url.trim_end_matches('/'), "index.html"),

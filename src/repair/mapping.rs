@@ -131,7 +131,7 @@ impl<'a> Mapping<'a> {
         match old.spot {
             Spot::Anchor(Anchor::Heading(_)) if let Some(same) = self.heading_after(old) => {
                 // Some sites give a page's title no id.
-                if same.file == *heir && self.is_title(&same) {
+                if same.file == *heir && self.is_title(&same, &old.file) {
                     in_heir(Spot::Top)
                 } else {
                     same
@@ -183,9 +183,14 @@ impl<'a> Mapping<'a> {
         })
     }
 
-    fn is_title(&self, endpoint: &Endpoint) -> bool {
+    /// Whether a heading that came from `source` opens its new page.
+    fn is_title(&self, endpoint: &Endpoint, source: &str) -> bool {
+        let opens_page = |first: Section| {
+            let arrival = self.positions.arrival_of(source).unwrap_or_default();
+            first.level == 1 && first.span.start <= arrival + "# ".len()
+        };
         endpoint.spot == Spot::Anchor(Anchor::Heading(0))
-            && outline(&self.after, &endpoint.file).is_some_and(|it| it.section(0).level == 1)
+            && outline(&self.after, &endpoint.file).is_some_and(|it| opens_page(it.section(0)))
     }
 
     /// Where releases of a generator give a heading different ids, none of them must work.
@@ -281,7 +286,8 @@ impl<'a> Mapping<'a> {
             return is_captured.then_some(Stray::Ambiguous);
         };
         let was_exact = reference.is_exact(&self.before);
-        let failure = Some(if was < 2 && was_exact {
+        let was_known = was == 0 || was == 1 && old.spot != Spot::Unplaced;
+        let failure = Some(if was_known && was_exact {
             Stray::Broken
         } else {
             Stray::Unsure
@@ -307,7 +313,24 @@ impl<'a> Mapping<'a> {
         } else {
             later.target(&self.after).as_ref() != Some(&wanted.file)
         };
-        (is_in_doubt || self.may_be_renumbered(&old, &wanted)).then_some(Stray::Ambiguous)
+        let may_differ = is_in_doubt
+            || self.may_be_renumbered(&old, &wanted)
+            || self.loses_a_reading(reference, &later);
+        may_differ.then_some(Stray::Ambiguous)
+    }
+
+    /// Whether a reference that may have meant one of several files no longer leads to each.
+    fn loses_a_reading(&self, reference: &Reference, later: &Reference) -> bool {
+        let files = reference.files(&self.before);
+        if files.len() < 2 {
+            return false;
+        }
+        let now = later.files(&self.after);
+        files.iter().any(|file| {
+            let heir = self.heirs.get(file);
+            !now.contains(&self.draft_renames.after(file))
+                && heir.is_none_or(|it| !now.contains(it))
+        })
     }
 
     /// Whether a heading's ids change, where releases of the generator differ on them.

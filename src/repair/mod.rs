@@ -32,6 +32,7 @@ mod reworded;
 mod survey;
 mod tokens;
 mod translations;
+mod unverified;
 
 pub use fixes::{add_fixes_from_git, plan_fixes};
 pub use heading::plan_rewording;

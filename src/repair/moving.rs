@@ -15,13 +15,13 @@ use super::plan::Plan;
 use super::reference::{Reading, Reference, is_internal};
 use super::relocation::{Need, Relocation, Renames};
 use super::survey::Survey;
-use super::{redirects, request, translations};
+use super::{redirects, request, translations, unverified};
 use crate::analysis::Analysis;
 use crate::edit::Moves;
 use crate::error::Result;
-use crate::index::{PageId, Verdict};
+use crate::index::PageId;
 use crate::rules::KbInput;
-use crate::text::{Edit, loose, path};
+use crate::text::{Edit, path};
 
 pub(super) const SELF_REDIRECT: &str = "the redirect would lead to itself, so remove it";
 
@@ -233,51 +233,7 @@ fn follow_links(draft: &mut Draft, trial: &Analysis) -> Result<()> {
             _ => draft.leave(&link, NO_SPELLING),
         }
     }
-    list_likely_links(draft, &relocation);
+    let names = draft.renames.sources().map(str::to_owned).collect();
+    unverified::list(draft, &relocation, names);
     Ok(())
-}
-
-/// A link whose target is not known, and that has the name of what moves or goes, may well have meant it.
-fn list_likely_links(draft: &mut Draft, relocation: &Relocation) {
-    let kb = &relocation.before;
-    let name_of = |path: &str| loose(path::stem(path));
-    let mut moved: FxHashSet<String> = draft.renames.sources().map(name_of).collect();
-    // A section's list and feed go with its last page, in each language.
-    let remaining = url_folders(&relocation.after);
-    let mut emptied: FxHashSet<String> = url_folders(kb)
-        .difference(&remaining)
-        .map(|it| name_of(it))
-        .collect();
-    // A name without letters or digits would match every `..`.
-    moved.remove("");
-    emptied.remove("");
-    for (page, record) in kb.index.members() {
-        for (number, stored) in record.links().enumerate() {
-            let failed = kb.graph.failed_link(kb.index, page, number);
-            let is_unverified = failed
-                .as_ref()
-                .is_some_and(|it| matches!(it.verdict, Verdict::Unknown(_)) || stored.doubtful);
-            if !is_unverified && (failed.is_some() || emptied.is_empty()) {
-                continue;
-            }
-            let link = Reference::of_link(&record.path, &stored);
-            let has_step_in = |names: &FxHashSet<String>| {
-                path::segments(&link.path()).any(|step| names.contains(&name_of(step)))
-            };
-            let is_likely = is_unverified && has_step_in(&moved) && link.files(kb).is_empty()
-                || has_step_in(&emptied) && (link.files(kb).is_empty() || !link.is_exact(kb));
-            if is_likely && matches!(relocation.need(&link), Need::Nothing) {
-                draft.leave(&link, "kbcheck cannot tell where it leads");
-            }
-        }
-    }
-}
-
-/// The URLs at or above which some page is served.
-fn url_folders<'a>(kb: &KbInput<'a>) -> FxHashSet<&'a str> {
-    let urls = kb
-        .index
-        .members()
-        .filter_map(|(_, page)| page.urls().next());
-    urls.flat_map(path::ancestors).collect()
 }

@@ -123,10 +123,14 @@ impl Links<'_> {
         let target = self.by_url(request);
         if self.settings.languages.len() > 1
             && let Target::File(served) = &target
-            && let Target::File(own) = self.by_hook(request)
-            && own != *served
         {
-            return Target::OneOf(vec![served.clone(), own]);
+            match self.by_hook(request) {
+                Target::File(own) if own != *served => {
+                    return Target::OneOf(vec![served.clone(), own]);
+                }
+                Target::Exists => return Target::Exists,
+                _ => {}
+            }
         }
         target.or(|| self.by_hook(request))
     }

@@ -1,6 +1,6 @@
 //! Finds a page by its path in the content, as `ref` and render hooks do, whatever its URL.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::routes;
 use super::settings::Settings;
@@ -21,12 +21,20 @@ struct Source {
     language: String,
 }
 
+impl Source {
+    fn is_in(&self, language: &str) -> bool {
+        self.language.eq_ignore_ascii_case(language)
+    }
+}
+
 #[derive(Default)]
 pub struct Pages {
     by_path: FxHashMap<String, Vec<Source>>,
     by_name: FxHashMap<String, Vec<Source>>,
     /// For the URL of each folder at the top, its key.
     sections: FxHashMap<String, String>,
+    /// For the key of each folder at the top, the languages that have a page in it.
+    section_languages: FxHashMap<String, FxHashSet<String>>,
 }
 
 /// The form in which Hugo compares paths: without case, format, language or `index`.
@@ -75,6 +83,8 @@ impl Pages {
         }
         // A folder at the top is a section, with or without a page of its own.
         let section = path::first_segment(&key).to_owned();
+        let languages = self.section_languages.entry(section.clone()).or_default();
+        languages.insert(source.language.to_lowercase());
         if !self.by_path.contains_key(&section) {
             let url = routes::of_path(settings, path::first_segment(&place.logical));
             self.sections.insert(url, section.clone());
@@ -84,7 +94,14 @@ impl Pages {
     }
 
     pub fn at(&self, key: &str, language: &str) -> Target {
+        // Each language that has a page in a section gets a list of its own there.
+        let has_bare_list = |sources: &[Source]| {
+            let languages = self.section_languages.get(key);
+            languages.is_some_and(|all| all.contains(&language.to_lowercase()))
+                && !sources.iter().any(|source| source.is_in(language))
+        };
         match self.by_path.get(key) {
+            Some(sources) if has_bare_list(sources) => Target::Exists,
             Some(sources) => choose(sources, language),
             None if key.is_empty() => Target::Exists,
             None => Target::missing(),
@@ -119,7 +136,7 @@ impl Pages {
 
 /// Those in this language, or else all.
 fn choose(sources: &[Source], language: &str) -> Target {
-    let is_own = |source: &Source| source.language.eq_ignore_ascii_case(language);
+    let is_own = |source: &Source| source.is_in(language);
     let has_own = sources.iter().any(is_own);
     let chosen = sources.iter().filter(|source| !has_own || is_own(source));
     let mut files: Vec<String> = chosen.map(|source| source.file.clone()).collect();
