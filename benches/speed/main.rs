@@ -4,6 +4,7 @@
 //! `growth` or `memory`), or compares the checkers on a folder or a number of pages to generate.
 
 mod edit;
+mod floor;
 mod generate;
 mod growth;
 mod peers;

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::time::SystemTime;
 
 use crate::timing::{median, shown};
-use crate::{Bench, CHECK, STOP};
+use crate::{Bench, CHECK, STOP, floor};
 
 const LYCHEE: &str = "lychee --offline --include-fragments --no-progress \
     --fallback-extensions mdx,md --extensions md,mdx . --root-dir";
@@ -14,8 +14,10 @@ const RUMDL: &str = "rumdl check --no-config -e MD051,MD052,MD057 -q .";
 
 /// Each subject is a folder, or a number of pages to generate.
 pub fn table(bench: &Bench, subjects: &[String]) -> Result<()> {
-    println!("| KB | `kbcheck` | lychee | rumdl | Stop | Stop after an edit | rumdl, cached |");
-    println!("|---|---|---|---|---|---|---|");
+    println!(
+        "| KB | Floor | `kbcheck` | lychee | rumdl | Stop | Stop after an edit | rumdl, cached |"
+    );
+    println!("|---|---|---|---|---|---|---|---|");
     for subject in subjects {
         let folder = match subject.parse() {
             Ok(pages) => bench.generated(pages, 0)?,
@@ -28,6 +30,7 @@ pub fn table(bench: &Bench, subjects: &[String]) -> Result<()> {
         let payload = format!(r#"{{"session_id": {subject:?}}}"#);
         let stop = || bench.hook(&folder, &STOP, &payload);
         let times = [
+            Ok(floor::read_and_parse(&folder)),
             bench.time(15, &folder, &CHECK),
             peer(LYCHEE, &[&folder.to_string_lossy()]),
             peer(RUMDL, &["--no-cache"]),
@@ -48,10 +51,8 @@ pub fn table(bench: &Bench, subjects: &[String]) -> Result<()> {
 
 /// To the cache, a page with new times has been edited.
 fn touch_a_page(folder: &Path) -> Result<()> {
-    let is_page = |file: &Path| file.extension().is_some_and(|it| it == "md" || it == "mdx");
-    let mut entries = ignore::Walk::new(folder).flatten();
-    match entries.find(|entry| is_page(entry.path())) {
-        Some(page) => File::open(page.path())?.set_modified(SystemTime::now()),
+    match floor::pages_in(folder).next() {
+        Some(page) => File::open(page)?.set_modified(SystemTime::now()),
         None => Ok(()),
     }
 }

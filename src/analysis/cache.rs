@@ -63,23 +63,22 @@ impl Cache {
     }
 
     fn open(&self, root: &Root, filter: Filter) -> Result<Analysis> {
-        let name = format!("{:016x}.pages", fingerprint(&root.path().to_string_lossy()));
-        let mut groups = self.folder.load_parts::<Part<PageEntry>>(&name);
-        let graph_name = format!("{:016x}.graph", fingerprint(&root.path().to_string_lossy()));
+        let kb = fingerprint(&root.path().to_string_lossy());
+        let (name, graph_name) = (format!("{kb:016x}.pages"), format!("{kb:016x}.graph"));
+        let load_pages = || self.folder.load_parts::<Part<PageEntry>>(&name);
         let load_graph = || {
             self.folder
                 .load::<(u64, KnownGraph)>(&Disk, &graph_name)
                 .filter(|(key, _)| *key == self.circumstances)
         };
-        let (environment, (first_group, graph)) = rayon::join(
+        let (environment, (mut parts, graph)) = rayon::join(
             || Environment::open(root, filter),
-            || rayon::join(|| groups.next(), load_graph),
+            || rayon::join(load_pages, load_graph),
         );
         let environment = environment?;
         let key = environment.fingerprint() ^ self.circumstances;
-        let parts = first_group.into_iter().chain(groups).flatten();
-        let current = parts.take_while(move |part| part.key == key);
-        let known = KnownPages::in_order(current.flat_map(|part| part.pages));
+        parts.retain(|part| part.key == key);
+        let known = KnownPages::in_order(parts.into_iter().flat_map(|part| part.pages));
 
         let analysis = Analysis::assemble(environment, known, graph.map(|(_, graph)| graph))?;
         let parsed = analysis.environment.stamped_bytes_read.load(Relaxed);

@@ -1,5 +1,7 @@
 //! Opening an analysis, and what it holds.
 
+use std::borrow::Cow;
+
 use crate::analysis::known_graph::{Edits, KnownGraph};
 use rayon::prelude::*;
 
@@ -95,7 +97,9 @@ impl Analysis {
             Ok(match known_graph.filter(|_| edits.is_some()) {
                 Some(known) => {
                     index.conventions = known.conventions;
-                    LinkGraph::with_outgoing(&environment.resolver(&index), || known.outgoing)
+                    LinkGraph::with_outgoing(&environment.resolver(&index), || {
+                        known.outgoing.into_iter().map(Cow::into_owned).collect()
+                    })
                 }
                 None => LinkGraph::new(&environment.resolver(&index)),
             })

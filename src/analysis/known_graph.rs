@@ -3,6 +3,7 @@
 //! It serves while the files are listed alike, every page has its place, and the questions beyond the
 //! listing have the same answers. Only the links that edited pages can affect are then followed again.
 
+use std::borrow::Cow;
 use std::hash::BuildHasher;
 
 use rayon::prelude::*;
@@ -17,13 +18,13 @@ use crate::index::{Outgoing, PageId, RecordHashes};
 use crate::workspace::{Answers, Stamp};
 
 #[derive(Serialize, Deserialize)]
-pub struct KnownGraph {
+pub struct KnownGraph<'a> {
     layout: u64,
     pub answers: Answers,
     pub conventions: Conventions,
     pages: Vec<KnownPage>,
     /// For each page. Empty for one without a stamp, which may hold a secret.
-    pub outgoing: Vec<Outgoing>,
+    pub outgoing: Vec<Cow<'a, Outgoing>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -62,12 +63,12 @@ fn layout_of(environment: &Environment) -> u64 {
     ))
 }
 
-impl KnownGraph {
-    pub fn of(analysis: &Analysis) -> Self {
+impl<'a> KnownGraph<'a> {
+    pub fn of(analysis: &'a Analysis) -> Self {
         let entries = &analysis.entries.0;
         let outgoing = |(position, entry): (usize, &PageEntry)| match entry.stamp {
-            Some(_) => analysis.graph.outgoing(PageId::at(position)).clone(),
-            None => Outgoing::default(),
+            Some(_) => Cow::Borrowed(analysis.graph.outgoing(PageId::at(position))),
+            None => Cow::default(),
         };
         Self {
             layout: layout_of(&analysis.environment),

@@ -5,15 +5,17 @@ use std::hash::{BuildHasher, Hasher};
 use rustc_hash::{FxBuildHasher, FxHasher};
 use serde::{Deserialize, Serialize};
 
+use crate::text::lazy::Lazy;
+
 const SAMPLES: usize = 16;
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Sketch {
     /// Of all the lines, without the white space around them.
     pub hash: u64,
     pub bytes: usize,
     /// A hash of each line that is not blank, in order.
-    pub lines: Box<[u32]>,
+    pub lines: Lazy<Box<[u32]>>,
 }
 
 impl Sketch {
@@ -34,7 +36,7 @@ impl Sketch {
             }
         }
         sketch.hash = whole.finish();
-        sketch.lines = lines.into();
+        sketch.lines = lines.into_boxed_slice().into();
         sketch
     }
 

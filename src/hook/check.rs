@@ -8,6 +8,7 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::event::Event;
 use super::kbs::Judged;
 use super::session::Session;
 use crate::analysis::Cache;
@@ -51,7 +52,7 @@ fn judge<T: Outcome>(roots: &[Root], session: Option<&Session>) -> Result<Vec<Ju
 }
 
 impl<'a, T: Outcome> Check<'a, T> {
-    pub fn run(roots: &'a [Root], session: Option<&'a Session>) -> Result<Self> {
+    pub fn run(roots: &'a [Root], session: Option<&'a Session>, event: &Event) -> Result<Self> {
         let check = |outcome, judged| Self {
             outcome,
             roots,
@@ -71,7 +72,9 @@ impl<'a, T: Outcome> Check<'a, T> {
             T::NAME
         );
         let load = || {
-            let stored: Stored<T> = StateFolder::find()?.load(&Disk, &name)?;
+            // After a call that wrote a file, asking whether any has changed would be work lost.
+            let folder = StateFolder::find().filter(|_| event.files().is_empty())?;
+            let stored: Stored<T> = folder.load(&Disk, &name)?;
             (stored.recorded_at == recorded_at && stored.observations.still_hold())
                 .then_some(stored)
         };
@@ -100,6 +103,8 @@ impl<'a, T: Outcome> Check<'a, T> {
                 outcome: &outcome,
             };
             let _ = cache.folder.store(&name, &stored);
+        } else {
+            cache.folder.remove(&name);
         }
         Ok(check(outcome, Some(all)))
     }
@@ -114,10 +119,9 @@ impl<'a, T: Outcome> Check<'a, T> {
     }
 }
 
+/// The hook's process is about to end, which frees the memory faster than dropping it would.
 impl<T> Drop for Check<'_, T> {
     fn drop(&mut self) {
-        for judged in self.judged.take().into_iter().flatten() {
-            judged.analysis.discard();
-        }
+        std::mem::forget(self.judged.take());
     }
 }

@@ -53,7 +53,7 @@ pub fn run(event: &Event, place: Where) -> Result<Answer> {
         return Ok(Answer::silence());
     };
     let started = Instant::now();
-    let mut check = Check::<WorthTelling>::run(&roots, Some(&session))?;
+    let mut check = Check::<WorthTelling>::run(&roots, Some(&session), event)?;
     let is_slow = started.elapsed() > SLOW_CHECK;
 
     // What is repaired is forgotten, so that it is told again if it comes back.
@@ -112,7 +112,7 @@ pub(super) fn excuse_the_rest(session: &Session, roots: &[Root], is_resumed: boo
         (memory.is_reviewed || is_wired || is_resumed) && !memory.checkout(session).is_slow
     };
     if session.update(is_known).unwrap_or(false) {
-        let check = Check::<WorthTelling>::run(roots, Some(session))?;
+        let check = Check::<WorthTelling>::run(roots, Some(session), &Event::default())?;
         let _ = session.update(|memory| {
             let unseen = check.outcome.0.without(&memory.told);
             memory.excused.absorb(&unseen);

@@ -124,7 +124,7 @@ pub fn run(event: &Event, place: Where) -> Result<Answer> {
         return Ok(Answer::silence());
     }
 
-    let mut check = Check::<Blocking>::run(&roots, session.as_ref())?;
+    let mut check = Check::<Blocking>::run(&roots, session.as_ref(), event)?;
     if let Some(session) = &session {
         let others = session.not_its_own(&check.outcome.new);
         check.outcome.new = check.outcome.new.without(&others);

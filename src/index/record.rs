@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::page::{Link, LinkKind, Page};
 use crate::site::{Destination, Doubt, Files, SiteId, Sites};
 use crate::text::Span;
+use crate::text::lazy::Lazy;
 use crate::text::strings::Strings;
 
 /// A record's position in one `Index`.
@@ -50,17 +51,22 @@ pub struct PageRecord {
     /// The URLs at which the page is served, then those that redirect to it.
     pub(super) all_urls: Strings,
     served_urls: usize,
-    pub outline: Outline,
+    pub outline: Lazy<Outline>,
     /// What `Declared::names` gives.
     pub(super) names: Strings,
-    pub(super) doubts: Box<[Doubt]>,
+    pub(super) doubts: Lazy<Box<[Doubt]>>,
     pub includes: Box<[Include]>,
     /// Of all below the frontmatter.
     pub body: Sketch,
     pub frontmatter_hash: u64,
     /// False for a stand-in, which is made from the start of a page that could not be parsed.
     pub is_readable: bool,
-    links: Box<[PackedLink]>,
+    links: Lazy<PackedLinks>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct PackedLinks {
+    all: Box<[PackedLink]>,
     /// For each link.
     targets: Strings,
 }
@@ -150,7 +156,7 @@ impl PageRecord {
             path: path.to_owned(),
             site,
             role,
-            outline: Outline::new(page, &description),
+            outline: Outline::new(page, &description).into(),
             names: Strings::sorted(declared.names(page)),
             body: Sketch::of(body.as_bytes()),
             frontmatter_hash: Sketch::of(frontmatter.as_bytes()).hash,
@@ -160,11 +166,12 @@ impl PageRecord {
             unpublished: description.unpublished,
             all_urls: Strings::new(all_urls.map(String::as_str)),
             served_urls: description.urls.len(),
-
-            doubts: description.doubts.into(),
+            doubts: description.doubts.into_boxed_slice().into(),
             includes: description.includes.into(),
-            links: links.iter().map(PackedLink::of).collect(),
-            targets: Strings::new(links.iter().map(|link| link.target.as_ref())),
+            links: Lazy::from(PackedLinks {
+                all: links.iter().map(PackedLink::of).collect(),
+                targets: Strings::new(links.iter().map(|link| link.target.as_ref())),
+            }),
         }
     }
 
@@ -176,7 +183,7 @@ impl PageRecord {
             role,
             is_readable: false,
             needs_no_link: true,
-            doubts: [Doubt::total("that page could not be read")].into(),
+            doubts: Lazy::from(Box::from([Doubt::total("that page could not be read")])),
             ..Self::new(
                 path,
                 &page,
@@ -192,7 +199,8 @@ impl PageRecord {
     }
 
     pub fn link(&self, number: usize) -> StoredLink<'_> {
-        let link = &self.links[number];
+        let links = &*self.links;
+        let link = &links.all[number];
         let unpacked = |span: &std::ops::Range<u32>| span.start as usize..span.end as usize;
         StoredLink {
             span: unpacked(&link.span),
@@ -200,21 +208,19 @@ impl PageRecord {
                 .filter(|span| !span.is_empty()),
             kind: link.kind,
             doubtful: link.doubtful,
-            target: self.targets.get(number),
+            target: links.targets.get(number),
         }
     }
 
     /// The number of the link that starts at an offset, past `skipped` others that start there.
     pub fn link_at(&self, start: usize, skipped: usize) -> Option<usize> {
-        let number = self
-            .links
-            .partition_point(|link| (link.span.start as usize) < start)
-            + skipped;
-        (self.links.get(number)?.span.start as usize == start).then_some(number)
+        let links = &self.links.all;
+        let number = links.partition_point(|link| (link.span.start as usize) < start) + skipped;
+        (links.get(number)?.span.start as usize == start).then_some(number)
     }
 
     pub fn links(&self) -> impl ExactSizeIterator<Item = StoredLink<'_>> {
-        (0..self.links.len()).map(|number| self.link(number))
+        (0..self.links.all.len()).map(|number| self.link(number))
     }
 
     /// Where the page is served, its own URL first.
@@ -238,8 +244,7 @@ impl PageRecord {
         let hash = rustc_hash::FxBuildHasher;
         let includes: Vec<_> = self.includes.iter().map(|it| &it.places).collect();
         let kinds: Vec<_> = self
-            .links
-            .iter()
+            .links()
             .map(|link| (link.kind, link.doubtful))
             .collect();
         let how_read = (&self.path, self.site, self.role, self.is_partial);
@@ -252,8 +257,8 @@ impl PageRecord {
                 &self.unpublished,
                 includes,
             )),
-            anchors: hash.hash_one((Vec::from_iter(self.outline.ids()), &self.doubts)),
-            links: hash.hash_one((kinds, &self.targets)),
+            anchors: hash.hash_one((Vec::from_iter(self.outline.ids()), &*self.doubts)),
+            links: hash.hash_one((kinds, &self.links.targets)),
         }
     }
 }

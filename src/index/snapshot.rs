@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::StoredLink;
 use crate::compare::Sketch;
 use crate::finding::Tally;
+use crate::text::lazy::Lazy;
 use crate::text::path;
 use crate::text::strings::Strings;
 
@@ -76,9 +77,9 @@ pub struct PageSnapshot {
     /// Where it was published.
     pub url: Option<String>,
     /// In the page's order, and with secrets masked, so compare them with `secret::mask(title)`.
-    pub headings: Strings,
+    pub headings: Lazy<Strings>,
     /// Sorted by hash. A link that may reach several files is there once for each.
-    pub links: Vec<LinkSnapshot>,
+    pub links: Lazy<Vec<LinkSnapshot>>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -166,7 +167,7 @@ impl Snapshot {
         self.pages
             .retain(|page| !changed.contains(&self.files[page.file]));
         // What became of a link to one of their files is for their findings to say.
-        for link in self.pages.iter_mut().flat_map(|page| &mut page.links) {
+        for link in self.pages.iter_mut().flat_map(|page| &mut *page.links) {
             if let LinkState::Reached(target) | LinkState::Likely(target) = link.state
                 && changed.contains(&self.files[target as usize])
             {
@@ -181,7 +182,7 @@ impl Snapshot {
             .filter(|page| changed.contains(&theirs.files[page.file]))
         {
             page.file += shift;
-            for link in &mut page.links {
+            for link in &mut *page.links {
                 if let LinkState::Reached(target) | LinkState::Likely(target) = &mut link.state {
                     *target += shift as u32;
                 }

@@ -3,6 +3,7 @@
 pub mod date;
 pub mod encoding;
 pub mod hidden;
+pub mod lazy;
 pub mod lines;
 pub mod locale;
 pub mod nearest;

@@ -10,7 +10,6 @@ use std::time::{Duration, SystemTime};
 use std::{env, process};
 
 use postcard::ser_flavors::Size;
-use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -49,14 +48,15 @@ fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
     postcard::from_bytes(content).ok()
 }
 
-fn read_part(mut file: &File) -> Option<Vec<u8>> {
+/// Replaces what `buffer` holds with the next part.
+fn read_part(mut file: &File, buffer: &mut Vec<u8>) -> io::Result<()> {
     let mut length = [0; 4];
-    file.read_exact(&mut length).ok()?;
+    file.read_exact(&mut length)?;
     let length = u32::from_le_bytes(length);
+    buffer.clear();
     // A damaged length could be any number.
-    let mut bytes = Vec::with_capacity(length.min(1 << 20) as usize);
-    file.take(length.into()).read_to_end(&mut bytes).ok()?;
-    Some(bytes)
+    buffer.reserve(length.min(1 << 20) as usize);
+    file.take(length.into()).read_to_end(buffer).map(drop)
 }
 
 impl StateFolder {
@@ -99,19 +99,20 @@ impl StateFolder {
         self.replace(name, |file| file.write_all(&with_checksum(bytes)))
     }
 
-    /// The parts that are whole, in order, and read a group at a time.
-    pub fn load_parts<T: DeserializeOwned + Send>(
-        &self,
-        name: &str,
-    ) -> impl Iterator<Item = Vec<T>> + Send + use<T> {
-        const PARTS_IN_GROUP: usize = 16;
-        let file = File::open(self.path(name)).ok();
-        let mut parts = std::iter::from_fn(move || read_part(file.as_ref()?));
-        std::iter::from_fn(move || {
-            let group: Vec<Vec<u8>> = parts.by_ref().take(PARTS_IN_GROUP).collect();
-            let decoded: Vec<T> = group.par_iter().filter_map(|bytes| decode(bytes)).collect();
-            (!decoded.is_empty()).then_some(decoded)
-        })
+    pub fn remove(&self, name: &str) {
+        let _ = fs::remove_file(self.path(name));
+    }
+
+    /// The parts that are whole, in order.
+    pub fn load_parts<T: DeserializeOwned>(&self, name: &str) -> Vec<T> {
+        let Ok(file) = File::open(self.path(name)) else {
+            return Vec::new();
+        };
+        let (mut parts, mut buffer) = (Vec::new(), Vec::new());
+        while read_part(&file, &mut buffer).is_ok() {
+            parts.extend(decode(&buffer));
+        }
+        parts
     }
 
     /// For what is too large to be in memory twice.
@@ -142,7 +143,7 @@ impl StateFolder {
         drop(file);
         let stored = written.and_then(|()| fs::rename(self.path(&draft), self.path(name)));
         if stored.is_err() {
-            let _ = fs::remove_file(self.path(&draft));
+            self.remove(&draft);
         }
         stored
     }

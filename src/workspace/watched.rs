@@ -69,7 +69,7 @@ impl Watched {
     }
 
     fn note(&self, kind: QuestionKind, path: &Path, answer: u64) {
-        let Some(path) = path.to_str().filter(|path| secret::find(path).is_empty()) else {
+        let Some(path) = path.to_str().filter(|_| !self.is_unsure.load(Relaxed)) else {
             return self.is_unsure.store(true, Relaxed);
         };
         let path = path.into();
@@ -81,8 +81,13 @@ impl Watched {
 
     /// `None` if they could not show every change, or would hold a secret.
     pub fn take_observations(&self) -> Option<Observations> {
+        if self.is_unsure.load(Relaxed) {
+            return None;
+        }
         let answers = Vec::from_iter(std::mem::take(&mut *self.answers()));
-        (!self.is_unsure.load(Relaxed)).then_some(Observations(answers))
+        let holds_secret =
+            |(question, _): &(Question, u64)| !secret::find(&question.path).is_empty();
+        (!answers.par_iter().any(holds_secret)).then_some(Observations(answers))
     }
 }
 

@@ -103,8 +103,8 @@ impl Analysis {
             is_readable: record.is_readable,
             updated: self.entries[page].updated_day(),
             url: url.map(|url| secret::mask(url).into_owned()),
-            headings: Strings::new(titles.iter().map(AsRef::as_ref)),
-            links,
+            headings: Strings::new(titles.iter().map(AsRef::as_ref)).into(),
+            links: links.into(),
         })
     }
 }

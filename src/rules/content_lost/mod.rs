@@ -51,7 +51,7 @@ pub fn check_change<'a>(kb: &KbInput<'a>, change: &Change<'a>) -> KbFaults<'a> {
         .collect();
     let mut gained: FxHashSet<u32> = added
         .iter()
-        .flat_map(|page| &page.record.body.lines)
+        .flat_map(|page| page.record.body.lines.iter())
         .copied()
         .collect();
     for page in &edited {
