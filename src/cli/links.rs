@@ -7,7 +7,9 @@ use super::repair::{self, Address};
 use super::selection::working_directory;
 use super::{Exit, output};
 use crate::error::{Error, Result};
-use crate::repair::{Connection, incoming, outgoing};
+use crate::index::ReferenceKind;
+use crate::page::LinkKind;
+use crate::repair::{Connection, Status, incoming, outgoing};
 use crate::report::json;
 use crate::text::{printable, quoted, secret};
 use crate::workspace::{Root, shown};
@@ -47,6 +49,25 @@ struct Row {
     status: &'static str,
 }
 
+fn kind_name(kind: &ReferenceKind) -> &'static str {
+    match kind {
+        ReferenceKind::Link(LinkKind::Image) => "image",
+        ReferenceKind::Link(LinkKind::Import | LinkKind::AgentImport) => "import",
+        ReferenceKind::Include => "include",
+        ReferenceKind::Navigation => "navigation",
+        _ => "link",
+    }
+}
+
+fn status_name(status: Status) -> &'static str {
+    match status {
+        Status::Found => "found",
+        Status::Broken => "broken",
+        Status::Unverified => "unverified",
+        Status::External => "external",
+    }
+}
+
 pub fn run(arguments: &Arguments) -> Result<Exit> {
     let cwd = working_directory()?;
     let address = arguments.page.as_deref().map(Address::parse).transpose()?;
@@ -58,13 +79,13 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let tree = &analysis.workspace().tree;
     let name = |file: &str| secret::mask(&shown(&tree.path(file), &cwd)).into_owned();
     let row = |connection: Connection| Row {
-        path: name(&connection.file),
+        path: name(&connection.reference.file),
         line: connection.line,
         column: connection.column,
-        kind: connection.kind,
-        destination: secret::mask(&connection.text).into_owned(),
+        kind: kind_name(&connection.reference.kind),
+        destination: secret::mask(&connection.reference.text).into_owned(),
         target: connection.target.as_deref().map(name),
-        status: connection.status,
+        status: status_name(connection.status),
     };
     let rows = |connections: Vec<Connection>| connections.into_iter().map(row).collect();
     let listing = match &address {

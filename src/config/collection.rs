@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use regex_lite::Regex;
 
 use super::Globs;
-use super::file::{Changes, Level, ReferenceKind};
+use super::file::{Changes, Level, TargetKind};
 use crate::data::{Node, Value};
 use crate::text::path;
 
@@ -29,7 +29,7 @@ pub struct Collection {
     pub max_lines: Option<usize>,
     pub numbered_headings: bool,
     /// By the keys that lead to them, joined by dots.
-    pub references: BTreeMap<String, ReferenceKind>,
+    pub references: BTreeMap<String, TargetKind>,
     pub listed_in: Option<ListedIn>,
     pub file_name: Option<Regex>,
     pub forbid: Vec<Forbidden>,

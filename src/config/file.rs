@@ -99,7 +99,7 @@ pub struct CollectionTable {
     pub conditions: BTreeMap<String, Condition>,
     /// Frontmatter values that name a `file` or a `page`, by their keys, such as `relations.*.target`.
     #[serde(default)]
-    pub references: BTreeMap<String, ReferenceKind>,
+    pub references: BTreeMap<String, TargetKind>,
     /// Pages of which one must link to each page: a path, a glob, or `{folder}/index.md`.
     #[serde(default)]
     pub listed_in: OneOrMany,
@@ -183,7 +183,7 @@ pub enum GateScope {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
-pub enum ReferenceKind {
+pub enum TargetKind {
     /// A path from the knowledge base's root, or from the page's folder.
     File,
     /// One of `[links] names`, or a page's path.

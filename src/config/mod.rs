@@ -15,7 +15,7 @@ use crate::text::nearest::nearest;
 use crate::text::{Span, lines, path, quoted, without_bom};
 use crate::{data, site};
 pub use collection::{Collection, Forbidden, ListedIn};
-pub use file::{Changes, ConfigFile, GateScope, ReferenceKind};
+pub use file::{Changes, ConfigFile, GateScope, TargetKind};
 use file::{Level, OneOrMany};
 pub use globs::Globs;
 pub use links::{LinkSettings, Route};

@@ -12,19 +12,19 @@ use lychee::Answer;
 
 use crate::analysis::{Analysis, EarlierTexts};
 use crate::error::Result;
-use crate::page::addresses::{self, Address};
+use crate::page::{Link, addresses};
 use crate::rules::url_dead;
 use crate::site::decoded;
 use crate::text::counted;
 
 /// Each page with the addresses in it.
-pub fn addresses_of(analysis: &Analysis) -> Vec<(String, Vec<Address>)> {
+pub fn addresses_of(analysis: &Analysis) -> Vec<(String, Vec<Link<'static>>)> {
     analysis.study_pages(|file, page| Some((file.to_owned(), addresses::all_in(page))))
 }
 
 /// No server sees the fragment.
-fn request_of(address: &Address) -> &str {
-    address.url.split('#').next().unwrap_or_default()
+fn request_of<'a>(address: &'a Link) -> &'a str {
+    address.target.split('#').next().unwrap_or_default()
 }
 
 /// Adds a fault for each dead address, and returns a sentence on what was asked. With `earlier`, the
@@ -51,10 +51,10 @@ pub fn check(
     }
     let root = analysis.root();
     pages.retain(|(file, _)| analysis.is_in_scope(file) && !root.is_verbatim(file));
-    let is_wanted = |it: &&Address| {
+    let is_wanted = |it: &&Link| {
         !it.doubtful
             && !old.contains(request_of(it))
-            && !root.config.links.ignore.matches(&decoded(&it.url))
+            && !root.config.links.ignore.matches(&decoded(&it.target))
     };
     let wanted: BTreeSet<&str> = pages
         .iter()

@@ -1,6 +1,6 @@
 //! When a session starts: tells the agent what this KB requires, so that it writes pages right the first time.
 
-use crate::config::{Changes, ReferenceKind};
+use crate::config::{Changes, TargetKind};
 use std::io::Write;
 
 use super::answer::Answer;
@@ -185,8 +185,8 @@ fn house_rules(collection: &Collection) -> Vec<String> {
     }
     for (field, kind) in &collection.references {
         let noun = match kind {
-            ReferenceKind::File => "files",
-            ReferenceKind::Page => "pages",
+            TargetKind::File => "files",
+            TargetKind::Page => "pages",
         };
         needs.push(format!("only {noun} that exist in `{field}`"));
     }

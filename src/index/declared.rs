@@ -1,6 +1,6 @@
 //! The links and names that the config declares, beyond those that a site reads.
 
-use crate::config::{Collection, LinkSettings, ReferenceKind};
+use crate::config::{Collection, LinkSettings, TargetKind};
 use crate::data::Node;
 use crate::page::{Link, LinkKind, Page};
 use crate::site::field_links;
@@ -57,8 +57,8 @@ impl Declared<'_> {
             .flat_map(|collection| &collection.references)
         {
             let kind = match kind {
-                ReferenceKind::File => LinkKind::FileField,
-                ReferenceKind::Page => LinkKind::PageField,
+                TargetKind::File => LinkKind::FileField,
+                TargetKind::Page => LinkKind::PageField,
             };
             for link in field_links::at(page, &keys.split('.').collect::<Vec<_>>(), kind) {
                 // A vault reads a wikilink in a field by itself.

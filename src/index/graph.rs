@@ -62,9 +62,9 @@ pub struct FailedLink<'a> {
     pub certain: bool,
 }
 
-/// Something that names a file.
+/// Where a graph has a `Reference`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Reference {
+pub enum ReferenceId {
     /// A link, an image or an import, by its number in its page.
     Link {
         page: PageId,
@@ -82,7 +82,7 @@ pub enum Reference {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Incoming {
     file: FileId,
-    reference: Reference,
+    reference: ReferenceId,
 }
 
 impl Outgoing {
@@ -206,9 +206,9 @@ impl LinkGraph {
         while let Some(target) = queue.pop() {
             for reference in self.references_to(index, &index[target].path) {
                 match reference {
-                    Reference::Link { page, .. } => users.push(page),
-                    Reference::Include { host } if seen.insert(host) => queue.push(host),
-                    Reference::Include { .. } | Reference::Navigation { .. } => {}
+                    ReferenceId::Link { page, .. } => users.push(page),
+                    ReferenceId::Include { host } if seen.insert(host) => queue.push(host),
+                    ReferenceId::Include { .. } | ReferenceId::Navigation { .. } => {}
                 }
             }
         }
@@ -323,7 +323,7 @@ impl LinkGraph {
     }
 
     /// All that leads to a file, whether or not the file has the anchor that it names.
-    pub fn references_to(&self, index: &Index, name: &str) -> Vec<Reference> {
+    pub fn references_to(&self, index: &Index, name: &str) -> Vec<ReferenceId> {
         let Some(file) = index.files.id(name) else {
             return self.links_to_unlisted(name);
         };
@@ -335,7 +335,7 @@ impl LinkGraph {
         own.map(|edge| edge.reference).collect()
     }
 
-    fn links_to_unlisted(&self, name: &str) -> Vec<Reference> {
+    fn links_to_unlisted(&self, name: &str) -> Vec<ReferenceId> {
         let mut references = Vec::new();
         for (position, outgoing) in self.outgoing.iter().enumerate() {
             for edge in outgoing
@@ -343,7 +343,7 @@ impl LinkGraph {
                 .iter()
                 .filter(|edge| edge.file == name)
             {
-                references.push(Reference::Link {
+                references.push(ReferenceId::Link {
                     page: PageId::at(position),
                     number: edge.link,
                 });
@@ -357,7 +357,7 @@ impl LinkGraph {
         for (position, outgoing) in self.outgoing.iter().enumerate() {
             incoming.extend(outgoing.edges.iter().map(|edge| Incoming {
                 file: edge.file,
-                reference: Reference::Link {
+                reference: ReferenceId::Link {
                     page: PageId::at(position),
                     number: edge.link,
                 },
@@ -370,12 +370,12 @@ impl LinkGraph {
         };
         for (part, hosts) in index.includes.included_pages() {
             for &host in hosts {
-                add(&index[part].path, Reference::Include { host });
+                add(&index[part].path, ReferenceId::Include { host });
             }
         }
         for (entry, listed) in (0..).zip(self.navigation_entries()) {
             for name in listed.target.files() {
-                add(name, Reference::Navigation { entry });
+                add(name, ReferenceId::Navigation { entry });
             }
         }
         // Not in parallel: a thread that waits for rayon takes other work, which may ask for this list.

@@ -12,8 +12,10 @@ mod includes;
 mod outline;
 mod pages;
 mod record;
+mod reference;
 mod resolver;
 mod snapshot;
+pub mod spelling;
 mod suggest;
 mod trace;
 
@@ -21,10 +23,11 @@ mod trace;
 mod tests;
 
 pub use escaping::Escaping;
-pub use graph::{FailedLink, LinkGraph, Outgoing, Reference};
+pub use graph::{FailedLink, LinkGraph, Outgoing, ReferenceId};
 pub use outline::{Anchor, Outline, Section};
 pub use pages::Index;
 pub use record::{PageId, PageRecord, RecordHashes, Role, StoredLink};
+pub use reference::{Reference, ReferenceKind, is_internal};
 pub use resolver::{Resolver, Verdict};
 pub use snapshot::{FormCounts, LinkSnapshot, LinkState, PageSnapshot, RuleFiles, Snapshot};
 pub use suggest::Suggestion;

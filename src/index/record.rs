@@ -1,7 +1,7 @@
 //! What is kept of a page once it has been parsed. It borrows nothing, and can be stored.
 
-use super::Outline;
 use super::declared::Declared;
+use super::{Outline, Reference};
 use crate::compare::Sketch;
 use crate::site::Include;
 use std::borrow::Cow;
@@ -210,6 +210,10 @@ impl PageRecord {
             doubtful: link.doubtful,
             target: links.targets.get(number),
         }
+    }
+
+    pub fn reference(&self, number: usize) -> Reference {
+        Reference::of_link(&self.path, &self.link(number))
     }
 
     /// The number of the link that starts at an offset, past `skipped` others that start there.

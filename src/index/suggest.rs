@@ -192,57 +192,6 @@ impl<'a> Resolver<'a> {
         files
     }
 
-    /// A way to name `file` that works from the page, as near to the style of `written` as can be.
-    pub fn spell(&self, from: PageId, kind: LinkKind, written: &str, file: &str) -> Option<String> {
-        let mut relative = path::relative(path::parent(&self.index[from].path), file);
-        if written.starts_with('.') && !relative.starts_with("../") {
-            relative.insert_str(0, "./");
-        }
-        let rooted = path::ancestors(file).filter_map(|folder| path::within(folder, file));
-        let mut forms: Vec<String> = rooted.map(|inside| format!("/{inside}")).collect();
-        if kind.is_tag() {
-            forms.extend(forms.clone().iter().map(|form| form[1..].to_owned()));
-        }
-        forms.push(relative);
-        if path::is_page(file) {
-            let bare: Vec<String> = forms
-                .iter()
-                .map(|form| path::without_extension(form).to_owned())
-                .collect();
-            forms.extend(bare);
-            if let Some(page) = self.index.page_at(file)
-                && let Some(url) = self.index[page].urls().next()
-            {
-                forms.insert(0, self.site_of(from).link_to(url));
-            }
-        }
-        forms.sort_by_key(|form| {
-            let starts_otherwise = form.starts_with('/') != written.starts_with('/');
-            let ends_otherwise = path::is_page(form) != path::is_page(written);
-            (starts_otherwise, ends_otherwise)
-        });
-        if kind == LinkKind::Wiki {
-            forms.insert(0, path::file_name(file).trim_end_matches(".md").to_owned());
-        }
-        let works = |form: &String| {
-            self.target(from, kind, form)
-                .files()
-                .iter()
-                .any(|found| found == file)
-        };
-        let is_exact = |form: &String| {
-            self.trace(
-                from,
-                kind,
-                &crate::index::Escaping::of(kind).spell(form, ""),
-            )
-            .is_exact
-        };
-        let mut working = forms.into_iter().filter(works).peekable();
-        let first = working.peek().cloned();
-        working.find(is_exact).or(first)
-    }
-
     /// The one page near `page`, in its language and version, that has a heading with this anchor.
     pub fn page_with_anchor(&self, page: PageId, fragment: &str) -> Option<PageId> {
         const MOST_NEIGHBOURS: usize = 300;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::graph::Reference;
+use super::graph::ReferenceId;
 use super::{Index, LinkGraph, PageRecord, Resolver, Role, Verdict};
 use crate::files::FileList;
 use crate::page::Page;
@@ -116,12 +116,12 @@ impl Linked {
 
     fn references_to(&self, file: &str) -> Vec<String> {
         let describe = |reference| match reference {
-            Reference::Link { page, number } => {
+            ReferenceId::Link { page, number } => {
                 let page = &self.index[page];
                 format!("{} links {}", page.path, page.link(number as usize).target)
             }
-            Reference::Include { host } => format!("{} includes", self.index[host].path),
-            Reference::Navigation { entry } => {
+            ReferenceId::Include { host } => format!("{} includes", self.index[host].path),
+            ReferenceId::Navigation { entry } => {
                 let entry = self.graph.navigation_entries().nth(entry as usize).unwrap();
                 format!("{} lists {}", entry.file, entry.name)
             }

@@ -1,14 +1,7 @@
 //! The addresses of other sites that a page links to or shows. Only the commands that list or ask them look.
 
-use super::{Page, PieceKind, merged};
-use crate::text::{Span, covers};
-
-pub struct Address {
-    pub span: Span,
-    pub url: String,
-    /// It may never be shown, or renderers differ on where it ends.
-    pub doubtful: bool,
-}
+use super::{Link, LinkKind, Page, PieceKind, merged};
+use crate::text::covers;
 
 fn is_web(text: &str) -> bool {
     text.split_once("://").is_some_and(|(scheme, _)| {
@@ -16,13 +9,16 @@ fn is_web(text: &str) -> bool {
     })
 }
 
-/// In order. Those in code are samples, and are left out.
-pub fn all_in(page: &Page) -> Vec<Address> {
+/// In order. Those in code are samples, and are left out. A bare one is doubtful where renderers differ
+/// on where it ends.
+pub fn all_in(page: &Page) -> Vec<Link<'static>> {
     let linked = page.links.iter().filter(|link| is_web(&link.target));
-    let mut addresses: Vec<Address> = linked
-        .map(|link| Address {
+    let mut addresses: Vec<Link> = linked
+        .map(|link| Link {
+            target: link.target.to_string().into(),
             span: link.span.clone(),
-            url: link.target.to_string(),
+            destination: link.destination.clone(),
+            kind: link.kind,
             doubtful: link.doubtful,
         })
         .collect();
@@ -39,9 +35,11 @@ pub fn all_in(page: &Page) -> Vec<Address> {
             let url = bare_url(&page.source[start..]);
             end = start + url.len();
             if is_web(url) {
-                addresses.push(Address {
+                addresses.push(Link {
+                    kind: LinkKind::Markdown,
                     span: start..end,
-                    url: url.to_owned(),
+                    destination: Some(start..end),
+                    target: url.to_owned().into(),
                     doubtful: !url.is_ascii() || url.contains('\\'),
                 });
             }

@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use super::mapping;
 use super::plan::{Left, Plan, Unwritten};
-use super::reference::Reference;
 use super::relocation::Renames;
 use super::texts::{EditedFile, Side, Texts};
 use crate::analysis::{Analysis, Filter};
@@ -13,6 +12,7 @@ use crate::config::BASELINE_NAME;
 use crate::edit::{ChangeSet, FileChange, Moves};
 use crate::error::{Error, Result};
 use crate::finding::{Finding, FindingKey, Severity, Tally};
+use crate::index::Reference;
 use crate::text::{Edit, apply, counted, path};
 
 pub const NO_SPELLING: &str = "no way to write it is known to work";
@@ -101,7 +101,7 @@ impl<'a> Draft<'a> {
     }
 
     pub fn set_path(&mut self, reference: &Reference, plain: &str) -> Result<()> {
-        self.set_destination(reference, Some(plain), None)
+        self.set_destination(reference, Side::Staying, Some(plain), None)
     }
 
     /// Gives a reference another path, fragment or both, in place of any earlier rewriting of it. An
@@ -109,12 +109,13 @@ impl<'a> Draft<'a> {
     pub fn set_destination(
         &mut self,
         reference: &Reference,
+        side: Side,
         path: Option<&str>,
         fragment: Option<&str>,
     ) -> Result<()> {
-        self.restore(reference)?;
+        self.restore(reference, side)?;
         let tree = &self.before.workspace().tree;
-        let file = self.file(&reference.file, reference.side)?;
+        let file = self.file(&reference.file, side)?;
         if tree.root.is_verbatim(&reference.file) {
             self.leave(reference, "that page is kept verbatim");
         } else if !tree.is_symlink(&reference.file)
@@ -138,11 +139,11 @@ impl<'a> Draft<'a> {
     }
 
     /// Drops the edit to a reference.
-    pub fn restore(&mut self, reference: &Reference) -> Result<()> {
+    pub fn restore(&mut self, reference: &Reference, side: Side) -> Result<()> {
         let Some(span) = reference.spelled.clone() else {
             return Ok(());
         };
-        let edits = &mut self.file(&reference.file, reference.side)?.edits;
+        let edits = &mut self.file(&reference.file, side)?.edits;
         if let Some((&start, _)) = edits.range(span).next() {
             edits.remove(&start);
             self.repaired = self.repaired.saturating_sub(1);

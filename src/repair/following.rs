@@ -4,14 +4,14 @@ use super::draft::{Draft, NO_SPELLING};
 use super::heading::as_in_wikilink;
 use super::mapping::{self, Endpoint, Mapping, Spot};
 use super::mentions::Search;
-use super::reference::{Reading, Reference};
 use super::relocation::{Need, Relocation, Renames};
 use super::survey::Survey;
-use super::texts::Side;
+use super::texts::{Position, Side};
 use super::unverified;
 use crate::analysis::Analysis;
 use crate::error::Result;
 use crate::index::Anchor;
+use crate::index::{Reference, ReferenceKind};
 use crate::rules::KbInput;
 
 /// `trial` has the texts in their new places, with their links as they were.
@@ -22,11 +22,7 @@ pub fn follow(draft: &mut Draft, trial: &Analysis) -> Result<()> {
             let reference = Reference::of_link(&record.path, &link);
             let old = mapping::endpoint(&mapping.before, &reference);
             for position in mapping.positions.after(&record.path, link.span.start) {
-                let reference = Reference {
-                    side: position.side,
-                    ..reference.clone()
-                };
-                follow_link(draft, &mapping, &reference, &position.file, old.as_ref())?;
+                follow_link(draft, &mapping, &reference, &position, old.as_ref())?;
             }
         }
     }
@@ -44,9 +40,10 @@ fn follow_link(
     draft: &mut Draft,
     mapping: &Mapping,
     reference: &Reference,
-    holder: &str,
+    position: &Position,
     old: Option<&Endpoint>,
 ) -> Result<()> {
+    let (holder, side) = (position.file.as_str(), position.side);
     let new = old.map(|old| mapping.mapped(old, reference));
     let fragment = old
         .zip(new.as_ref())
@@ -83,8 +80,10 @@ fn follow_link(
     };
     match need {
         Need::Nothing if fragment.is_none() => {}
-        Need::Nothing => draft.set_destination(reference, None, fragment.as_deref())?,
-        Need::Path(path) => draft.set_destination(reference, Some(&path), fragment.as_deref())?,
+        Need::Nothing => draft.set_destination(reference, side, None, fragment.as_deref())?,
+        Need::Path(path) => {
+            draft.set_destination(reference, side, Some(&path), fragment.as_deref())?
+        }
         Need::Unknown => draft.leave(reference, NO_SPELLING),
     }
     if old.is_some_and(|old| old.spot == Spot::Unplaced && mapping.may_shift_anchors(&old.file)) {
@@ -98,7 +97,7 @@ fn follow_link(
 
 /// A tag needs its path, and some sites misread a query without one.
 fn may_lose_path(reference: &Reference) -> bool {
-    matches!(reference.reading, Reading::Link(kind) if !kind.is_tag())
+    matches!(reference.kind, ReferenceKind::Link(kind) if !kind.is_tag())
         && !reference.text[reference.written_path().len()..].starts_with('?')
 }
 
@@ -130,7 +129,7 @@ pub fn path_to(kb: &KbInput, holder: &str, reference: &Reference, file: &str) ->
 }
 
 fn spell(kb: &KbInput, holder: &str, reference: &Reference, file: &str) -> Option<String> {
-    let Reading::Link(kind) = reference.reading else {
+    let ReferenceKind::Link(kind) = reference.kind else {
         return None;
     };
     let own = reference.path();
@@ -182,14 +181,11 @@ fn follow_mentions(draft: &mut Draft, mapping: &Mapping) -> Result<()> {
     let search = Search::new(draft.before, removed.iter().map(String::as_str));
     for mention in search.run(&survey.files, |file| heirs.contains_key(file)) {
         let is_lost = removed.contains(&mention.target);
+        let reference = mention.reference;
         for position in mapping
             .positions
-            .after(&mention.reference.file, mention.reference.span.start)
+            .after(&reference.file, reference.span.start)
         {
-            let reference = Reference {
-                side: position.side,
-                ..mention.reference.clone()
-            };
             let target = heirs
                 .get(&mention.target)
                 .filter(|_| is_lost)
@@ -205,7 +201,9 @@ fn follow_mentions(draft: &mut Draft, mapping: &Mapping) -> Result<()> {
                     [(&reference.file, &position.file), (&mention.target, target)],
                 ) {
                     Need::Nothing => {}
-                    Need::Path(path) => draft.set_path(&reference, &path)?,
+                    Need::Path(path) => {
+                        draft.set_destination(&reference, position.side, Some(&path), None)?
+                    }
                     Need::Unknown => draft.leave(&reference, NO_SPELLING),
                 }
             }

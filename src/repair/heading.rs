@@ -9,12 +9,13 @@ use super::draft::Draft;
 use super::links::parsed;
 use super::mentions::Search;
 use super::plan::Plan;
-use super::reference::Reference;
 use super::relocation::Renames;
 use super::survey::Survey;
+use super::texts::Side;
 use crate::analysis::Analysis;
 use crate::edit::Moves;
 use crate::error::{Error, Result};
+use crate::index::Reference;
 use crate::index::{self, Anchor, Outline, Verdict};
 use crate::text::{Edit, apply, loose, path, quoted};
 
@@ -131,7 +132,7 @@ pub fn plan_rewording(analysis: &Analysis, file: &str, anchor: &str, title: &str
                 ));
             }
             Some(new) => {
-                draft.set_destination(&reference, None, Some(new))?;
+                draft.set_destination(&reference, Side::Staying, None, Some(new))?;
                 rewritten.insert(old);
             }
             None => {
@@ -291,21 +292,18 @@ fn references(draft: &mut Draft, file: &str) -> Result<Vec<(Reference, &'static 
         let own_outline = kb.index.page_at(target).map(|page| &kb.index[page].outline);
         for reference in kb.graph.references_to(kb.index, target) {
             let reference = match reference {
-                index::Reference::Link { page, number } => {
-                    let link = Reference::of_link(
-                        &kb.index[page].path,
-                        &kb.index[page].link(number as usize),
-                    );
-                    if link.target(&kb).as_deref() != Some(target) {
+                index::ReferenceId::Link { page, number } => {
+                    let link = kb.index[page].reference(number as usize);
+                    if link.target(&kb.resolver).as_deref() != Some(target) {
                         continue;
                     }
                     link
                 }
-                index::Reference::Navigation { entry } => {
+                index::ReferenceId::Navigation { entry } => {
                     let entry = entries[entry as usize];
                     Reference::of_entry(entry, draft.source(&entry.file)?)
                 }
-                index::Reference::Include { .. } => continue,
+                index::ReferenceId::Include { .. } => continue,
             };
             let is_hosts_own = target != file
                 && reference.fragment().is_some_and(|anchor| {
@@ -322,7 +320,7 @@ fn references(draft: &mut Draft, file: &str) -> Result<Vec<(Reference, &'static 
             let link = Reference::of_link(&kb.index[page].path, &failed.link);
             if matches!(failed.verdict, Verdict::Unknown(_))
                 && path::stem(link.path().trim_end_matches('/')) == path::stem(file)
-                && link.files(&kb).is_empty()
+                && link.files(&kb.resolver).is_empty()
             {
                 found.push((link, "kbcheck cannot tell where it leads"));
             }

@@ -1,133 +1,108 @@
 //! What points to a page or heading, and what that points to.
 
-use crate::page::Page;
 use std::collections::BTreeMap;
 
-use super::reference::Reference;
 use crate::analysis::Analysis;
 use crate::error::{Error, Result};
-use crate::index::{self, PageId, Verdict};
-use crate::page::LinkKind;
+use crate::index::{PageId, Reference, ReferenceId, Verdict};
+use crate::page::{LinkKind, Page, addresses};
 use crate::rules::KbInput;
-use crate::site::decoded;
-use crate::text::Span;
+use crate::site::{NavigationEntry, Target, decoded};
 use crate::text::lines::Cursor;
 
+/// A reference, and what it comes to.
 pub struct Connection {
-    /// The file that holds the reference.
-    pub file: String,
-    pub span: Span,
+    pub reference: Reference,
     pub line: usize,
     pub column: usize,
-    /// `link`, `image`, `import`, `include` or `navigation`.
-    pub kind: &'static str,
-    pub text: String,
     /// The file that it leads to.
     pub target: Option<String>,
-    /// `found`, `broken`, `unverified` or `external`.
-    pub status: &'static str,
+    pub status: Status,
 }
 
-fn of_link(kb: &KbInput, page: PageId, number: usize) -> Connection {
-    let (file, link) = (&kb.index[page].path, kb.index[page].link(number));
-    let failed = kb.graph.failed_link(kb.index, page, number);
-    Connection {
-        kind: match link.kind {
-            LinkKind::Image => "image",
-            LinkKind::Import | LinkKind::AgentImport => "import",
-            _ => "link",
-        },
-        status: match failed.map(|failed| failed.verdict) {
-            None | Some(Verdict::Found) => "found",
-            Some(Verdict::Unknown(_)) => "unverified",
-            Some(_) => "broken",
-        },
-        target: Reference::of_link(file, &link).target(kb),
-        ..Connection::found(file, link.span, link.target)
+#[derive(Clone, Copy, PartialEq)]
+pub enum Status {
+    Found,
+    Broken,
+    Unverified,
+    External,
+}
+
+impl Connection {
+    /// `placed` gives it its line.
+    fn new(kb: &KbInput, reference: Reference, status: Status) -> Self {
+        Self {
+            target: reference.target(&kb.resolver),
+            reference,
+            line: 1,
+            column: 1,
+            status,
+        }
+    }
+
+    fn of_link(kb: &KbInput, page: PageId, number: usize) -> Self {
+        let failed = kb.graph.failed_link(kb.index, page, number);
+        let status = match failed.map(|failed| failed.verdict) {
+            None | Some(Verdict::Found) => Status::Found,
+            Some(Verdict::Unknown(_)) => Status::Unverified,
+            Some(_) => Status::Broken,
+        };
+        Self::new(kb, kb.index[page].reference(number), status)
+    }
+
+    fn of_entry(kb: &KbInput, entry: &NavigationEntry) -> Self {
+        let status = match entry.target {
+            Target::Missing(_) => Status::Broken,
+            Target::Unknown(_) => Status::Unverified,
+            _ => Status::Found,
+        };
+        let reference = Reference::of_entry(entry, "");
+        Self {
+            target: reference.meant(entry.target.files()).cloned(),
+            ..Self::new(kb, reference, status)
+        }
     }
 }
 
 /// The includes of a page, less those that an import makes, which is a link already.
 fn includes(kb: &KbInput, host: PageId) -> Vec<Connection> {
     let record = &kb.index[host];
-    let mut found = Vec::new();
-    for (include, part) in record
-        .includes
-        .iter()
-        .zip(record.included_files(kb.resolver.files))
-    {
-        if part.is_some()
-            && !record
-                .links()
-                .any(|link| link.kind == LinkKind::Import && link.target == include.name)
-        {
-            found.push(Connection {
-                kind: "include",
-                target: part.map(str::to_owned),
-                ..Connection::found(
-                    &record.path,
-                    include.span.clone().unwrap_or_default(),
-                    &include.name,
-                )
-            });
-        }
-    }
-    found
+    let is_import = |name: &str| {
+        let mut links = record.links();
+        links.any(|link| link.kind == LinkKind::Import && link.target == name)
+    };
+    let own = record.includes.iter().filter(|it| !is_import(&it.name));
+    own.map(|it| Connection::new(kb, Reference::of_include(&record.path, it), Status::Found))
+        .filter(|connection| connection.target.is_some())
+        .collect()
 }
 
-impl Connection {
-    fn found(file: &str, span: Span, text: &str) -> Self {
-        Self {
-            file: file.to_owned(),
-            span,
-            line: 1,
-            column: 1,
-            kind: "link",
-            text: text.to_owned(),
-            target: None,
-            status: "found",
-        }
-    }
+fn in_page(kb: &KbInput, page: PageId) -> Vec<Connection> {
+    let numbers = 0..kb.index[page].links().len();
+    let links = numbers.map(|number| Connection::of_link(kb, page, number));
+    links.chain(includes(kb, page)).collect()
 }
 
-/// Every reference of the KB, by file and position. One to another site has the status `external`.
+/// Every reference of the KB, by file and position.
 pub fn all(analysis: &Analysis) -> Vec<Connection> {
     let kb = analysis.view();
-    let mut found = Vec::new();
-    for (page, record) in kb.index.members() {
-        found.extend((0..record.links().len()).map(|number| of_link(&kb, page, number)));
-        found.extend(includes(&kb, page));
-    }
-    found.extend(kb.graph.navigation_entries().map(of_entry));
-    let external = |file: &str, it: crate::page::addresses::Address| Connection {
-        status: "external",
-        ..Connection::found(file, it.span, &it.url)
-    };
-    let of_pages = analysis.study_pages(|file, page| {
-        Some(
-            crate::page::addresses::all_in(page)
-                .into_iter()
-                .map(|it| external(file, it))
-                .collect::<Vec<_>>(),
-        )
+    let mut found: Vec<Connection> = kb
+        .index
+        .members()
+        .flat_map(|(page, _)| in_page(&kb, page))
+        .collect();
+    let entries = kb.graph.navigation_entries();
+    found.extend(entries.map(|entry| Connection::of_entry(&kb, entry)));
+    let external = analysis.study_pages(|file, page| {
+        let links = addresses::all_in(page);
+        Some(Vec::from_iter(
+            links.iter().map(|link| Reference::external(file, link)),
+        ))
     });
-    found.extend(of_pages.into_iter().flatten());
-    placed(analysis, found)
-}
-
-fn of_entry(entry: &crate::site::NavigationEntry) -> Connection {
-    Connection {
-        kind: "navigation",
-        target: Reference::of_entry(entry, "")
-            .meant(entry.target.files())
-            .cloned(),
-        status: match entry.target {
-            crate::site::Target::Missing(_) => "broken",
-            crate::site::Target::Unknown(_) => "unverified",
-            _ => "found",
-        },
-        ..Connection::found(&entry.file, entry.span.clone(), &entry.name)
+    for reference in external.into_iter().flatten() {
+        found.push(Connection::new(&kb, reference, Status::External));
     }
+    placed(analysis, found)
 }
 
 /// The references to a file, or to one anchor of it, by file and position.
@@ -139,16 +114,18 @@ pub fn incoming(analysis: &Analysis, file: &str, anchor: Option<&str>) -> Result
     references.dedup();
     for reference in references {
         match reference {
-            index::Reference::Link { page, number } => {
-                found.push(of_link(&kb, page, number as usize))
+            ReferenceId::Link { page, number } => {
+                found.push(Connection::of_link(&kb, page, number as usize))
             }
-            index::Reference::Include { host } => found.extend(includes(&kb, host)),
-            index::Reference::Navigation { entry } => found.push(of_entry(entries[entry as usize])),
+            ReferenceId::Include { host } => found.extend(includes(&kb, host)),
+            ReferenceId::Navigation { entry } => {
+                found.push(Connection::of_entry(&kb, entries[entry as usize]))
+            }
         }
     }
     found.retain(|connection| connection.target.as_deref() == Some(file));
     match anchor {
-        None => found.retain(|connection| connection.file != file),
+        None => found.retain(|connection| connection.reference.file != file),
         Some(anchor) => {
             let site = kb.resolver.sites.of(file);
             let outline = kb.index.page_at(file).map(|page| &kb.index[page].outline);
@@ -162,6 +139,7 @@ pub fn incoming(analysis: &Analysis, file: &str, anchor: Option<&str>) -> Result
             };
             found.retain(|connection| {
                 connection
+                    .reference
                     .text
                     .split_once('#')
                     .is_some_and(|(_, written)| names(written))
@@ -178,9 +156,7 @@ pub fn outgoing(analysis: &Analysis, file: &str, anchor: Option<&str>) -> Result
         return Ok(Vec::new());
     };
     let record = &kb.index[page];
-    let links = (0..record.links().len()).map(|number| of_link(&kb, page, number));
-    let found = links.chain(includes(&kb, page));
-    let mut found = placed(analysis, found.collect());
+    let mut found = placed(analysis, in_page(&kb, page));
     if let Some(anchor) = anchor {
         let section = record
             .outline
@@ -189,7 +165,7 @@ pub fn outgoing(analysis: &Analysis, file: &str, anchor: Option<&str>) -> Result
         found.retain(|connection| {
             section
                 .as_ref()
-                .is_some_and(|span| span.contains(&connection.span.start))
+                .is_some_and(|span| span.contains(&connection.reference.span.start))
         });
     }
     Ok(found)
@@ -211,17 +187,16 @@ fn placed(analysis: &Analysis, connections: Vec<Connection>) -> Vec<Connection> 
     let mut by_file: BTreeMap<String, Vec<Connection>> = BTreeMap::new();
     for connection in connections {
         by_file
-            .entry(connection.file.clone())
+            .entry(connection.reference.file.clone())
             .or_default()
             .push(connection);
     }
     for (file, own) in &mut by_file {
         let source = source_of(analysis, file).unwrap_or_default();
-
-        own.sort_by_key(|connection| connection.span.start);
+        own.sort_by_key(|connection| connection.reference.span.start);
         let mut cursor = Cursor::new(&source);
         for connection in own {
-            cursor.advance(connection.span.start);
+            cursor.advance(connection.reference.span.start);
             (connection.line, connection.column) = (cursor.line, cursor.column);
         }
     }

@@ -10,11 +10,11 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::draft::{Draft, NO_SPELLING};
-use super::reference::Reference;
 use super::texts::{Position, Positions};
 use crate::analysis::Analysis;
 use crate::error::{Error, Result};
 use crate::index::{Anchor, Outline, PageId, Section, Verdict};
+use crate::index::{Reference, ReferenceKind};
 use crate::rules::KbInput;
 use crate::text::quoted;
 
@@ -86,7 +86,7 @@ pub fn spot_in(kb: &KbInput, file: &str, reference: &Reference) -> Spot {
 }
 
 pub fn endpoint(kb: &KbInput, reference: &Reference) -> Option<Endpoint> {
-    let file = reference.target(kb)?;
+    let file = reference.target(&kb.resolver)?;
     Some(Endpoint {
         spot: spot_in(kb, &file, reference),
         file,
@@ -270,10 +270,7 @@ impl<'a> Mapping<'a> {
         later: Option<(PageId, usize)>,
     ) -> Option<Stray> {
         let now = later.map(|(holder, number)| standing(&self.after, holder, number));
-        let later = later.map(|(holder, number)| {
-            let holder = &self.after.index[holder];
-            Reference::of_link(&holder.path, &holder.link(number))
-        });
+        let later = later.map(|(holder, number)| self.after.index[holder].reference(number));
         let Some(old) = endpoint(&self.before, reference) else {
             if now > Some(was) {
                 return Some(Stray::Unsure);
@@ -281,11 +278,11 @@ impl<'a> Mapping<'a> {
             // It led to something that the site generates, and now finds a file.
             let is_captured = was < 2
                 && later.is_some_and(|it| {
-                    it.text == reference.text && it.target(&self.after).is_some()
+                    it.text == reference.text && it.target(&self.after.resolver).is_some()
                 });
             return is_captured.then_some(Stray::Ambiguous);
         };
-        let was_exact = reference.is_exact(&self.before);
+        let was_exact = reference.is_exact(&self.before.resolver);
         let was_known = was == 0 || was == 1 && old.spot != Spot::Unplaced;
         let failure = Some(if was_known && was_exact {
             Stray::Broken
@@ -298,7 +295,7 @@ impl<'a> Mapping<'a> {
         let wanted = self.mapped(&old, reference);
         if !self.reaches(&later, &wanted)
             || now > Some(was.max(1))
-            || was_exact && !later.is_exact(&self.after)
+            || was_exact && !later.is_exact(&self.after.resolver)
         {
             return failure;
         }
@@ -311,7 +308,7 @@ impl<'a> Mapping<'a> {
                 && path::parent(&later.file) != path::parent(&reference.file)
                 && !later.text.starts_with(['/', '#'])
         } else {
-            later.target(&self.after).as_ref() != Some(&wanted.file)
+            later.target(&self.after.resolver).as_ref() != Some(&wanted.file)
         };
         let may_differ = is_in_doubt
             || self.may_be_renumbered(&old, &wanted)
@@ -321,11 +318,11 @@ impl<'a> Mapping<'a> {
 
     /// Whether a reference that may have meant one of several files no longer leads to each.
     fn loses_a_reading(&self, reference: &Reference, later: &Reference) -> bool {
-        let files = reference.files(&self.before);
+        let files = reference.files(&self.before.resolver);
         if files.len() < 2 {
             return false;
         }
-        let now = later.files(&self.after);
+        let now = later.files(&self.after.resolver);
         files.iter().any(|file| {
             let heir = self.heirs.get(file);
             !now.contains(&self.draft_renames.after(file))
@@ -354,7 +351,7 @@ impl<'a> Mapping<'a> {
     }
 
     fn reaches(&self, reference: &Reference, wanted: &Endpoint) -> bool {
-        reference.files(&self.after).contains(&wanted.file)
+        reference.files(&self.after.resolver).contains(&wanted.file)
             && (wanted.spot == Spot::Unplaced
                 || spot_in(&self.after, &wanted.file, reference) == wanted.spot)
     }
@@ -377,9 +374,10 @@ pub fn verify(draft: &mut Draft, trial: &Analysis) -> Result<()> {
         .flat_map_iter(|&page| mapping.strays(page))
         .collect();
     // A working link that cannot be spelt at all is a reason to choose another name.
-    let listed = draft.unwritten.iter().filter(|it| {
-        it.reason != NO_SPELLING || it.reference.reading == super::reference::Reading::Navigation
-    });
+    let listed = draft
+        .unwritten
+        .iter()
+        .filter(|it| it.reason != NO_SPELLING || it.reference.kind == ReferenceKind::Navigation);
     let listed: FxHashSet<(String, usize)> = listed
         .map(|it| (it.reference.file.clone(), it.reference.span.start))
         .collect();

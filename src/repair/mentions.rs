@@ -6,10 +6,11 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::reference::{Reading, Reference, is_internal};
 use super::tokens::{self, Token, is_link_key};
 use crate::analysis::Analysis;
+use crate::index::spelling::place;
 use crate::index::{PageId, Role};
+use crate::index::{Reference, ReferenceKind, is_internal};
 use crate::page::{LinkKind, Page, merged};
 use crate::rules::KbInput;
 use crate::site::{self, decoded};
@@ -74,7 +75,7 @@ impl<'a> Search<'a> {
             kb,
         };
         for file in targets {
-            let urls = super::relocation::place(&search.kb, file).urls;
+            let urls = place(&search.kb.resolver, file).urls;
             for name in urls.iter().map(|url| url.trim_matches('/')).chain([file]) {
                 search.names.insert(last_step(name));
                 if name.contains('/') {
@@ -150,16 +151,15 @@ impl<'a> Search<'a> {
                 span: token.span.clone(),
                 spelled: None,
                 text: token.text.to_owned(),
-                reading: Reading::Beside,
-                side: super::texts::Side::Staying,
+                kind: ReferenceKind::Beside,
             },
             target: String::new(),
             obstacle: "",
             previous_path: token.previous_path.map(str::to_owned),
         };
         if holder.source[..token.span.start].ends_with("[[") {
-            mention.reference.reading = Reading::Link(LinkKind::Wiki);
-            mention.target = mention.reference.target(&self.kb)?;
+            mention.reference.kind = ReferenceKind::Link(LinkKind::Wiki);
+            mention.target = mention.reference.target(&self.kb.resolver)?;
             mention.obstacle = "it is in code or plain text";
             return Some(mention);
         } else if !is_internal(token.text) {
@@ -171,8 +171,8 @@ impl<'a> Search<'a> {
             .readings(holder, token)
             .into_iter()
             .find_map(|reading| {
-                mention.reference.reading = reading;
-                mention.reference.target(&self.kb)
+                mention.reference.kind = reading;
+                mention.reference.target(&self.kb.resolver)
             })?;
         match self.obstacle(holder, token, &mention.target) {
             Some(obstacle) => mention.obstacle = obstacle,
@@ -190,7 +190,7 @@ impl<'a> Search<'a> {
     }
 
     /// The ways in which a token might be meant, the likeliest first.
-    fn readings(&self, holder: &Holder, token: &Token) -> Vec<Reading> {
+    fn readings(&self, holder: &Holder, token: &Token) -> Vec<ReferenceKind> {
         let kb = &self.kb;
         let is_rooted = token.text.starts_with('/');
         let page = kb.index.page_at(holder.name);
@@ -200,12 +200,12 @@ impl<'a> Search<'a> {
             && !token.text.starts_with(['@', '~'])
             && !path::has_extension(holder.name, &["canvas"])
         {
-            readings.push(Reading::Beside);
+            readings.push(ReferenceKind::Beside);
         }
         let is_link =
             is_rooted || token.text.starts_with('.') || token.key.is_some_and(is_link_key);
         if page.is_some() && (is_link || holder.page.is_none()) {
-            readings.extend([LinkKind::Markdown, LinkKind::Href].map(Reading::Link));
+            readings.extend([LinkKind::Markdown, LinkKind::Href].map(ReferenceKind::Link));
         }
         let mut front_pages: Vec<&str> = self
             .front_pages
@@ -227,7 +227,7 @@ impl<'a> Search<'a> {
         for page in front_pages {
             if is_rooted || source_url.is_some() {
                 let folder = path::parent(source_url.unwrap_or_default()).trim_start_matches('/');
-                readings.push(Reading::Url {
+                readings.push(ReferenceKind::Url {
                     page: page.to_owned(),
                     folder: folder.to_owned(),
                 });
@@ -251,7 +251,7 @@ impl<'a> Search<'a> {
             readings.extend(
                 folders
                     .into_iter()
-                    .map(|folder| Reading::From(folder.to_owned())),
+                    .map(|folder| ReferenceKind::From(folder.to_owned())),
             );
         }
         readings

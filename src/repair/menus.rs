@@ -2,12 +2,12 @@
 
 use super::draft::Draft;
 use super::redirects::read_settings;
-use super::reference::Reference;
 use super::relocation::{Need, Relocation, Renames};
 use crate::analysis::Analysis;
 use crate::data::item::Item;
 use crate::error::Result;
-use crate::index;
+use crate::index::Reference;
+use crate::index::{self, ReferenceKind};
 use crate::text::lines::{line_end, line_start, lines_from};
 use crate::text::{Edit, apply, path};
 
@@ -35,9 +35,9 @@ fn index_links_to(analysis: &Analysis, page: &str) -> Vec<Reference> {
             .any(|it| it.is_index_of(&root.local(file), &root.local(page)))
     };
     let link = |reference| match reference {
-        index::Reference::Link { page, number } if is_index(&kb.index[page].path) => Some(
-            Reference::of_link(&kb.index[page].path, &kb.index[page].link(number as usize)),
-        ),
+        index::ReferenceId::Link { page, number } if is_index(&kb.index[page].path) => {
+            Some(kb.index[page].reference(number as usize))
+        }
         _ => None,
     };
     kb.graph
@@ -74,7 +74,7 @@ pub fn remove(draft: &mut Draft, page: &str) -> Result<()> {
         };
         match removal {
             Some(edit) => draft.fix(&reference.file, &[edit])?,
-            None if reference.reading == super::reference::Reading::Navigation => {
+            None if reference.kind == ReferenceKind::Navigation => {
                 draft.leave(&reference, "take this entry out by hand")
             }
             None => {}
@@ -110,7 +110,7 @@ pub fn add_beside(
             after: trial.view(),
             renames: &renames,
         };
-        let is_link = model.reading != super::reference::Reading::Navigation;
+        let is_link = model.kind != ReferenceKind::Navigation;
         let spellings = match is_link.then(|| relocation.need(&model)) {
             None => relocation.spellings(&model, source_page),
             Some(Need::Path(path)) => vec![path],

@@ -3,14 +3,13 @@
 //!
 //! Planning writes nothing. It goes from an `Analysis` to a `Plan`, whose changes have been tried on an
 //! overlay, add no blocking finding, and have passed the one verifier in `mapping`.
-//! Nothing here knows a generator: `forms` lists the ways in which
-//! a reference might name its target, and the site's own resolver says which of them work.
+//! Nothing here knows a generator: `index::spelling` lists the ways in which a reference might name
+//! its target, and the site's own resolver says which of them work.
 
 mod draft;
 mod excerpt;
 mod fixes;
 mod following;
-mod forms;
 mod heading;
 mod history;
 mod identity;
@@ -20,16 +19,14 @@ mod mentions;
 mod menus;
 mod moved;
 mod moving;
-mod reorganise;
-mod texts;
-
 mod plan;
 mod redirects;
-mod reference;
 mod relocation;
+mod reorganise;
 mod request;
 mod reworded;
 mod survey;
+mod texts;
 mod tokens;
 mod translations;
 mod unverified;
@@ -37,8 +34,7 @@ mod unverified;
 pub use fixes::{add_fixes_from_git, plan_fixes};
 pub use heading::plan_rewording;
 pub use history::Past;
-pub use links::{Connection, all as all_connections, incoming, outgoing, source_of};
+pub use links::{Connection, Status, all as all_connections, incoming, outgoing, source_of};
 pub use moving::{OldUrls, plan_moves};
-
 pub use plan::Plan;
 pub use reorganise::{plan_merge, plan_removal, plan_section_move};

@@ -12,14 +12,15 @@ use rustc_hash::FxHashSet;
 use super::draft::Draft;
 use super::mentions::{Mention, Search};
 use super::plan::Plan;
-use super::reference::{Reading, Reference, is_internal};
 use super::relocation::{Need, Relocation, Renames};
 use super::survey::Survey;
+use super::texts::Side;
 use super::{redirects, request, translations, unverified};
 use crate::analysis::Analysis;
 use crate::edit::Moves;
 use crate::error::Result;
 use crate::index::PageId;
+use crate::index::{Reference, ReferenceKind, is_internal};
 use crate::rules::KbInput;
 use crate::text::{Edit, path};
 
@@ -59,8 +60,8 @@ pub fn plan_moves(analysis: &Analysis, moves: Moves, old_urls: OldUrls) -> Resul
     });
     let (paths, urls): (Vec<_>, Vec<_>) = mentions.into_iter().partition(|mention| {
         matches!(
-            mention.reference.reading,
-            Reading::Beside | Reading::From(_)
+            mention.reference.kind,
+            ReferenceKind::Beside | ReferenceKind::From(_)
         )
     });
 
@@ -182,7 +183,7 @@ fn follow_navigation(draft: &mut Draft, trial: &mut Analysis) -> Result<()> {
                 || round == MOST_ROUNDS
                 || entry.reference.spelled.is_none()
             {
-                draft.restore(&entry.reference)?;
+                draft.restore(&entry.reference, Side::Staying)?;
                 draft.leave(&entry.reference, NO_SPELLING);
             } else {
                 draft.set_path(&entry.reference, &entry.spellings[0])?;

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::reference::Reference;
 use crate::analysis::Analysis;
 use crate::edit::ChangeSet;
+use crate::index::Reference;
 use crate::text::lines::Cursor;
 
 #[derive(Default)]

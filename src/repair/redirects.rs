@@ -5,12 +5,13 @@ use crate::text::Span;
 use std::collections::BTreeSet;
 
 use super::draft::Draft;
-use super::relocation::place;
 use crate::analysis::Analysis;
 use crate::data::insert::{self, Addition, Document, Syntax};
 use crate::data::{self, Node, javascript};
 use crate::error::{Error, Result};
+use crate::index::spelling::place;
 use crate::page::{Dialect, Page};
+use crate::rules::KbInput;
 use crate::site::{Item, MovedPage, Redirect};
 use crate::text::{Edit, apply, bom_length, path, quoted};
 
@@ -35,7 +36,7 @@ pub fn add(draft: &mut Draft, trial: &Analysis) -> Result<()> {
                 site.name
             )
         };
-        let url_in = |kb, file| place(kb, file).urls.into_iter().next();
+        let url_in = |kb: &KbInput, file| place(&kb.resolver, file).urls.into_iter().next();
         let (Some(old_url), Some(new_url)) = (url_in(&before, old), url_in(&after, &new)) else {
             notes.insert(has_none());
             continue;
@@ -61,7 +62,10 @@ pub fn repair(draft: &mut Draft, finding: &Finding) -> Result<()> {
     let [old_file, old_url, page] = finding.fault.subject.lines().collect::<Vec<_>>()[..] else {
         return Ok(());
     };
-    let url = place(&draft.before.view(), page).urls.into_iter().next();
+    let url = place(&draft.before.view().resolver, page)
+        .urls
+        .into_iter()
+        .next();
     if let Some(url) = url
         && add_one(draft, page, (old_file, old_url), (page, &url))?
     {

@@ -2,9 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::forms::{self, Habits, Place, Situation, Start};
-use super::reference::{Reading, Reference};
 use crate::index::Verdict;
+use crate::index::spelling::forms::{self, Situation, Start};
+use crate::index::spelling::{habits, place, showing_pages, situation, starts};
+use crate::index::{Reference, ReferenceKind};
 use crate::page::LinkKind;
 use crate::rules::KbInput;
 use crate::text::path;
@@ -53,148 +54,34 @@ pub enum Need {
     Unknown,
 }
 
-/// Authors link to `a/index` as `a/`.
-fn with_folder_first(mut urls: Vec<String>) -> Vec<String> {
-    if let [only] = urls.as_slice()
-        && path::file_name(only) == "index"
-    {
-        urls.insert(0, format!("{}/", path::parent(only)));
-    }
-    urls
-}
-
-/// A site publishes a file that is no page below the URL of its folder's front page, or under its own name.
-fn urls_of_asset(kb: &KbInput, file: &str) -> Option<Vec<String>> {
-    let content = kb.resolver.sites.of(file).content_folder(file)?;
-    let own_name = path::within(content, file)?.to_owned();
-    let below_front_page = |folder: &str| {
-        let names = ["index.md", "_index.md"].map(|name| path::child(folder, name));
-        let page = names.iter().find_map(|name| kb.index.page_at(name))?;
-        let url = kb.index.names_of(page).next()?.trim_end_matches('/');
-        Some(path::child(url, path::within(folder, file)?))
-    };
-    let mut folders = path::ancestors(file).take_while(|folder| folder.len() > content.len());
-    let bundled = folders.find_map(below_front_page);
-    Some(vec![bundled.unwrap_or_else(|| own_name.clone()), own_name])
-}
-
-/// A site may serve a list of a folder's pages above those pages' URLs.
-fn url_of_folder(kb: &KbInput, folder: &str) -> Option<String> {
-    let is_inside =
-        |file: &&String| path::parent(file) == folder && !path::names_front_page(path::stem(file));
-    let page = kb
-        .resolver
-        .files
-        .under(folder)
-        .iter()
-        .filter(is_inside)
-        .find_map(|file| kb.index.page_at(file))?;
-    let url = kb.index[page].urls().next()?.trim_end_matches('/');
-    Some(format!("{}/", path::parent(url)))
-}
-
-pub fn place(kb: &KbInput, file: &str) -> Place {
-    let urls = match kb.index.page_at(file) {
-        Some(page) => with_folder_first(kb.index.names_of(page).map(str::to_owned).collect()),
-        None => url_of_folder(kb, file)
-            .map(|url| vec![url])
-            .or_else(|| urls_of_asset(kb, file))
-            .unwrap_or_default(),
-    };
-    let file = file.to_owned();
-    Place { file, urls }
-}
-
-/// The pages from which a reference's relative path may start: its own, and those that include it.
-fn showing_pages(kb: &KbInput, reference: &Reference) -> Vec<String> {
-    let mut pages = vec![reference.file.clone()];
-    if let (Reading::Link(_), Some(page)) = (&reference.reading, kb.index.page_at(&reference.file))
-    {
-        let hosts = kb.index.hosts_of(page).into_iter();
-        pages.extend(hosts.map(|host| kb.index[host].path.clone()));
-    }
-    pages
-}
-
-fn starts(kb: &KbInput, reading: &Reading, pages: &[String]) -> Vec<Start> {
-    let mut starts = Vec::new();
-    match reading {
-        Reading::Url { folder, .. } => starts.push(Start::Url(folder.clone())),
-        Reading::From(folder) => starts.push(Start::Folder(folder.clone())),
-        Reading::Navigation if !path::is_page(&pages[0]) => {}
-        Reading::Link(_) | Reading::Beside | Reading::Navigation => {
-            for page in pages {
-                starts.push(Start::Folder(path::parent(page).to_owned()));
-                let url = place(kb, page).urls.into_iter().next();
-                let url = url.as_deref().map(path::parent).unwrap_or_default();
-                starts.push(Start::Url(url.to_owned()));
-            }
-        }
-    }
-    starts
-}
-
-pub fn situation(kb: &KbInput, reference: &Reference, target: &str) -> Situation {
-    Situation {
-        starts: starts(kb, &reference.reading, &showing_pages(kb, reference)),
-        target: place(kb, target),
-    }
-}
-
-pub fn habits(kb: &KbInput, reference: &Reference) -> Habits {
-    const LINKS_TO_ASK: usize = 50;
-    let has_dotted_links = || {
-        let page = kb.index.page_at(&reference.file);
-        let links = page.into_iter().flat_map(|page| kb.index[page].links());
-        links
-            .take(LINKS_TO_ASK)
-            .any(|link| link.target.starts_with("./"))
-    };
-    let site = kb.resolver.sites.of(&reference.file);
-    let is_plain_link =
-        matches!(reference.reading, Reading::Link(kind) if kind != LinkKind::Import);
-    let is_in_vault = is_plain_link && site.reads_wikilinks(&reference.file);
-    Habits {
-        // A bundler takes a path without it for a package.
-        uses_dot: !is_plain_link
-            || site.dialect(&reference.file).syntax.has_jsx()
-            || has_dotted_links(),
-        finds_by_name: reference.is_wikilink()
-            || is_in_vault && !reference.written_path().contains('/') && {
-                let beside = path::child(path::parent(&reference.file), &reference.path());
-                !kb.resolver.files.is_file(&beside)
-            },
-    }
-}
-
 impl Relocation<'_> {
     /// The reference as it stands in the later version, with its text unchanged.
     pub fn carried(&self, reference: &Reference) -> Reference {
-        let reading = match &reference.reading {
-            Reading::From(folder) => Reading::From(self.renames.after(folder)),
-            Reading::Url { page, folder } => Reading::Url {
+        let kind = match &reference.kind {
+            ReferenceKind::From(folder) => ReferenceKind::From(self.renames.after(folder)),
+            ReferenceKind::Url { page, folder } => ReferenceKind::Url {
                 page: self.renames.after(page),
                 folder: folder.clone(),
             },
-            reading => reading.clone(),
+            kind => kind.clone(),
         };
         Reference {
             file: self.renames.after(&reference.file),
-            reading,
+            kind,
             ..reference.clone()
         }
     }
 
     fn starts_after(&self, reference: &Reference) -> Vec<Start> {
-        let pages = showing_pages(&self.before, reference);
+        let pages = showing_pages(&self.before.resolver, reference);
         let pages: Vec<String> = pages.iter().map(|page| self.renames.after(page)).collect();
-        starts(&self.after, &self.carried(reference).reading, &pages)
+        starts(&self.after.resolver, &self.carried(reference).kind, &pages)
     }
 
     fn situation_after(&self, reference: &Reference, target: &str) -> Situation {
         Situation {
             starts: self.starts_after(reference),
-            target: place(&self.after, &self.renames.after(target)),
+            target: place(&self.after.resolver, &self.renames.after(target)),
         }
     }
 
@@ -203,8 +90,8 @@ impl Relocation<'_> {
     fn loses_its_form(&self, reference: &Reference, target: &str) -> bool {
         let is_moved = self.renames.moves(&reference.file) || self.renames.moves(target);
         let is_url = matches!(
-            reference.reading,
-            Reading::Link(
+            reference.kind,
+            ReferenceKind::Link(
                 LinkKind::Markdown
                     | LinkKind::Image
                     | LinkKind::Href
@@ -215,17 +102,17 @@ impl Relocation<'_> {
         if !is_moved || !is_url {
             return false;
         }
-        let habits = habits(&self.before, reference);
+        let habits = habits(&self.before.resolver, reference);
         let shows_form = |situation| forms::shows_its_form(&reference.path(), &situation, habits);
-        shows_form(situation(&self.before, reference, target))
+        shows_form(situation(&self.before.resolver, reference, target))
             && !shows_form(self.situation_after(reference, target))
     }
 
     /// The paths to try for a reference that led to `target`, the likeliest first.
     pub fn spellings(&self, reference: &Reference, target: &str) -> Vec<String> {
         let after = self.situation_after(reference, target);
-        let before = situation(&self.before, reference, target);
-        let habits = habits(&self.before, reference);
+        let before = situation(&self.before.resolver, reference, target);
+        let habits = habits(&self.before.resolver, reference);
         let mut spellings = forms::spellings(&reference.path(), &before, &after, habits);
         // The target may be served at a URL that its path does not show.
         let rebasings = self.rebasings(reference);
@@ -242,19 +129,20 @@ impl Relocation<'_> {
         if reference.written_path().is_empty() {
             return Need::Nothing;
         }
-        let files = reference.files(&self.before);
+        let files = reference.files(&self.before.resolver);
         let Some(target) = reference.meant(&files) else {
             return self.need_without_file(reference);
         };
         let wanted = self.renames.after(target);
         let mut carried = self.carried(reference);
         let works = |carried: &Reference| {
-            let now = carried.files(&self.after);
+            let now = carried.files(&self.after.resolver);
             // A name that more notes now share no longer says which is meant.
             let is_vaguer = reference.is_wikilink() && now.len() > files.len();
             now.contains(&wanted)
                 && !is_vaguer
-                && (carried.is_exact(&self.after) || !reference.is_exact(&self.before))
+                && (carried.is_exact(&self.after.resolver)
+                    || !reference.is_exact(&self.before.resolver))
         };
         let is_accepted = works(&carried);
         // The name keeps its letters and is composed anew, which a host that compares bytes sees.
@@ -265,7 +153,8 @@ impl Relocation<'_> {
             return Need::Path(reference.path());
         }
         // A lenient reading may still find the target from the old path, which the site will not.
-        let is_only_likely = self.renames.moves(target) && !reference.is_exact(&self.before);
+        let is_only_likely =
+            self.renames.moves(target) && !reference.is_exact(&self.before.resolver);
         if is_accepted && !is_only_likely && !self.loses_its_form(reference, target) {
             return Need::Nothing;
         }
@@ -276,7 +165,7 @@ impl Relocation<'_> {
                 continue;
             }
             // One that may also lead elsewhere is the last resort.
-            if carried.files(&self.after).len() <= files.len() {
+            if carried.files(&self.after.resolver).len() <= files.len() {
                 working.insert(0, spelling);
                 break;
             }
@@ -291,7 +180,7 @@ impl Relocation<'_> {
 
     /// A link to a folder, a redirect, or something that only the build knows.
     fn need_without_file(&self, reference: &Reference) -> Need {
-        let Reading::Link(kind) = reference.reading else {
+        let ReferenceKind::Link(kind) = reference.kind else {
             return Need::Nothing;
         };
         let verdict = |kb: &KbInput, file: &str, text: &str| {
@@ -345,7 +234,7 @@ impl Relocation<'_> {
             text: reference.text_with_path(&format!("{bare}.md")),
             ..reference.clone()
         };
-        if whole.files(&self.before).is_empty() {
+        if whole.files(&self.before.resolver).is_empty() {
             return None;
         }
         let Need::Path(new) = self.need(&whole) else {
@@ -379,20 +268,22 @@ impl Relocation<'_> {
     /// The relative paths that lead where this one did, as a path and as a URL.
     fn rebasings(&self, reference: &Reference) -> Vec<String> {
         let written = reference.path();
-        let has_url = !place(&self.before, &reference.file).urls.is_empty();
+        let has_url = !place(&self.before.resolver, &reference.file)
+            .urls
+            .is_empty();
         let names_file = path::extension(&written).is_some_and(|extension| extension != "html");
-        let is_path = reference.reading != Reading::Link(LinkKind::Href)
-            && reference.reading != Reading::Link(LinkKind::Source)
+        let is_path = reference.kind != ReferenceKind::Link(LinkKind::Href)
+            && reference.kind != ReferenceKind::Link(LinkKind::Source)
             && names_file;
         if written.starts_with(['/', '@', '~']) {
             return Vec::new();
         }
         let old = starts(
-            &self.before,
-            &reference.reading,
+            &self.before.resolver,
+            &reference.kind,
             std::slice::from_ref(&reference.file),
         );
-        let habits = habits(&self.before, reference);
+        let habits = habits(&self.before.resolver, reference);
         let mut rebasings = Vec::new();
         for pair in old.iter().zip(&self.starts_after(reference)) {
             let (old, new) = match pair {

@@ -14,7 +14,7 @@ use crate::analysis::{Analysis, EarlierTexts};
 use crate::data::Node;
 use crate::edit::Moves;
 use crate::error::{Error, Result};
-use crate::index::Outline;
+use crate::index::{Outline, Reference, ReferenceKind};
 use crate::page::{LinkKind, Page};
 use crate::text::lines::line_end;
 use crate::text::{Edit, counted, path, quoted, shorten};
@@ -404,12 +404,15 @@ fn refuse_if_linked(draft: &Draft, files: &[String]) -> Result<()> {
     for file in files {
         let mut links = super::links::incoming(draft.before, file, None)?;
         links.retain(|link| {
-            link.kind != "navigation" && !positions.after(&link.file, link.span.start).is_empty()
+            let Reference {
+                kind, file, span, ..
+            } = &link.reference;
+            *kind != ReferenceKind::Navigation && !positions.after(file, span.start).is_empty()
         });
         if let Some(first) = links.first() {
             let place = format!(
                 "{}:{}",
-                path::relative(&draft.before.root().folder, &first.file),
+                path::relative(&draft.before.root().folder, &first.reference.file),
                 first.line
             );
             let cause = format!(

@@ -4,10 +4,10 @@ use rustc_hash::FxHashSet;
 
 use super::draft::Draft;
 use super::links::parsed;
-use super::reference::Reference;
 use super::relocation::{Need, Relocation};
 use crate::data::Node;
 use crate::error::Result;
+use crate::index::Reference;
 use crate::index::Verdict;
 use crate::rules::KbInput;
 use crate::text::{loose, path};
@@ -54,8 +54,10 @@ pub fn list(draft: &mut Draft, relocation: &Relocation, names: Vec<String>) {
             let has_step_in = |names: &FxHashSet<String>| {
                 path::segments(&link.path()).any(|step| names.contains(&name_of(step)))
             };
-            let is_likely = is_unverified && has_step_in(&gone) && link.files(kb).is_empty()
-                || has_step_in(&emptied) && (link.files(kb).is_empty() || !link.is_exact(kb));
+            let is_likely =
+                is_unverified && has_step_in(&gone) && link.files(&kb.resolver).is_empty()
+                    || has_step_in(&emptied)
+                        && (link.files(&kb.resolver).is_empty() || !link.is_exact(&kb.resolver));
             if is_likely && matches!(relocation.need(&link), Need::Nothing) {
                 draft.leave(&link, "kbcheck cannot tell where it leads");
             }

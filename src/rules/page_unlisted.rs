@@ -1,6 +1,6 @@
 use super::{KbFaults, KbInput};
 use crate::finding::{Fault, Rule, Severity};
-use crate::index::Reference;
+use crate::index::ReferenceId;
 use crate::text::{path, quoted};
 
 pub const RULE: Rule = Rule {
@@ -41,12 +41,12 @@ pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
             // A glob that takes in the page itself asks for a link from any other.
             let is_the_index = listed_in.is_index_of(&local, &local)
                 && listed_in.written.iter().all(|it| !it.contains('*'));
-            let lists_it = |reference: &Reference| match *reference {
-                Reference::Link { page, .. } => {
+            let lists_it = |reference: &ReferenceId| match *reference {
+                ReferenceId::Link { page, .. } => {
                     kb.index[page].path != *file
                         && listed_in.is_index_of(&kb.local(&kb.index[page].path), &local)
                 }
-                Reference::Include { .. } | Reference::Navigation { .. } => false,
+                ReferenceId::Include { .. } | ReferenceId::Navigation { .. } => false,
             };
             if (is_page || is_source)
                 && !is_the_index

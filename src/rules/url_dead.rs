@@ -1,5 +1,5 @@
 use crate::finding::{Fault, Rule, Severity};
-use crate::page::addresses::Address;
+use crate::page::Link;
 use crate::text::quoted;
 
 pub const RULE: Rule = Rule {
@@ -13,11 +13,11 @@ pub const RULE: Rule = Rule {
 };
 
 /// `answer` completes "… is dead: ".
-pub fn fault(address: &Address, answer: &str) -> Fault {
-    let message = format!("{} is dead: {answer}", quoted(&address.url));
+pub fn fault(address: &Link, answer: &str) -> Fault {
+    let message = format!("{} is dead: {answer}", quoted(&*address.target));
     Fault::new(
         address.span.clone(),
-        &address.url,
+        &*address.target,
         message,
         "find the page's present address, or remove the link",
     )

@@ -42,10 +42,16 @@ pub fn heading_at(page: &Opened, at: usize) -> Result<Option<HeadingHere>> {
 /// The target of the innermost link at an offset.
 fn target_at(page: &Opened, at: usize) -> Result<Option<Address>> {
     let mut links = repair::outgoing(page.analysis, &page.name, None)?;
-    links.retain(|link| link.span.contains(&at));
-    let innermost = links.into_iter().min_by_key(|link| link.span.len());
+    links.retain(|link| link.reference.span.contains(&at));
+    let innermost = links
+        .into_iter()
+        .min_by_key(|link| link.reference.span.len());
     Ok(innermost.and_then(|link| {
-        let fragment = link.text.rsplit_once('#').map(|(_, fragment)| fragment);
+        let fragment = link
+            .reference
+            .text
+            .rsplit_once('#')
+            .map(|(_, fragment)| fragment);
         Some(Address {
             anchor: fragment
                 .filter(|it| !it.is_empty())
@@ -98,13 +104,13 @@ pub fn references(
     let Address { file, anchor } = target_at(&page, at)?.unwrap_or(here);
     let links = repair::incoming(page.analysis, &file, anchor.as_deref())?;
     let mut locations = Vec::new();
-    for own in links.chunk_by(|one, other| one.file == other.file) {
-        let text = repair::source_of(page.analysis, &own[0].file)?;
-        let (uri, positions) = (page.uri_of(&own[0].file), Positions::of(&text));
-        locations.extend(
-            own.iter()
-                .map(|link| lsp::Location::new(uri.clone(), positions.range(&link.span))),
-        );
+    for own in links.chunk_by(|one, other| one.reference.file == other.reference.file) {
+        let text = repair::source_of(page.analysis, &own[0].reference.file)?;
+        let (uri, positions) = (page.uri_of(&own[0].reference.file), Positions::of(&text));
+        locations
+            .extend(own.iter().map(|link| {
+                lsp::Location::new(uri.clone(), positions.range(&link.reference.span))
+            }));
     }
     Ok(Some(locations))
 }

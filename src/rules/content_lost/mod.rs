@@ -86,7 +86,7 @@ pub fn check_change<'a>(kb: &KbInput<'a>, change: &Change<'a>) -> KbFaults<'a> {
             kb.graph
                 .references_to(kb.index, page.path)
                 .iter()
-                .any(|it| matches!(it, crate::index::Reference::Link { .. }))
+                .any(|it| matches!(it, crate::index::ReferenceId::Link { .. }))
         };
         if is_empty && page.record.is_readable && !is_listing && is_linked() {
             let help = "write the page, or remove it and the links to it";

@@ -12,6 +12,8 @@ pub struct Place {
     pub file: String,
     /// One ends in `/` if relative links start below it.
     pub urls: Vec<String>,
+    /// What authors put before those URLs, with a slash at each end.
+    pub site_root: String,
 }
 
 /// A reference's situation in one version of the files.
@@ -213,34 +215,69 @@ pub fn shows_its_form(written: &str, before: &Situation, habits: Habits) -> bool
 
 /// Every form that can be told from the target alone.
 fn all_forms(situation: &Situation, written: &str, habits: Habits) -> Vec<Form> {
-    let mut forms = Vec::new();
-    let mut prefixes = vec!["/"];
-    if habits.finds_by_name {
-        prefixes.push("");
-    }
-    if let Some(slash) = written.find('/')
-        && written.starts_with(['@', '~'])
-    {
-        prefixes.push(&written[..=slash]);
-    }
-    for name in situation.target.names() {
-        let spelled = situation.target.spelled(name).unwrap_or_default();
-        let mut cuts: Vec<&str> = path::ancestors(&spelled).collect();
-        if matches!(name, Name::Url(..)) {
-            cuts = vec![""];
-        }
-        for cut in cuts {
-            forms.extend(prefixes.iter().map(|put| Form {
+    let target = &situation.target;
+    let starting_with = |put: &str| {
+        let mut forms = Vec::new();
+        for name in target.names() {
+            let spelled = target.spelled(name).unwrap_or_default();
+            let replacing = |cut: &str, put: &str| Form {
                 name,
                 route: Route::Replacing {
                     cut: cut.to_owned(),
-                    put: (*put).to_owned(),
+                    put: put.to_owned(),
                 },
-            }));
+            };
+            match name {
+                Name::File(_) => {
+                    forms.extend(path::ancestors(&spelled).map(|cut| replacing(cut, put)))
+                }
+                Name::Url(..) if put == "/" => {
+                    forms.extend([&target.site_root, put].map(|put| replacing("", put)));
+                }
+                Name::Url(..) => forms.push(replacing("", put)),
+            }
         }
+        forms
+    };
+    let mut forms = Vec::new();
+    if habits.finds_by_name {
+        let endings = [Ending::Bare, Ending::Whole].into_iter();
+        let is_wanted = |ending: &Ending| *ending == Ending::Whole || path::is_page(&target.file);
+        forms.extend(endings.filter(is_wanted).map(|ending| Form {
+            name: Name::File(ending),
+            route: Route::ByName,
+        }));
+        forms.extend(starting_with(""));
+    }
+    forms.extend(starting_with("/"));
+    if let Some(slash) = written.find('/')
+        && written.starts_with(['@', '~'])
+    {
+        forms.extend(starting_with(&written[..=slash]));
     }
     forms.extend(relative_forms(situation));
+    // A template's tag may name a file from the site's folder.
+    forms.extend(starting_with(""));
     forms
+}
+
+/// The paths that may name a target, those most like `model` first.
+pub fn spellings_like(model: &str, situation: &Situation, habits: Habits) -> Vec<String> {
+    let spell = |form: Form| {
+        let ends_in_slash = match form.name {
+            Name::Url(number, _) => situation.target.urls[number].ends_with('/'),
+            Name::File(_) => model.ends_with('/'),
+        };
+        let text = form.spelled(situation)?;
+        Some((
+            unlikeness(&text, model),
+            with_dot_and_slash(text, model, ends_in_slash, habits),
+        ))
+    };
+    let forms = all_forms(situation, model, habits).into_iter();
+    let mut spellings: Vec<_> = forms.filter_map(spell).collect();
+    spellings.sort_by_key(|(unlikeness, _)| *unlikeness);
+    spellings.into_iter().map(|(_, text)| text).collect()
 }
 
 /// How a spelling differs in kind from `written`. Less is more alike.
@@ -365,6 +402,7 @@ mod tests {
             target: Place {
                 file: file.into(),
                 urls: vec![url.into()],
+                site_root: "/".into(),
             },
         };
         spellings(written, &situation(old), &situation(new), Habits::default()).remove(0)
