@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::text::printable;
+
 /// Why kbcheck could not do its work. The text names the file and the cause.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Error(String);
@@ -20,7 +22,7 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&crate::text::printable(&self.0))
+        formatter.write_str(&printable(&self.0))
     }
 }
 

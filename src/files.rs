@@ -1,11 +1,11 @@
 //! The names of a repository's files, and small ids for them.
 
-use serde::{Deserialize, Serialize};
 use std::hash::BuildHasher;
 
 use hashbrown::HashTable;
 use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
+use serde::{Deserialize, Serialize};
 
 /// A file's position in one `FileList`. It means nothing in another.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

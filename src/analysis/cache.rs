@@ -2,7 +2,6 @@
 //!
 //! A record counts while its page has the same stamp, and the executables and the `Environment` are the same.
 
-use crate::analysis::known_graph::KnownGraph;
 use std::env::consts::EXE_SUFFIX;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::atomic::Ordering::Relaxed;
@@ -13,6 +12,7 @@ use super::environment::{Environment, Filter, today};
 use super::kb::Analysis;
 use super::known::KnownPages;
 use super::pages::PageEntry;
+use crate::analysis::known_graph::KnownGraph;
 use crate::error::Result;
 use crate::text::fingerprint;
 use crate::workspace::{self, Disk, Root, StateFolder, Storage};

@@ -1,21 +1,17 @@
 //! The second pass: runs the rules that compare pages, and gives every fault its severity.
 
-use crate::rules;
 use rayon::prelude::*;
 
+use super::kb::Analysis;
 use super::pages::PageEntry;
-use crate::data;
-use crate::policy::Suppression;
-use crate::rules::{Change, KbInput};
+use crate::error::{Result, isolated};
+use crate::finding::{Fault, Finding, Rule, Severity};
+use crate::policy::{Suppression, Suppressor};
+use crate::rules::{CHECKS, Change, KbInput, page_skipped, secret, suppression_unused};
 use crate::site::Files;
 use crate::text::{path, template};
 use crate::workspace::Workspace;
-
-use super::kb::Analysis;
-use crate::error::{Result, isolated};
-use crate::finding::{Fault, Finding, Rule, Severity};
-use crate::policy::Suppressor;
-use crate::rules::{CHECKS, page_skipped, secret, suppression_unused};
+use crate::{data, rules};
 
 /// Findings in order, with paths from the KB's folder, by whether a comment hides them.
 #[derive(Default)]

@@ -1,18 +1,20 @@
 //! Opening an analysis, and what it holds.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
-use crate::analysis::known_graph::{Edits, KnownGraph};
 use rayon::prelude::*;
 
 use super::environment::{Environment, Filter};
 use super::known::KnownPages;
-use super::pages::Entries;
+use super::pages::{Entries, RuleFault};
+use crate::analysis::known_graph::{Edits, KnownGraph};
 use crate::error::{Result, isolated};
+use crate::finding::{Fault, Rule};
 use crate::index::conventions::Conventions;
-use crate::index::{Index, LinkGraph};
+use crate::index::{Index, LinkGraph, Outline};
 use crate::page::Page;
-use crate::rules::{KbInput, Schemas};
+use crate::rules::{KbInput, RuleId, Schemas};
 use crate::site::Site;
 use crate::workspace::{Root, Workspace};
 
@@ -149,17 +151,12 @@ impl Analysis {
     }
 
     /// Takes in a fault that something outside has found, so that comments and the baseline apply to it.
-    pub fn add_fault(
-        &mut self,
-        file: &str,
-        rule: &crate::finding::Rule,
-        fault: crate::finding::Fault,
-    ) {
+    pub fn add_fault(&mut self, file: &str, rule: &Rule, fault: Fault) {
         if let Some(page) = self.index.page_at(file) {
             let faults = &mut self.entries.0[page.position()].faults;
             let mut all = std::mem::take(faults).into_vec();
-            all.push(super::pages::RuleFault {
-                rule: crate::rules::RuleId::of(rule),
+            all.push(RuleFault {
+                rule: RuleId::of(rule),
                 fault,
             });
             *faults = all.into();
@@ -184,7 +181,7 @@ impl Analysis {
     }
 
     /// `None` unless the file is a page that was read.
-    pub fn outline_of(&self, file: &str) -> Option<&crate::index::Outline> {
+    pub fn outline_of(&self, file: &str) -> Option<&Outline> {
         Some(&self.index[self.index.page_at(file)?].outline)
     }
 
@@ -208,7 +205,7 @@ impl Analysis {
 
     /// The sites that build a page in the scope.
     pub fn active_sites(&self) -> Vec<ActiveSite<'_>> {
-        let mut counts = std::collections::BTreeMap::new();
+        let mut counts = BTreeMap::new();
         for (_, page) in self.index.members() {
             if self.environment.is_in_scope(&page.path) {
                 *counts.entry(page.site).or_default() += 1;

@@ -1,6 +1,5 @@
 //! The first pass: reads each page once, runs the rules that need only that page, and keeps a record.
 
-use crate::index::PageId;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -14,7 +13,8 @@ use crate::compare::Sketch;
 use crate::config::Collection;
 use crate::error::isolated;
 use crate::finding::Fault;
-use crate::index::{PageRecord, Role};
+use crate::index::declared::Declared;
+use crate::index::{PageId, PageRecord, Role};
 use crate::page::Page;
 use crate::policy::Suppression;
 use crate::rules::{self, CHECKS, Facts, PageInput, RuleId, page_skipped};
@@ -226,7 +226,7 @@ impl Environment {
         let page = Page::parse(source, sites[*site].dialect(file)).map_err(RuleFault::skipped)?;
         let mut collections = self.collections_of(reading);
         collections.retain(|collection| collection.admits(page.frontmatter.fields()));
-        let declared = crate::index::declared::Declared {
+        let declared = Declared {
             links: &self.root().config.links,
             collections: &collections,
         };

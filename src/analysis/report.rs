@@ -1,12 +1,12 @@
 //! The findings that are shown, with their lines, excerpts and suggestions.
 
-use crate::analysis::Judgement;
 use std::borrow::Cow;
 use std::path::Path;
 
 use rayon::prelude::*;
 
 use super::kb::Analysis;
+use crate::analysis::Judgement;
 use crate::error::{Result, isolated};
 use crate::finding::{self, Finding, Severity};
 use crate::text::{path, secret};

@@ -3,7 +3,6 @@
 //! An edit to a page costs that page and the links that its anchors serve. Any other change lists the
 //! files and follows every link again, and reads only the pages that it can have affected.
 
-use crate::analysis::known_graph::Edits;
 use std::collections::BTreeSet;
 use std::mem::take;
 use std::path::PathBuf;
@@ -15,6 +14,7 @@ use super::environment::{Environment, today};
 use super::kb::Analysis;
 use super::known::KnownPages;
 use super::pages::{PageEntry, Reading};
+use crate::analysis::known_graph::Edits;
 use crate::error::Result;
 use crate::index::{PageId, Role};
 use crate::workspace::{Kind, Storage};

@@ -12,6 +12,11 @@ mod wiring;
 use std::collections::{BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
 
+use file::Audit;
+pub use rules::RULES;
+use rules::SETTINGS_SYNTAX;
+use sources::{Kind, Source};
+
 use crate::analysis::Report;
 use crate::clients::claude::SETTINGS as CLAUDE;
 use crate::data;
@@ -21,10 +26,6 @@ use crate::page::{Dialect, Page};
 use crate::rules::page_skipped;
 use crate::text::path;
 use crate::workspace::{self, Unreadable};
-use file::Audit;
-pub use rules::RULES;
-use rules::SETTINGS_SYNTAX;
-use sources::{Kind, Source};
 
 /// Audits files and projects, given as canonical paths. The report's paths are relative to `cwd`.
 pub fn run(paths: &[PathBuf], cwd: &Path) -> Report {

@@ -6,7 +6,7 @@ use crate::clients::claude::SETTINGS as CLAUDE;
 use crate::clients::codex::SETTINGS as CODEX;
 use crate::clients::settings::Settings;
 use crate::text::path;
-use crate::workspace;
+use crate::{clients, workspace};
 
 const CONTENT_FOLDERS: [&str; 4] = ["hooks", "skills", "agents", "commands"];
 const ALSO_IN_PLUGIN: [&str; 3] = [".claude-plugin/plugin.json", "scripts", "bin"];
@@ -93,8 +93,7 @@ fn is_named(file: &Path, names: &[&str]) -> bool {
 
 /// The client whose own folder this is.
 fn client_of(folder: &Path) -> Option<&'static Settings> {
-    crate::clients::audited()
-        .find(|client| client.folders.iter().any(|name| is_named(folder, &[name])))
+    clients::audited().find(|client| client.folders.iter().any(|name| is_named(folder, &[name])))
 }
 
 fn is_settings_of(client: &Settings, local: &str) -> bool {
@@ -113,7 +112,7 @@ fn is_plugin(folder: &Path) -> bool {
 }
 
 fn plugin_client(plugin: &Path) -> &'static Settings {
-    let marked = crate::clients::audited().find(|client| plugin.join(client.manifest).is_file());
+    let marked = clients::audited().find(|client| plugin.join(client.manifest).is_file());
     marked.unwrap_or(&CLAUDE)
 }
 
@@ -151,7 +150,7 @@ fn is_content_folder(folder: &Path) -> bool {
     if folder.join("SKILL.md").is_file() {
         return true;
     }
-    let mut client_folders = crate::clients::audited().flat_map(|client| client.folders.iter());
+    let mut client_folders = clients::audited().flat_map(|client| client.folders.iter());
     let is_project = is_plugin(folder) || client_folders.any(|name| folder.join(name).exists());
     !is_project
         && folder
@@ -186,7 +185,7 @@ fn starts(folder: &Path) -> Vec<PathBuf> {
         return vec![folder.to_owned()];
     }
     let mut starts = Vec::new();
-    for client in crate::clients::audited() {
+    for client in clients::audited() {
         for name in client.folders.iter() {
             starts.extend(starts_in_client_folder(client, &folder.join(name)));
         }

@@ -4,11 +4,13 @@ use std::path::PathBuf;
 
 use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
 
+use super::mv::Arguments;
+use super::reorganise::Remove;
 use crate::clients::wiring::Extra;
-use crate::finding::Severity;
+use crate::finding::{Finding, Severity};
 use crate::report::Format;
 use crate::setup::Preset;
-use crate::shell;
+use crate::{clients, shell};
 
 /// Keeps a Markdown knowledge base correct while agents and people edit it
 #[derive(Parser)]
@@ -61,11 +63,11 @@ pub enum Command {
     /// Normalize punctuation in place
     Fmt(Fmt),
     /// Move pages, images, folders or a section, and rewrite every reference to them
-    Mv(super::mv::Arguments),
+    Mv(Arguments),
     /// Append pages to another, remove them, and rewrite the links to them
     Merge(super::reorganise::Merge),
     /// Remove pages that nothing links to, or send their links elsewhere
-    Rm(super::reorganise::Remove),
+    Rm(Remove),
     /// Reword a heading, and rewrite the links to it
     RenameHeading(super::rename_heading::Arguments),
     /// Show the knowledge base's health, as a web page or in Markdown
@@ -238,7 +240,7 @@ pub struct Init {
     /// The clients to wire
     #[arg(
         long,
-        value_parser = clap::builder::PossibleValuesParser::new(crate::clients::wired_ids()), value_delimiter = ',', default_value = "claude",
+        value_parser = clap::builder::PossibleValuesParser::new(clients::wired_ids()), value_delimiter = ',', default_value = "claude",
         ignore_case = true
     )]
     pub agent: Vec<String>,
@@ -273,7 +275,7 @@ fn variable(text: &str) -> Result<(String, String), &'static str> {
 }
 
 impl Output {
-    pub fn selects(&self, finding: &crate::finding::Finding) -> bool {
+    pub fn selects(&self, finding: &Finding) -> bool {
         self.rules.is_empty() || self.rules.iter().any(|rule| rule == finding.rule)
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::selection::working_directory;
-use super::{Exit, arguments, output};
+use super::{Exit, arguments, output, writing};
 use crate::analysis::{Analysis, Filter};
 use crate::config::BASELINE_NAME;
 use crate::edit::FileChange;
@@ -16,7 +16,7 @@ use crate::workspace::Root;
 
 pub fn run(arguments: &arguments::Baseline) -> Result<Exit> {
     let root = Root::find(&working_directory()?, None, None)?;
-    let writer = super::writing::lock(&root)?;
+    let writer = writing::lock(&root)?;
     let old_text = root.read(BASELINE_NAME)?;
     let old = old_text.as_deref().map(Baseline::parse).transpose()?;
     let findings = Analysis::open(&root, Filter::at_least(Severity::Low))?.findings()?;

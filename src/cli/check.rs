@@ -1,24 +1,26 @@
 //! `kbcheck check` and `kbcheck audit`.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::arguments::{Audit, Check, Output};
 use super::selection::{self, working_directory};
-use super::{Exit, all_rules, fix, output};
-use crate::analysis::{Analysis, Filter, Judgement, Question, Report, snapshot_at};
-use crate::edit;
+use super::{Exit, all_rules, fix, output, writing};
+use crate::analysis::{Analysis, EarlierTexts, Filter, Judgement, Question, Report, snapshot_at};
 use crate::error::{Error, Result};
+use crate::external::Private;
 use crate::finding::Severity;
 use crate::repair::{Past, add_fixes_from_git};
 use crate::report::{self, Format, Style};
 use crate::workspace::git::Revision;
 use crate::workspace::{self, Root};
+use crate::{audit, edit, external};
 
 /// The findings of one KB, held against what the arguments name.
 pub(super) fn judge(analysis: &Analysis, arguments: &Check) -> Result<Judgement> {
     let root = analysis.root();
     // A revision is laid over the disk, whatever is being judged.
-    let on_disk = root.with_files_of(std::sync::Arc::new(workspace::Disk));
+    let on_disk = root.with_files_of(Arc::new(workspace::Disk));
     let before = base(root, arguments)?
         .map(|revision| snapshot_at(&revision, &on_disk, Severity::Low, Some(analysis)))
         .transpose()?;
@@ -46,11 +48,11 @@ fn report(arguments: &Check) -> Result<Exit> {
         if arguments.staged {
             selected.root = selected
                 .root
-                .over(std::sync::Arc::new(workspace::git::staged(&selected.root)?))?;
+                .over(Arc::new(workspace::git::staged(&selected.root)?))?;
         }
         selected.warn_of_non_pages(&cwd);
         if edit::is_unfinished(&selected.root) {
-            output::warn(&format!("warning: {}", super::writing::UNFINISHED));
+            output::warn(&format!("warning: {}", writing::UNFINISHED));
         }
         let wanted = Filter {
             scope: selected.scope,
@@ -83,22 +85,16 @@ fn report(arguments: &Check) -> Result<Exit> {
 }
 
 fn ask_about_external_links(analysis: &mut Analysis, arguments: &Check) -> Result<()> {
-    let texts_at = |revision: Revision| {
-        crate::analysis::EarlierTexts::at(&revision, &analysis.workspace().tree)
-    };
+    let texts_at = |revision: Revision| EarlierTexts::at(&revision, &analysis.workspace().tree);
     let earlier = base(analysis.root(), arguments)?
         .map(texts_at)
         .transpose()?;
     let private = if arguments.include_private {
-        crate::external::Private::Include
+        Private::Include
     } else {
-        crate::external::Private::Skip
+        Private::Skip
     };
-    output::warn(&crate::external::check(
-        analysis,
-        earlier.as_ref(),
-        private,
-    )?);
+    output::warn(&external::check(analysis, earlier.as_ref(), private)?);
     Ok(())
 }
 
@@ -129,7 +125,7 @@ pub fn audit(arguments: &Audit) -> Result<Exit> {
             "this is your home folder; to audit your own settings, name them: `kbcheck audit ~/.claude`",
         ));
     }
-    let report = crate::audit::run(&paths, &cwd);
+    let report = audit::run(&paths, &cwd);
     finish(report, &paths, &arguments.output, "file")
 }
 

@@ -1,9 +1,8 @@
 //! `kbcheck check --fix` and `--diff`.
 
 use super::arguments::Check;
-
 use super::selection::SelectedKb;
-use super::{Exit, output, repair, selection, writing};
+use super::{Exit, check, output, repair, selection, writing};
 use crate::analysis::{Analysis, Filter};
 use crate::error::Result;
 use crate::finding::{Safety, Severity};
@@ -24,7 +23,7 @@ fn plans(selected: &SelectedKb, arguments: &Check) -> Result<Vec<Plan>> {
     // Fixes are tried against the whole KB.
     let wanted = Filter::at_least(Severity::Low);
     for analysis in Analysis::open_with_nested(&selected.root.pinned(), wanted)? {
-        let mut findings = super::check::judge(&analysis, arguments)?.open;
+        let mut findings = check::judge(&analysis, arguments)?.open;
         let tree = &analysis.workspace().tree;
         findings.retain(|finding| {
             arguments.output.selects(finding)

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::arguments::Fmt;
 use super::selection::{self, SelectedKb, working_directory};
-use super::{Exit, output};
+use super::{Exit, output, writing};
 use crate::analysis::{EarlierTexts, formatting};
 use crate::compare::new_lines;
 use crate::edit::{FileChange, Writer};
@@ -63,7 +63,7 @@ pub fn run(arguments: &Fmt) -> Result<Exit> {
         selected.warn_of_non_pages(&cwd);
         let writer = arguments
             .writes()
-            .then(|| super::writing::lock(&selected.root))
+            .then(|| writing::lock(&selected.root))
             .transpose()?;
         outcomes.extend(output::with_progress(|progress| {
             Run {

@@ -3,7 +3,7 @@
 use std::io::IsTerminal;
 
 use super::selection::working_directory;
-use super::{Exit, arguments, output};
+use super::{Exit, arguments, output, writing};
 use crate::error::Result;
 use crate::report::diff;
 use crate::setup::{Plan, PlannedFile, Request};
@@ -14,7 +14,7 @@ pub fn run(arguments: &arguments::Init) -> Result<Exit> {
     let cwd = working_directory()?;
     let mut writer = None;
     if !arguments.dry_run {
-        writer = Some(super::writing::lock_and_resume(&Root::locate(&cwd, None))?);
+        writer = Some(writing::lock_and_resume(&Root::locate(&cwd, None))?);
     }
     // Another `init` may have written the config by now.
     let root = Root::find(&cwd, None, None)?;

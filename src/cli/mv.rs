@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::reorganise::Options;
 use super::selection::working_directory;
-use super::{Exit, repair};
+use super::{Exit, reorganise, repair};
 use crate::edit::Moves;
 use crate::error::{Error, Result};
 use crate::repair::plan_moves;
@@ -21,7 +22,7 @@ pub struct Arguments {
     /// The new name, or the folder to move them into
     destination: PathBuf,
     #[command(flatten)]
-    options: super::reorganise::Options,
+    options: Options,
 }
 
 /// Resolves the folders above a path. Its last step stays as typed: it may be a symlink, or differ
@@ -64,7 +65,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         && let Ok(address) = repair::Address::parse(&only.to_string_lossy())
         && let Some(anchor) = &address.anchor
     {
-        return super::reorganise::move_section(
+        return reorganise::move_section(
             &address,
             anchor,
             &located(&arguments.destination)?,

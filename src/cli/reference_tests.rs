@@ -1,6 +1,5 @@
 //! The files that come from the code. `KBCHECK_WRITE_REFERENCE=1 cargo test reference` rewrites them.
 
-use crate::rules;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -9,7 +8,7 @@ use crate::config::ConfigFile;
 use crate::finding::Rule;
 use crate::report::json::JsonReport;
 use crate::report::reference;
-use crate::{audit, limits, workspace};
+use crate::{Finding, audit, limits, rules, workspace};
 
 fn in_checkout(file: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(file)
@@ -87,7 +86,7 @@ fn each_rule_reports_on_its_example_and_not_once_that_is_repaired() {
         let root = workspace::Root::find(&write_files(folder.path(), files), None, None).unwrap();
         Analysis::open(&root, Filter::at_least(crate::Severity::Low)).unwrap()
     };
-    let reports = |rule: &Rule, found: &[crate::Finding]| {
+    let reports = |rule: &Rule, found: &[Finding]| {
         found
             .iter()
             .any(|it| (it.rule(), it.severity()) == (rule.name, rule.severity))

@@ -4,7 +4,7 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use super::selection::working_directory;
-use super::{Exit, output};
+use super::{Exit, output, writing};
 use crate::analysis::{Analysis, Filter};
 use crate::error::{Error, Result};
 use crate::finding::Severity;
@@ -80,7 +80,7 @@ pub fn carry_out(
 ) -> Result<Exit> {
     let root = Root::find(path, Some(&working_directory()?), None)?;
     let writer = (!is_dry_run)
-        .then(|| super::writing::lock_if_settled(&root))
+        .then(|| writing::lock_if_settled(&root))
         .transpose()?;
     let plan = make_plan(&open(&root.pinned())?)?;
     match writer {

@@ -2,6 +2,8 @@
 
 use serde_json::{Value, json};
 
+use super::claude;
+
 pub enum Message {
     /// Context for a session that starts.
     Briefing(String),
@@ -64,7 +66,7 @@ pub enum Budget {
 
 impl Default for Budget {
     fn default() -> Self {
-        super::claude::ANSWERS.budget
+        claude::ANSWERS.budget
     }
 }
 

@@ -1,5 +1,7 @@
 //! Claude Code 2.1.358, by the schema in its SDK, its hooks reference, and runs of the client.
 
+use serde_json::{Value, json};
+
 use super::answers::{Answers, Budget, Message, Notice};
 use super::settings::{
     Engine, Field, FileRules, HandlerRules, HandlerType, Layout, Loss, MatcherSyntax, Matches,
@@ -8,7 +10,6 @@ use super::settings::{
 use super::wiring::{Commands, Events, Moment, Project, Windows, Wiring};
 use super::{Client, Tools};
 use crate::shell::Dialect;
-use serde_json::{Value, json};
 
 pub static CLAUDE: Client = Client {
     id: "claude",

@@ -1,5 +1,7 @@
 //! GitHub Copilot CLI 1.0.102, by its hooks reference. It also takes Claude Code's names and layout.
 
+use serde_json::{Value, json};
+
 use super::answers::{Answers, Budget, Message, Notice};
 use super::settings::{
     Engine, Field, FileRules, HandlerRules, HandlerType, Layout, Loss, MatcherSyntax, Matches,
@@ -8,7 +10,6 @@ use super::settings::{
 use super::wiring::{Commands, Events, Moment, Windows, Wiring};
 use super::{Client, Tools, claude, cursor};
 use crate::shell::Dialect;
-use serde_json::{Value, json};
 
 /// Hooks that are wired for Claude Code get Claude's names for the payload's fields and for the tools.
 pub static COPILOT: Client = Client {

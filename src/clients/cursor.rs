@@ -1,5 +1,7 @@
 //! Cursor, by the source of its SDK 1.5.3. The editor may differ.
 
+use serde_json::{Value, json};
+
 use super::answers::{Answers, Budget, Message, Notice};
 use super::settings::{
     Engine, Field, FileRules, HandlerRules, HandlerType, Layout, Loss, MatcherSyntax, Matches,
@@ -7,7 +9,6 @@ use super::settings::{
 };
 use super::wiring::{Commands, Events, Project, Windows, Wiring};
 use super::{Client, SYSTEM_SHELL, Tools};
-use serde_json::{Value, json};
 
 /// Hooks that are wired for Claude Code get these payloads too.
 pub static CURSOR: Client = Client {

@@ -1,5 +1,7 @@
 //! Gemini CLI 0.72.0, by its source and its hooks reference.
 
+use serde_json::{Value, json};
+
 use super::answers::{Answers, Message};
 use super::settings::{
     Engine, Field, FileRules, HandlerRules, HandlerType, Layout, Loss, MatcherSyntax, Matches,
@@ -7,7 +9,6 @@ use super::settings::{
 };
 use super::wiring::{Commands, Events, Moment, Project, Windows, Wiring};
 use super::{Client, SYSTEM_SHELL, Tools, claude};
-use serde_json::{Value, json};
 
 pub static GEMINI: Client = Client {
     id: "gemini",

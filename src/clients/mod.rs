@@ -18,13 +18,13 @@ pub mod wiring;
 
 use std::collections::BTreeSet;
 
+use answers::Answers;
 use serde_json::Value;
+use settings::{Names, Settings};
+use wiring::{HOOKS, Wiring};
 
 use crate::data::{self, Node};
 use crate::shell::Dialect;
-use answers::Answers;
-use settings::{Names, Settings};
-use wiring::{HOOKS, Wiring};
 
 /// The first that finds its mark in a payload is the sender, so those with the weakest marks come last.
 pub static CLIENTS: [&Client; 10] = [

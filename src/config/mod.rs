@@ -9,17 +9,18 @@ mod punctuation;
 
 use std::collections::BTreeMap;
 
-use crate::error::{Error, Result};
-use crate::finding::{Rule, Severity};
-use crate::text::nearest::nearest;
-use crate::text::{Span, lines, path, quoted, without_bom};
-use crate::{data, site};
 pub use collection::{Collection, Forbidden, ListedIn};
 pub use file::{Changes, ConfigFile, GateScope, TargetKind};
 use file::{Level, OneOrMany};
 pub use globs::Globs;
 pub use links::{LinkSettings, Route};
 pub use punctuation::{CjkLanguage, Latin, Marks, Punctuation};
+
+use crate::error::{Error, Result};
+use crate::finding::{Rule, Severity};
+use crate::text::nearest::nearest;
+use crate::text::{Span, lines, path, quoted, without_bom};
+use crate::{data, site};
 
 pub const FILE_NAME: &str = "kbcheck.toml";
 pub const BASELINE_NAME: &str = "kbcheck-baseline.jsonl";

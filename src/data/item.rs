@@ -2,6 +2,7 @@
 
 use super::insert::with_line_breaks_of;
 use super::{Node, Value};
+use crate::text;
 use crate::text::lines::{line_end, line_start};
 use crate::text::{Edit, Span};
 
@@ -95,7 +96,7 @@ impl<'a> Item<'a> {
     /// The edit that puts another item after this one, in the same layout.
     pub fn followed_by(&self, source: &str, text: &str) -> Edit {
         let lead = source[line_start(source.as_bytes(), self.span.start)..self.span.start]
-            .trim_start_matches(crate::text::BOM);
+            .trim_start_matches(text::BOM);
         let (at, joint) = match (self.is_bracketed, lead.trim().is_empty()) {
             (true, true) => (self.span.end, format!(",\n{lead}")),
             (true, false) => (self.span.end, ", ".to_owned()),

@@ -9,7 +9,7 @@ pub mod toml;
 pub mod yaml;
 
 use crate::limits::DATA_DEPTH;
-use crate::text::{Span, bom_length, path};
+use crate::text::{Span, bom_length, path, span_of};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Node {
@@ -153,7 +153,7 @@ impl Node {
         if unquoted != self.text()? {
             return None;
         }
-        crate::text::span_of(source, unquoted)
+        span_of(source, unquoted)
     }
 
     pub fn texts(&self) -> impl Iterator<Item = &str> {

@@ -7,7 +7,7 @@ use std::ops::Bound;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::workspace::{Entries, Entry, Kind, Status, Storage};
+use crate::workspace::{Entries, Entry, Kind, Stamp, Status, Storage};
 
 /// Paths are absolute. No source lies in another, and no destination is there yet.
 #[derive(Clone, Default)]
@@ -117,7 +117,7 @@ impl Storage for Moved {
         own
     }
 
-    fn stamp(&self, file: &Path) -> Option<crate::workspace::Stamp> {
+    fn stamp(&self, file: &Path) -> Option<Stamp> {
         self.under.stamp(&self.origin(file).ok()?)
     }
 

@@ -12,7 +12,7 @@ use lychee::Answer;
 
 use crate::analysis::{Analysis, EarlierTexts};
 use crate::error::Result;
-use crate::page::{Link, addresses};
+use crate::page::{Link, Page, addresses};
 use crate::rules::url_dead;
 use crate::site::decoded;
 use crate::text::counted;
@@ -42,7 +42,7 @@ pub fn check(
             .flat_map(|(_, own)| own);
         let parsed = earlier
             .all()
-            .filter_map(|text| crate::page::Page::parse(text, Default::default()).ok());
+            .filter_map(|text| Page::parse(text, Default::default()).ok());
         old.extend(
             unchanged
                 .chain(parsed.flat_map(|page| addresses::all_in(&page)))

@@ -9,12 +9,13 @@ mod severity;
 use std::borrow::Cow;
 use std::cmp::Ordering;
 
-use crate::text::{Span, secret};
 pub(crate) use fault::{Fault, Rule};
 pub(crate) use fix::{Advice, Fix, PlacedEdit, PlacedFix, Safety};
 pub(crate) use key::{FindingKey, Tally};
 pub(crate) use placing::place;
 pub use severity::Severity;
+
+use crate::text::{Span, secret};
 
 /// One thing that is wrong in one file.
 #[derive(Debug, Clone)]

@@ -5,6 +5,7 @@ use std::cell::OnceCell;
 use rustc_hash::FxHashSet;
 
 use super::frozen;
+use super::habits::Habits;
 use super::reach::{Reach, Reached};
 use crate::config::Punctuation;
 use crate::page::Page;
@@ -18,7 +19,7 @@ pub struct Context<'a> {
     pub source: &'a str,
     pub options: &'a Punctuation,
     pub reached: Reached,
-    pub habits: super::habits::Habits,
+    pub habits: Habits,
     /// Sorted, disjoint spans that are read but never edited.
     pub frozen: Vec<Span>,
     /// Anywhere, code included.
@@ -48,7 +49,7 @@ impl<'a> Context<'a> {
         Self {
             source: page.source,
             options,
-            habits: super::habits::Habits::of(page, &reached),
+            habits: Habits::of(page, &reached),
             reached,
             frozen: frozen::spans(page),
             has_cjk: census.cjk > 0 || page.source.contains(script::is_cjk),

@@ -5,10 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use jiff::civil::Date;
 use serde::Serialize;
 
+use super::trend::Point;
 use crate::analysis::{Analysis, Judgement};
 use crate::error::Result;
 use crate::finding::Finding;
 use crate::index::PageId;
+use crate::rules;
 use crate::text::locale::{Localized, is_tag};
 use crate::text::{path, printable};
 
@@ -25,7 +27,7 @@ pub struct Health {
     pub(super) rules: BTreeMap<&'static str, &'static str>,
     pub(super) pages: Vec<PageRow>,
     pub(super) translations: Vec<Coverage>,
-    pub trend: Vec<super::trend::Point>,
+    pub trend: Vec<Point>,
 }
 
 #[derive(Serialize, Clone, Copy, PartialEq)]
@@ -153,7 +155,7 @@ impl Health {
             day: analysis.view().today,
             since: since.map(shown),
             inherited: judgement.inherited.len(),
-            rules: crate::rules::CHECKS
+            rules: rules::CHECKS
                 .iter()
                 .map(|check| (check.rule.name, check.rule.summary))
                 .collect(),

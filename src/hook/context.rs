@@ -1,6 +1,5 @@
 //! When a session starts: tells the agent what this KB requires, so that it writes pages right the first time.
 
-use crate::config::{Changes, TargetKind};
 use std::io::Write;
 
 use super::answer::Answer;
@@ -9,7 +8,7 @@ use super::session::Session;
 use super::wording;
 use crate::analysis::{Analysis, Filter};
 use crate::clients::answers::Message;
-use crate::config::Collection;
+use crate::config::{Changes, Collection, TargetKind};
 use crate::error::{Error, Result};
 use crate::finding::Severity;
 use crate::rules::{self, Schemas, UPDATED};

@@ -8,6 +8,7 @@ use super::written::Written;
 use crate::clients::answers::Budget;
 use crate::error::Result;
 use crate::shell::Dialect;
+use crate::text::fingerprint;
 use crate::workspace::{self, Root};
 
 #[derive(Default)]
@@ -106,7 +107,7 @@ impl Event {
 
     /// The same for all calls of the main agent, or of one subagent.
     pub fn agent_key(&self) -> u64 {
-        crate::text::fingerprint(self.agent.as_deref().unwrap_or_default())
+        fingerprint(self.agent.as_deref().unwrap_or_default())
     }
 
     pub fn script(&self) -> Option<&Script> {

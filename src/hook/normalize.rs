@@ -7,6 +7,7 @@ use std::path::Path;
 use super::answer::Answer;
 use super::event::{Event, project};
 use super::kbs::Where;
+use super::scripted;
 use super::uncommitted::Uncommitted;
 use super::written::Written;
 use crate::analysis::formatting;
@@ -14,6 +15,7 @@ use crate::clients::answers::{Budget, Message};
 use crate::compare::{Lines, common_lines};
 use crate::edit::{FileChange, Writer};
 use crate::error::{Error, Result};
+use crate::shell;
 use crate::text::{path, printable, secret, without_bom};
 use crate::workspace::{self, Root, Tree, Workspace, WriteError};
 
@@ -48,7 +50,7 @@ pub fn run(event: &Event, extent: Extent, place: Where) -> Result<Answer> {
     };
     let mut formatted = Vec::new();
     let mut problems = Vec::new();
-    let guessed = super::scripted::pages(event);
+    let guessed = scripted::pages(event);
     for edited in event
         .files()
         .iter()
@@ -197,8 +199,8 @@ fn carries_text(script: &str) -> bool {
         "Move-Item",
         "Copy-Item",
     ];
-    let commands = crate::shell::parse(script).unwrap_or_default();
-    let all = crate::shell::flattened(&commands);
+    let commands = shell::parse(script).unwrap_or_default();
+    let all = shell::flattened(&commands);
     all.iter()
         .any(|command| command.names().take(2).any(|name| CARRIERS.contains(&name)))
 }

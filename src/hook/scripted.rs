@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::event::{EditedFile, Event};
 use super::written::Written;
+use crate::shell;
 use crate::text::path;
 
 /// A page that was saved longer ago is one that the command only read.
@@ -25,7 +26,7 @@ pub fn pages(event: &Event) -> Vec<EditedFile> {
         .filter(|word| path::is_page(word))
         .collect();
     let mut folders = vec![script.folder.clone()];
-    for command in crate::shell::parse_as(script.dialect, &script.text).unwrap_or_default() {
+    for command in shell::parse_as(script.dialect, &script.text).unwrap_or_default() {
         if let [program, folder] = command.words.as_slice()
             && program == "cd"
         {

@@ -8,11 +8,11 @@ use std::time::Duration;
 use serde_json::Value;
 
 use super::event::SessionId;
-use super::{Answer, Event, Where};
+use super::{Answer, Event, Where, payload};
 use crate::clients::{self, Client};
 use crate::error::{Error, Result, isolated};
 use crate::limits;
-use crate::text::fingerprint;
+use crate::text::{encoding, fingerprint};
 
 /// When a hook gives up. Its work is left behind, to end with the process.
 #[derive(Clone, Copy)]
@@ -40,7 +40,7 @@ pub fn serve(
             ::log::debug!("the payload is from {}", client.id);
             hook(&Event {
                 wiring: wiring_of(&payload),
-                ..super::payload::event(&payload, client)
+                ..payload::event(&payload, client)
             })
         })
     };
@@ -87,7 +87,7 @@ fn read_payload() -> Result<Option<Value>> {
         let most = limits::PAYLOAD_BYTES;
         return Err(error(&format!("it is larger than {most} bytes")));
     }
-    let bytes = crate::text::encoding::without_lone_surrogates(bytes);
+    let bytes = encoding::without_lone_surrogates(bytes);
     // PowerShell adds a BOM to one that the client has already sent.
     let mut json = bytes.as_slice();
     while let Some(rest) = json.strip_prefix("\u{feff}".as_bytes()) {

@@ -1,13 +1,14 @@
 //! When a session or a turn starts: silently records the findings that the agent inherits.
 
-use crate::index::Snapshot;
 use std::time::Instant;
 
 use super::answer::Answer;
 use super::event::{Event, Moment};
 use super::kbs::{self, Where};
+use super::review;
 use super::session::{Record, SLOW_CHECK, Session, Turn};
 use crate::error::{Error, Result};
+use crate::index::Snapshot;
 use crate::workspace::reflog::Position;
 
 pub const CONSEQUENCE: &str = "old findings were not recorded, so they may block";
@@ -60,7 +61,7 @@ pub fn run(event: &Event, place: Where) -> Result<Answer> {
         .map_err(unsaved)?;
     if !renews {
         if !matches!(occasion, Occasion::Compaction) {
-            super::review::excuse_the_rest(
+            review::excuse_the_rest(
                 &session,
                 &place.roots_of_turn(event)?,
                 matches!(occasion, Occasion::SessionStart),

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::answer::Answer;
 use super::check::{Check, Outcome};
-use super::event::{Event, SessionId};
+use super::event::{Event, Moment, SessionId};
 use super::kbs::{Judged, Where};
 use super::session::{Blocks, Memory, Session, Turn};
 use super::wording::{self, Listing};
@@ -106,9 +106,7 @@ fn loosenings(judged: &Judged) -> impl Iterator<Item = &Finding> {
 pub fn run(event: &Event, place: Where) -> Result<Answer> {
     let is_finishing = event.call.as_ref().is_some_and(|call| call.is_finishing);
     // A client that ignores matchers runs the hook before every call.
-    if event.is_interrupted
-        || matches!(event.moment, super::event::Moment::BeforeCall) && !is_finishing
-    {
+    if event.is_interrupted || matches!(event.moment, Moment::BeforeCall) && !is_finishing {
         return Ok(Answer::silence());
     }
     let roots = place.roots_of_turn(event)?;

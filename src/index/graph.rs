@@ -1,10 +1,10 @@
 //! Every reference in a KB with its verdict and target, and the way back from a file to its references.
 
-use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::pages::Index;
 use super::record::{PageId, StoredLink};

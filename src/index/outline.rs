@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::page::Page;
@@ -72,8 +73,7 @@ impl Outline {
         let mut ids: Vec<&str> = Vec::with_capacity(page.headings.len());
         let mut sections: Vec<PackedSection> = Vec::with_capacity(page.headings.len());
         let mut open: Vec<usize> = Vec::new();
-        let explicit: rustc_hash::FxHashSet<&str> =
-            description.anchors.iter().map(String::as_str).collect();
+        let explicit: FxHashSet<&str> = description.anchors.iter().map(String::as_str).collect();
         for heading in &page.headings {
             let first = ids.len();
             ids.extend(heading.id.as_deref().filter(|id| explicit.contains(id)));

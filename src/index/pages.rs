@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::conventions::{Catalogue, Conventions};
 use super::includes::Includes;
@@ -78,7 +78,7 @@ impl Index {
         let mut includes = Includes::default();
         for (host, page) in self.iter() {
             // Every fragment that misses goes through a page's parts, so each counts once.
-            let mut seen = rustc_hash::FxHashSet::default();
+            let mut seen = FxHashSet::default();
             for file in page.included_files(files).filter(|file| seen.insert(*file)) {
                 let Some(file) = file else {
                     includes.add_absent_part(host);

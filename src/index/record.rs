@@ -1,16 +1,16 @@
 //! What is kept of a page once it has been parsed. It borrows nothing, and can be stored.
 
-use super::declared::Declared;
-use super::{Outline, Reference};
-use crate::compare::Sketch;
-use crate::site::Include;
 use std::borrow::Cow;
 use std::hash::BuildHasher;
 
+use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
+use super::declared::Declared;
+use super::{Outline, Reference};
+use crate::compare::Sketch;
 use crate::page::{Link, LinkKind, Page};
-use crate::site::{Destination, Doubt, Files, SiteId, Sites};
+use crate::site::{Destination, Doubt, Files, Include, SiteId, Sites};
 use crate::text::Span;
 use crate::text::lazy::Lazy;
 use crate::text::strings::Strings;
@@ -245,7 +245,7 @@ impl PageRecord {
 
     /// The parts of the record that links depend on.
     pub fn hashes(&self) -> RecordHashes {
-        let hash = rustc_hash::FxBuildHasher;
+        let hash = FxBuildHasher;
         let includes: Vec<_> = self.includes.iter().map(|it| &it.places).collect();
         let kinds: Vec<_> = self
             .links()

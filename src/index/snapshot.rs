@@ -9,7 +9,7 @@ use jiff::civil::Date;
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
-use super::StoredLink;
+use super::{StoredLink, conventions};
 use crate::compare::Sketch;
 use crate::finding::Tally;
 use crate::text::lazy::Lazy;
@@ -53,7 +53,7 @@ pub struct FormCounts {
 impl FormCounts {
     /// Whether so many were found, and so few needed a doubt, that a new miss is no exception.
     pub fn is_trusted(&self) -> bool {
-        self.found >= super::conventions::ENOUGH && self.unsure.len() * 20 <= self.found
+        self.found >= conventions::ENOUGH && self.unsure.len() * 20 <= self.found
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use super::Role;
 use super::record::{PageId, StoredLink};
 use super::resolver::Resolver;
 use crate::finding::Safety;
@@ -202,7 +203,7 @@ impl<'a> Resolver<'a> {
         let mut holders = near.map(PageId::at).filter(|&other| {
             let other = &self.index[other];
             other.site == own.site
-                && other.role != super::Role::Included
+                && other.role != Role::Included
                 && other.outline.owners(fragment).next().is_some()
                 && edition(&other.path) == edition(&own.path)
         });

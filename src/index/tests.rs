@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::declared::Declared;
 use super::graph::ReferenceId;
 use super::{Index, LinkGraph, PageRecord, Resolver, Role, Verdict};
 use crate::files::FileList;
@@ -82,7 +83,7 @@ fn linked(texts: &[(&'static str, &'static str)]) -> Linked {
             &sites,
             sites.id_of(name),
             Role::Member,
-            super::declared::Declared {
+            Declared {
                 links: &Default::default(),
                 collections: &[],
             },

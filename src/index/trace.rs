@@ -4,6 +4,8 @@ use super::pages::Index;
 use super::record::{PageId, StoredLink};
 use super::resolver::{Resolver, Verdict};
 use crate::page::LinkKind;
+use crate::site::{Request, decoded};
+use crate::text::path;
 
 /// What a destination would come to.
 pub struct Trace {
@@ -46,23 +48,20 @@ impl Resolver<'_> {
 impl Resolver<'_> {
     /// Whether a check accepts this way to a file only because it may work.
     fn is_only_tolerated(&self, from: PageId, link: &StoredLink, file: &str) -> bool {
-        let (page, path) = (
-            &self.index[from],
-            crate::site::decoded(link.destination().path),
-        );
+        let (page, path) = (&self.index[from], decoded(link.destination().path));
         let is_served = || {
             self.index
                 .page_at(file)
                 .is_some_and(|target| self.index[target].urls().next().is_some())
         };
-        let request = crate::site::Request {
+        let request = Request {
             from: &page.path,
             from_url: page.urls().next(),
             kind: link.kind,
             path: &path,
         };
         // No generator rewrites the address in an HTML attribute.
-        link.kind == LinkKind::Href && crate::text::path::is_page(&path) && is_served()
+        link.kind == LinkKind::Href && path::is_page(&path) && is_served()
             || !path.is_empty()
                 && self
                     .site_of(from)

@@ -3,17 +3,21 @@
 #[cfg(test)]
 mod property_tests;
 
+use std::collections::BTreeSet;
+
 use pulldown_cmark::{Event, Options as Extensions, Parser};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::config::{Config, Punctuation};
 use crate::data::{self, javascript};
 use crate::files::FileList;
-use crate::index::{Index, LinkGraph, PageRecord, Resolver, Role};
+use crate::index::declared::Declared;
+use crate::index::{Index, LinkGraph, PageId, PageRecord, Resolver, Role};
 use crate::page::{Dialect, Page, Syntax, frontmatter};
+use crate::policy::Baseline;
 use crate::rules::{self, CHECKS, Facts, PageInput, Schemas};
 use crate::site::{Files, Options, Site, Sites};
-use crate::text::{Span, path};
+use crate::text::{Span, apply, path};
 use crate::{finding, format, hook, shell};
 
 /// Each generator, with its settings file and a page.
@@ -149,7 +153,7 @@ impl<'a> Repository<'a> {
             &sites,
             sites.id_of(path),
             Role::Member,
-            crate::index::declared::Declared {
+            Declared {
                 links: &config.links,
                 collections,
             },
@@ -208,7 +212,7 @@ fn formatted(
 ) -> Result<Option<String>, String> {
     match format::edits(source, path, site, options, format::Reach::Page) {
         Ok(edits) if edits.is_empty() => Ok(None),
-        Ok(edits) => Ok(Some(crate::text::apply(source, &edits))),
+        Ok(edits) => Ok(Some(apply(source, &edits))),
         Err(refusal) => Err(refusal.to_string()),
     }
 }
@@ -276,8 +280,7 @@ pub fn format(choice: u8, source: &str) {
     let dialect = site.dialect(path);
     let facts = |text: &str| {
         let page = Page::parse(text, dialect).expect("it was formatted");
-        let anchors: std::collections::BTreeSet<_> =
-            site.describe(path, &page).anchors.into_iter().collect();
+        let anchors: BTreeSet<_> = site.describe(path, &page).anchors.into_iter().collect();
         let targets: Vec<_> = page
             .links
             .iter()
@@ -308,7 +311,7 @@ fn structure(text: &str) -> Vec<Event<'static>> {
 /// Every reader of settings takes any text, and so does each generator that is opened with it.
 pub fn settings(choice: u8, source: &str) {
     let _ = Config::parse("kbcheck.toml", source, &rules::names());
-    let _ = crate::policy::Baseline::parse(source);
+    let _ = Baseline::parse(source);
     for name in ["a.json", "a.yml", "a.toml"] {
         let _ = data::parse_file(name, source).map(|node| node.to_json());
     }
@@ -329,10 +332,10 @@ pub fn tool_input(_: u8, source: &str) {
 
 struct OnePage(Facts);
 
-impl std::ops::Index<crate::index::PageId> for OnePage {
+impl std::ops::Index<PageId> for OnePage {
     type Output = Facts;
 
-    fn index(&self, _: crate::index::PageId) -> &Facts {
+    fn index(&self, _: PageId) -> &Facts {
         &self.0
     }
 }

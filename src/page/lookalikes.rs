@@ -1,16 +1,17 @@
 //! Text that parses as a link and is none, or is one that no reader will follow.
 
-use crate::page::{Link, LinkKind, Span};
 use rustc_hash::FxHashSet;
 
 use super::{Page, PieceKind};
+use crate::page::{Link, LinkKind, Span};
+use crate::text::covers;
 
 pub fn sort_out(page: &mut Page) {
     doubt_demonstrations(page);
     let variables = template_variables(page);
     let mut links = std::mem::take(&mut page.links);
     links.retain_mut(|link| {
-        link.doubtful |= crate::text::covers(&variables, link.span.start);
+        link.doubtful |= covers(&variables, link.span.start);
         if is_directive(page, link) {
             // `@[code](./a.js)` takes in a file. Any other argument is an id.
             link.kind = LinkKind::Import;

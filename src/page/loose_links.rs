@@ -5,7 +5,7 @@ use memchr::memmem;
 
 use super::markdown::destination;
 use super::{Link, LinkKind, Page, PieceKind, Syntax};
-use crate::text::{Span, covers, path, span_of};
+use crate::text::{Span, covers, lines, path, span_of};
 
 /// The most bytes in a link's text, and in its destination.
 const LONGEST: usize = 500;
@@ -38,7 +38,7 @@ fn definitions_below_footnotes<'a>(page: &Page<'a>) -> Vec<Link<'a>> {
         return links;
     }
     let mut is_in_footnote = false;
-    for (at, line) in crate::text::lines::lines_from(page.source, page.frontmatter.end) {
+    for (at, line) in lines::lines_from(page.source, page.frontmatter.end) {
         let line = line.trim_end();
         if line.is_empty() || line.starts_with("[^") {
             is_in_footnote = line.contains("]:");

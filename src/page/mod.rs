@@ -41,8 +41,6 @@ mod span_tests;
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-use crate::text::secret::{self, Secret};
-use crate::text::{Span, covers};
 pub use block::{Block, BlockKind, Fence, Inline, Piece, PieceKind};
 pub use brackets::{Citation, Definition, Undefined};
 pub use dialect::{Dialect, HeadingId, MdxRules, Syntax};
@@ -51,6 +49,9 @@ use frontmatter::Frontmatter;
 use heading::Heading;
 use html::Tag;
 pub use link::{Link, LinkKind};
+
+use crate::text::secret::{self, Secret};
+use crate::text::{Span, covers};
 
 #[derive(Debug, Default)]
 pub struct Page<'a> {

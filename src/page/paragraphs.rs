@@ -1,6 +1,7 @@
 //! Which text a comment speaks about. The lines are indexed once, since a page may hold thousands of comments.
 
 use super::Page;
+use crate::text;
 use crate::text::Span;
 use crate::text::lines::{line_end, lines_from};
 
@@ -58,7 +59,7 @@ fn first_after(sorted: &[usize], at: usize) -> Option<usize> {
 }
 
 fn without_blanks(text: &str) -> &str {
-    text.trim_start_matches([' ', '\t', '\r', '>', crate::text::BOM])
+    text.trim_start_matches([' ', '\t', '\r', '>', text::BOM])
 }
 
 fn is_blank(line: &str) -> bool {

@@ -1,5 +1,9 @@
 //! What stops a site's template engine before Markdown is read, or Vue's compiler after it.
 
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
+
 use super::Page;
 use crate::text::{Span, covers};
 
@@ -119,9 +123,9 @@ fn shortcodes<'a>(page: &Page<'a>, site_names: Option<&[String]>) -> Vec<Problem
         twitter_simple vimeo vimeo_simple x x_simple youtube";
     let source = page.source;
     let mut problems = Vec::new();
-    let mut opened = rustc_hash::FxHashMap::<&str, Vec<Span>>::default();
+    let mut opened = FxHashMap::<&str, Vec<Span>>::default();
     // A shortcode that takes an end tag must have one each time.
-    let mut paired = std::collections::BTreeSet::from(["highlight"]);
+    let mut paired = BTreeSet::from(["highlight"]);
     let mut at = page.frontmatter.end;
     while let Some(offset) = source[at..].find("{{") {
         let start = at + offset;
@@ -195,7 +199,7 @@ fn shortcodes<'a>(page: &Page<'a>, site_names: Option<&[String]>) -> Vec<Problem
 fn elements<'a>(page: &Page<'a>) -> Vec<Problem<'a>> {
     const VOID: &str = "area base br col embed hr img input link meta param source track wbr";
     let mut problems = Vec::new();
-    let mut open = rustc_hash::FxHashMap::<String, Vec<Problem>>::default();
+    let mut open = FxHashMap::<String, Vec<Problem>>::default();
     for tag in page
         .tags
         .iter()

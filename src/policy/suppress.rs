@@ -1,11 +1,10 @@
 //! `<!-- kbcheck-ignore RULE -->` for the next block, and `<!-- kbcheck-ignore-page RULE -->`.
 
-use crate::finding::FindingKey;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::finding::Finding;
+use crate::finding::{Finding, FindingKey};
 use crate::page::{Comment, Page};
 use crate::text::Span;
 

@@ -4,16 +4,18 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::draft::Draft;
 use super::history::{History, Past};
-use super::moved;
 use super::plan::Plan;
 use super::relocation::Renames;
 use super::reworded::Versions;
+use super::{moved, redirects};
 use crate::analysis::Analysis;
 use crate::edit::Moves;
 use crate::error::{Error, Result};
 use crate::finding::{Finding, Safety};
-use crate::index::FailedLink;
-use crate::rules::{anchor_broken, link_broken, link_unverified, nav_broken, note_missing};
+use crate::index::{FailedLink, Verdict};
+use crate::rules::{
+    anchor_broken, link_broken, link_unverified, nav_broken, note_missing, redirect_missing,
+};
 
 fn is_about_a_reference(finding: &Finding) -> bool {
     let rules = [
@@ -41,7 +43,7 @@ fn missed_heading<'a>(
         .graph
         .failed_link(kb.index, page, finding.fault.reference?)?;
     let file = match failed.verdict {
-        crate::index::Verdict::Missing(missing) => missing
+        Verdict::Missing(missing) => missing
             .tried
             .iter()
             .find(|file| history.is_deleted(file))?
@@ -99,10 +101,10 @@ pub fn plan_fixes(analysis: &Analysis, findings: &[Finding], least: Safety) -> R
         }
         for finding in findings
             .iter()
-            .filter(|it| it.rule == crate::rules::redirect_missing::RULE.name)
+            .filter(|it| it.rule == redirect_missing::RULE.name)
         {
             // Settings that cannot be extended leave the finding as it is.
-            let _ = super::redirects::repair(&mut draft, finding);
+            let _ = redirects::repair(&mut draft, finding);
         }
         Result::Ok(draft)
     };

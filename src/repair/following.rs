@@ -10,8 +10,7 @@ use super::texts::{Position, Side};
 use super::unverified;
 use crate::analysis::Analysis;
 use crate::error::Result;
-use crate::index::Anchor;
-use crate::index::{Reference, ReferenceKind};
+use crate::index::{Anchor, Reference, ReferenceKind};
 use crate::rules::KbInput;
 
 /// `trial` has the texts in their new places, with their links as they were.

@@ -1,6 +1,5 @@
 //! Plans the rewording of a heading.
 
-use crate::site::Site;
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
@@ -15,8 +14,9 @@ use super::texts::Side;
 use crate::analysis::Analysis;
 use crate::edit::Moves;
 use crate::error::{Error, Result};
-use crate::index::Reference;
-use crate::index::{self, Anchor, Outline, Verdict};
+use crate::index::{self, Anchor, Outline, Reference, Verdict};
+use crate::page::heading::Heading;
+use crate::site::{Site, without_emoji_codes};
 use crate::text::{Edit, apply, loose, path, quoted};
 
 /// A page before and after one of its headings is reworded.
@@ -164,9 +164,8 @@ fn reword<'a>(
     let old = parsed(analysis, file, source)?;
     let old_outline = Outline::of(file, &old, site);
     // Where we cannot make a heading's id, the user may know it.
-    let is_like = |it: &&crate::page::heading::Heading| {
-        site.stable_ids(it).is_none() && loose(&it.text()) == loose(anchor)
-    };
+    let is_like =
+        |it: &&Heading| site.stable_ids(it).is_none() && loose(&it.text()) == loose(anchor);
     let only_like = || {
         old.headings
             .iter()
@@ -218,7 +217,7 @@ fn reword<'a>(
     );
     let is_unknown = old_ids.is_none() || new_ids.is_none();
     let is_unsure = BTreeSet::from_iter(new_ids.iter().flatten()).len() > 1
-        || crate::site::without_emoji_codes(title) != title;
+        || without_emoji_codes(title) != title;
     if (is_unknown || is_unsure) && old.headings[heading].id.is_none() {
         // An explicit id keeps every link as it is, whatever the site would have made of either text.
         let is_given = old_outline.ids_of(heading).any(|id| id == anchor)

@@ -3,20 +3,19 @@
 //! A reference is matched with its later self by its position, and a heading too. The verifier asks of
 //! each that it lead to just where its old destination is mapped.
 
-use crate::text::path;
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::draft::{Draft, NO_SPELLING};
+use super::relocation::Renames;
 use super::texts::{Position, Positions};
 use crate::analysis::Analysis;
 use crate::error::{Error, Result};
-use crate::index::{Anchor, Outline, PageId, Section, Verdict};
-use crate::index::{Reference, ReferenceKind};
+use crate::index::{Anchor, Outline, PageId, Reference, ReferenceKind, Section, Verdict};
 use crate::rules::KbInput;
-use crate::text::quoted;
+use crate::text::{path, quoted};
 
 pub const UNSURE: &str = "it was not known to work, and now most likely does not";
 
@@ -50,7 +49,7 @@ pub struct Mapping<'a> {
     pub before: KbInput<'a>,
     pub after: KbInput<'a>,
     pub positions: Positions<'a>,
-    draft_renames: &'a super::relocation::Renames,
+    draft_renames: &'a Renames,
     /// For each page that loses text or is removed, the page that its links then go to.
     heirs: BTreeMap<String, String>,
 }

@@ -4,13 +4,12 @@
 //! that something follows it. The rest are for the user to judge.
 
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::tokens::{self, Token, is_link_key};
 use crate::analysis::Analysis;
 use crate::index::spelling::place;
-use crate::index::{PageId, Role};
-use crate::index::{Reference, ReferenceKind, is_internal};
+use crate::index::{PageId, Reference, ReferenceKind, Role, is_internal};
 use crate::page::{LinkKind, Page, merged};
 use crate::rules::KbInput;
 use crate::site::{self, decoded};
@@ -34,7 +33,7 @@ pub struct Search<'a> {
     /// The last steps of their paths and URLs, as `last_step` gives them.
     names: FxHashSet<String>,
     /// Each of them by its path, and by each of its URLs that has more than one step.
-    addresses: rustc_hash::FxHashMap<String, String>,
+    addresses: FxHashMap<String, String>,
     /// The shallowest page of each site.
     front_pages: Vec<PageId>,
     navigation_files: FxHashSet<&'a str>,

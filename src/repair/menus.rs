@@ -3,11 +3,11 @@
 use super::draft::Draft;
 use super::redirects::read_settings;
 use super::relocation::{Need, Relocation, Renames};
+use super::texts::Side;
 use crate::analysis::Analysis;
 use crate::data::item::Item;
 use crate::error::Result;
-use crate::index::Reference;
-use crate::index::{self, ReferenceKind};
+use crate::index::{self, Reference, ReferenceKind};
 use crate::text::lines::{line_end, line_start, lines_from};
 use crate::text::{Edit, apply, path};
 
@@ -136,7 +136,7 @@ pub fn add_beside(
                 break;
             }
             draft
-                .file(&model.file, super::texts::Side::Staying)?
+                .file(&model.file, Side::Staying)?
                 .edits
                 .remove(&edit.span.start);
         }

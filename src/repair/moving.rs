@@ -3,7 +3,6 @@
 //! Navigation and includes go first, since they decide which pages a site builds and where the links of
 //! an included page start. Links follow. Last, the whole is checked against the KB as it is now.
 
-use crate::repair::draft::NO_SPELLING;
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
@@ -19,8 +18,8 @@ use super::{redirects, request, translations, unverified};
 use crate::analysis::Analysis;
 use crate::edit::Moves;
 use crate::error::Result;
-use crate::index::PageId;
-use crate::index::{Reference, ReferenceKind, is_internal};
+use crate::index::{PageId, Reference, ReferenceKind, is_internal};
+use crate::repair::draft::NO_SPELLING;
 use crate::rules::KbInput;
 use crate::text::{Edit, path};
 

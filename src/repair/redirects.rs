@@ -1,10 +1,10 @@
 //! Keeps the old URLs of moved pages working.
 
-use crate::Finding;
-use crate::text::Span;
 use std::collections::BTreeSet;
 
 use super::draft::Draft;
+use super::moving;
+use crate::Finding;
 use crate::analysis::Analysis;
 use crate::data::insert::{self, Addition, Document, Syntax};
 use crate::data::{self, Node, javascript};
@@ -13,7 +13,7 @@ use crate::index::spelling::place;
 use crate::page::{Dialect, Page};
 use crate::rules::KbInput;
 use crate::site::{Item, MovedPage, Redirect};
-use crate::text::{Edit, apply, bom_length, path, quoted};
+use crate::text::{Edit, Span, apply, bom_length, lines, path, quoted};
 
 /// For the pages that move or are removed. Notes each site that has no way to redirect.
 pub fn add(draft: &mut Draft, trial: &Analysis) -> Result<()> {
@@ -100,7 +100,7 @@ fn add_one(draft: &mut Draft, page: &str, old: (&str, &str), new: (&str, &str)) 
     {
         draft
             .unwritten
-            .retain(|it| it.reason != super::moving::SELF_REDIRECT);
+            .retain(|it| it.reason != moving::SELF_REDIRECT);
     }
     write(draft, page, site.dialect(page), &redirect).map(|()| true)
 }
@@ -150,7 +150,7 @@ fn withdraw(draft: &mut Draft, page: &str, dialect: Dialect, redirect: &Redirect
 }
 
 fn before_first(source: &str, opening: &str, lines: &str) -> Edit {
-    match crate::text::lines::lines_from(source, bom_length(source))
+    match lines::lines_from(source, bom_length(source))
         .find(|(_, line)| line.trim_start().starts_with(opening))
     {
         Some((at, _)) => Edit {

@@ -2,12 +2,12 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::index::Verdict;
 use crate::index::spelling::forms::{self, Situation, Start};
 use crate::index::spelling::{habits, place, showing_pages, situation, starts};
-use crate::index::{Reference, ReferenceKind};
+use crate::index::{Reference, ReferenceKind, Verdict};
 use crate::page::LinkKind;
 use crate::rules::KbInput;
+use crate::site::decoded;
 use crate::text::path;
 
 /// The new names of files and folders.
@@ -148,7 +148,7 @@ impl Relocation<'_> {
         // The name keeps its letters and is composed anew, which a host that compares bytes sees.
         if wanted == *target
             && self.renames.moves(target)
-            && reference.path() != crate::site::decoded(reference.written_path())
+            && reference.path() != decoded(reference.written_path())
         {
             return Need::Path(reference.path());
         }

@@ -9,13 +9,14 @@ use super::moving::OldUrls;
 use super::plan::Plan;
 use super::relocation::Renames;
 use super::texts::{Part, Transfer};
-use super::{following, menus, redirects};
+use super::{excerpt, following, identity, links, menus, redirects};
 use crate::analysis::{Analysis, EarlierTexts};
-use crate::data::Node;
+use crate::data::{Node, insert};
 use crate::edit::Moves;
 use crate::error::{Error, Result};
-use crate::index::{Outline, Reference, ReferenceKind};
+use crate::index::{Escaping, Outline, Reference, ReferenceKind};
 use crate::page::{LinkKind, Page};
+use crate::rules;
 use crate::text::lines::line_end;
 use crate::text::{Edit, counted, path, quoted, shorten};
 use crate::workspace::git::Revision;
@@ -104,7 +105,7 @@ pub fn plan_section_move(
         ));
     };
     let heading = &page.headings[number];
-    let Some(span) = super::excerpt::section_lines(&page, number) else {
+    let Some(span) = excerpt::section_lines(&page, number) else {
         return Err(refusal(
             analysis,
             file,
@@ -209,9 +210,9 @@ fn leave_signpost(
     let link = format!(
         "\n\n[{}]({})",
         title.replace('[', "\\[").replace(']', "\\]"),
-        crate::index::Escaping::Url.spell(&path, "")
+        Escaping::Url.spell(&path, "")
     );
-    let text = crate::data::insert::with_line_breaks_of(source, &link);
+    let text = insert::with_line_breaks_of(source, &link);
     let gap = &source[at..below_heading];
     let is_last = analysis
         .outline_of(file)
@@ -231,7 +232,7 @@ fn frontmatter_for(analysis: &Analysis, source: &Page, to: &str, title: &str) ->
         .filter_map(|it| analysis.schemas().get(it.schema.as_ref()?));
     let mut required: Vec<&str> = schemas
         .flat_map(|schema| schema.required())
-        .chain(["layout", crate::rules::UPDATED])
+        .chain(["layout", rules::UPDATED])
         .collect();
     required.extend(
         collections
@@ -246,7 +247,7 @@ fn frontmatter_for(analysis: &Analysis, source: &Page, to: &str, title: &str) ->
     for entry in fields.entries().iter().filter(|it| {
         required.contains(&it.key.as_str()) && !OWN_TO_A_PAGE.contains(&it.key.as_str())
     }) {
-        let value = if entry.key == crate::rules::UPDATED {
+        let value = if entry.key == rules::UPDATED {
             kb.today.to_string()
         } else {
             entry.node.to_json().to_string()
@@ -294,7 +295,7 @@ pub fn plan_merge(
             parts.push(Part::Text(format!(
                 "\n## {}\n",
                 title.map_or_else(
-                    || words_of(super::identity::name_of(file)),
+                    || words_of(identity::name_of(file)),
                     |title| title.replace('\n', " ")
                 )
             )));
@@ -402,7 +403,7 @@ fn remove(mut draft: Draft, files: &[String], to: Option<&str>, old_urls: OldUrl
 fn refuse_if_linked(draft: &Draft, files: &[String]) -> Result<()> {
     let positions = draft.texts.positions(draft.renames);
     for file in files {
-        let mut links = super::links::incoming(draft.before, file, None)?;
+        let mut links = links::incoming(draft.before, file, None)?;
         links.retain(|link| {
             let Reference {
                 kind, file, span, ..

@@ -9,7 +9,7 @@ use crate::analysis::Analysis;
 use crate::config;
 use crate::edit::Moves;
 use crate::error::{Error, Result};
-use crate::text::{path, quoted};
+use crate::text::{counted, path, quoted};
 use crate::workspace::{self, Kind, Tree};
 
 /// The moves by name, if each stays in the KB and overwrites nothing.
@@ -93,7 +93,7 @@ pub fn left_collections(analysis: &Analysis, renames: &Renames) -> Vec<String> {
         let count = tree.pages().filter(leaves).count();
         if count > 0 {
             let globs = quoted(&collection.pages.patterns.join(", "));
-            notes.push(format!("the collection {globs} in {} loses {}, whose rules then no longer apply; change its `pages` unless that is meant", config::FILE_NAME, crate::text::counted(count, "page")));
+            notes.push(format!("the collection {globs} in {} loses {}, whose rules then no longer apply; change its `pages` unless that is meant", config::FILE_NAME, counted(count, "page")));
         }
     }
     let unread = analysis

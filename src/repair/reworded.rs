@@ -1,7 +1,5 @@
 //! Fixes for the links to a heading that was reworded by hand, or moved to another page with its text.
 
-use crate::index::FailedLink;
-use crate::site::Site;
 use std::collections::BTreeSet;
 
 use similar::{Algorithm, DiffTag};
@@ -9,12 +7,12 @@ use similar::{Algorithm, DiffTag};
 use super::heading::as_in_wikilink;
 use super::history::History;
 use super::links::source_of;
+use super::{following, links};
 use crate::analysis::Analysis;
 use crate::finding::{Advice, Finding, Fix, Safety};
-use crate::index::Outline;
-use crate::index::Reference;
+use crate::index::{FailedLink, Outline, Reference};
 use crate::page::LinkKind;
-use crate::site::decoded;
+use crate::site::{Site, decoded};
 use crate::text::quoted;
 
 /// One version of a page.
@@ -27,7 +25,7 @@ impl Version {
     fn read(analysis: &Analysis, file: &str, source: String) -> Option<Self> {
         let outline = Outline::of(
             file,
-            &super::links::parsed(analysis, file, &source).ok()?,
+            &links::parsed(analysis, file, &source).ok()?,
             analysis.workspace().sites.of(file),
         );
         Some(Self { source, outline })
@@ -180,7 +178,7 @@ impl<'a> Versions<'a> {
         let kb = self.analysis.view();
         let reference = Reference::of_link(&kb.index[failed.page].path, &failed.link);
         let (file, anchor) = self.home_now(&reference.fragment().unwrap_or_default())?;
-        let path = super::following::path_to(&kb, &reference.file, &reference, &file)?;
+        let path = following::path_to(&kb, &reference.file, &reference, &file)?;
         let edit = reference.edit_to(
             &source_of(self.analysis, &reference.file).ok()?,
             Some(&path),

@@ -1,9 +1,12 @@
 //! Moves translations with their source, and tells the user of those that stay behind.
 
-use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashMap;
+
 use super::relocation::Renames;
+use crate::analysis::Analysis;
+use crate::edit::Moves;
 use crate::rules::KbInput;
 use crate::text::locale::{Localized, is_tag};
 use crate::text::{counted, path, quoted};
@@ -25,10 +28,7 @@ fn neutral_name(kb: &KbInput, file: &str) -> String {
 }
 
 /// Adds a move for each translation of a page or folder, where the config or the site says which those are.
-pub fn with_translations(
-    analysis: &crate::analysis::Analysis,
-    mut moves: crate::edit::Moves,
-) -> crate::edit::Moves {
+pub fn with_translations(analysis: &Analysis, mut moves: Moves) -> Moves {
     let tree = &analysis.workspace().tree;
     let named: Vec<(String, String)> = moves
         .iter()

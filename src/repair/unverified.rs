@@ -7,8 +7,7 @@ use super::links::parsed;
 use super::relocation::{Need, Relocation};
 use crate::data::Node;
 use crate::error::Result;
-use crate::index::Reference;
-use crate::index::Verdict;
+use crate::index::{Reference, Verdict};
 use crate::rules::KbInput;
 use crate::text::{loose, path};
 

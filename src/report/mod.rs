@@ -11,10 +11,12 @@ mod repeats;
 mod sarif;
 pub mod terminal;
 
+use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use crate::analysis::Report;
-use crate::finding::Severity;
+use crate::finding::{Rule, Severity};
 use crate::text::{counted, printable};
 
 #[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -48,7 +50,7 @@ pub struct Style<'a> {
     /// What `Report::pages` counts.
     pub noun: &'a str,
     /// Every rule that the report may name.
-    pub rules: &'a [&'static crate::finding::Rule],
+    pub rules: &'a [&'static Rule],
     pub colour: bool,
 }
 
@@ -56,11 +58,7 @@ pub fn write(report: &Report, style: &Style, out: &mut dyn Write) -> io::Result<
     let mut unlisted = 0;
     let mut for_people = || {
         let shown = if style.lists_all {
-            report
-                .findings
-                .iter()
-                .map(std::borrow::Cow::Borrowed)
-                .collect()
+            report.findings.iter().map(Cow::Borrowed).collect()
         } else {
             repeats::merged(report)
         };
@@ -149,8 +147,8 @@ fn summary(report: &Report, noun: &str) -> String {
 }
 
 /// How many findings each rule has, by name.
-fn counts_by_rule(report: &Report) -> std::collections::BTreeMap<&'static str, usize> {
-    let mut counts = std::collections::BTreeMap::new();
+fn counts_by_rule(report: &Report) -> BTreeMap<&'static str, usize> {
+    let mut counts = BTreeMap::new();
     report
         .findings
         .iter()

@@ -6,12 +6,13 @@ use rustc_hash::FxHashMap;
 
 use crate::analysis::Report;
 use crate::finding::{Finding, Severity};
+use crate::rules::page_skipped;
 
 /// A LOW finding with no cause to share is about looks alone.
 pub fn is_cosmetic(finding: &Finding) -> bool {
     finding.severity == Severity::Low
         && finding.fault.cause.is_none()
-        && finding.rule != crate::rules::page_skipped::RULE.name
+        && finding.rule != page_skipped::RULE.name
 }
 
 /// The findings without the cosmetic ones, and with those of one cause shown at their first place alone.

@@ -1,5 +1,6 @@
 //! `--format sarif`, version 2.1.0.
 
+use std::cmp::Reverse;
 use std::io::{self, Write};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
@@ -9,7 +10,7 @@ use super::fingerprints::fingerprints;
 use super::json::escaped;
 use crate::analysis::Report;
 use crate::finding::{Finding, PlacedFix, Rule, Severity};
-use crate::text::printable;
+use crate::text::{printable, shorten};
 
 const NOT_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'/')
@@ -92,7 +93,7 @@ fn descriptor(rule: &Rule) -> Value {
     json!({
         "id": rule.name,
         "shortDescription": { "text": rule.summary },
-        "fullDescription": { "text": crate::text::shorten(rule.explanation, LONGEST_DESCRIPTION) },
+        "fullDescription": { "text": shorten(rule.explanation, LONGEST_DESCRIPTION) },
         "help": { "text": format!("{}. {}", rule.summary, rule.explanation) },
         "defaultConfiguration": { "level": level(rule.severity) },
     })
@@ -102,7 +103,7 @@ pub fn write(report: &Report, rules: &[&Rule], out: &mut dyn Write) -> io::Resul
     let rules: Value = rules.iter().map(|rule| descriptor(rule)).collect();
     let mut kept: Vec<_> = std::iter::zip(&report.findings, fingerprints(report)).collect();
     if kept.len() > MOST_RESULTS {
-        kept.sort_by_key(|(finding, _)| std::cmp::Reverse(finding.severity));
+        kept.sort_by_key(|(finding, _)| Reverse(finding.severity));
         kept.truncate(MOST_RESULTS);
     }
     let left_out = report.findings.len() - kept.len();

@@ -1,6 +1,7 @@
 //! The formats that people read.
 
 use std::borrow::Cow;
+use std::cmp::Reverse;
 use std::io::{self, Write};
 
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
@@ -82,7 +83,7 @@ pub fn write_full(findings: &[Cow<Finding>], colour: bool, out: &mut dyn Write) 
 
 pub fn write_statistics(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let mut counts: Vec<_> = super::counts_by_rule(report).into_iter().collect();
-    counts.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
+    counts.sort_by_key(|(_, count)| Reverse(*count));
     for (rule, count) in counts {
         let blocking = report
             .findings

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::KbInput;
 use super::input::Member;
@@ -30,7 +30,7 @@ pub(super) struct Versions<'a> {
 impl<'a> Versions<'a> {
     /// In their old order.
     pub fn lost_headings(&self) -> Vec<&'a str> {
-        let kept: rustc_hash::FxHashSet<&str> = self
+        let kept: FxHashSet<&str> = self
             .now
             .record
             .outline

@@ -1,3 +1,5 @@
+use rustc_hash::FxHashSet;
+
 use super::{Change, KbFaults, KbInput};
 use crate::config::Changes;
 use crate::finding::{Fault, Rule, Severity};
@@ -69,8 +71,7 @@ pub fn check_change<'a>(kb: &KbInput<'a>, change: &Change<'a>) -> KbFaults<'a> {
                     .iter()
                     .all(|old| now.any(|line| line == old))
                 {
-                    let kept: rustc_hash::FxHashSet<_> =
-                        page.now.record.body.lines.iter().collect();
+                    let kept: FxHashSet<_> = page.now.record.body.lines.iter().collect();
                     let count = page
                         .before
                         .body

@@ -1,5 +1,5 @@
-use super::PageInput;
 use super::facts::{UPDATED, updated};
+use super::{PageInput, facts};
 use crate::finding::{Fault, Rule, Severity};
 
 pub const RULE: Rule = Rule {
@@ -23,7 +23,7 @@ pub fn check(input: &PageInput) -> Vec<Fault> {
         UPDATED,
         format!(
             "`{}` is {day}, in the future",
-            super::facts::date_field(input.collections)
+            facts::date_field(input.collections)
         ),
         format!("today is {}", input.today),
     );

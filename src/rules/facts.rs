@@ -1,15 +1,15 @@
 //! What the rules that compare pages need to know of each one.
 
 use jiff::civil::Date;
-
-use crate::index::declared::{FILE_NAME, name_key};
 use serde::{Deserialize, Serialize};
 
 use super::input::PageInput;
+use super::path_stale::CodePath;
 use super::shape::Shape;
-use super::{unit_titles, units};
+use super::{path_stale, unit_titles, units};
 use crate::config::Collection;
 use crate::data::Node;
+use crate::index::declared::{FILE_NAME, name_key};
 use crate::text::{Span, date, loose, path};
 
 pub const UPDATED: &str = "updated";
@@ -26,7 +26,7 @@ pub struct Facts {
     /// With the page's id, its title less that id.
     pub(super) title: Option<Box<str>>,
     pub(super) mentions: Box<[units::Mention]>,
-    pub(super) code_paths: Box<[super::path_stale::CodePath]>,
+    pub(super) code_paths: Box<[CodePath]>,
     /// Only where the config has translations.
     pub(super) shape: Option<Box<Shape>>,
     /// The page or its frontmatter could not be read, so its id is not known.
@@ -128,7 +128,7 @@ impl Facts {
                 .collect(),
             unique: unique_values(input),
             updated: updated(input).map(|(day, span)| Box::new(Dated { day, span })),
-            code_paths: super::path_stale::code_paths(page),
+            code_paths: path_stale::code_paths(page),
             shape: input.has_translations.then(|| Box::new(Shape::of(page))),
             ..Self::default()
         };

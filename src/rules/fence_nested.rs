@@ -1,6 +1,6 @@
 use super::PageInput;
 use crate::finding::{Fault, Fix, Rule, Severity};
-use crate::page::{Fence, Page};
+use crate::page::{Fence, Page, Syntax};
 use crate::text::lines::{line_start, lines_from};
 use crate::text::{Edit, Span};
 
@@ -77,8 +77,7 @@ pub fn check(input: &PageInput) -> Vec<Fault> {
             "this fence stands inside a code block, which ends where this one was meant to";
         let help = "close the block above it, or make that block's two fences longer than this one";
         // Other parsers pair fences otherwise around HTML, so a bare one may be a closer that we misread.
-        let is_commonmark =
-            !page.dialect.kramdown && page.dialect.syntax != crate::page::Syntax::PythonMarkdown;
+        let is_commonmark = !page.dialect.kramdown && page.dialect.syntax != Syntax::PythonMarkdown;
         let is_certain = !page.garbled && (is_commonmark || !fence.language.is_empty());
         let mut fault = Fault::new(span, "", message, help).certain_if(is_certain);
         if faults.len() < MOST_FIXED

@@ -1,4 +1,4 @@
-use super::PageInput;
+use super::{PageInput, fence_nested};
 use crate::finding::{Fault, Rule, Severity};
 use crate::text::{Span, quoted};
 
@@ -22,7 +22,7 @@ pub fn check(input: &PageInput) -> Vec<Fault> {
         .fences
         .iter()
         .filter(|fence| !fence.marks.is_empty())
-        .find_map(|fence| super::fence_nested::inner_opener(page, fence));
+        .find_map(|fence| fence_nested::inner_opener(page, fence));
     page.unclosed_fences
         .iter()
         .filter(|span| {

@@ -1,6 +1,5 @@
 //! What a rule is given: one page, or the whole KB.
 
-use crate::rules::Rule;
 use jiff::civil::Date;
 
 use super::Change;
@@ -10,13 +9,14 @@ use crate::config::{Collection, Config};
 use crate::finding::Fault;
 use crate::index::{FailedLink, Index, LinkGraph, PageId, PageRecord, Resolver};
 use crate::page::Page;
-use crate::site::NavigationEntry;
+use crate::rules::Rule;
+use crate::site::{NavigationEntry, Site};
 use crate::text::path;
 
 pub struct PageInput<'a> {
     pub path: &'a str,
     pub page: &'a Page<'a>,
-    pub site: &'a crate::site::Site,
+    pub site: &'a Site,
     /// The site makes a page of it, so that a fault in its syntax stops the build.
     pub is_built: bool,
     pub collections: &'a [&'a Collection],

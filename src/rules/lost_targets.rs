@@ -7,6 +7,7 @@ use super::{Change, KbInput, anchor_broken, link_broken};
 use crate::finding::{Fault, Rule};
 use crate::index::conventions::counts::{self, Lack};
 use crate::index::{FailedLink, LinkState, PageId, Verdict};
+use crate::page::LinkKind;
 use crate::site::decoded;
 use crate::text::{path, quoted};
 
@@ -108,8 +109,7 @@ impl Loss {
             it.frontmatter_hash != kb.index[page].frontmatter_hash
                 || it.body.hash != kb.index[page].body.hash
         });
-        (failed.link.kind == crate::page::LinkKind::Wiki && is_renamed)
-            .then_some(Self::Name { page })
+        (failed.link.kind == LinkKind::Wiki && is_renamed).then_some(Self::Name { page })
     }
 
     /// What `rule` reports for the link. `usual` is what it would without knowing of the change.

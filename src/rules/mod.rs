@@ -67,15 +67,15 @@ pub mod url_dead;
 mod url_duplicate;
 pub mod zero_width;
 
-use serde::{Deserialize, Serialize};
-
-use crate::finding::{Advice, Fault, Finding, Rule};
 pub use change::Change;
 pub use facts::{Facts, UPDATED};
 pub use frontmatter_schema::requires_updated;
 pub use input::{KbFaults, KbInput, PageInput};
 pub use schema::Schemas;
+use serde::{Deserialize, Serialize};
 pub use units::leading_id;
+
+use crate::finding::{Advice, Fault, Finding, Rule};
 
 pub static CHECKS: &[Check] = &[
     Check::of(&frontmatter_syntax::RULE).on_page(frontmatter_syntax::check),

@@ -1,4 +1,5 @@
 use super::{KbFaults, KbInput};
+use crate::data::javascript;
 use crate::finding::{Advice, Fault, Rule, Severity};
 use crate::index::Verdict;
 use crate::page::LinkKind;
@@ -60,10 +61,7 @@ fn missing_anchor(kb: &KbInput, entry: &NavigationEntry) -> Option<Fault> {
         "name a heading that the page has, or drop the `#` part",
     );
     // Code may change an entry on the way.
-    Some(fault.certain_if(!path::has_extension(
-        &entry.file,
-        &crate::data::javascript::EXTENSIONS,
-    )))
+    Some(fault.certain_if(!path::has_extension(&entry.file, &javascript::EXTENSIONS)))
 }
 
 pub fn advise(kb: &KbInput, file: &str, number: usize) -> Option<Advice> {

@@ -1,4 +1,4 @@
-use super::{KbFaults, KbInput};
+use super::{KbFaults, KbInput, link_broken};
 use crate::finding::{Advice, Fault, Rule, Severity};
 use crate::index::Verdict;
 use crate::text::quoted;
@@ -36,5 +36,5 @@ pub fn advise(kb: &KbInput, file: &str, number: usize) -> Option<Advice> {
     let note = kb
         .resolver
         .suggest_destination(failed.page, &failed.link, missing)?;
-    Some(super::link_broken::did_you_mean(&failed.link, &note))
+    Some(link_broken::did_you_mean(&failed.link, &note))
 }

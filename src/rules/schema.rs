@@ -1,6 +1,6 @@
 //! JSON Schemas for frontmatter, compiled once for a run.
 
-use crate::text::shorten;
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use jsonschema::{Retrieve, Uri, Validator};
@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::data;
 use crate::error::{Error, Result};
 use crate::site::decoded;
-use crate::text::{date, lines, path};
+use crate::text::{date, lines, path, shorten};
 
 /// Schemas get addresses under this one, so that `$ref` can name a file beside them.
 const BASE: &str = "kbcheck://schemas/root/";
@@ -45,7 +45,7 @@ impl Retrieve for Beside {
             };
             let namesakes = self.0.iter().filter(|(file, _)| shared_steps(file) > 0);
             namesakes
-                .max_by_key(|(file, _)| (shared_steps(file), std::cmp::Reverse(file.len())))
+                .max_by_key(|(file, _)| (shared_steps(file), Reverse(file.len())))
                 .map(|(_, document)| document)
         };
         Ok(exact

@@ -1,3 +1,4 @@
+use super::PageInput;
 use crate::finding::{Fault, Rule, Severity};
 use crate::text::{fingerprint, secret};
 
@@ -18,7 +19,7 @@ pub const RULE: Rule = Rule {
     repaired: &[("a.md", "Sign in with ghp_YOUR_TOKEN.\n")],
 };
 
-pub fn check(input: &super::PageInput) -> Vec<Fault> {
+pub fn check(input: &PageInput) -> Vec<Fault> {
     faults_of(input.page.source, input.page.secrets())
 }
 

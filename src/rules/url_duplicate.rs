@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use super::{KbFaults, KbInput};
 use crate::finding::{Fault, Rule, Severity};
-use crate::text::quoted;
+use crate::text::{path, quoted};
 
 pub const RULE: Rule = Rule {
     name: "url-duplicate",
@@ -39,7 +39,7 @@ pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
         // Generators prefer a folder's index to its README, which is then meant for GitHub.
         if [first, page.path]
             .iter()
-            .any(|file| crate::text::path::stem(file).eq_ignore_ascii_case("readme"))
+            .any(|file| path::stem(file).eq_ignore_ascii_case("readme"))
         {
             continue;
         }

@@ -7,7 +7,6 @@ use super::session::{Opened, Session};
 use crate::error::Result;
 use crate::index::{Escaping, PageId};
 use crate::page::LinkKind;
-
 use crate::site::{Destination, decoded};
 use crate::text::lines::line_start;
 use crate::text::path;

@@ -2,17 +2,17 @@
 //!
 //! An open document gets all that `check` reports. Any other file gets those that block.
 
-use gen_lsp_types as lsp;
 use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 use std::mem::take;
 use std::path::{Path, PathBuf};
 
+use gen_lsp_types as lsp;
 use rustc_hash::FxBuildHasher;
 
 use super::documents::Documents;
 use super::protocol::{Positions, notify, show_warning};
-use crate::analysis::Analysis;
+use crate::analysis::{Analysis, Question};
 use crate::error::{Result, isolated};
 use crate::finding::{Finding, Severity};
 use crate::text::path;
@@ -28,7 +28,7 @@ pub struct Published {
 
 /// Those that the baseline does not accept.
 pub fn findings(analysis: &Analysis) -> Result<Vec<Finding>> {
-    Ok(analysis.judge(crate::analysis::Question::default())?.open)
+    Ok(analysis.judge(Question::default())?.open)
 }
 
 pub fn diagnostic(finding: &Finding, positions: &Positions) -> lsp::Diagnostic {

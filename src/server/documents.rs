@@ -1,10 +1,12 @@
 //! The texts that the editor has open, and edits in the form in which it applies them to just those texts.
 
-use gen_lsp_types as lsp;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use gen_lsp_types as lsp;
+
+use super::addresses::Aliases;
 use super::protocol::Positions;
 use crate::edit::FileChange;
 use crate::error::{Error, Result};
@@ -24,7 +26,7 @@ pub struct Documents {
     open: BTreeMap<PathBuf, Document>,
     /// The editor takes edits that name a version, and drops them if the text has moved on.
     pub takes_versions: bool,
-    pub aliases: super::addresses::Aliases,
+    pub aliases: Aliases,
 }
 
 impl Document {
@@ -122,7 +124,7 @@ impl Documents {
 
     pub fn workspace_edit(&self, changes: &[FileChange]) -> Result<lsp::WorkspaceEdit> {
         let mut versioned = Vec::new();
-        let mut by_uri = std::collections::HashMap::new();
+        let mut by_uri = HashMap::new();
         for change in changes {
             let uri = self.uri(&change.file);
             let edits = self.text_edits(&change.file, change.old_text(), &change.edits)?;

@@ -4,17 +4,17 @@ use gen_lsp_types as lsp;
 use serde_json::json;
 
 use super::addresses::path_of;
-use super::diagnostics;
 use super::documents::Documents;
 use super::navigation::heading_at;
 use super::protocol::{Positions, show_warning};
 use super::session::Session;
+use super::{diagnostics, protocol};
 use crate::analysis::formatting;
 use crate::edit::{FileChange, Moves};
 use crate::error::{Error, Result};
 use crate::format::Reach;
 use crate::repair::{self, OldUrls, Past, Plan};
-use crate::text::{counted, quoted};
+use crate::text::{counted, path, quoted};
 
 /// Also tells the user what the plan leaves to them.
 fn workspace_edit(plan: &Plan, documents: &Documents) -> Result<lsp::WorkspaceEdit> {
@@ -147,7 +147,7 @@ pub fn move_section(session: &mut Session, params: lsp::ExecuteCommandParams) ->
     let beside = file.with_file_name(format!(
         "{}.{}",
         stem.trim_matches('-'),
-        crate::text::path::extension(&name).unwrap_or("md")
+        path::extension(&name).unwrap_or("md")
     ));
     let analysis = session.analysis_to_plan_from(&file)?;
     let destination = argument
@@ -161,7 +161,7 @@ pub fn move_section(session: &mut Session, params: lsp::ExecuteCommandParams) ->
         .name(&destination)
         .ok_or_else(|| Error::new("that place lies outside the knowledge base"))?;
     let plan = repair::plan_section_move(&analysis, &name, &heading.anchor, &to, OldUrls::Drop)?;
-    super::protocol::ask::<lsp::ApplyWorkspaceEditRequest>(lsp::ApplyWorkspaceEditParams {
+    protocol::ask::<lsp::ApplyWorkspaceEditRequest>(lsp::ApplyWorkspaceEditParams {
         label: Some("Move a section".to_owned()),
         edit: workspace_edit(&plan, &session.documents)?,
         metadata: None,

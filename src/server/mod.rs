@@ -13,17 +13,18 @@ mod protocol;
 mod session;
 mod transport;
 
-use gen_lsp_types as lsp;
 use std::io::{self};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 
+use gen_lsp_types as lsp;
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use protocol::{notify, send};
 use serde_json::{Value, json};
 use session::Session;
 
 use crate::error::{Result, isolated};
+use crate::limits;
 use crate::server::transport::Incoming;
 
 pub enum Ending {
@@ -66,7 +67,7 @@ pub fn run() -> Ending {
         match next {
             Ok(Incoming::Unreadable) => lose_message(&mut session),
             Ok(Incoming::TooLarge) => {
-                let most = crate::limits::PAYLOAD_BYTES;
+                let most = limits::PAYLOAD_BYTES;
                 protocol::show_warning(&format!(
                     "a message is larger than {most} bytes, so the server stops"
                 ));

@@ -1,9 +1,9 @@
 //! The protocol's way of naming places, and of sending a message.
 
-use gen_lsp_types as lsp;
 use std::cell::Cell;
 use std::io;
 
+use gen_lsp_types as lsp;
 use lsp_server::{Message, Notification};
 
 use crate::text::{Edit, Span, bom_length, printable};

@@ -1,11 +1,11 @@
 //! An analysis of each KB that holds one.
 
-use gen_lsp_types as lsp;
 use std::collections::BTreeSet;
 use std::mem::take;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use gen_lsp_types as lsp;
 use serde_json::json;
 
 use super::addresses::path_of;
@@ -14,9 +14,9 @@ use super::protocol::{self, show_warning};
 use crate::analysis::{Analysis, Filter};
 use crate::error::{Error, Result, isolated};
 use crate::finding::Severity;
-use crate::repair;
 use crate::server::documents::Documents;
 use crate::workspace::Root;
+use crate::{repair, workspace};
 
 struct Kb {
     root: Root,
@@ -97,7 +97,7 @@ impl Session {
         self.project = folders
             .into_iter()
             .find_map(path_of)
-            .map(|folder| crate::workspace::absolute(&folder));
+            .map(|folder| workspace::absolute(&folder));
         let workspace = params.capabilities.workspace.clone().unwrap_or_default();
         self.is_watched = workspace
             .did_change_watched_files

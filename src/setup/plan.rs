@@ -1,17 +1,20 @@
 //! All that `init` will write, made before anything is written.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::request::{PlannedFile, Preset, Request};
 use super::survey::Survey;
 use super::{config_text, habits, settings};
-use crate::analysis::{Analysis, Filter};
+use crate::analysis::{Analysis, Filter, Question};
+use crate::clients;
 use crate::config::{BASELINE_NAME, FILE_NAME};
 use crate::edit::{ChangeSet, FileChange};
 use crate::error::Result;
-use crate::finding::Severity;
+use crate::finding::{Finding, Severity};
 use crate::policy::Baseline;
-use crate::text::counted;
+use crate::text::{counted, path};
 use crate::workspace::Root;
 
 #[derive(Default)]
@@ -40,7 +43,7 @@ impl Plan {
     pub fn make(root: &Root, request: &Request) -> Result<Self> {
         let mut plan = Self::default();
         let mut wiring = Vec::new();
-        for client in crate::clients::CLIENTS {
+        for client in clients::CLIENTS {
             if request
                 .agents
                 .iter()
@@ -70,7 +73,7 @@ impl Plan {
         let tree = &analysis.workspace().tree;
         for file in wiring
             .iter()
-            .filter(|file| tree.is_ignored(&crate::text::path::child(&root.folder, &file.path)))
+            .filter(|file| tree.is_ignored(&path::child(&root.folder, &file.path)))
         {
             plan.notes.push(format!(
                 "Warning: git ignores {}, so the hooks will run in no other clone or worktree.",
@@ -143,7 +146,7 @@ impl Plan {
     fn add_baseline(&mut self, root: &Root, analysis: &Analysis) -> Result<()> {
         let is_adopted =
             root.baseline()?.is_some() || root.has_config() && settings::has_stop_hook(root);
-        let mut findings = analysis.judge(crate::analysis::Question::default())?.open;
+        let mut findings = analysis.judge(Question::default())?.open;
         findings.retain(|finding| finding.severity.blocks());
         let blocking = Baseline::of(&findings);
         if blocking.count() == 0 {
@@ -168,14 +171,14 @@ impl Plan {
         Ok(())
     }
 
-    fn describe_baseline(&mut self, findings: &[crate::finding::Finding], pages: usize) {
+    fn describe_baseline(&mut self, findings: &[Finding], pages: usize) {
         const FEWEST_SUSPECT: usize = 50;
-        let mut counts = std::collections::BTreeMap::<&str, usize>::new();
+        let mut counts = BTreeMap::<&str, usize>::new();
         for finding in findings {
             *counts.entry(finding.rule).or_default() += 1;
         }
         let mut counts = Vec::from_iter(counts);
-        counts.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
+        counts.sort_by_key(|(_, count)| Reverse(*count));
         let listed: Vec<String> = counts
             .iter()
             .map(|(rule, count)| format!("{count} {rule}"))

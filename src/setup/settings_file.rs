@@ -1,5 +1,7 @@
 //! Reads a client's settings, and changes only what differs, so that comments and layout stay.
 
+use std::collections::BTreeSet;
+
 use jsonc_parser::cst::{CstInputValue, CstNode, CstRootNode};
 use serde_json::{Value, json};
 
@@ -36,7 +38,7 @@ pub fn parse(file: &str, events: &[&str], text: &str) -> Result<Value> {
         }
     })?;
     for map in root.descendants() {
-        let mut keys = std::collections::BTreeSet::new();
+        let mut keys = BTreeSet::new();
         if let Some(repeat) = map.entries().iter().find(|entry| !keys.insert(&entry.key)) {
             return Err(refusal(
                 repeat.key_span.start,

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use crate::clients::Tools;
 use crate::clients::wiring::{Commands, Hook, Moment, Project, Windows};
 use crate::shell::Dialect;
+use crate::text::path;
 use crate::workspace::{NODE_PROGRAMS, Root};
 
 /// In a worktree too, this is the `.git` of the main checkout.
@@ -101,7 +102,7 @@ impl Speller<'_> {
             Dialect::PowerShell => ('`', "$env:"),
         };
         let mut below = String::new();
-        for c in crate::text::path::child(&self.root.folder, NODE_PROGRAMS).chars() {
+        for c in path::child(&self.root.folder, NODE_PROGRAMS).chars() {
             below.extend((c == escape || "$`\"".contains(c)).then_some(escape));
             below.push(c);
         }

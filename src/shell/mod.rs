@@ -12,13 +12,15 @@ pub use command::{Command, SHELLS, flattened};
 pub use script::{Dialect, Unreadable};
 pub use word::{Variable, assigned_name, from_git_bash, variable_names, with_variable};
 
+use crate::limits;
+
 /// `None` if the text is not valid shell, or is past a limit.
 pub fn parse(script: &str) -> Option<Vec<Command>> {
     parse_as(Dialect::Posix, script).ok()
 }
 
 pub fn parse_as(dialect: Dialect, script: &str) -> Result<Vec<Command>, Unreadable> {
-    if script.len() > crate::limits::SHELL_COMMAND_BYTES {
+    if script.len() > limits::SHELL_COMMAND_BYTES {
         return Err(Unreadable::TooLong);
     }
     script::commands(&script.replace("\r\n", "\n"), dialect, 0)

@@ -2,15 +2,13 @@
 
 use std::borrow::Cow;
 
-use super::HeadingAnchor;
-use crate::text::{Span, span_of};
-
 use serde::{Deserialize, Serialize};
 
+use super::HeadingAnchor;
 use super::components::Component;
 use super::slug::skeleton;
 use crate::page::Page;
-use crate::text::path;
+use crate::text::{Span, path, span_of};
 
 #[derive(Debug, Default)]
 pub struct Description {

@@ -1,6 +1,5 @@
 //! What every generator answers, once it has read a site's settings.
 
-use crate::site::HeadingAnchor;
 use std::borrow::Cow;
 
 use super::components::Library;
@@ -12,7 +11,9 @@ use super::redirect::{MovedPage, Redirect};
 use super::served::Served;
 use super::target::{Request, Target};
 use crate::page::heading::Heading;
+use crate::page::template_errors::Engine;
 use crate::page::{Dialect, Link, Page, Syntax};
+use crate::site::HeadingAnchor;
 
 /// A folder that is built with another's settings, such as a translation that is laid over its site.
 pub(super) struct Overlay {
@@ -55,11 +56,7 @@ pub(super) trait Generator: Send + Sync {
     }
 
     /// What the site runs over this page, besides Markdown.
-    fn template_engine(
-        &self,
-        _path: &str,
-        _page: &Page,
-    ) -> Option<crate::page::template_errors::Engine<'_>> {
+    fn template_engine(&self, _path: &str, _page: &Page) -> Option<Engine<'_>> {
         None
     }
 

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
+use rustc_hash::FxHashSet;
+
 use super::description::{Description, Doubt, Scope};
 use super::files::Files;
 use super::generator::{Generator, Overlay};
@@ -14,10 +16,11 @@ use super::redirect::{MovedPage, Redirect};
 use super::served::Served;
 use super::setup::{Neighbourhood, Setup, UnreadableSettings};
 use super::target::{Missing, Request, Target};
-use super::{plain, slug, wikilink};
+use super::{Cause, agent_imports, plain, slug, unread_redirects, wikilink};
 use crate::page::heading::Heading;
+use crate::page::template_errors::Engine;
 use crate::page::{Dialect, Link, LinkKind, Page};
-use crate::text::path;
+use crate::text::{path, quoted};
 
 pub struct Site {
     pub name: &'static str,
@@ -29,7 +32,7 @@ pub struct Site {
     generator: Box<dyn Generator>,
     doubts: Vec<SiteDoubt>,
     served: OnceLock<Served>,
-    unread_redirects: OnceLock<rustc_hash::FxHashSet<String>>,
+    unread_redirects: OnceLock<FxHashSet<String>>,
 }
 
 impl Site {
@@ -84,7 +87,7 @@ impl Site {
 
     /// Whether a URL that ends in this step may be redirected in a way that we cannot read.
     pub fn may_redirect(&self, last_step: &str, files: &dyn Files) -> bool {
-        let read = || super::unread_redirects::last_steps(&self.folder, files);
+        let read = || unread_redirects::last_steps(&self.folder, files);
         self.unread_redirects.get_or_init(read).contains(last_step)
     }
 
@@ -111,11 +114,7 @@ impl Site {
         self.generator.dialect(page)
     }
 
-    pub fn template_engine(
-        &self,
-        path: &str,
-        page: &Page,
-    ) -> Option<crate::page::template_errors::Engine<'_>> {
+    pub fn template_engine(&self, path: &str, page: &Page) -> Option<Engine<'_>> {
         self.generator
             .template_engine(path, page)
             .filter(|_| self.unreadable_settings.is_empty())
@@ -234,7 +233,7 @@ impl Site {
     pub fn links<'a>(&self, path: &str, page: &Page<'a>) -> Vec<Link<'a>> {
         let mut links = page.links.clone();
         self.generator.read_links(path, page, &mut links);
-        links.extend(super::agent_imports::links(path, page));
+        links.extend(agent_imports::links(path, page));
         links
     }
 
@@ -289,7 +288,7 @@ impl Site {
             {
                 return Some(Target::missing_with_help(format!(
                     "it is redirected to {}, which does not exist",
-                    crate::text::quoted(path)
+                    quoted(path)
                 )));
             }
             url = next.url?;
@@ -397,7 +396,7 @@ impl Site {
                 .map(|doubt| Target::unknown(&doubt.reason))
         };
         absence
-            .map(|reason| Target::Unknown(super::Cause::supplied(reason)))
+            .map(|reason| Target::Unknown(Cause::supplied(reason)))
             .or(served)
             .or_else(doubt)
     }

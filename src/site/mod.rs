@@ -40,7 +40,6 @@ pub mod wikilink;
 pub use description::{Description, Doubt, Include};
 pub use examples::{has_build_token, is_sample_destination};
 pub use files::Files;
-
 pub use generators::generator_names;
 pub use instance::Site;
 pub use lookup::{Lookup, Names, Routes};

@@ -1,8 +1,9 @@
 //! How a page is read when nothing builds it. Generators start from this, and fall back on it.
 
+use super::Cause;
 use super::lookup::Lookup;
 use super::target::{Request, Target};
-use crate::page::{Dialect, LinkKind, Syntax};
+use crate::page::{Dialect, LinkKind, MdxRules, Syntax};
 use crate::text::path;
 
 /// What to do about a link to a draft.
@@ -20,7 +21,7 @@ pub fn dialect(page: &str) -> Dialect {
     };
     Dialect {
         syntax,
-        mdx: is_mdx(page).then_some(crate::page::MdxRules::LENIENT),
+        mdx: is_mdx(page).then_some(MdxRules::LENIENT),
         ..Dialect::default()
     }
 }
@@ -36,7 +37,7 @@ pub fn resolve(request: Request, lookup: &Lookup) -> Target {
         path::parent(request.from)
     };
     let Some(file) = path::join(start, request.path) else {
-        return Target::Unknown(super::Cause::supplied("it leaves the repository"));
+        return Target::Unknown(Cause::supplied("it leaves the repository"));
     };
     let target = lookup.file([file.clone()]);
     if !target.is_missing() || !lookup.files.is_folder(&file) {

@@ -1,23 +1,23 @@
 //! The URLs that a site answers without a page: redirects, and routes that only its build knows.
 
-use crate::site::Destination;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::catalogue::Catalogue;
 use super::files::Files;
 use super::reach::{Miss, Reach, SiteDoubt};
 use super::setup::{UnreadableSettings, read_settings};
 use super::target::Target;
-use super::url;
 use super::url_patterns::{UrlPatterns, is_wild};
+use super::{Cause, url};
 use crate::data::{self, Node};
+use crate::site::Destination;
 use crate::text::{path, without_bom};
 
 #[derive(Default)]
 pub struct Served {
     exact: FxHashSet<String>,
     /// For those of `exact` that lead to one rooted path of the site.
-    destinations: rustc_hash::FxHashMap<String, String>,
+    destinations: FxHashMap<String, String>,
     redirects: UrlPatterns<()>,
     doubts_by_url: UrlPatterns<SiteDoubt>,
     doubts: Vec<SiteDoubt>,
@@ -195,7 +195,7 @@ impl Served {
             .flat_map(|url| [url, url::without_html(url)]);
         let by_url = urls.flat_map(|url| self.doubts_by_url.matching(url));
         if let Some(doubt) = by_url.into_iter().find(|doubt| doubt.covers(miss)) {
-            return Some(Target::Unknown(super::Cause::supplied(&doubt.reason)));
+            return Some(Target::Unknown(Cause::supplied(&doubt.reason)));
         }
         let doubt = self.doubts.iter().find(|doubt| doubt.covers(miss))?;
         Some(Target::unknown(&doubt.reason))

@@ -1,7 +1,8 @@
 //! The question that a link asks of its site, and the answer.
 
-use crate::page::LinkKind;
 use serde::{Deserialize, Serialize};
+
+use crate::page::LinkKind;
 
 /// A link to resolve.
 #[derive(Clone, Copy)]

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{Files, is_marker_name};
+use crate::data::javascript;
 use crate::text::path;
 
 /// The last step of each URL in the files that speak of redirects, in lower case and with no ending.
@@ -15,8 +16,8 @@ pub fn last_steps(folder: &str, files: &dyn Files) -> FxHashSet<String> {
         .filter(|file| path::within(folder, file).is_some() || !file.contains('/'));
     for file in beside.filter(|file| !path::is_page(file)) {
         let is_named_for_it = file.to_lowercase().contains("redirect");
-        let is_script = path::parent(file) == folder
-            && path::has_extension(file, &crate::data::javascript::EXTENSIONS);
+        let is_script =
+            path::parent(file) == folder && path::has_extension(file, &javascript::EXTENSIONS);
         if !is_named_for_it && !is_script && !is_marker_name(path::file_name(file)) {
             continue;
         }

@@ -3,6 +3,7 @@
 //! All else is read from the disk, so ignored files look the same in both versions.
 //! Only plumbing commands run, which leave the working tree and the index alone.
 
+use std::collections::BTreeSet;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
@@ -235,13 +236,13 @@ fn lay_over(commit: Option<&str>, root: &Root, overlay: &mut Overlay) -> Result<
 }
 
 /// The pages that git stores in another form than it checks out, as git-crypt has it do.
-fn filtered_pages(root: &Root, blobs: &[Blob]) -> std::collections::BTreeSet<PathBuf> {
+fn filtered_pages(root: &Root, blobs: &[Blob]) -> BTreeSet<PathBuf> {
     const NAMES_PER_RUN: usize = 200;
     let pages = blobs.iter().filter(|blob| blob.is_page);
     let names: Vec<String> = pages
         .map(|blob| super::shown(&blob.file, &root.base))
         .collect();
-    let mut filtered = std::collections::BTreeSet::new();
+    let mut filtered = BTreeSet::new();
     for names in names.chunks(NAMES_PER_RUN) {
         let mut arguments = vec!["check-attr", "-z", "filter", "--"];
         arguments.extend(names.iter().map(String::as_str));

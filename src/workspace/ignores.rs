@@ -6,10 +6,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use rustc_hash::FxHashMap;
 
-use super::tracked::{Tracked, common_folder};
-
 use super::root::Root;
 use super::storage::Kind;
+use super::tracked::{Tracked, common_folder};
 use crate::text::{path, without_bom};
 
 pub const FILE_NAME: &str = ".gitignore";

@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::{Entries, Root, Status, Storage};
+use super::{Entries, Root, Stamp, Status, Storage};
 use crate::limits;
 
 struct Pinned {
@@ -38,7 +38,7 @@ impl Storage for Pinned {
         self.under.status(path)
     }
 
-    fn stamp(&self, file: &Path) -> Option<super::Stamp> {
+    fn stamp(&self, file: &Path) -> Option<Stamp> {
         self.under.stamp(file)
     }
 

@@ -7,7 +7,7 @@ use std::hash::{BuildHasher, Hash};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rayon::prelude::*;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::Tree;
@@ -97,7 +97,7 @@ impl Tree {
     /// Of all that the listing says.
     pub fn listing_hash(&self) -> u64 {
         let listing = &self.listing;
-        let sum = |names: &rustc_hash::FxHashSet<String>| {
+        let sum = |names: &FxHashSet<String>| {
             names
                 .iter()
                 .map(|name| FxBuildHasher.hash_one(name))

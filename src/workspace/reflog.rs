@@ -5,8 +5,9 @@
 
 use std::collections::BTreeSet;
 
-use super::Root;
 use super::git::{self, Revision};
+use super::{Root, tracked};
+use crate::text::nfc;
 
 /// Where a checkout stood at some moment.
 #[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
@@ -25,7 +26,7 @@ pub struct Arrival {
 }
 
 fn log_file(root: &Root) -> std::path::PathBuf {
-    super::tracked::git_folder(root).join("logs/HEAD")
+    tracked::git_folder(root).join("logs/HEAD")
 }
 
 fn log_size(root: &Root) -> u64 {
@@ -76,7 +77,7 @@ impl Position {
         const MOST_ARRIVALS: usize = 4;
         let merging = root
             .storage
-            .text(&super::tracked::git_folder(root).join("MERGE_HEAD"));
+            .text(&tracked::git_folder(root).join("MERGE_HEAD"));
         if log_size(root) == self.logged && merging.is_err() {
             return Vec::new();
         }
@@ -135,7 +136,7 @@ impl Position {
         let changed = names
             .unwrap_or_default()
             .split_terminator('\0')
-            .map(|name| crate::text::nfc(name).into_owned())
+            .map(|name| nfc(name).into_owned())
             .collect();
         Arrival {
             revision: Revision(tip),

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashSet;
 
+use super::Scratch;
 use super::ignores::{self, Ignores};
 use super::paths::shown;
 use super::questions::{self, Log};
@@ -170,7 +171,7 @@ impl Tree {
             let name = path::file_name(folder);
             name.starts_with('.')
                 && name != ".git"
-                && !super::Scratch::is_named(name)
+                && !Scratch::is_named(name)
                 && self.root.may_hold_pages(path::parent(folder))
                 && !self.is_symlink(folder)
                 && self.is_member(&path::child(path::parent(folder), "index.md"))

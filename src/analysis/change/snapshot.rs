@@ -1,7 +1,5 @@
 //! Takes a `Snapshot` of an analysis, or of a KB as a git revision has it.
 
-use crate::index::Verdict;
-use crate::index::conventions::counts::count_forms;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -10,12 +8,13 @@ use super::rule_files;
 use crate::analysis::{Analysis, Filter};
 use crate::error::Result;
 use crate::finding::{Finding, Severity};
-use crate::index::{LinkSnapshot, LinkState, PageId, PageSnapshot, Snapshot};
+use crate::index::conventions::counts::count_forms;
+use crate::index::{LinkSnapshot, LinkState, PageId, PageSnapshot, Snapshot, Verdict};
 use crate::text::secret;
 use crate::text::strings::Strings;
 use crate::workspace::git::Revision;
 use crate::workspace::{Overlay, Root};
-use crate::{config, rules};
+use crate::{config, rules, workspace};
 
 impl Analysis {
     pub fn snapshot(&self) -> Result<Snapshot> {
@@ -154,6 +153,6 @@ fn earlier_place(root: &Root, earlier: &Overlay) -> Option<Root> {
         return None;
     };
     let mut moved = root.clone();
-    moved.folder = crate::workspace::shown(config.parent()?, &root.base);
+    moved.folder = workspace::shown(config.parent()?, &root.base);
     Some(moved)
 }

@@ -4,16 +4,19 @@
 //! earlier ones. What only those rules find was hidden by the change, and what only today's find was
 //! uncovered by it.
 
+use std::collections::BTreeSet;
+
 use super::rule_files;
 use crate::analysis::findings::Sorted;
 use crate::analysis::{Analysis, Filter, Judgement, Question};
+use crate::clients;
 use crate::config::{BASELINE_NAME, Config, FILE_NAME};
 use crate::error::{Error, Result};
 use crate::finding::{Finding, Tally};
 use crate::index::{RuleFiles, Snapshot};
 use crate::policy::Baseline;
 use crate::rules::check_weakened::{self, Loosening, Means};
-use crate::rules::{CHECKS, Change};
+use crate::rules::{CHECKS, Change, content_lost};
 use crate::text::path;
 use crate::workspace::Root;
 
@@ -92,7 +95,7 @@ impl Analysis {
         }
 
         let mut judgement = Judgement::of(findings, baseline.clone());
-        crate::rules::content_lost::replace_symptoms(&mut judgement.open);
+        content_lost::replace_symptoms(&mut judgement.open);
         if has_new_baseline {
             loosenings.extend(grown_baseline(old_baseline, &baseline, &judgement));
         }
@@ -186,12 +189,10 @@ impl Analysis {
     }
 
     fn unwired_hooks(&self, before: &RuleFiles, now: &RuleFiles) -> Vec<Loosening> {
-        let switch = crate::clients::ALL_DISABLED;
+        let switch = clients::ALL_DISABLED;
         let mut loosenings = Vec::new();
         let none = Default::default();
-        for file in
-            std::collections::BTreeSet::from_iter(before.hooks.keys().chain(now.hooks.keys()))
-        {
+        for file in BTreeSet::from_iter(before.hooks.keys().chain(now.hooks.keys())) {
             let [old, new] = [before, now].map(|rules| rules.hooks.get(file).unwrap_or(&none));
             let mut gone: Vec<String> = old
                 .difference(new)

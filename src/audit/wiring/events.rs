@@ -7,6 +7,7 @@ use super::place::Place;
 use super::spelling::near_miss;
 use crate::audit::file::{Audit, fault};
 use crate::audit::rules::{HOOK_EVENT, HOOK_HANDLER};
+use crate::clients;
 use crate::clients::settings::Loss;
 use crate::data::{Entry, Node, Value};
 use crate::text::{loose, quoted};
@@ -74,7 +75,7 @@ fn report_unknown(audit: &mut Audit, entry: &Entry) {
         client.name
     );
     // Another client's event is no typing error, and clients tend to adopt each other's.
-    let owner = crate::clients::audited().find(|other| other.matches(name).is_some());
+    let owner = clients::audited().find(|other| other.matches(name).is_some());
     match (near_miss(name, client.events()), owner) {
         (Some(event), owner) if owner.is_none() || loose(event) == loose(name) => {
             audit.report(

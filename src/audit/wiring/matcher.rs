@@ -3,6 +3,7 @@
 use super::place::Place;
 use crate::audit::file::{Audit, fault};
 use crate::audit::rules::HOOK_MATCHER;
+use crate::clients;
 use crate::clients::settings::{Engine, Matches, Names};
 use crate::data::Entry;
 use crate::finding::Fault;
@@ -208,8 +209,8 @@ fn wrong_tool(span: &Span, place: &Place) -> Option<Fault> {
         }
     }
     let is_foreign = |name: &&str| {
-        let is_elsewhere = *name == "MultiEdit"
-            || crate::clients::audited().any(|other| other.tools.contains(name));
+        let is_elsewhere =
+            *name == "MultiEdit" || clients::audited().any(|other| other.tools.contains(name));
         is_elsewhere && !client.tools.iter().any(|tool| tool.contains(name))
     };
     if names.is_empty() || !names.iter().all(is_foreign) {

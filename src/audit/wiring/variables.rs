@@ -6,7 +6,7 @@ use super::place::Place;
 use crate::audit::file::{Audit, fault};
 use crate::audit::rules::HOOK_VARIABLE;
 use crate::shell::{self, Command, Variable};
-use crate::text::Span;
+use crate::text::{Span, lines};
 
 pub const PROJECT_VARIABLES: [&str; 3] = [
     "CLAUDE_PROJECT_DIR",
@@ -88,7 +88,7 @@ pub fn check_script_variables(audit: &mut Audit, text: &str) {
         let is_payload = ["TOOL_", "FILE_PATH", "HOOK_EVENT"]
             .iter()
             .any(|start| name["CLAUDE_".len()..].starts_with(start));
-        let before = &text[crate::text::lines::line_start(text.as_bytes(), at)..at];
+        let before = &text[lines::line_start(text.as_bytes(), at)..at];
         let is_read = before.ends_with(['$', '{']) || before.contains("env");
         if !is_payload
             || !is_read

@@ -13,11 +13,13 @@ mod script;
 mod tokens;
 mod variables;
 
-use super::{COMPUTED, Node, Value};
-use crate::text::{Span, path};
 use module::Module;
 use script::Loader;
 pub use script::Script;
+
+use super::{COMPUTED, Node, Value};
+use crate::limits;
+use crate::text::{Span, path};
 
 /// Reads a file by its path.
 pub type ReadFile<'a> = &'a dyn Fn(&str) -> Option<String>;
@@ -40,7 +42,7 @@ pub fn default_export(file: &str, read: ReadFile) -> Node {
 
 /// Reads the expression at the start of `range`, such as a JSON document. Nothing is imported.
 pub fn literal(source: &str, range: Span) -> Node {
-    let loader = Loader::new(&|_| None, range.len() + crate::limits::COPIED_VALUES);
+    let loader = Loader::new(&|_| None, range.len() + limits::COPIED_VALUES);
     let module = Module {
         tokens: tokens::split(source, range),
         file: "",

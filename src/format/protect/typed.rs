@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::parentheses;
 use crate::format::cells::{Cell, Cells, Role};
 use crate::format::context::Context;
 use crate::format::pairs::is_opener;
@@ -21,7 +22,7 @@ pub fn mark(cells: &mut Cells, kind: BlockKind, context: &Context) {
     let mut index = 0;
     while index < cells.len() {
         let typed = match cells[index].c {
-            '(' => super::parentheses::typed(cells, index, context),
+            '(' => parentheses::typed(cells, index, context),
             ';' => ends_statement(cells, index).then_some(index..index + 1),
             ':' if joins_fields(cells, index) => Some(index..index + 1),
             ':' => editor_command(cells, index),

@@ -8,6 +8,11 @@ mod policy;
 mod scope;
 mod script;
 
+use action::Action;
+pub use action::is_env_file;
+use policy::Decision;
+use scope::Scope;
+
 use super::event::project;
 use super::{Answer, Event};
 use crate::clients::answers::Message;
@@ -15,10 +20,6 @@ use crate::error::{Error, Result};
 use crate::shell;
 use crate::text::printable;
 use crate::workspace::Root;
-use action::Action;
-pub use action::is_env_file;
-use policy::Decision;
-use scope::Scope;
 
 pub const CONSEQUENCE: &str = "the guard did not look at this tool call";
 

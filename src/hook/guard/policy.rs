@@ -4,6 +4,7 @@ use std::cell::LazyCell;
 use std::path::Path;
 
 use super::action::{Action, Removal, is_env_file};
+use crate::clients;
 use crate::config::{BASELINE_NAME, FILE_NAME};
 use crate::text::{path, quoted};
 use crate::workspace::{self, Root, Workspace};
@@ -66,7 +67,7 @@ fn shown(file: &Path, root: &Root) -> String {
 
 fn gate_files() -> impl Iterator<Item = String> {
     let own = [FILE_NAME, BASELINE_NAME, PLUGIN_HOOKS].map(str::to_owned);
-    own.into_iter().chain(crate::clients::settings_files())
+    own.into_iter().chain(clients::settings_files())
 }
 
 /// Removing a folder counts as writing each guarded file in it.

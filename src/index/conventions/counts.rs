@@ -1,16 +1,17 @@
 //! Counts each form's links for a snapshot. A change is then held to the forms as they were before it,
 //! so that it can neither hide behind a doubt that no link needed, nor make a convention of its own slips.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Form, Standing};
+use super::{Form, Standing, slips};
 use crate::compare::line_hash;
 use crate::index::{
     FailedLink, FormCounts, LinkGraph, LinkState, PageId, PageSnapshot, Resolver, Snapshot,
     StoredLink, Verdict,
 };
+use crate::page::LinkKind;
 use crate::site::CauseKind;
 use crate::text::fingerprint;
 
@@ -53,7 +54,7 @@ pub fn count_forms(resolver: &Resolver, graph: &LinkGraph) -> BTreeMap<u64, Form
     #[derive(Default)]
     struct Seen<'a> {
         found: FxHashSet<(&'a str, &'a str)>,
-        unsure: std::collections::BTreeSet<u32>,
+        unsure: BTreeSet<u32>,
     }
     let index = resolver.index;
     let mut forms = FxHashMap::<Form, Seen>::default();
@@ -62,7 +63,7 @@ pub fn count_forms(resolver: &Resolver, graph: &LinkGraph) -> BTreeMap<u64, Form
         for (number, link) in record
             .links()
             .enumerate()
-            .filter(|(_, link)| link.kind != crate::page::LinkKind::Wiki)
+            .filter(|(_, link)| link.kind != LinkKind::Wiki)
         {
             let verdict = graph
                 .failed_link(index, page, number)
@@ -149,7 +150,7 @@ pub fn lack(
         .is_some()
     {
         return None;
-    } else if let Some(lack) = super::slips::lack(resolver, graph, failed) {
+    } else if let Some(lack) = slips::lack(resolver, graph, failed) {
         return Some(lack);
     } else if cause.kind == CauseKind::Supplied {
         return None;

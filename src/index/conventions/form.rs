@@ -1,7 +1,8 @@
 //! The form of a link: how its destination starts and ends.
 
-use serde::{Deserialize, Serialize};
 use std::fmt;
+
+use serde::{Deserialize, Serialize};
 
 use crate::index::{PageId, Resolver, StoredLink};
 use crate::page::LinkKind;

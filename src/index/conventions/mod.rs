@@ -9,16 +9,15 @@ mod form;
 mod readings;
 mod slips;
 
-use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-
-use rustc_hash::FxHashSet;
 
 pub use form::{Form, Start};
 pub use readings::{Catalogue, Reading};
+use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
 
 use self::form::Ending;
-use super::{LinkGraph, PageId, Resolver, StoredLink};
+use super::{Index, LinkGraph, PageId, Resolver, StoredLink};
 use crate::page::LinkKind;
 use crate::site::{SiteId, decoded};
 use crate::text::path;
@@ -199,7 +198,7 @@ fn add_found<'a>(
 }
 
 impl Evidence<'_> {
-    fn is_mostly_explained(&self, index: &super::Index, readings: &[Reading]) -> bool {
+    fn is_mostly_explained(&self, index: &Index, readings: &[Reading]) -> bool {
         let is_explained = |((_, path), page): &(&(&str, &str), &PageId)| {
             readings.iter().any(|reading| {
                 !reading
@@ -310,11 +309,7 @@ impl Form {
     }
 
     /// What makes two links of this form the same: a relative one counts once for each folder.
-    pub fn destination<'a>(
-        &self,
-        page: &'a str,
-        link: &super::StoredLink<'a>,
-    ) -> (&'a str, &'a str) {
+    pub fn destination<'a>(&self, page: &'a str, link: &StoredLink<'a>) -> (&'a str, &'a str) {
         (
             if self.start == Start::Relative {
                 path::parent(page)

@@ -1,13 +1,15 @@
 //! The general ways in which a site might take a destination to a file.
 
-use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
+use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use super::form::{Ending, Form, Start};
 use crate::index::Index;
 use crate::index::declared::{FILE_NAME, NAME_FIELDS, file_name_of, name_key};
+use crate::site::skeleton;
 use crate::text::{nfc, path};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -27,9 +29,9 @@ pub enum Reading {
 /// Every file by the keys that readings look for. Made when a link first misses.
 #[derive(Default)]
 pub struct Catalogue {
-    by_path: std::sync::OnceLock<Paths>,
-    steps: std::sync::OnceLock<FxHashMap<String, BTreeSet<String>>>,
-    by_name: std::sync::OnceLock<FxHashMap<String, Vec<u32>>>,
+    by_path: OnceLock<Paths>,
+    steps: OnceLock<FxHashMap<String, BTreeSet<String>>>,
+    by_name: OnceLock<FxHashMap<String, Vec<u32>>>,
 }
 
 /// Values are positions in the listing.
@@ -113,7 +115,7 @@ impl Catalogue {
                 .map(path::without_extension)
             {
                 steps
-                    .entry(crate::site::skeleton(step))
+                    .entry(skeleton(step))
                     .or_default()
                     .insert(step.to_owned());
             }

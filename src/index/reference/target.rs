@@ -1,5 +1,7 @@
 //! The files that a reference leads to.
 
+use std::cmp::Reverse;
+
 use super::{Reference, ReferenceKind};
 use crate::index::Resolver;
 use crate::page::LinkKind;
@@ -68,12 +70,7 @@ impl Reference {
             let language = |file| path::extension(path::stem(file));
             let has_language =
                 language(file).is_some_and(is_tag) && language(file) == language(&self.file);
-            (
-                has_language,
-                has_name,
-                shared,
-                std::cmp::Reverse(file.len()),
-            )
+            (has_language, has_name, shared, Reverse(file.len()))
         })
     }
 

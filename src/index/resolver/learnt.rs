@@ -6,7 +6,8 @@ use crate::index::declared::FILE_NAME;
 use crate::index::{PageId, StoredLink};
 use crate::page::LinkKind;
 use crate::site::{Cause, CauseKind, Missing, Target, decoded, other_readers};
-use crate::text::path;
+use crate::text::locale::Localized;
+use crate::text::{locale, path};
 
 fn target_of(mut files: Vec<String>) -> Option<Target> {
     files.dedup();
@@ -194,7 +195,7 @@ impl Resolver<'_> {
             return Some("a script may show the page of that name");
         }
         let in_own_language = || {
-            let own = crate::text::locale::Localized::of(&page.path, crate::text::locale::is_tag)?;
+            let own = Localized::of(&page.path, locale::is_tag)?;
             let translation = self
                 .index
                 .page_at(&own.sibling(&self.index[*target].path, own.locale)?)?;

@@ -2,16 +2,15 @@
 
 mod learnt;
 
-use crate::config::LinkSettings;
-use crate::site::{Cause, CauseKind};
 use serde::{Deserialize, Serialize};
 
 use super::pages::Index;
 use super::record::{PageId, StoredLink};
+use crate::config::LinkSettings;
 use crate::page::LinkKind;
 use crate::site::{
-    Destination, Files, Lookup, Missing, Navigation, Request, Site, SiteId, Sites, Target, decoded,
-    has_build_token, is_sample_destination,
+    Cause, CauseKind, Destination, Files, Lookup, Missing, Navigation, Request, Site, SiteId,
+    Sites, Target, decoded, has_build_token, has_drive_letter, is_sample_destination,
 };
 use crate::text::{nfc, path, template};
 
@@ -282,7 +281,7 @@ impl<'a> Resolver<'a> {
             | LinkKind::PageField => written.into(),
             _ => decoded(written),
         };
-        if crate::site::has_drive_letter(&plain) {
+        if has_drive_letter(&plain) {
             return Target::missing_with_help(
                 "that path exists only on one computer; copy the file into the repository, and link to it there",
             );

@@ -5,10 +5,11 @@
 
 pub mod forms;
 
+use forms::{Habits, Place, Situation, Start};
+
 use super::{Escaping, PageId, Reference, ReferenceKind, Resolver};
 use crate::page::LinkKind;
 use crate::text::path;
-use forms::{Habits, Place, Situation, Start};
 
 impl Resolver<'_> {
     /// A way to name `file` that works from the page, as near to the style of `model` as can be.

@@ -4,11 +4,12 @@ mod citations;
 mod sources;
 mod undefined;
 
-use super::Page;
-use crate::text::{Span, covers};
 pub use citations::Citation;
 use citations::{Attachment, Candidate};
 pub use undefined::Undefined;
+
+use super::Page;
+use crate::text::{Span, covers};
 
 /// Longer text in brackets is neither a citation nor a footnote marker.
 const LONGEST: usize = 80;

@@ -5,10 +5,11 @@ mod search;
 mod templates;
 pub mod wikilink;
 
+use search::Search;
+
 use super::brackets::Brackets;
 use super::{Link, LinkKind, Page, PieceKind, elements, merged};
 use crate::text::{Span, covers};
-use search::Search;
 
 struct Scan<'p, 'a> {
     page: &'p mut Page<'a>,

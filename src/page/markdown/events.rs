@@ -1,6 +1,5 @@
 //! What each of the parser's events adds to the page.
 
-use crate::text::lines::line_end;
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Tag as Start, TagEnd as End};
 
 use super::blocks::{BlockBuilder, Boundary};
@@ -10,6 +9,7 @@ use crate::page::brackets::{Definition, NumberedItem};
 use crate::page::jsx::Scanner;
 use crate::page::{BlockKind, Inline, LinkKind, Page, Piece, PieceKind};
 use crate::text::Span;
+use crate::text::lines::line_end;
 
 pub struct Collector<'p, 'a> {
     view: &'p str,

@@ -1,6 +1,8 @@
 //! Fenced code: its id, and whether it closes.
 
-use crate::page::{Page, attribute_list};
+use std::borrow::Cow;
+
+use crate::page::{Fence, Page, attribute_list};
 use crate::text::Span;
 use crate::text::lines::{line_end, lines_from};
 
@@ -18,7 +20,7 @@ pub fn record(page: &mut Page, block: &Span, code_end: usize) {
     let mark = info.chars().next().unwrap_or('`');
     let words = info.trim_start_matches(mark);
     let body_start = (opener.end + 1).min(block.end);
-    page.fences.push(crate::page::Fence {
+    page.fences.push(Fence {
         marks: opener.start..opener.start + info.len() - words.len(),
         language: words.split_whitespace().next().unwrap_or_default(),
         body: page.source.floor_char_boundary(body_start)
@@ -33,8 +35,8 @@ pub fn record(page: &mut Page, block: &Span, code_end: usize) {
 }
 
 /// CommonMark allows tabs after a closing fence, and our parser only spaces. Offsets stay as they are.
-pub fn without_tabs_after_closers(view: &str) -> std::borrow::Cow<'_, str> {
-    let mut view = std::borrow::Cow::Borrowed(view);
+pub fn without_tabs_after_closers(view: &str) -> Cow<'_, str> {
+    let mut view = Cow::Borrowed(view);
     let mut at = 0;
     while let Some(offset) = memchr::memchr(b'\t', &view.as_bytes()[at..]) {
         let tab = at + offset;

@@ -9,13 +9,13 @@ mod links;
 
 use std::cell::RefCell;
 
+use events::Collector;
 use pulldown_cmark::{BrokenLink, CowStr, Event, LinkType, Options, Parser};
 
 use super::brackets::{Context, Definition};
 use super::{Dialect, Page, Piece, Syntax, depth, prepass};
 use crate::limits;
 use crate::text::Span;
-use events::Collector;
 
 /// Fills in the page, and returns what its brackets may refer to. Fails only past a limit.
 pub fn read(page: &mut Page) -> Result<Context, String> {

@@ -12,13 +12,14 @@ mod tag;
 #[cfg(test)]
 mod tests;
 
+use expression::Outcome;
+use nesting::{Nesting, Scope};
+use tag::Failure;
+
 use super::html::is_in_quote;
 use super::jsx::{Reach, Scanner};
 use super::{Block, BlockKind, MdxRules, Page, Piece, PieceKind};
 use crate::text::{Span, covers};
-use expression::Outcome;
-use nesting::{Nesting, Scope};
-use tag::Failure;
 
 /// What the parse keeps for this module.
 #[derive(Debug, Default)]

@@ -1,7 +1,7 @@
 //! Liquid runs before Markdown, so the spaces, quotes and bars in its tags end no link and no cell.
 
 use super::FILLER;
-use crate::text::template;
+use crate::text::{lines, template};
 
 /// Overwrites the inside of each tag that ends on its own line.
 pub fn hide_insides(source: &str, body: usize, view: &mut [u8]) {
@@ -24,8 +24,8 @@ pub fn hide_insides_in_definitions(source: &str, body: usize, view: &mut [u8]) {
     let mut end = body;
     for colon in memchr::memmem::find_iter(source.as_bytes(), "]: ") {
         if colon >= end {
-            end = crate::text::lines::line_end(source.as_bytes(), colon);
-            if source[crate::text::lines::line_start(source.as_bytes(), colon)..].starts_with('[')
+            end = lines::line_end(source.as_bytes(), colon);
+            if source[lines::line_start(source.as_bytes(), colon)..].starts_with('[')
                 && !source[colon..end].starts_with("]: {{")
             {
                 hide_insides(&source[..end], colon, view);

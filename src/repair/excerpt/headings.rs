@@ -1,14 +1,13 @@
 //! Where a heading's section ends, and how its headings fit into another page: their levels and ids.
 
-use crate::repair::excerpt::Span;
-use crate::text::bom_length;
 use std::collections::BTreeSet;
 
 use super::Excerpt;
 use crate::page::heading::Heading;
 use crate::page::{Page, containers};
-use crate::text::Edit;
+use crate::repair::excerpt::Span;
 use crate::text::lines::{line_end, line_start};
+use crate::text::{Edit, bom_length};
 
 /// The whole lines of a section, which cut no container in two. `None` if its heading has something
 /// before it on its line.

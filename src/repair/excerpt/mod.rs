@@ -2,17 +2,17 @@
 
 mod headings;
 
-pub use headings::section_lines;
-
-use crate::index::Outline;
 use std::collections::{BTreeMap, BTreeSet};
+
+pub use headings::section_lines;
 
 use super::draft::Draft;
 use super::texts::{Part, Side};
 use crate::error::{Error, Result};
+use crate::index::Outline;
 use crate::page::Page;
 use crate::text::lines::{line_end, line_start, lines_from};
-use crate::text::{Edit, Span, path, quoted};
+use crate::text::{Edit, Span, path, quoted, span_of};
 
 /// What a page defines once for all its text.
 struct Support {
@@ -121,12 +121,8 @@ fn needed(page: &Page, supports: &[Support], holds: impl Fn(usize) -> bool) -> B
         .collect();
     let of_labels =
         labels(page).filter_map(|(span, label)| Some((span.start, *by_name.get(label.as_str())?)));
-    let of_words = words(page.source).filter_map(|word| {
-        Some((
-            crate::text::span_of(page.source, word)?.start,
-            *by_name.get(word)?,
-        ))
-    });
+    let of_words = words(page.source)
+        .filter_map(|word| Some((span_of(page.source, word)?.start, *by_name.get(word)?)));
     let owner = |at: usize| {
         supports[..supports.partition_point(|it| it.span.start <= at)]
             .iter()

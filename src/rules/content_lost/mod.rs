@@ -10,6 +10,7 @@ use super::change::Versions;
 use super::{Change, KbFaults, KbInput};
 use crate::compare::{Sketch, line_hash};
 use crate::finding::{Fault, Finding, Rule, Severity};
+use crate::index::ReferenceId;
 use crate::page::Page;
 use crate::text::{counted, path, quoted};
 
@@ -86,7 +87,7 @@ pub fn check_change<'a>(kb: &KbInput<'a>, change: &Change<'a>) -> KbFaults<'a> {
             kb.graph
                 .references_to(kb.index, page.path)
                 .iter()
-                .any(|it| matches!(it, crate::index::ReferenceId::Link { .. }))
+                .any(|it| matches!(it, ReferenceId::Link { .. }))
         };
         if is_empty && page.record.is_readable && !is_listing && is_linked() {
             let help = "write the page, or remove it and the links to it";

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 
-use super::{FEWEST_PAGES, glob_of, is_habit, units};
+use super::own_schemas::OwnSchemas;
+use super::{FEWEST_PAGES, glob_of, is_habit, units, wiki};
 use crate::rules::UPDATED;
 use crate::setup::survey::{Habits, Survey};
 use crate::text::path;
@@ -76,7 +77,7 @@ pub fn of_units(survey: &Survey, pages: &[&Habits]) -> Collection {
 /// One collection for each site's content, and one for each folder in it that carries more fields.
 pub fn learn(survey: &Survey, pages: &[&Habits]) -> Vec<Collection> {
     let by_content = grouped(pages, |page| &page.content);
-    let own_schemas = super::own_schemas::OwnSchemas::find(survey);
+    let own_schemas = OwnSchemas::find(survey);
     let mut collections = Vec::new();
     for (content, pages) in &by_content {
         let mut groups = Vec::new();
@@ -111,7 +112,7 @@ struct Group<'a> {
 
 impl<'a> Group<'a> {
     fn of(folder: &'a str, pages: &[&'a Habits]) -> Self {
-        let is_index = |page: &Habits| page.is_note && super::wiki::is_index_or_log(&page.path);
+        let is_index = |page: &Habits| page.is_note && wiki::is_index_or_log(&page.path);
         let with_pages: BTreeSet<&str> = pages
             .iter()
             .filter(|page| !is_index(page))
@@ -213,7 +214,7 @@ fn of_group(survey: &Survey, group: &Group) -> Collection {
     let sources: BTreeSet<&str> = survey
         .pages
         .iter()
-        .filter_map(super::wiki::source_folder)
+        .filter_map(wiki::source_folder)
         .collect();
     let sources = sources
         .into_iter()

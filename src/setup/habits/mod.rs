@@ -7,13 +7,14 @@ mod own_schemas;
 mod units;
 mod wiki;
 
-use super::Preset;
-use crate::setup::survey::{Habits, Survey};
-use crate::text::path;
 pub use collections::Collection;
 pub use languages::Languages;
 pub use marks::HouseStyle;
 pub use wiki::Wiki;
+
+use super::Preset;
+use crate::setup::survey::{Habits, Survey};
+use crate::text::path;
 
 /// Fewer pages than this show no habits.
 const FEWEST_PAGES: usize = 10;

@@ -9,16 +9,16 @@ mod imports;
 mod library;
 mod outline;
 
+pub(super) use aliases::Aliases;
+use ids::Id;
+pub(super) use library::{Framework, Library};
+use outline::Outline;
 use serde::{Deserialize, Serialize};
 
 use super::description::{Description, Scope};
 use crate::page::Page;
 use crate::page::html::Tag;
 use crate::text::path;
-pub(super) use aliases::Aliases;
-use ids::Id;
-pub(super) use library::{Framework, Library};
-use outline::Outline;
 
 const REASON: &str = "a component there may add anchors";
 

@@ -2,7 +2,6 @@
 //!
 //! See <https://docs.github.com/en/get-started/writing-on-github/getting-started-with-writing-and-formatting-on-github/basic-writing-and-formatting-syntax#relative-links>.
 
-use crate::site::HeadingAnchor;
 use std::borrow::Cow;
 
 use crate::page::heading::Heading;
@@ -17,7 +16,7 @@ use crate::site::other_readers::{is_route_shaped, is_written_for_a_site};
 use crate::site::setup::{Neighbourhood, Setup};
 use crate::site::target::{Request, Target};
 use crate::site::url::Destination;
-use crate::site::{plain, slug};
+use crate::site::{HeadingAnchor, plain, slug};
 use crate::text::path;
 
 pub(super) const KIND: Kind = Kind {

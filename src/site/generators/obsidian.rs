@@ -2,7 +2,6 @@
 //!
 //! See <https://help.obsidian.md/links>.
 
-use crate::site::HeadingAnchor;
 use std::borrow::Cow;
 
 use crate::page::heading::Heading;
@@ -12,10 +11,10 @@ use crate::site::generator::Generator;
 use crate::site::kind::{Kind, Marker, by_name};
 use crate::site::lookup::Lookup;
 use crate::site::navigation::Navigation;
-use crate::site::plain;
 use crate::site::target::{Request, Target};
 use crate::site::wikilink::find_note;
-use crate::text::{path, script};
+use crate::site::{HeadingAnchor, plain};
+use crate::text::{loose, path, script};
 
 pub(super) const KIND: Kind = Kind {
     name: "obsidian",
@@ -74,7 +73,7 @@ impl Generator for Vault {
         }
         let is_template = path::parent(path)
             .split('/')
-            .any(|folder| crate::text::loose(folder).ends_with("templates"));
+            .any(|folder| loose(folder).ends_with("templates"));
         description.needs_no_link = is_template || path::stem(path).eq_ignore_ascii_case("index");
         if page.frontmatter.get("excalidraw-plugin").text().is_some() {
             description.doubt_all("a plugin draws that page");

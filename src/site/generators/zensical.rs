@@ -2,13 +2,13 @@
 //!
 //! See <https://github.com/zensical/zensical>.
 
-use crate::site::HeadingAnchor;
 use std::borrow::Cow;
 
 use super::mkdocs::MkDocs;
 use crate::data::{self, Entry, Node, Value};
 use crate::page::heading::Heading;
 use crate::page::{Dialect, LinkKind, Page, Syntax};
+use crate::site::HeadingAnchor;
 use crate::site::description::Description;
 use crate::site::files::Files;
 use crate::site::generator::Generator;

@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 
 use same_file::Handle;
 
+use super::Draft;
 use crate::text::fingerprint;
 
 const PREFIX: &str = ".kbcheck-";
@@ -58,7 +59,7 @@ impl Scratch {
     /// Stores the record, whole or not at all.
     pub fn keep_record(&self, text: &str) -> io::Result<()> {
         let record = self.folder.join(RECORD_NAME);
-        super::Draft::write(self, &record, text)?.overwrite(&record)
+        Draft::write(self, &record, text)?.overwrite(&record)
     }
 
     pub(super) fn draft(&self) -> PathBuf {

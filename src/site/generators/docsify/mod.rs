@@ -6,8 +6,9 @@ mod anchors;
 mod links;
 mod settings;
 
-use crate::site::HeadingAnchor;
 use std::borrow::Cow;
+
+use settings::Settings;
 
 use crate::page::heading::Heading;
 use crate::page::{Dialect, HeadingId, Link, LinkKind, Page};
@@ -19,9 +20,8 @@ use crate::site::lookup::Lookup;
 use crate::site::navigation::Navigation;
 use crate::site::setup::Setup;
 use crate::site::target::{Request, Target};
-use crate::site::{menu_page, plain};
+use crate::site::{HeadingAnchor, menu_page, plain};
 use crate::text::path;
-use settings::Settings;
 
 pub(super) const KIND: Kind = Kind {
     name: "docsify",

@@ -13,6 +13,9 @@ mod settings;
 mod sidebars;
 mod versions;
 
+use links::Links;
+use settings::Settings;
+
 use crate::page::heading::Heading;
 use crate::page::{Dialect, Page, Syntax};
 use crate::site::components::Library;
@@ -28,8 +31,6 @@ use crate::site::setup::Setup;
 use crate::site::target::{Request, Target};
 use crate::site::{HeadingAnchor, plain, slug, url};
 use crate::text::path;
-use links::Links;
-use settings::Settings;
 
 pub(super) const KIND: Kind = Kind {
     name: "docusaurus",

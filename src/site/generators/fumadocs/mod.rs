@@ -6,6 +6,8 @@ mod anchors;
 mod collections;
 mod meta;
 
+use collections::Collection;
+
 use crate::page::heading::Heading;
 use crate::page::{Dialect, HeadingId, LinkKind, MdxRules, Page};
 use crate::site::components::Library;
@@ -22,7 +24,6 @@ use crate::site::setup::Setup;
 use crate::site::target::{Request, Target};
 use crate::site::{HeadingAnchor, plain, url};
 use crate::text::path;
-use collections::Collection;
 
 pub(super) const KIND: Kind = Kind {
     name: "fumadocs",

@@ -5,7 +5,6 @@
 mod anchors;
 mod blocks;
 
-use crate::site::HeadingAnchor;
 use std::borrow::Cow;
 
 use crate::data::Node;
@@ -21,7 +20,7 @@ use crate::site::redirect::{Item, MovedPage, Redirect};
 use crate::site::served::Served;
 use crate::site::setup::{Setup, read_settings};
 use crate::site::target::{Request, Target};
-use crate::site::{field_links, menu_page, plain, url};
+use crate::site::{HeadingAnchor, field_links, menu_page, plain, url};
 use crate::text::path;
 
 pub(super) const KIND: Kind = Kind {

@@ -1,6 +1,5 @@
 //! The ids that Hugo gives to headings and definition terms.
 
-use crate::site::HeadingAnchor;
 use unicode_normalization::UnicodeNormalization;
 use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCategory};
 
@@ -12,7 +11,7 @@ use crate::data::Node;
 use crate::page::heading::Heading;
 use crate::page::{BlockKind, Page};
 use crate::site::description::{Description, Scope};
-use crate::site::slug;
+use crate::site::{HeadingAnchor, slug};
 use crate::text::path;
 
 fn is_letter_or_digit(c: char) -> bool {

@@ -13,12 +13,17 @@ mod settings;
 mod shortcodes;
 mod templates;
 
-use crate::page::template_errors::Engine;
-use crate::site::HeadingAnchor;
 use std::sync::OnceLock;
 
+use config::SPLIT_FOLDER;
+use links::Links;
+use pages::Pages;
+use settings::Settings;
+
 use crate::page::heading::Heading;
+use crate::page::template_errors::Engine;
 use crate::page::{Dialect, Link, Page};
+use crate::site::HeadingAnchor;
 use crate::site::description::Description;
 use crate::site::files::Files;
 use crate::site::generator::Generator;
@@ -29,10 +34,6 @@ use crate::site::served::Served;
 use crate::site::setup::Setup;
 use crate::site::target::{Request, Target};
 use crate::text::path;
-use config::SPLIT_FOLDER;
-use links::Links;
-use pages::Pages;
-use settings::Settings;
 
 pub(super) const KIND: Kind = Kind {
     name: "hugo",

@@ -11,7 +11,7 @@ use crate::site::description::Description;
 use crate::site::files::Files;
 use crate::site::reach::Reach;
 use crate::site::served::Served;
-use crate::site::{slug, url};
+use crate::site::{plain, slug, url};
 use crate::text::{date, path, script};
 
 /// What Hugo keeps of a path. Runs of spaces become one hyphen.
@@ -178,7 +178,7 @@ impl Routed<'_> {
         if self.place.is_section() {
             None
         } else if at(self.fields, &["draft"]).is(true) && !self.settings.is_on("buildDrafts") {
-            Some(crate::site::plain::DRAFT)
+            Some(plain::DRAFT)
         } else if is_never_rendered {
             Some("that page's `build` options keep Hugo from rendering it")
         } else {

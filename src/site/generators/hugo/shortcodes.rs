@@ -1,6 +1,8 @@
 //! Calls of shortcodes, and the links that `ref` and `relref` make.
 
+use crate::data::Node;
 use crate::page::{Link, LinkKind, Page, Template};
+use crate::site::setup::Setup;
 use crate::text::span_of;
 
 pub struct Call<'a> {
@@ -45,10 +47,7 @@ impl<'a> Call<'a> {
 }
 
 /// The shortcodes in the site's own layouts. `None` if anything else may define some.
-pub fn defined(
-    setup: &crate::site::setup::Setup,
-    config: &crate::data::Node,
-) -> Option<Vec<String>> {
+pub fn defined(setup: &Setup, config: &Node) -> Option<Vec<String>> {
     let has_others = config
         .entries()
         .iter()

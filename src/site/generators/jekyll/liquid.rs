@@ -1,6 +1,8 @@
 //! The Liquid that we can evaluate: the usual ways to write a destination, and the names of tags.
 
+use super::settings::Settings;
 use crate::page::{Link, LinkKind};
+use crate::site::Files;
 use crate::text::{path, span_of};
 
 /// What a destination means once Liquid has run.
@@ -103,10 +105,7 @@ pub fn evaluate(link: &mut Link, source: &str, base: &str) {
 }
 
 /// The tags of the plugins that GitHub Pages always loads. `None` if the site may have others.
-pub fn plugin_tags(
-    settings: &super::settings::Settings,
-    files: &dyn crate::site::Files,
-) -> Option<Vec<String>> {
+pub fn plugin_tags(settings: &Settings, files: &dyn Files) -> Option<Vec<String>> {
     const KNOWN_GEMS: &str = "jekyll github-pages minima webrick jekyll-feed jekyll-seo-tag jekyll-sitemap jekyll-redirect-from \
         jekyll-relative-links jekyll-gist jekyll-include-cache jekyll-paginate tzinfo tzinfo-data wdm";
     const TAGS: [&str; 6] = [

@@ -9,24 +9,24 @@ mod permalink;
 mod routes;
 mod settings;
 
-use crate::page::template_errors::Engine;
-use crate::site::HeadingAnchor;
 use std::borrow::Cow;
 
+use settings::Settings;
+
 use crate::page::heading::Heading;
+use crate::page::template_errors::Engine;
 use crate::page::{Dialect, Link, Page};
 use crate::site::description::Description;
 use crate::site::files::Files;
 use crate::site::generator::Generator;
 use crate::site::kind::{Kind, Marker};
 use crate::site::lookup::Lookup;
-use crate::site::plain;
 use crate::site::redirect::{MovedPage, Redirect};
 use crate::site::served::Served;
 use crate::site::setup::Setup;
 use crate::site::target::{Request, Target};
+use crate::site::{HeadingAnchor, plain};
 use crate::text::path;
-use settings::Settings;
 
 pub(super) const KIND: Kind = Kind {
     name: "jekyll",

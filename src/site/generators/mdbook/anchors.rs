@@ -1,12 +1,11 @@
 //! The ids that mdBook 0.4 and 0.5 give to headings, terms and footnotes.
 
-use crate::site::HeadingAnchor;
 use rustc_hash::FxHashMap;
 
 use crate::page::heading::Heading;
 use crate::page::{BlockKind, Page};
 use crate::site::description::{Description, Scope};
-use crate::site::slug;
+use crate::site::{HeadingAnchor, slug};
 
 fn slug(text: &str) -> String {
     let mut kept = String::with_capacity(text.len());

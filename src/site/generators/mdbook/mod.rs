@@ -4,7 +4,6 @@
 
 mod anchors;
 
-use crate::site::HeadingAnchor;
 use std::sync::OnceLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -24,7 +23,7 @@ use crate::site::redirect::{Item, MovedPage, Redirect};
 use crate::site::served::Served;
 use crate::site::setup::Setup;
 use crate::site::target::{Request, Target};
-use crate::site::{plain, url};
+use crate::site::{HeadingAnchor, plain, url};
 use crate::text::{Span, nfc, path};
 
 pub(super) const KIND: Kind = Kind {

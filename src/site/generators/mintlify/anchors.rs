@@ -1,10 +1,9 @@
 //! The ids that Mintlify gives to headings.
 
-use crate::site::HeadingAnchor;
 use unicode_properties::UnicodeEmoji;
 
 use crate::page::heading::Heading;
-use crate::site::slug;
+use crate::site::{HeadingAnchor, slug};
 use crate::text::script;
 
 pub const DEEPEST_LINKED_LEVEL: u8 = 4;

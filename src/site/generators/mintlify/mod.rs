@@ -6,8 +6,9 @@ mod anchors;
 mod components;
 mod settings;
 
-use crate::site::HeadingAnchor;
 use std::borrow::Cow;
+
+use settings::{Listed, Settings};
 
 use crate::page::heading::Heading;
 use crate::page::{Dialect, LinkKind, MdxRules, Page, Syntax};
@@ -23,9 +24,8 @@ use crate::site::redirect::{MovedPage, Redirect};
 use crate::site::served::Served;
 use crate::site::setup::Setup;
 use crate::site::target::{Request, Target};
-use crate::site::{plain, url};
+use crate::site::{HeadingAnchor, plain, url};
 use crate::text::{path, without_bom};
-use settings::{Listed, Settings};
 
 pub(super) const KIND: Kind = Kind {
     name: "mintlify",

@@ -1,6 +1,5 @@
 //! The ids that Python-Markdown and its usual extensions make.
 
-use crate::site::HeadingAnchor;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::settings::Settings;
@@ -9,7 +8,7 @@ use crate::data::Node;
 use crate::page::heading::{Heading, Run};
 use crate::page::{Page, Tab, html};
 use crate::site::description::{Description, Scope};
-use crate::site::slug;
+use crate::site::{HeadingAnchor, slug};
 use crate::text::span_of;
 
 /// What `smartsymbols` makes of typed signs.

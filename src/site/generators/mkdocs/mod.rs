@@ -11,6 +11,11 @@ mod routes;
 mod settings;
 mod slugify;
 
+use anchors::Anchors;
+use directives::Directives;
+use links::Links;
+use settings::{Merged, Settings};
+
 use crate::data::Node;
 use crate::page::heading::Heading;
 use crate::page::{Dialect, Page, Syntax};
@@ -26,10 +31,6 @@ use crate::site::served::Served;
 use crate::site::setup::Setup;
 use crate::site::target::{Request, Target};
 use crate::text::path;
-use anchors::Anchors;
-use directives::Directives;
-use links::Links;
-use settings::{Merged, Settings};
 
 pub(super) const KIND: Kind = Kind {
     name: "mkdocs",

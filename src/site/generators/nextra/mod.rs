@@ -6,6 +6,8 @@ mod anchors;
 mod meta;
 mod settings;
 
+use settings::Settings;
+
 use crate::page::heading::Heading;
 use crate::page::{Dialect, HeadingId, LinkKind, Page};
 use crate::site::components::Library;
@@ -20,7 +22,6 @@ use crate::site::setup::Setup;
 use crate::site::target::{Request, Target};
 use crate::site::{HeadingAnchor, next_app, plain, url};
 use crate::text::path;
-use settings::Settings;
 
 pub(super) const KIND: Kind = Kind {
     name: "nextra",

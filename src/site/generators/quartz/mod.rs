@@ -5,10 +5,11 @@
 mod links;
 mod slugs;
 
-use crate::site::HeadingAnchor;
 use std::sync::OnceLock;
 
 use globset::{Glob, GlobSet};
+use links::Strategy;
+use slugs::Slugs;
 
 use crate::data::{Node, javascript};
 use crate::page::heading::Heading;
@@ -25,10 +26,8 @@ use crate::site::served::{Served, read_data};
 use crate::site::setup::Setup;
 use crate::site::target::{Request, Target};
 use crate::site::url::{self, Destination};
-use crate::site::{plain, slug};
+use crate::site::{HeadingAnchor, plain, slug};
 use crate::text::path;
-use links::Strategy;
-use slugs::Slugs;
 
 pub(super) const KIND: Kind = Kind {
     name: "quartz",

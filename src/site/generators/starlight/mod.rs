@@ -8,6 +8,9 @@ mod routes;
 mod settings;
 mod sidebar;
 
+use links::Links;
+use settings::Settings;
+
 use crate::page::heading::Heading;
 use crate::page::{Dialect, Link, LinkKind, Page};
 use crate::site::components::Library;
@@ -23,8 +26,6 @@ use crate::site::setup::Setup;
 use crate::site::target::{Request, Target};
 use crate::site::{HeadingAnchor, field_links, plain, slug};
 use crate::text::path;
-use links::Links;
-use settings::Settings;
 
 pub(super) const KIND: Kind = Kind {
     name: "starlight",

@@ -6,6 +6,8 @@ mod menus;
 mod rewrites;
 mod settings;
 
+use settings::Settings;
+
 use crate::page::heading::Heading;
 use crate::page::template_errors::Engine;
 use crate::page::{Dialect, Link, LinkKind, Page};
@@ -22,7 +24,6 @@ use crate::site::setup::Setup;
 use crate::site::target::{Request, Target};
 use crate::site::{HeadingAnchor, field_links, plain, slug, url};
 use crate::text::path;
-use settings::Settings;
 
 pub(super) const KIND: Kind = Kind {
     name: "vitepress",

@@ -6,6 +6,8 @@ mod links;
 mod menus;
 mod settings;
 
+use settings::{Settings, Version};
+
 use crate::page::heading::Heading;
 use crate::page::{Dialect, Link, LinkKind, Page};
 use crate::site::components::{Aliases, Framework, Library};
@@ -21,7 +23,6 @@ use crate::site::target::{Request, Target};
 use crate::site::url::{self, Destination};
 use crate::site::{HeadingAnchor, field_links, plain, slug};
 use crate::text::path;
-use settings::{Settings, Version};
 
 pub(super) const KIND: Kind = Kind {
     name: "vuepress",
