@@ -1,3 +1,5 @@
+//! Which lines of a text are new.
+
 use std::ops::Range;
 use std::time::{Duration, Instant};
 

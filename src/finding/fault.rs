@@ -29,12 +29,26 @@ pub(crate) struct Fault {
     pub help: String,
     /// False if the page may be right after all. Such a fault never blocks.
     pub certain: bool,
-    /// The rule's own number for the fault, if better help takes a search. That is made only for
-    /// findings that are shown.
-    pub reference: Option<usize>,
+    pub detail: Option<Detail>,
     pub fix: Option<Box<Fix>>,
     /// Findings of one rule and one cause are shown to people as one.
     pub cause: Option<Box<str>>,
+}
+
+/// What a later step needs to work out better help or a repair. That is done only where it is wanted.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Detail {
+    /// The number of a link in its page, or of an entry in the navigation.
+    Reference(usize),
+    LostUrl(Box<LostUrl>),
+}
+
+/// Where a page was published before it moved.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct LostUrl {
+    pub url: String,
+    pub old_file: String,
+    pub new_file: String,
 }
 
 impl Fault {
@@ -50,7 +64,7 @@ impl Fault {
             message: message.into(),
             help: help.into(),
             certain: true,
-            reference: None,
+            detail: None,
             fix: None,
             cause: None,
         }
@@ -80,6 +94,14 @@ impl Fault {
         Self {
             fix: Some(Box::new(fix)),
             ..self
+        }
+    }
+
+    /// The number of the link or entry that it is about.
+    pub fn reference(&self) -> Option<usize> {
+        match self.detail {
+            Some(Detail::Reference(number)) => Some(number),
+            _ => None,
         }
     }
 

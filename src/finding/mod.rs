@@ -9,7 +9,7 @@ mod severity;
 use std::borrow::Cow;
 use std::cmp::Ordering;
 
-pub(crate) use fault::{Fault, Rule};
+pub(crate) use fault::{Detail, Fault, LostUrl, Rule};
 pub(crate) use fix::{Advice, Fix, PlacedEdit, PlacedFix, Safety};
 pub(crate) use key::{FindingKey, Tally};
 pub(crate) use placing::place;
@@ -112,7 +112,7 @@ impl Finding {
 
     pub(crate) fn take_advice(&mut self, advice: Advice) {
         self.fault.help = secret::mask(&advice.help).into_owned();
-        self.fault.reference = None;
+        self.fault.detail = None;
         if let Some(fix) = advice.fix {
             self.fault = self.fault.clone().with_fix(fix);
         }

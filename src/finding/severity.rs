@@ -1,3 +1,5 @@
+//! The four severities, and which of them block.
+
 use std::fmt;
 
 /// How much a finding matters. Higher severities compare greater.

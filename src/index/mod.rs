@@ -28,6 +28,6 @@ pub use outline::{Anchor, Outline, Section};
 pub use pages::Index;
 pub use record::{PageId, PageRecord, RecordHashes, Role, StoredLink};
 pub use reference::{Reference, ReferenceKind, is_internal};
-pub use resolver::{Resolver, Verdict};
+pub use resolver::{Outlook, Resolver, Verdict};
 pub use snapshot::{FormCounts, LinkSnapshot, LinkState, PageSnapshot, RuleFiles, Snapshot};
 pub use suggest::Suggestion;

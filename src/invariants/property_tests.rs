@@ -1,3 +1,5 @@
+//! Tries the invariants on seeded text.
+
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;

@@ -2,7 +2,8 @@
 //!
 //! Every text is a slice of the source, so `text::span_of` places any part of it.
 
-use crate::text::Span;
+use super::Page;
+use crate::text::{Span, without_bom};
 
 /// An HTML or MDX comment.
 #[derive(Debug, Clone)]
@@ -42,4 +43,40 @@ pub struct Snippet<'a> {
 pub struct Tab<'a> {
     pub span: Span,
     pub title: &'a str,
+}
+
+impl Page<'_> {
+    /// Whether the name of the file that a directive splices into the page starts at this offset.
+    pub fn is_directive_argument(&self, at: usize) -> bool {
+        /// These work in code blocks too, which is where they are mostly used.
+        const ANYWHERE: [&str; 6] = [
+            "{{#include",
+            "{{#rustdoc_include",
+            "{{#playground",
+            "{*",
+            "{!",
+            "{!>",
+        ];
+        const OPENING_A_LINE: [&str; 3] = ["--8<--", "<!--@include:", "<!-- @include:"];
+        const OUTSIDE_CODE: [&str; 4] = [
+            "<<<",
+            "{% include_relative",
+            "{% include-markdown",
+            "{% include",
+        ];
+        const LONGEST_LEAD: usize = 80;
+        let start = self
+            .source
+            .ceil_char_boundary(at.saturating_sub(LONGEST_LEAD));
+        let window = without_bom(&self.source[start..at]);
+        let lead = window.rsplit('\n').next().unwrap_or_default();
+        let lead = lead.trim_end_matches([' ', '"', '\'']).trim_start();
+        let is_unescaped = |opener: &&str| {
+            lead.strip_suffix(opener)
+                .is_some_and(|before| !before.ends_with(['\\', '`']))
+        };
+        ANYWHERE.iter().any(is_unescaped)
+            || OPENING_A_LINE.contains(&lead)
+            || OUTSIDE_CODE.contains(&lead) && !self.is_code(at)
+    }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::mapping;
+use super::obstacle::Obstacle;
 use super::plan::{Left, Plan, Unwritten};
 use super::relocation::Renames;
 use super::texts::{EditedFile, Side, Texts};
@@ -14,8 +15,6 @@ use crate::error::{Error, Result};
 use crate::finding::{Finding, FindingKey, Severity, Tally};
 use crate::index::Reference;
 use crate::text::{Edit, apply, counted, path};
-
-pub const NO_SPELLING: &str = "no way to write it is known to work";
 
 pub struct Draft<'a> {
     pub before: &'a Analysis,
@@ -117,7 +116,7 @@ impl<'a> Draft<'a> {
         let tree = &self.before.workspace().tree;
         let file = self.file(&reference.file, side)?;
         if tree.root.is_verbatim(&reference.file) {
-            self.leave(reference, "that page is kept verbatim");
+            self.leave(reference, Obstacle::VerbatimPage);
         } else if !tree.is_symlink(&reference.file)
             && reference
                 .edit_to(&file.source, path, fragment)
@@ -130,10 +129,7 @@ impl<'a> Draft<'a> {
             );
             self.repaired += 1;
         } else {
-            self.leave(
-                reference,
-                "it is not written out in one place that can be edited",
-            );
+            self.leave(reference, Obstacle::NotInOnePlace);
         }
         Ok(())
     }
@@ -151,7 +147,7 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
-    pub fn leave(&mut self, reference: &Reference, reason: &'static str) {
+    pub fn leave(&mut self, reference: &Reference, reason: Obstacle) {
         self.unwritten.push(Unwritten {
             reference: reference.clone(),
             reason,
@@ -251,7 +247,7 @@ impl<'a> Draft<'a> {
         for unsure in self
             .unwritten
             .iter()
-            .filter(|it| it.reason == mapping::UNSURE)
+            .filter(|it| it.reason == Obstacle::NowUnlikely)
         {
             for position in positions.after(&unsure.reference.file, unsure.reference.span.start) {
                 added.retain(|finding| {

@@ -11,11 +11,9 @@ use super::{moved, redirects};
 use crate::analysis::Analysis;
 use crate::edit::Moves;
 use crate::error::{Error, Result};
-use crate::finding::{Finding, Safety};
+use crate::finding::{Detail, Finding, Safety};
 use crate::index::{FailedLink, Verdict};
-use crate::rules::{
-    anchor_broken, link_broken, link_unverified, nav_broken, note_missing, redirect_missing,
-};
+use crate::rules::{anchor_broken, link_broken, link_unverified, nav_broken, note_missing};
 
 fn is_about_a_reference(finding: &Finding) -> bool {
     let rules = [
@@ -25,7 +23,7 @@ fn is_about_a_reference(finding: &Finding) -> bool {
         link_unverified::RULE,
         nav_broken::RULE,
     ];
-    finding.fault.reference.is_some() && rules.iter().any(|rule| rule.name == finding.rule)
+    finding.fault.reference().is_some() && rules.iter().any(|rule| rule.name == finding.rule)
 }
 
 /// A broken link, and the page that has lost its heading or was deleted.
@@ -41,7 +39,7 @@ fn missed_heading<'a>(
     let page = kb.index.page_at(&analysis.file_of(finding))?;
     let failed = kb
         .graph
-        .failed_link(kb.index, page, finding.fault.reference?)?;
+        .failed_link(kb.index, page, finding.fault.reference()?)?;
     let file = match failed.verdict {
         Verdict::Missing(missing) => missing
             .tried
@@ -99,12 +97,11 @@ pub fn plan_fixes(analysis: &Analysis, findings: &[Finding], least: Safety) -> R
                 draft.fix(&analysis.file_of(finding), &fix.edits)?;
             }
         }
-        for finding in findings
-            .iter()
-            .filter(|it| it.rule == redirect_missing::RULE.name)
-        {
-            // Settings that cannot be extended leave the finding as it is.
-            let _ = redirects::repair(&mut draft, finding);
+        for finding in findings {
+            if let Some(Detail::LostUrl(lost)) = &finding.fault.detail {
+                // Settings that cannot be extended leave the finding as it is.
+                let _ = redirects::repair(&mut draft, lost);
+            }
         }
         Result::Ok(draft)
     };

@@ -1,9 +1,10 @@
 //! Rewrites the links that a transfer of text, or the removal of a page, leaves pointing at the wrong place.
 
-use super::draft::{Draft, NO_SPELLING};
+use super::draft::Draft;
 use super::heading::as_in_wikilink;
 use super::mapping::{self, Endpoint, Mapping, Spot};
 use super::mentions::Search;
+use super::obstacle::Obstacle;
 use super::relocation::{Need, Relocation, Renames};
 use super::survey::Survey;
 use super::texts::{Position, Side};
@@ -83,13 +84,10 @@ fn follow_link(
         Need::Path(path) => {
             draft.set_destination(reference, side, Some(&path), fragment.as_deref())?
         }
-        Need::Unknown => draft.leave(reference, NO_SPELLING),
+        Need::Unknown => draft.leave(reference, Obstacle::NoSpelling),
     }
     if old.is_some_and(|old| old.spot == Spot::Unplaced && mapping.may_shift_anchors(&old.file)) {
-        draft.leave(
-            reference,
-            "its anchor is known only when the site is built, and text has moved in that page",
-        );
+        draft.leave(reference, Obstacle::UnknownAnchor);
     }
     Ok(())
 }
@@ -191,7 +189,7 @@ fn follow_mentions(draft: &mut Draft, mapping: &Mapping) -> Result<()> {
                 .unwrap_or(&mention.target);
             if reference.spelled.is_none() || is_lost && *target == mention.target {
                 if is_lost {
-                    draft.leave(&reference, "it names a page that is removed");
+                    draft.leave(&reference, Obstacle::RemovedTarget);
                 }
             } else if is_lost || position.side == Side::Going {
                 match need_after(
@@ -203,7 +201,7 @@ fn follow_mentions(draft: &mut Draft, mapping: &Mapping) -> Result<()> {
                     Need::Path(path) => {
                         draft.set_destination(&reference, position.side, Some(&path), None)?
                     }
-                    Need::Unknown => draft.leave(&reference, NO_SPELLING),
+                    Need::Unknown => draft.leave(&reference, Obstacle::NoSpelling),
                 }
             }
         }

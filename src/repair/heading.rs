@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::draft::Draft;
 use super::links::parsed;
 use super::mentions::Search;
+use super::obstacle::Obstacle;
 use super::plan::Plan;
 use super::relocation::Renames;
 use super::survey::Survey;
@@ -15,6 +16,7 @@ use crate::analysis::Analysis;
 use crate::edit::Moves;
 use crate::error::{Error, Result};
 use crate::index::{self, Anchor, Outline, Reference, Verdict};
+use crate::page::Page;
 use crate::page::heading::Heading;
 use crate::site::{Site, without_emoji_codes};
 use crate::text::{Edit, apply, loose, path, quoted};
@@ -124,7 +126,7 @@ pub fn plan_rewording(analysis: &Analysis, file: &str, anchor: &str, title: &str
         match new {
             Some(new) if *new == old => {}
             _ if reference.file == file && replaced.contains(&reference.span.start) => {}
-            _ if !obstacle.is_empty() => draft.leave(&reference, obstacle),
+            _ if let Some(obstacle) = obstacle => draft.leave(&reference, obstacle),
             Some(new) if new.is_empty() => {
                 return Err(Error::at(
                     analysis.root().local(file),
@@ -152,6 +154,67 @@ pub fn plan_rewording(analysis: &Analysis, file: &str, anchor: &str, title: &str
     Ok(plan)
 }
 
+/// The heading that the user means.
+fn find_heading(
+    analysis: &Analysis,
+    file: &str,
+    page: &Page,
+    outline: &Outline,
+    anchor: &str,
+) -> Result<usize> {
+    let (kb, site) = (analysis.view(), analysis.workspace().sites.of(file));
+    if let Some(heading) = outline.section_named(anchor, site) {
+        return Ok(heading);
+    }
+    // Where we cannot make a heading's id, the user may know it.
+    let is_like = |number: &usize| {
+        let heading = &page.headings[*number];
+        site.stable_ids(heading).is_none() && loose(&heading.text()) == loose(anchor)
+    };
+    let mut alike = (0..page.headings.len()).filter(is_like);
+    if let (Some(only), None) = (alike.next(), alike.next()) {
+        return Ok(only);
+    }
+    let mut cause = format!("no heading has the anchor {}", quoted(anchor));
+    if let Some(page) = kb.index.page_at(file)
+        && let Some(near) = kb.resolver.suggest_anchor(page, anchor)
+        && near != anchor
+    {
+        cause += &format!("; did you mean {}?", quoted(near));
+    }
+    Err(Error::at(analysis.root().local(file), cause))
+}
+
+/// Whether `edit` made `new` of `old` by changing the text of this heading, and nothing else.
+fn is_one_heading(old: &Page, new: &Page, heading: usize, edit: &Edit) -> bool {
+    let title = &edit.text;
+    let has_marks =
+        title.contains(['\n', '\r']) || title.starts_with("# ") || title.starts_with("##");
+    if title.is_empty() || has_marks || new.headings.len() != old.headings.len() {
+        return false;
+    }
+    let now = &new.headings[heading];
+    now.span.start <= edit.span.start
+        && edit.span.start + title.len() <= now.span.end
+        && now.level == old.headings[heading].level
+}
+
+/// The id by which links name a heading today, if it is known.
+fn id_in_use<'a>(
+    site: &Site,
+    heading: &Heading,
+    mut ids: impl Iterator<Item = &'a str>,
+    anchor: &'a str,
+) -> Option<&'a str> {
+    let first = ids.next();
+    let is_known = site.stable_ids(heading).is_some();
+    if first == Some(anchor) || ids.any(|id| id == anchor) || !is_known && anchor != heading.text()
+    {
+        return Some(anchor);
+    }
+    first.filter(|_| is_known)
+}
+
 fn reword<'a>(
     analysis: &'a Analysis,
     file: &str,
@@ -159,89 +222,45 @@ fn reword<'a>(
     anchor: &str,
     title: &str,
 ) -> Result<(Rewording<'a>, Edit)> {
-    let refusal = |cause: String| Error::at(analysis.root().local(file), cause);
+    let refusal = |cause: &str| Error::at(analysis.root().local(file), cause);
     let site = analysis.workspace().sites.of(file);
-    let old = parsed(analysis, file, source)?;
-    let old_outline = Outline::of(file, &old, site);
-    // Where we cannot make a heading's id, the user may know it.
-    let is_like =
-        |it: &&Heading| site.stable_ids(it).is_none() && loose(&it.text()) == loose(anchor);
-    let only_like = || {
-        old.headings
-            .iter()
-            .position(|it| is_like(&it))
-            .filter(|_| old.headings.iter().filter(is_like).count() == 1)
+    let old_page = parsed(analysis, file, source)?;
+    let old = Outline::of(file, &old_page, site);
+    let heading = find_heading(analysis, file, &old_page, &old, anchor)?;
+    let old_heading = &old_page.headings[heading];
+    let retitled = |text: String| Edit {
+        span: old_heading.title.clone(),
+        text,
     };
-    let Some(heading) = old_outline.section_named(anchor, site).or_else(only_like) else {
-        let kb = analysis.view();
-        let near = kb
-            .index
-            .page_at(file)
-            .and_then(|page| kb.resolver.suggest_anchor(page, anchor));
-        let advice = near
-            .filter(|near| *near != anchor)
-            .map(|near| format!("; did you mean {}?", quoted(near)));
-        return Err(refusal(format!(
-            "no heading has the anchor {}{}",
-            quoted(anchor),
-            advice.unwrap_or_default()
-        )));
-    };
-    let edit = Edit {
-        span: old.headings[heading].title.clone(),
-        text: title.to_owned(),
-    };
-    let written = edit.span.start..edit.span.start + title.len();
+    let edit = retitled(title.to_owned());
     let edited = apply(source, [&edit]);
-    let new = parsed(analysis, file, &edited)?;
-    let is_one_heading = new.headings.len() == old.headings.len() && {
-        let now = &new.headings[heading];
-        now.span.start <= written.start
-            && written.end <= now.span.end
-            && now.level == old.headings[heading].level
-    };
-    if title.is_empty()
-        || title.contains(['\n', '\r'])
-        || title.starts_with("# ")
-        || title.starts_with("##")
-        || !is_one_heading
-    {
-        return Err(refusal(format!(
+    let new_page = parsed(analysis, file, &edited)?;
+    if !is_one_heading(&old_page, &new_page, heading, &edit) {
+        return Err(refusal(&format!(
             "{} is not the text of one heading; give it on one line, without `#` marks",
             quoted(title)
         )));
     }
-    let (old_ids, new_ids) = (
-        site.stable_ids(&old.headings[heading]),
-        site.stable_ids(&new.headings[heading]),
-    );
-    let is_unknown = old_ids.is_none() || new_ids.is_none();
+    let new_ids = site.stable_ids(&new_page.headings[heading]);
+    let is_unknown = site.stable_ids(old_heading).is_none() || new_ids.is_none();
     let is_unsure = BTreeSet::from_iter(new_ids.iter().flatten()).len() > 1
         || without_emoji_codes(title) != title;
-    if (is_unknown || is_unsure) && old.headings[heading].id.is_none() {
+    if (is_unknown || is_unsure)
+        && old_heading.id.is_none()
+        && let Some(id) = id_in_use(site, old_heading, old.ids_of(heading), anchor)
+    {
         // An explicit id keeps every link as it is, whatever the site would have made of either text.
-        let is_given = old_outline.ids_of(heading).any(|id| id == anchor)
-            || old_ids.is_none() && anchor != old.headings[heading].text();
-        let id = if is_given {
-            anchor
-        } else {
-            old_outline
-                .ids_of(heading)
-                .next()
-                .filter(|_| old_ids.is_some())
-                .unwrap_or_default()
-        };
-        let pinned = Edit {
-            span: edit.span.clone(),
-            text: format!("{title} {{#{id}}}"),
-        };
-        let edited = apply(source, [&pinned]);
-        let new = Outline::of(file, &parsed(analysis, file, &edited)?, site);
-        if new.sections().len() == old.headings.len() && new.ids_of(heading).eq([id]) {
+        let pinned = retitled(format!("{title} {{#{id}}}"));
+        let new = Outline::of(
+            file,
+            &parsed(analysis, file, &apply(source, [&pinned]))?,
+            site,
+        );
+        if new.sections().len() == old.sections().len() && new.ids_of(heading).eq([id]) {
             return Ok((
                 Rewording {
                     site,
-                    old: old_outline,
+                    old,
                     new,
                     heading,
                 },
@@ -250,12 +269,14 @@ fn reword<'a>(
         }
     }
     if is_unknown {
-        return Err(refusal("the anchor of that heading is known only when the site is built; give the heading an explicit id".to_owned()));
+        return Err(refusal(
+            "the anchor of that heading is known only when the site is built; give the heading an explicit id",
+        ));
     }
-    let new_outline = Outline::of(file, &new, site);
-    let is_taken = |id: &&str| old_outline.find(id, site) == Some(Anchor::Element);
-    if let Some(id) = new_outline.ids_of(heading).find(is_taken) {
-        return Err(refusal(format!(
+    let new = Outline::of(file, &new_page, site);
+    let is_taken = |id: &&str| old.find(id, site) == Some(Anchor::Element);
+    if let Some(id) = new.ids_of(heading).find(is_taken) {
+        return Err(refusal(&format!(
             "nothing was changed, since something else on the page has the id {}",
             quoted(id)
         )));
@@ -263,8 +284,8 @@ fn reword<'a>(
     Ok((
         Rewording {
             site,
-            old: old_outline,
-            new: new_outline,
+            old,
+            new,
             heading,
         },
         edit,
@@ -272,7 +293,7 @@ fn reword<'a>(
 }
 
 /// All that may name an anchor of the page, each with why it cannot be rewritten, if it cannot.
-fn references(draft: &mut Draft, file: &str) -> Result<Vec<(Reference, &'static str)>> {
+fn references(draft: &mut Draft, file: &str) -> Result<Vec<(Reference, Option<Obstacle>)>> {
     let analysis = draft.before;
     let kb = analysis.view();
     // The pages that include it show its headings too.
@@ -309,7 +330,7 @@ fn references(draft: &mut Draft, file: &str) -> Result<Vec<(Reference, &'static 
                     own_outline.is_some_and(|outline| outline.owners(&anchor).next().is_some())
                 });
             if !is_hosts_own {
-                found.push((reference, ""));
+                found.push((reference, None));
             }
         }
     }
@@ -321,7 +342,7 @@ fn references(draft: &mut Draft, file: &str) -> Result<Vec<(Reference, &'static 
                 && path::stem(link.path().trim_end_matches('/')) == path::stem(file)
                 && link.files(&kb.resolver).is_empty()
             {
-                found.push((link, "kbcheck cannot tell where it leads"));
+                found.push((link, Some(Obstacle::UnknownTarget)));
             }
         }
     }

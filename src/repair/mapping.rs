@@ -8,16 +8,15 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::draft::{Draft, NO_SPELLING};
+use super::draft::Draft;
+use super::obstacle::Obstacle;
 use super::relocation::Renames;
 use super::texts::{Position, Positions};
 use crate::analysis::Analysis;
 use crate::error::{Error, Result};
-use crate::index::{Anchor, Outline, PageId, Reference, ReferenceKind, Section, Verdict};
+use crate::index::{Anchor, Outline, Outlook, PageId, Reference, ReferenceKind, Section};
 use crate::rules::KbInput;
 use crate::text::{path, quoted};
-
-pub const UNSURE: &str = "it was not known to work, and now most likely does not";
 
 /// How a reference fails to lead where it must.
 #[derive(Clone, Copy, PartialEq)]
@@ -54,11 +53,10 @@ pub struct Mapping<'a> {
     heirs: BTreeMap<String, String>,
 }
 
-/// Lower is nearer to a working link.
-fn standing(kb: &KbInput, page: PageId, number: usize) -> u8 {
+fn outlook(kb: &KbInput, page: PageId, number: usize) -> Outlook {
     kb.graph
         .failed_link(kb.index, page, number)
-        .map_or(Verdict::Found.rank(), |failed| failed.verdict.rank())
+        .map_or(Outlook::Works, |failed| failed.verdict.outlook())
 }
 
 pub fn outline<'a>(kb: &KbInput<'a>, file: &str) -> Option<&'a Outline> {
@@ -244,7 +242,7 @@ impl<'a> Mapping<'a> {
             let shares_place = number > 0 && record.link(number - 1).span.start == link.span.start;
             namesakes = if shares_place { namesakes + 1 } else { 0 };
             let reference = Reference::of_link(&record.path, &link);
-            let was = standing(&self.before, page, number);
+            let was = outlook(&self.before, page, number);
             for position in self.positions.after(&record.path, link.span.start) {
                 let holder = self.after.index.page_at(&position.file);
                 let later = holder.and_then(|holder| {
@@ -261,28 +259,29 @@ impl<'a> Mapping<'a> {
         strays
     }
 
-    /// `was` is the reference's standing, and `later` its page and number afterwards.
+    /// `was` is the reference's outlook, and `later` its page and number afterwards.
     fn stray(
         &self,
         reference: &Reference,
-        was: u8,
+        was: Outlook,
         later: Option<(PageId, usize)>,
     ) -> Option<Stray> {
-        let now = later.map(|(holder, number)| standing(&self.after, holder, number));
+        let now = later.map(|(holder, number)| outlook(&self.after, holder, number));
         let later = later.map(|(holder, number)| self.after.index[holder].reference(number));
         let Some(old) = endpoint(&self.before, reference) else {
             if now > Some(was) {
                 return Some(Stray::Unsure);
             }
             // It led to something that the site generates, and now finds a file.
-            let is_captured = was < 2
+            let is_captured = was != Outlook::Broken
                 && later.is_some_and(|it| {
                     it.text == reference.text && it.target(&self.after.resolver).is_some()
                 });
             return is_captured.then_some(Stray::Ambiguous);
         };
         let was_exact = reference.is_exact(&self.before.resolver);
-        let was_known = was == 0 || was == 1 && old.spot != Spot::Unplaced;
+        let was_known =
+            was == Outlook::Works || was == Outlook::MayWork && old.spot != Spot::Unplaced;
         let failure = Some(if was_known && was_exact {
             Stray::Broken
         } else {
@@ -293,7 +292,7 @@ impl<'a> Mapping<'a> {
         };
         let wanted = self.mapped(&old, reference);
         if !self.reaches(&later, &wanted)
-            || now > Some(was.max(1))
+            || now > Some(was.max(Outlook::MayWork))
             || was_exact && !later.is_exact(&self.after.resolver)
         {
             return failure;
@@ -373,10 +372,9 @@ pub fn verify(draft: &mut Draft, trial: &Analysis) -> Result<()> {
         .flat_map_iter(|&page| mapping.strays(page))
         .collect();
     // A working link that cannot be spelt at all is a reason to choose another name.
-    let listed = draft
-        .unwritten
-        .iter()
-        .filter(|it| it.reason != NO_SPELLING || it.reference.kind == ReferenceKind::Navigation);
+    let listed = draft.unwritten.iter().filter(|it| {
+        it.reason != Obstacle::NoSpelling || it.reference.kind == ReferenceKind::Navigation
+    });
     let listed: FxHashSet<(String, usize)> = listed
         .map(|it| (it.reference.file.clone(), it.reference.span.start))
         .collect();
@@ -392,7 +390,7 @@ pub fn verify(draft: &mut Draft, trial: &Analysis) -> Result<()> {
                     "nothing was changed, since the link {link} in {place} would no longer reach its target"
                 )));
             }
-            Stray::Unsure => draft.leave(reference, UNSURE),
+            Stray::Unsure => draft.leave(reference, Obstacle::NowUnlikely),
             Stray::Ambiguous => draft.notes.push(format!(
                 "the link {link} in {place} has its likeliest spelling, but the generator's release or settings may send it elsewhere"
             )),

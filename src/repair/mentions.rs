@@ -6,6 +6,7 @@
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::obstacle::Obstacle;
 use super::tokens::{self, Token, is_link_key};
 use crate::analysis::Analysis;
 use crate::index::spelling::place;
@@ -13,15 +14,15 @@ use crate::index::{PageId, Reference, ReferenceKind, Role, is_internal};
 use crate::page::{LinkKind, Page, merged};
 use crate::rules::KbInput;
 use crate::site::{self, decoded};
-use crate::text::{Span, covers, nfc, path, without_bom};
+use crate::text::{Span, covers, nfc, path};
 use crate::workspace::Tree;
 
 pub struct Mention {
     /// `spelled` is set only if it may be rewritten.
     pub reference: Reference,
     pub target: String,
-    /// Why it is not rewritten, if it is not.
-    pub obstacle: &'static str,
+    /// `None` if it may be rewritten.
+    pub obstacle: Option<Obstacle>,
     /// What a redirect to it starts from, if it is one.
     pub previous_path: Option<String>,
 }
@@ -153,17 +154,17 @@ impl<'a> Search<'a> {
                 kind: ReferenceKind::Beside,
             },
             target: String::new(),
-            obstacle: "",
+            obstacle: None,
             previous_path: token.previous_path.map(str::to_owned),
         };
         if holder.source[..token.span.start].ends_with("[[") {
             mention.reference.kind = ReferenceKind::Link(LinkKind::Wiki);
             mention.target = mention.reference.target(&self.kb.resolver)?;
-            mention.obstacle = "it is in code or plain text";
+            mention.obstacle = Some(Obstacle::PlainText);
             return Some(mention);
         } else if !is_internal(token.text) {
             mention.target = self.addressed(token.text)?;
-            mention.obstacle = "it is a full address";
+            mention.obstacle = Some(Obstacle::FullAddress);
             return Some(mention);
         }
         mention.target = self
@@ -173,10 +174,8 @@ impl<'a> Search<'a> {
                 mention.reference.kind = reading;
                 mention.reference.target(&self.kb.resolver)
             })?;
-        match self.obstacle(holder, token, &mention.target) {
-            Some(obstacle) => mention.obstacle = obstacle,
-            None => mention.reference.spelled = Some(token.span.clone()),
-        }
+        mention.obstacle = self.obstacle(holder, token, &mention.target);
+        mention.reference.spelled = mention.obstacle.is_none().then(|| token.span.clone());
         Some(mention)
     }
 
@@ -263,14 +262,14 @@ impl<'a> Search<'a> {
     }
 
     /// Why a mention may not be rewritten.
-    fn obstacle(&self, holder: &Holder, token: &Token, target: &str) -> Option<&'static str> {
+    fn obstacle(&self, holder: &Holder, token: &Token, target: &str) -> Option<Obstacle> {
         if self.tree.is_foreign(holder.name) {
-            return Some("it is in another repository");
+            return Some(Obstacle::OtherRepository);
         }
         let has_link_key = token.key.is_some_and(is_link_key);
         let Some(page) = &holder.page else {
             if path::is_page(holder.name) {
-                return Some("that page is not part of this knowledge base");
+                return Some(Obstacle::OtherKb);
             }
             let is_redirect = token.key.is_some_and(tokens::is_path);
             let is_card =
@@ -278,7 +277,7 @@ impl<'a> Search<'a> {
             if is_card || self.is_settings(holder.name) && (has_link_key || is_redirect) {
                 return None;
             }
-            return Some("it is in code or a setting that kbcheck does not model");
+            return Some(Obstacle::UnmodelledSetting);
         };
         let at = token.span.start;
         let is_in_tag = || {
@@ -296,12 +295,12 @@ impl<'a> Search<'a> {
             has_link_key
                 || token.key == Some("file") && (token.text.starts_with('.') || is_included())
         } else {
-            is_snippet(holder, token) || is_in_directive(page, holder.source, token)
+            is_snippet(holder, token) || page.is_directive_argument(at)
         };
         if is_followed {
             return None;
         }
-        Some("it is in code or plain text")
+        Some(Obstacle::PlainText)
     }
 
     fn is_settings(&self, file: &str) -> bool {
@@ -325,36 +324,4 @@ fn is_snippet(holder: &Holder, token: &Token) -> bool {
     let snippets = holder.page.as_ref().map_or(&[][..], |page| &page.snippets);
     let place = snippets.binary_search_by_key(&token.span.start, |snippet| snippet.span.start);
     place.is_ok()
-}
-
-/// Whether a token is the file that a directive splices into the page.
-fn is_in_directive(page: &Page, source: &str, token: &Token) -> bool {
-    /// These work in code blocks too, which is where they are mostly used.
-    const ANYWHERE: [&str; 6] = [
-        "{{#include",
-        "{{#rustdoc_include",
-        "{{#playground",
-        "{*",
-        "{!",
-        "{!>",
-    ];
-    const OPENING_A_LINE: [&str; 3] = ["--8<--", "<!--@include:", "<!-- @include:"];
-    const OUTSIDE_CODE: [&str; 4] = [
-        "<<<",
-        "{% include_relative",
-        "{% include-markdown",
-        "{% include",
-    ];
-    const LONGEST_LEAD: usize = 80;
-    let at = token.span.start;
-    let window = &source[source.ceil_char_boundary(at.saturating_sub(LONGEST_LEAD))..at];
-    let lead = without_bom(window).rsplit('\n').next().unwrap_or_default();
-    let lead = lead.trim_end_matches([' ', '"', '\'']).trim_start();
-    let is_unescaped = |opener: &&str| {
-        lead.strip_suffix(opener)
-            .is_some_and(|before| !before.ends_with(['\\', '`']))
-    };
-    ANYWHERE.iter().any(is_unescaped)
-        || OPENING_A_LINE.contains(&lead)
-        || OUTSIDE_CODE.contains(&lead) && !page.is_code(at)
 }

@@ -1,6 +1,7 @@
 //! Adds a page to the navigation and to its index, beside another, and takes one out.
 
 use super::draft::Draft;
+use super::obstacle::Obstacle;
 use super::redirects::read_settings;
 use super::relocation::{Need, Relocation, Renames};
 use super::texts::Side;
@@ -75,7 +76,7 @@ pub fn remove(draft: &mut Draft, page: &str) -> Result<()> {
         match removal {
             Some(edit) => draft.fix(&reference.file, &[edit])?,
             None if reference.kind == ReferenceKind::Navigation => {
-                draft.leave(&reference, "take this entry out by hand")
+                draft.leave(&reference, Obstacle::EntryStays)
             }
             None => {}
         }

@@ -19,6 +19,7 @@ mod mentions;
 mod menus;
 mod moved;
 mod moving;
+mod obstacle;
 mod plan;
 mod redirects;
 mod relocation;

@@ -10,6 +10,7 @@ use rustc_hash::FxHashSet;
 
 use super::draft::Draft;
 use super::mentions::{Mention, Search};
+use super::obstacle::Obstacle;
 use super::plan::Plan;
 use super::relocation::{Need, Relocation, Renames};
 use super::survey::Survey;
@@ -19,11 +20,8 @@ use crate::analysis::Analysis;
 use crate::edit::Moves;
 use crate::error::Result;
 use crate::index::{PageId, Reference, ReferenceKind, is_internal};
-use crate::repair::draft::NO_SPELLING;
 use crate::rules::KbInput;
 use crate::text::{Edit, path};
-
-pub(super) const SELF_REDIRECT: &str = "the redirect would lead to itself, so remove it";
 
 /// What becomes of the URLs of moved pages.
 #[derive(Clone, Copy, PartialEq)]
@@ -115,16 +113,17 @@ fn follow_mentions(draft: &mut Draft, trial: &Analysis, mentions: &[Mention]) ->
         let is_page_of_kb = draft.before.workspace().tree.is_member(&reference.file);
         match need {
             Need::Nothing => {}
-            // In a moved page, what merely looks like a path to something else is most likely a sample.
-            _ if reference.spelled.is_none()
-                && is_page_of_kb
-                && !renames.moves(&mention.target) => {}
-            _ if reference.spelled.is_none() => draft.leave(reference, mention.obstacle),
+            _ if let Some(obstacle) = mention.obstacle => {
+                // In a moved page, what merely looks like a path to something else is most likely a sample.
+                if !is_page_of_kb || renames.moves(&mention.target) {
+                    draft.leave(reference, obstacle);
+                }
+            }
             Need::Path(new) if !is_page_of_kb && mention.previous_path.as_ref() == Some(&new) => {
-                draft.leave(reference, SELF_REDIRECT);
+                draft.leave(reference, Obstacle::SelfRedirect);
             }
             Need::Path(new) => draft.set_path(reference, &new)?,
-            Need::Unknown => draft.leave(reference, NO_SPELLING),
+            Need::Unknown => draft.leave(reference, Obstacle::NoSpelling),
         }
     }
     Ok(())
@@ -183,7 +182,7 @@ fn follow_navigation(draft: &mut Draft, trial: &mut Analysis) -> Result<()> {
                 || entry.reference.spelled.is_none()
             {
                 draft.restore(&entry.reference, Side::Staying)?;
-                draft.leave(&entry.reference, NO_SPELLING);
+                draft.leave(&entry.reference, Obstacle::NoSpelling);
             } else {
                 draft.set_path(&entry.reference, &entry.spellings[0])?;
                 still_open.push(entry);
@@ -230,7 +229,7 @@ fn follow_links(draft: &mut Draft, trial: &Analysis) -> Result<()> {
     for (link, need) in needs {
         match need {
             Need::Path(new) => draft.set_path(&link, &new)?,
-            _ => draft.leave(&link, NO_SPELLING),
+            _ => draft.leave(&link, Obstacle::NoSpelling),
         }
     }
     let names = draft.renames.sources().map(str::to_owned).collect();

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::obstacle::Obstacle;
 use crate::analysis::Analysis;
 use crate::edit::ChangeSet;
 use crate::index::Reference;
@@ -24,12 +25,12 @@ pub struct Left {
     pub file: PathBuf,
     pub line: usize,
     pub text: String,
-    pub reason: &'static str,
+    pub reason: Obstacle,
 }
 
 pub(super) struct Unwritten {
     pub reference: Reference,
-    pub reason: &'static str,
+    pub reason: Obstacle,
 }
 
 impl Left {
@@ -48,7 +49,7 @@ impl Left {
                     file: file.clone(),
                     line: cursor.line,
                     text: reference.text.clone(),
-                    reason,
+                    reason: *reason,
                 });
             }
         }

@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 
 use super::draft::Draft;
-use super::moving;
-use crate::Finding;
+use super::obstacle::Obstacle;
 use crate::analysis::Analysis;
 use crate::data::insert::{self, Addition, Document, Syntax};
 use crate::data::{self, Node, javascript};
 use crate::error::{Error, Result};
+use crate::finding::LostUrl;
 use crate::index::spelling::place;
 use crate::page::{Dialect, Page};
 use crate::rules::KbInput;
@@ -57,17 +57,11 @@ pub fn add(draft: &mut Draft, trial: &Analysis) -> Result<()> {
     Ok(())
 }
 
-/// Adds the redirect that a `redirect-missing` finding asks for, if its site has a way.
-pub fn repair(draft: &mut Draft, finding: &Finding) -> Result<()> {
-    let [old_file, old_url, page] = finding.fault.subject.lines().collect::<Vec<_>>()[..] else {
-        return Ok(());
-    };
-    let url = place(&draft.before.view().resolver, page)
-        .urls
-        .into_iter()
-        .next();
-    if let Some(url) = url
-        && add_one(draft, page, (old_file, old_url), (page, &url))?
+/// Adds a redirect from a lost URL, if its site has a way.
+pub fn repair(draft: &mut Draft, lost: &LostUrl) -> Result<()> {
+    let page = &lost.new_file;
+    if let Some(url) = place(&draft.before.view().resolver, page).urls.first()
+        && add_one(draft, page, (&lost.old_file, &lost.url), (page, url))?
     {
         draft.count_repair();
     }
@@ -100,7 +94,7 @@ fn add_one(draft: &mut Draft, page: &str, old: (&str, &str), new: (&str, &str)) 
     {
         draft
             .unwritten
-            .retain(|it| it.reason != moving::SELF_REDIRECT);
+            .retain(|it| it.reason != Obstacle::SelfRedirect);
     }
     write(draft, page, site.dialect(page), &redirect).map(|()| true)
 }

@@ -97,28 +97,18 @@ pub fn plan_section_move(
         parsed(analysis, file, &source)?,
         analysis.workspace().sites.of(file),
     );
-    let Some(number) = Outline::of(file, &page, site).section_named(anchor, site) else {
-        return Err(refusal(
-            analysis,
-            file,
-            &format!("no heading has the anchor {}", quoted(anchor)),
-        ));
-    };
+    let refuse = |cause: &str| refusal(analysis, file, cause);
+    let number = Outline::of(file, &page, site)
+        .section_named(anchor, site)
+        .ok_or_else(|| refuse(&format!("no heading has the anchor {}", quoted(anchor))))?;
     let heading = &page.headings[number];
-    let Some(span) = excerpt::section_lines(&page, number) else {
-        return Err(refusal(
-            analysis,
-            file,
-            "that heading stands inside a list, a quote or an element",
-        ));
-    };
-    let mut below_heading = source
-        .len()
-        .min(line_end(source.as_bytes(), heading.span.end) + 1);
+    let span = excerpt::section_lines(&page, number)
+        .ok_or_else(|| refuse("that heading stands inside a list, a quote or an element"))?;
+    let next_line = |at| source.len().min(line_end(source.as_bytes(), at) + 1);
+    let mut below_heading = next_line(heading.span.end);
+    // With no `#` before it, a heading has a line under it.
     if span.start == heading.span.start {
-        below_heading = source
-            .len()
-            .min(line_end(source.as_bytes(), below_heading) + 1);
+        below_heading = next_line(below_heading);
     }
 
     let is_new = analysis.view().index.page_at(to).is_none();

@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::draft::Draft;
 use super::links::parsed;
+use super::obstacle::Obstacle;
 use super::relocation::{Need, Relocation};
 use crate::data::Node;
 use crate::error::Result;
@@ -58,7 +59,7 @@ pub fn list(draft: &mut Draft, relocation: &Relocation, names: Vec<String>) {
                     || has_step_in(&emptied)
                         && (link.files(&kb.resolver).is_empty() || !link.is_exact(&kb.resolver));
             if is_likely && matches!(relocation.need(&link), Need::Nothing) {
-                draft.leave(&link, "kbcheck cannot tell where it leads");
+                draft.leave(&link, Obstacle::UnknownTarget);
             }
         }
     }

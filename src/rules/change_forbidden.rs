@@ -63,33 +63,29 @@ pub fn check_change<'a>(kb: &KbInput<'a>, change: &Change<'a>) -> KbFaults<'a> {
                 "edited a page that must stay as it was saved".to_owned(),
             ),
             Some(Changes::AppendOnly) => {
-                let mut now = page.now.record.body.lines.iter();
-                if !page
-                    .before
-                    .body
-                    .lines
-                    .iter()
-                    .all(|old| now.any(|line| line == old))
-                {
-                    let kept: FxHashSet<_> = page.now.record.body.lines.iter().collect();
-                    let count = page
-                        .before
-                        .body
-                        .lines
-                        .iter()
-                        .filter(|line| !kept.contains(line))
-                        .count()
-                        .max(1);
+                let count = displaced_lines(&page.before.body.lines, &page.now.record.body.lines);
+                if count > 0 {
+                    let lines = counted(count, "line");
                     report(
                         page.now.path,
-                        format!(
-                            "rewrote, moved or removed {} of a page that may only grow",
-                            counted(count, "line")
-                        ),
+                        format!("rewrote, moved or removed {lines} of a page that may only grow"),
                     );
                 }
             }
         }
     }
     faults
+}
+
+/// How many of the old lines are gone. If all are there in another order, that counts as one.
+fn displaced_lines(old: &[u32], new: &[u32]) -> usize {
+    let mut rest = new.iter();
+    if old.iter().all(|line| rest.any(|other| other == line)) {
+        return 0;
+    }
+    let kept: FxHashSet<_> = new.iter().collect();
+    old.iter()
+        .filter(|line| !kept.contains(line))
+        .count()
+        .max(1)
 }

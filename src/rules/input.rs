@@ -6,7 +6,7 @@ use super::Change;
 use super::facts::Facts;
 use super::schema::Schemas;
 use crate::config::{Collection, Config};
-use crate::finding::Fault;
+use crate::finding::{Detail, Fault};
 use crate::index::{FailedLink, Index, LinkGraph, PageId, PageRecord, Resolver};
 use crate::page::Page;
 use crate::rules::Rule;
@@ -109,7 +109,7 @@ impl<'a> KbInput<'a> {
                 let Some(mut fault) = fault else {
                     continue;
                 };
-                fault.reference = Some(failed.number);
+                fault.detail = Some(Detail::Reference(failed.number));
                 faults.push((page.path.as_str(), fault));
             }
         }
@@ -132,7 +132,7 @@ impl<'a> KbInput<'a> {
             if let Some(mut fault) = judge(entry)
                 && !self.config.links.ignore.matches(&entry.name)
             {
-                fault.reference = Some(number);
+                fault.detail = Some(Detail::Reference(number));
                 faults.push((entry.file.as_str(), fault));
             }
         }

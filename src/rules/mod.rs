@@ -247,7 +247,7 @@ pub fn names() -> Vec<&'static str> {
 
 /// Help that takes a search, for a finding in `file` that is about to be shown.
 pub fn advice(kb: &KbInput, file: &str, finding: &Finding) -> Option<Advice> {
-    let number = finding.fault.reference?;
+    let number = finding.fault.reference()?;
     let check = CHECKS
         .iter()
         .find(|check| check.rule.name == finding.rule)?;

@@ -1,5 +1,5 @@
 use super::{Change, KbFaults, KbInput};
-use crate::finding::{Fault, Rule, Severity};
+use crate::finding::{Detail, Fault, LostUrl, Rule, Severity};
 use crate::index::Verdict;
 use crate::page::LinkKind;
 use crate::text::quoted;
@@ -47,15 +47,17 @@ pub fn check_change<'a>(kb: &KbInput<'a>, change: &Change<'a>) -> KbFaults<'a> {
                 "add a redirect from there to {}",
                 quoted(&site.link_to(new))
             );
-            let subject = format!("{}\n{old}\n{}", change.before.name_of(before), page.path);
+            let mut fault = Fault::in_file(old, message, help);
+            fault.detail = Some(Detail::LostUrl(Box::new(LostUrl {
+                url: old.clone(),
+                old_file: change.before.name_of(before).to_owned(),
+                new_file: page.path.to_owned(),
+            })));
             // The finding stands in the file that the repair goes into.
             let file = site
                 .file_of_redirects(page.path, kb.resolver.files)
                 .and_then(|file| kb.index.listed_name(&file));
-            faults.push((
-                file.unwrap_or(page.path),
-                Fault::in_file(subject, message, help),
-            ));
+            faults.push((file.unwrap_or(page.path), fault));
         }
     }
     faults

@@ -14,10 +14,10 @@ pub const RULE: Rule = Rule {
 
 /// `answer` completes "… is dead: ".
 pub fn fault(address: &Link, answer: &str) -> Fault {
-    let message = format!("{} is dead: {answer}", quoted(&*address.target));
+    let message = format!("{} is dead: {answer}", quoted(&address.target));
     Fault::new(
         address.span.clone(),
-        &*address.target,
+        address.target.clone(),
         message,
         "find the page's present address, or remove the link",
     )

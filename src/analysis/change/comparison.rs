@@ -94,7 +94,7 @@ impl Analysis {
         if !before.is_readable {
             return now.is_readable;
         }
-        if let Some(number) = finding.fault.reference {
+        if let Some(number) = finding.fault.reference() {
             let link = now
                 .links()
                 .nth(number)

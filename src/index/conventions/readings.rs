@@ -256,35 +256,33 @@ impl Reading {
                 folder,
                 skips_first_step,
             } => catalogue.at_path(index, folder, rest(*skips_first_step)),
-            Self::Name(field) => {
-                let last = path::file_name(written.trim_end_matches('/'));
-                let is_file =
-                    path::extension(last).is_some_and(|it| it != "html") && !path::is_page(last);
-                let mut files = catalogue.named(index, field, written);
-                if files.is_empty() && field == FILE_NAME && is_file {
-                    let namesakes = catalogue
-                        .paths(index)
-                        .by_last_step
-                        .get(last)
-                        .into_iter()
-                        .flatten();
-                    files = namesakes
-                        .flat_map(|key| catalogue.at_path(index, "", key))
-                        .collect();
-                }
-                if files.is_empty() {
-                    files = catalogue.named(
-                        index,
-                        field,
-                        if path::is_page(last) {
-                            path::stem(last)
-                        } else {
-                            last.trim_end_matches(".html")
-                        },
-                    );
-                }
-                files
-            }
+            Self::Name(field) => files_named(index, field, written),
         }
+    }
+}
+
+/// The files that have the whole destination, or else its last step, as their `field`.
+fn files_named(index: &Index, field: &str, written: &str) -> Vec<String> {
+    let catalogue = index.catalogue();
+    let mut files = catalogue.named(index, field, written);
+    let last = path::file_name(written.trim_end_matches('/'));
+    let is_asset = path::extension(last).is_some_and(|it| it != "html") && !path::is_page(last);
+    if files.is_empty() && field == FILE_NAME && is_asset {
+        for key in catalogue
+            .paths(index)
+            .by_last_step
+            .get(last)
+            .into_iter()
+            .flatten()
+        {
+            files.extend(catalogue.at_path(index, "", key));
+        }
+    }
+    if !files.is_empty() {
+        files
+    } else if path::is_page(last) {
+        catalogue.named(index, field, path::stem(last))
+    } else {
+        catalogue.named(index, field, last.trim_end_matches(".html"))
     }
 }

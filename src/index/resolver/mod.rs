@@ -25,6 +25,14 @@ pub enum Verdict {
     Unknown(Cause),
 }
 
+/// A verdict without its details, from the best to the worst.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Outlook {
+    Works,
+    MayWork,
+    Broken,
+}
+
 impl std::fmt::Display for Verdict {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self {
@@ -46,12 +54,11 @@ impl std::fmt::Display for Verdict {
 }
 
 impl Verdict {
-    /// Lower is nearer to a working link.
-    pub fn rank(&self) -> u8 {
+    pub fn outlook(&self) -> Outlook {
         match self {
-            Self::Found => 0,
-            Self::Unknown(_) => 1,
-            Self::Missing(_) | Self::NoAnchor { .. } => 2,
+            Self::Found => Outlook::Works,
+            Self::Unknown(_) => Outlook::MayWork,
+            Self::Missing(_) | Self::NoAnchor { .. } => Outlook::Broken,
         }
     }
 
@@ -196,7 +203,9 @@ impl<'a> Resolver<'a> {
                 Some(page) => self.find_anchor(page, fragment, link.kind),
                 None => Verdict::Found,
             });
-        let verdict = verdicts.min_by_key(Verdict::rank).unwrap_or(Verdict::Found);
+        let verdict = verdicts
+            .min_by_key(Verdict::outlook)
+            .unwrap_or(Verdict::Found);
         Followed {
             verdict,
             reached,

@@ -12,7 +12,7 @@ use crate::compare::{Sketch, line_hash};
 use crate::finding::{Fault, Finding, Rule, Severity};
 use crate::index::ReferenceId;
 use crate::page::Page;
-use crate::text::{counted, path, quoted};
+use crate::text::{Span, counted, path, quoted};
 
 pub const RULE: Rule = Rule {
     name: "content-lost",
@@ -100,95 +100,151 @@ pub fn check_change<'a>(kb: &KbInput<'a>, change: &Change<'a>) -> KbFaults<'a> {
     faults
 }
 
+/// What shows that text is gone.
+struct Sign {
+    span: Option<Span>,
+    subject: &'static str,
+    message: String,
+    strength: Strength,
+}
+
+#[derive(PartialEq)]
+enum Strength {
+    Certain,
+    Likely,
+    /// Its author may have wanted it.
+    MayBeMeant,
+}
+
+impl Strength {
+    fn certain_if(is_certain: bool) -> Self {
+        if is_certain {
+            Self::Certain
+        } else {
+            Self::Likely
+        }
+    }
+}
+
+impl Sign {
+    fn at(span: Span, subject: &'static str, message: &str) -> Self {
+        Self {
+            span: Some(span),
+            strength: Strength::Certain,
+            ..Self::may_be_meant(subject, message)
+        }
+    }
+
+    fn may_be_meant(subject: &'static str, message: &str) -> Self {
+        Self {
+            span: None,
+            subject,
+            message: message.to_owned(),
+            strength: Strength::MayBeMeant,
+        }
+    }
+}
+
 impl Loss<'_> {
     fn fault(&self, kb: &KbInput, change: &Change) -> Option<Fault> {
-        const FEWEST_BYTES: usize = 200;
-        let Versions { before, now } = self.page;
-        let (old, new) = (&before.body, &now.record.body);
-        let help = format!(
-            "restore what `{}` shows to be gone",
-            change.diff_command(kb, now.path)
-        );
-        let fault = |span, subject, what: &str| {
-            Fault::new(span, subject, format!("{what}{}", self.extent()), &help)
+        let now = self.page.now;
+        let sign = if now.record.body.lines.is_empty() {
+            self.sign_of_emptying()?
+        } else {
+            let source = kb.resolver.files.read(now.path)?;
+            let dialect = kb.resolver.sites[now.record.site].dialect(now.path);
+            let page = Page::parse(&source, dialect).ok()?;
+            self.sign_in_text(&page).or_else(|| self.sign_in_size())?
         };
-        let warning = |subject, what| {
-            Some(
-                Fault {
-                    help: format!("unless that was meant, {help}"),
-                    ..fault(None, subject, what)
-                }
-                .certain_if(false),
-            )
-        };
-
-        if new.lines.is_empty() {
-            // With new frontmatter, it may have become a redirect.
-            let is_stub = now.record.frontmatter_hash != before.frontmatter_hash
-                && now.record.frontmatter_hash != Sketch::of(b"").hash;
-            return (!self.is_mostly_kept).then(|| {
-                fault(None, "emptied", "this change emptied the page").certain_if(!is_stub)
-            });
+        let command = change.diff_command(kb, now.path);
+        let mut help = format!("restore what `{command}` shows to be gone");
+        if sign.strength == Strength::MayBeMeant {
+            help.insert_str(0, "unless that was meant, ");
         }
-        let source = kb.resolver.files.read(now.path)?;
-        let page = Page::parse(
-            &source,
-            kb.resolver.sites[now.record.site].dialect(now.path),
-        )
-        .ok()?;
+        let fault = Fault::new(sign.span, sign.subject, sign.message + &self.extent(), help);
+        Some(fault.certain_if(sign.strength == Strength::Certain))
+    }
+
+    /// In bytes. A small one counts as none.
+    fn shrinkage(&self) -> Option<usize> {
+        const FEWEST_BYTES: usize = 200;
+        let (old, new) = (&self.page.before.body, &self.page.now.record.body);
+        old.bytes
+            .checked_sub(new.bytes)
+            .filter(|bytes| *bytes >= FEWEST_BYTES)
+    }
+
+    fn sign_of_emptying(&self) -> Option<Sign> {
+        // With new frontmatter, it may have become a redirect.
+        let frontmatter = self.page.now.record.frontmatter_hash;
+        let is_stub =
+            frontmatter != self.page.before.frontmatter_hash && frontmatter != Sketch::of(b"").hash;
+        (!self.is_mostly_kept).then(|| Sign {
+            strength: Strength::certain_if(!is_stub),
+            ..Sign::may_be_meant("emptied", "this change emptied the page")
+        })
+    }
+
+    fn sign_in_text(&self, page: &Page) -> Option<Sign> {
+        let (old, new) = (&self.page.before.body, &self.page.now.record.body);
         let old_lines = lines_of(old);
         let is_new = |line: &str| !old_lines.contains(&line_hash(line.as_bytes()));
-        let shrinkage = old.bytes.saturating_sub(new.bytes);
-        if let Some(span) = signs::elision(&page, is_new)
-            .filter(|span| self.lines > 0 && new.bytes < old.bytes + span.len())
+        if let Some(span) = signs::elision(page, is_new)
+            && self.lines > 0
+            && new.bytes < old.bytes + span.len()
         {
-            return Some(fault(
-                Some(span),
-                "elided",
-                "this note stands in place of text that the change removed",
-            ));
-        } else if let Some(span) = signs::open_link(&page, is_new) {
-            return Some(fault(
-                Some(span),
+            let message = "this note stands in place of text that the change removed";
+            return Some(Sign::at(span, "elided", message));
+        }
+        if let Some(span) = signs::open_link(page, is_new) {
+            return Some(Sign::at(
+                span,
                 "cut off",
                 "the page now stops inside a link",
             ));
-        } else if let Some(span) =
-            signs::open_table(&page).filter(|_| old.lines.last() != new.lines.last())
+        }
+        if let Some(span) = signs::open_table(page)
+            && old.lines.last() != new.lines.last()
         {
             // A new table may be waiting for its first row.
-            let fault = fault(
-                Some(span),
-                "cut off",
-                "the page now stops before a table's first row",
-            );
-            return Some(fault.certain_if(!self.is_mostly_kept && shrinkage >= FEWEST_BYTES));
-        } else if let Some(title) = signs::swallowed_heading(self.page).filter(|_| self.lines <= 3)
-        {
-            // Where more is gone, the page was rewritten on purpose.
-            return warning(
-                "heading",
-                &format!(
-                    "new text has taken the place of the heading {}, whose own text is still there",
-                    quoted(title)
-                ),
-            );
+            return Some(Sign {
+                strength: Strength::certain_if(!self.is_mostly_kept && self.shrinkage().is_some()),
+                ..Sign::at(
+                    span,
+                    "cut off",
+                    "the page now stops before a table's first row",
+                )
+            });
         }
+        // Where more is gone, the page was rewritten on purpose.
+        let title = signs::swallowed_heading(self.page).filter(|_| self.lines <= 3)?;
+        let message = format!(
+            "new text has taken the place of the heading {}, whose own text is still there",
+            quoted(title)
+        );
+        Some(Sign::may_be_meant("heading", &message))
+    }
 
-        if self.lines == 0 || shrinkage < FEWEST_BYTES {
-            return None;
-        }
+    fn sign_in_size(&self) -> Option<Sign> {
+        let Versions { before, now } = self.page;
+        let (old, new) = (&before.body, &now.record.body);
+        let shrinkage = self.shrinkage().filter(|_| self.lines > 0)?;
         let is_log = ["log", "journal", "changelog", "history"]
             .contains(&path::stem(now.path).to_lowercase().as_str());
-        if !self.is_mostly_kept
-            && new.lines.len() > 1
-            && old.lines.starts_with(&new.lines[..new.lines.len() - 1])
-        {
-            warning("end gone", "the end of the page is gone")
+        let keeps_only_start =
+            new.lines.len() > 1 && old.lines.starts_with(&new.lines[..new.lines.len() - 1]);
+        if !self.is_mostly_kept && keeps_only_start {
+            Some(Sign::may_be_meant(
+                "end gone",
+                "the end of the page is gone",
+            ))
         } else if !self.is_mostly_kept && shrinkage * 2 >= old.bytes {
-            warning("half gone", "half of the page or more is gone")
+            Some(Sign::may_be_meant(
+                "half gone",
+                "half of the page or more is gone",
+            ))
         } else if is_log && self.lines >= 3 {
-            warning("log", "this log has shrunk")
+            Some(Sign::may_be_meant("log", "this log has shrunk"))
         } else {
             None
         }
