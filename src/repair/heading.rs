@@ -250,7 +250,12 @@ fn reword<'a>(
         && let Some(id) = id_in_use(site, old_heading, old.ids_of(heading), anchor)
     {
         // An explicit id keeps every link as it is, whatever the site would have made of either text.
-        let pinned = retitled(format!("{title} {{#{id}}}"));
+        let mut pinned = retitled(format!("{title} {{#{id}}}"));
+        // Some parsers read an id only at the end of the line, so closing marks go.
+        let rest = source[pinned.span.end..].lines().next().unwrap_or_default();
+        if rest.chars().all(|c| c == ' ' || c == '#') {
+            pinned.span.end += rest.len();
+        }
         let new = Outline::of(
             file,
             &parsed(analysis, file, &apply(source, [&pinned]))?,

@@ -124,6 +124,14 @@ impl Relocation<'_> {
         spellings
     }
 
+    fn keeps_form(&self, reference: &Reference, target: &str, spelling: &str) -> bool {
+        let before = situation(&self.before.resolver, reference, target);
+        let after = self.situation_after(reference, target);
+        let habits = habits(&self.before.resolver, reference);
+        forms::keeps_form(&reference.path(), spelling, [&before, &after], habits)
+            || self.rebasings(reference).iter().any(|it| it == spelling)
+    }
+
     /// For any reference but a navigation entry.
     pub fn need(&self, reference: &Reference) -> Need {
         if reference.written_path().is_empty() {
@@ -164,8 +172,11 @@ impl Relocation<'_> {
             if !works(&carried) {
                 continue;
             }
-            // One that may also lead elsewhere is the last resort.
-            if carried.files(&self.after.resolver).len() <= files.len() {
+            // One that may also lead elsewhere, or in a new form only most likely works, is the last resort.
+            if carried.files(&self.after.resolver).len() <= files.len()
+                && (carried.is_exact(&self.after.resolver)
+                    || self.keeps_form(reference, target, &spelling))
+            {
                 working.insert(0, spelling);
                 break;
             }

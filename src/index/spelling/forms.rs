@@ -213,6 +213,18 @@ pub fn shows_its_form(written: &str, before: &Situation, habits: Habits) -> bool
     own_forms(written, before, habits).iter().any(is_whole)
 }
 
+/// Whether `spelling` names the target afterwards in a form in which `written` did before.
+pub fn keeps_form(
+    written: &str,
+    spelling: &str,
+    [before, after]: [&Situation; 2],
+    habits: Habits,
+) -> bool {
+    let forms = own_forms(written, before, habits);
+    let mut texts = forms.iter().filter_map(|form| form.spelled(after));
+    texts.any(|text| is_same(&text, trimmed(spelling)))
+}
+
 /// Every form that can be told from the target alone.
 fn all_forms(situation: &Situation, written: &str, habits: Habits) -> Vec<Form> {
     let target = &situation.target;
@@ -256,8 +268,8 @@ fn all_forms(situation: &Situation, written: &str, habits: Habits) -> Vec<Form> 
         forms.extend(starting_with(&written[..=slash]));
     }
     forms.extend(relative_forms(situation));
-    // A template's tag may name a file from the site's folder.
-    forms.extend(starting_with(""));
+    // A template's tag may name a file from the site's folder. The longest path has the fewest namesakes.
+    forms.extend(starting_with("").into_iter().rev());
     forms
 }
 

@@ -18,6 +18,12 @@ pub struct Links<'a> {
     pub lookup: &'a Lookup<'a>,
 }
 
+/// A hook reads such a path from the page's folder, and a browser from its URL.
+fn only_climbs(request: Request) -> bool {
+    !request.is_rooted()
+        && path::segments(request.path).all(|step| matches!(step, "." | ".." | "index.html"))
+}
+
 impl Links<'_> {
     pub fn resolve(&self, request: Request) -> Target {
         let target = self.find_target(request);
@@ -64,10 +70,7 @@ impl Links<'_> {
                 .or(|| self.in_bundle(unbased))
                 .is_missing();
         }
-        // A hook reads `..` from the page's folder, and a browser from its URL.
-        let only_climbs = !request.is_rooted()
-            && path::segments(request.path).all(|step| matches!(step, "." | ".." | "index.html"));
-        self.settings.may_have_hooks && request.is_markdown() && only_climbs
+        self.settings.may_have_hooks && request.is_markdown() && only_climbs(request)
             || self.by_url(request).is_missing()
     }
 
@@ -121,7 +124,7 @@ impl Links<'_> {
     /// A hook prefers the page in the linking page's language to the one at that URL.
     fn by_url_or_hook(&self, request: Request) -> Target {
         let target = self.by_url(request);
-        if self.settings.languages.len() > 1
+        if (self.settings.languages.len() > 1 || only_climbs(request))
             && let Target::File(served) = &target
         {
             match self.by_hook(request) {

@@ -37,7 +37,9 @@ impl Links<'_> {
         let is_built = request.from_url.is_some() && !path::is_repository_page(request.from);
         let is_at_url = !path::is_page(request.path)
             && self.by_url(request).files().iter().any(|it| it == file);
-        is_built && !is_at_url && !self.settings.rewrites_source_links
+        // The plugin decodes a path as a form's value, where `+` is a space.
+        let is_rewritten = self.settings.rewrites_source_links && !request.path.contains('+');
+        is_built && !is_at_url && !is_rewritten
     }
 
     /// `link` names a file from the source folder, and `post_url` a post without its extension.
