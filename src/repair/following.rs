@@ -48,16 +48,16 @@ fn follow_link(
     let fragment = old
         .zip(new.as_ref())
         .and_then(|(old, new)| fragment_for(mapping, reference, old, new));
+    let spelt_anew =
+        |file| spell(&mapping.after, holder, reference, file).map_or(Need::Unknown, Need::Path);
     let need = match old.zip(new.as_ref()) {
         Some((old, new)) if old.file == new.file && holder == reference.file => Need::Nothing,
         // Without its fragment, the link needs the page's own path.
-        Some((_, new)) if new.file == holder && new.spot == Spot::Top => {
-            spell(&mapping.after, holder, reference, holder).map_or(Need::Unknown, Need::Path)
-        }
-        Some((_, new))
+        Some((_, new)) if new.file == holder && new.spot == Spot::Top => spelt_anew(holder),
+        Some((old, new))
             if new.file == holder
-                && matches!(new.spot, Spot::Anchor(_))
-                && may_lose_path(reference) =>
+                && (matches!(new.spot, Spot::Anchor(_)) || old.file == reference.file)
+                && may_lose_path(reference, draft.source(&reference.file)?) =>
         {
             if reference.written_path().is_empty() {
                 Need::Nothing
@@ -65,9 +65,7 @@ fn follow_link(
                 Need::Path(String::new())
             }
         }
-        Some((old, new)) if old.file == reference.file => {
-            path_to(&mapping.after, holder, reference, &new.file).map_or(Need::Unknown, Need::Path)
-        }
+        Some((old, new)) if old.file == reference.file => spelt_anew(&new.file),
         Some((old, new)) => need_after(
             mapping,
             reference,
@@ -92,9 +90,12 @@ fn follow_link(
     Ok(())
 }
 
-/// A tag needs its path, and some sites misread a query without one.
-fn may_lose_path(reference: &Reference) -> bool {
+/// A tag or a template needs its path, and some sites misread a query without one. `source` is the
+/// text of the reference's file.
+fn may_lose_path(reference: &Reference, source: &str) -> bool {
+    let whole = source.get(reference.span.clone()).unwrap_or_default();
     matches!(reference.kind, ReferenceKind::Link(kind) if !kind.is_tag())
+        && !whole.contains("{{")
         && !reference.text[reference.written_path().len()..].starts_with('?')
 }
 
@@ -117,13 +118,15 @@ fn need_after<const N: usize>(
     .need(reference)
 }
 
-/// A path from `holder` to a page, in the style of the reference or else of the site. Empty within one page.
-pub fn path_to(kb: &KbInput, holder: &str, reference: &Reference, file: &str) -> Option<String> {
-    if holder == file && reference.text.contains('#') && may_lose_path(reference) {
+/// A path from the reference's own page to `file`. Empty within one page.
+pub fn path_to(kb: &KbInput, reference: &Reference, source: &str, file: &str) -> Option<String> {
+    if reference.file == file && reference.text.contains('#') && may_lose_path(reference, source) {
         return Some(String::new());
     }
-    spell(kb, holder, reference, file)
+    spell(kb, &reference.file, reference, file)
 }
+
+/// A path from `holder` to a page, in the style of the reference or else of the site.
 
 fn spell(kb: &KbInput, holder: &str, reference: &Reference, file: &str) -> Option<String> {
     let ReferenceKind::Link(kind) = reference.kind else {

@@ -178,9 +178,10 @@ impl<'a> Versions<'a> {
         let kb = self.analysis.view();
         let reference = Reference::of_link(&kb.index[failed.page].path, &failed.link);
         let (file, anchor) = self.home_now(&reference.fragment().unwrap_or_default())?;
-        let path = following::path_to(&kb, &reference.file, &reference, &file)?;
+        let source = source_of(self.analysis, &reference.file).ok()?;
+        let path = following::path_to(&kb, &reference, &source, &file)?;
         let edit = reference.edit_to(
-            &source_of(self.analysis, &reference.file).ok()?,
+            &source,
             Some(&path),
             reference.may_have_fragment().then_some(&anchor),
         )?;
