@@ -280,6 +280,13 @@ impl LinkGraph {
         edges.map(|edge| (edge.link as usize, edge.file))
     }
 
+    /// The first of them for one link.
+    pub fn listed_target(&self, page: PageId, number: usize) -> Option<FileId> {
+        let edges = &self.outgoing[page.position()].edges;
+        let edge = edges.get(edges.partition_point(|edge| (edge.link as usize) < number))?;
+        (edge.link as usize == number).then_some(edge.file)
+    }
+
     pub fn navigation_entries(&self) -> impl Iterator<Item = &NavigationEntry> {
         self.navigations
             .iter()

@@ -29,5 +29,5 @@ pub use pages::Index;
 pub use record::{PageId, PageRecord, RecordHashes, Role, StoredLink};
 pub use reference::{Reference, ReferenceKind, is_internal};
 pub use resolver::{Outlook, Resolver, Verdict};
-pub use snapshot::{FormCounts, LinkSnapshot, LinkState, PageSnapshot, RuleFiles, Snapshot};
+pub use snapshot::{GroupCounts, LinkSnapshot, LinkState, PageSnapshot, RuleFiles, Snapshot};
 pub use suggest::Suggestion;

@@ -9,7 +9,7 @@ use jiff::civil::Date;
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
-use super::{StoredLink, conventions};
+use super::StoredLink;
 use crate::compare::Sketch;
 use crate::finding::Tally;
 use crate::text::lazy::Lazy;
@@ -36,25 +36,22 @@ pub struct Snapshot {
     /// From the repository.
     pub files: Vec<String>,
     pub pages: Vec<PageSnapshot>,
-    /// By `Form::fingerprint`. Fragments count as one more form for each site, and for each page.
-    pub forms: BTreeMap<u64, FormCounts>,
+    /// By a fingerprint of each group that `conventions::counts` makes.
+    pub groups: BTreeMap<u64, GroupCounts>,
 }
 
-/// The distinct destinations of one form, as hashes.
+/// The distinct destinations of one group of links.
 #[derive(Default, Serialize, Deserialize)]
-pub struct FormCounts {
+pub struct GroupCounts {
     pub found: usize,
-    /// Those that were unverified for want of a model.
+    /// How many were unverified, and had the name of something in the KB.
+    pub resembling: usize,
+    /// Those that were unverified for want of a model, as hashes. For fragments, their pages.
     pub unsure: BTreeSet<u32>,
+    /// Those of them that had no such name.
+    pub unnamed: BTreeSet<u32>,
     /// So many missed that the form was left to some other reader.
     pub is_left_to_others: bool,
-}
-
-impl FormCounts {
-    /// Whether so many were found, and so few needed a doubt, that a new miss is no exception.
-    pub fn is_trusted(&self) -> bool {
-        self.found >= conventions::ENOUGH && self.unsure.len() * 20 <= self.found
-    }
 }
 
 /// What decides which findings count.
@@ -174,7 +171,7 @@ impl Snapshot {
                 link.state = LinkState::Found;
             }
         }
-        self.forms = theirs.forms;
+        self.groups = theirs.groups;
         let shift = self.files.len();
         for mut page in theirs
             .pages

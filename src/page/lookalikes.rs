@@ -1,5 +1,6 @@
 //! Text that parses as a link and is none, or is one that no reader will follow.
 
+use memchr::memmem;
 use rustc_hash::FxHashSet;
 
 use super::{Page, PieceKind};
@@ -55,12 +56,18 @@ fn is_bare_anchor(page: &Page, link: &Link) -> bool {
 
 /// The bodies of `{% set name %}` blocks, which are stored and not shown.
 fn template_variables(page: &Page) -> Vec<Span> {
+    const LONGEST_TAG: usize = 80;
     let mut bodies = Vec::new();
     let mut start = None;
-    for template in &page.templates {
-        match template.text.trim_matches(['-', ' ']).split(' ').next() {
-            Some("set") if !template.text.contains('=') => start = Some(template.span.end),
-            Some("endset") => bodies.extend(start.take().map(|start| start..template.span.start)),
+    // They are looked for in the source, since a page has no facts for the inside of an HTML block.
+    for at in memmem::find_iter(page.source.as_bytes(), "{%") {
+        let rest = &page.source[at + "{%".len()..];
+        let Some((tag, _)) = rest[..rest.floor_char_boundary(LONGEST_TAG)].split_once("%}") else {
+            continue;
+        };
+        match tag.trim_matches(['-', ' ']).split(' ').next() {
+            Some("set") if !tag.contains('=') && !page.is_code(at) => start = Some(at),
+            Some("endset") => bodies.extend(start.take().map(|start| start..at)),
             _ => {}
         }
     }

@@ -8,7 +8,7 @@ use super::rule_files;
 use crate::analysis::{Analysis, Filter};
 use crate::error::Result;
 use crate::finding::{Finding, Severity};
-use crate::index::conventions::counts::count_forms;
+use crate::index::conventions::counts::count_groups;
 use crate::index::{LinkSnapshot, LinkState, PageId, PageSnapshot, Snapshot, Verdict};
 use crate::text::secret;
 use crate::text::strings::Strings;
@@ -42,7 +42,7 @@ impl Analysis {
             blocking: tally(blocking),
             warnings: tally(warnings),
             suppressions: suppressions.collect(),
-            forms: count_forms(&self.view().resolver, &self.graph),
+            groups: count_groups(&self.view().resolver, &self.graph),
             required_updated: rules::requires_updated(&self.view()),
             unreadable_settings: self
                 .unreadable_settings()

@@ -1,123 +1,254 @@
-//! Counts each form's links for a snapshot. A change is then held to the forms as they were before it,
-//! so that it can neither hide behind a doubt that no link needed, nor make a convention of its own slips.
+//! Counts the links of each group for a snapshot. A change is then held to the groups as they were before
+//! it, so that it can neither hide behind a doubt that no link needed, nor make a convention of its own slips.
+//!
+//! A link's path belongs to its form, to that form's family, and to the folder that it leads into. Its
+//! fragment belongs to its site, and to its target's page.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Form, Standing, slips};
+use super::{ENOUGH, Form, Standing, Start, slips};
 use crate::compare::line_hash;
 use crate::index::{
-    FailedLink, FormCounts, LinkGraph, LinkState, PageId, PageSnapshot, Resolver, Snapshot,
+    FailedLink, GroupCounts, LinkGraph, LinkState, PageId, PageSnapshot, Resolver, Snapshot,
     StoredLink, Verdict,
 };
 use crate::page::LinkKind;
-use crate::site::CauseKind;
-use crate::text::fingerprint;
+use crate::site::{CauseKind, decoded, skeleton};
+use crate::text::{fingerprint, path};
 
-/// The forms that a link's fragment belongs to: those into its target's page, and those of its site.
-fn fragment_forms(resolver: &Resolver, graph: &LinkGraph, page: PageId, link: usize) -> Vec<u64> {
-    let record = &resolver.index[page];
-    let target = graph
-        .listed_targets(page)
-        .find(|(number, _)| *number == link);
-    let file = target.map_or(&record.path, |(_, file)| {
-        &resolver.index.files.all()[file.position()]
-    });
-    let mut forms = vec![fingerprint(&format!("fragments into {file}"))];
-    let verdict = graph
-        .failed_link(resolver.index, page, link)
-        .map(|failed| failed.verdict);
-    if !matches!(verdict, Some(Verdict::Unknown(cause)) if cause.kind == CauseKind::Content) {
-        forms.push(fingerprint(&format!(
-            "{} fragments",
-            resolver.sites[record.site].folder
-        )));
+/// So many are enough within one folder or page, if none of them is an exception.
+const ENOUGH_NEIGHBOURS: usize = 5;
+
+impl GroupCounts {
+    /// Whether so many were found, and so few needed a doubt, that a new miss is no exception.
+    fn are_found(&self) -> bool {
+        self.found >= ENOUGH && self.unsure.len() * 20 <= self.found
     }
-    forms
-}
 
-fn target_hash(resolver: &Resolver, graph: &LinkGraph, page: PageId, link: usize) -> u32 {
-    let target = graph
-        .listed_targets(page)
-        .find(|(number, _)| *number == link);
-    target.map_or(0, |(_, file)| {
-        line_hash(resolver.index.files.all()[file.position()].as_bytes())
-    })
-}
-
-fn hash_of(link: &StoredLink) -> u32 {
-    line_hash(link.destination().path.as_bytes())
-}
-
-pub fn count_forms(resolver: &Resolver, graph: &LinkGraph) -> BTreeMap<u64, FormCounts> {
-    #[derive(Default)]
-    struct Seen<'a> {
-        found: FxHashSet<(&'a str, &'a str)>,
-        unsure: BTreeSet<u32>,
+    /// The same, for those that at least have the name of something in the KB.
+    fn are_named(&self) -> bool {
+        let named = self.found + self.resembling;
+        named >= ENOUGH && self.unnamed.len() * 20 <= named
     }
-    let index = resolver.index;
-    let mut forms = FxHashMap::<Form, Seen>::default();
-    let mut fragments = FxHashMap::<u64, Seen>::default();
-    for (page, record) in index.members() {
-        for (number, link) in record
-            .links()
-            .enumerate()
-            .filter(|(_, link)| link.kind != LinkKind::Wiki)
-        {
-            let verdict = graph
-                .failed_link(index, page, number)
-                .map(|failed| failed.verdict);
-            let is_unsure = matches!(verdict, Some(Verdict::Unknown(cause)) if cause.kind != CauseKind::Supplied);
-            let is_of_path = graph.is_miss(page, number);
-            let fragment = link.destination().fragment;
-            if !fragment.is_empty() && verdict.is_none() || is_unsure && !is_of_path {
-                for form in fragment_forms(resolver, graph, page, number) {
-                    let seen = fragments.entry(form).or_default();
-                    if is_unsure {
-                        seen.unsure
-                            .insert(target_hash(resolver, graph, page, number));
-                    } else {
-                        seen.found.insert(("", fragment));
-                    }
-                }
+
+    fn are_all_named(&self) -> bool {
+        self.found + self.resembling >= ENOUGH_NEIGHBOURS && self.unnamed.is_empty()
+    }
+}
+
+/// One link of a KB, with what it comes to.
+struct Counted<'a> {
+    resolver: &'a Resolver<'a>,
+    page: PageId,
+    link: StoredLink<'a>,
+    /// `None` if it was found.
+    verdict: Option<&'a Verdict>,
+    /// The generator alone did not find its path.
+    is_miss: bool,
+    /// The file that it leads to, or most likely does.
+    target: Option<&'a str>,
+}
+
+impl<'a> Counted<'a> {
+    fn new(resolver: &'a Resolver, graph: &'a LinkGraph, page: PageId, number: usize) -> Self {
+        let index = resolver.index;
+        let target = graph.listed_target(page, number);
+        Self {
+            resolver,
+            page,
+            link: index[page].link(number),
+            verdict: graph.failed_link(index, page, number).map(|it| it.verdict),
+            is_miss: graph.is_miss(page, number),
+            target: target.map(|file| index.files.all()[file.position()].as_str()),
+        }
+    }
+
+    /// `None` unless it is unverified, and other links could tell whether it works.
+    fn doubt(&self) -> Option<CauseKind> {
+        let Some(Verdict::Unknown(cause)) = self.verdict else {
+            return None;
+        };
+        let is_likely = self.is_miss && self.target.is_some();
+        (cause.kind != CauseKind::Supplied || is_likely).then_some(cause.kind)
+    }
+
+    fn site_folder(&self) -> &str {
+        &self.resolver.site_of(self.page).folder
+    }
+
+    fn path_hash(&self) -> u32 {
+        line_hash(self.link.destination().path.as_bytes())
+    }
+
+    fn target_hash(&self) -> u32 {
+        self.target.map_or(0, |file| line_hash(file.as_bytes()))
+    }
+
+    /// `None` at the top of a site, where routes of every kind meet.
+    fn folder_group(&self, form: &Form) -> Option<u64> {
+        let written = path::parent(self.link.destination().path.trim_end_matches('/'));
+        let folder = match form.start {
+            Start::Relative => {
+                path::join(path::parent(&self.resolver.index[self.page].path), written)?
             }
-            let Some(form) = Form::of(resolver, page, &link) else {
-                continue;
-            };
-            for form in form.family().into_iter().chain([form]) {
-                let destination = form.destination(&record.path, &link);
-                let seen = forms.entry(form).or_default();
-                if verdict.is_none() {
-                    seen.found.insert(destination);
-                } else if is_unsure && is_of_path {
-                    seen.unsure.insert(hash_of(&link));
-                }
+            _ => written.to_owned(),
+        };
+        (!folder.is_empty()).then(|| form.fingerprint(self.resolver) ^ fingerprint(&folder))
+    }
+
+    fn page_group(&self) -> u64 {
+        fingerprint(self.target.unwrap_or(&self.resolver.index[self.page].path))
+    }
+
+    /// What adds anchors to one page says nothing of the others.
+    fn site_group(&self) -> Option<u64> {
+        let group = || fingerprint(&format!("{} fragments", self.site_folder()));
+        (self.doubt() != Some(CauseKind::Content)).then(group)
+    }
+
+    /// Whether its last step has the letters and digits of a file, a folder or a page's name.
+    fn path_is_named(&self) -> bool {
+        let index = self.resolver.index;
+        let written = decoded(self.link.destination().path);
+        let last = path::file_name(written.trim_end_matches('/'));
+        let steps = index.catalogue().steps(index);
+        self.target.is_some()
+            || [last, path::without_extension(last)]
+                .iter()
+                .any(|name| steps.contains_key(&skeleton(name)))
+    }
+
+    /// Whether its fragment has the letters and digits of an id in its target.
+    fn fragment_is_named(&self) -> bool {
+        let index = self.resolver.index;
+        let page = self.target.and_then(|file| index.page_at(file));
+        let fragment = decoded(self.link.destination().fragment);
+        page.is_none_or(|page| index[page].outline.has_id_like(&fragment))
+    }
+
+    /// Whether its target spells the fragment outside any link, as a label in some unknown syntax would.
+    fn fragment_is_a_label(&self) -> bool {
+        let fragment = decoded(self.link.destination().fragment);
+        let source = self.target.and_then(|file| self.resolver.files.read(file));
+        let source = source.unwrap_or_default();
+        let mut places = source.match_indices(&*fragment);
+        // A single word may be there as prose.
+        fragment.contains(['-', '_', ':']) && places.any(|(at, _)| !source[..at].ends_with('#'))
+    }
+}
+
+/// The distinct destinations of one group.
+#[derive(Default)]
+struct Seen<'a> {
+    found: FxHashSet<(&'a str, &'a str)>,
+    resembling: FxHashSet<(&'a str, &'a str)>,
+    unsure: BTreeSet<u32>,
+    unnamed: BTreeSet<u32>,
+}
+
+impl<'a> Seen<'a> {
+    fn add_unsure(&mut self, destination: (&'a str, &'a str), hash: u32, is_named: bool) {
+        self.unsure.insert(hash);
+        if is_named {
+            self.resembling.insert(destination);
+        } else {
+            self.unnamed.insert(hash);
+        }
+    }
+
+    fn counts(self) -> GroupCounts {
+        GroupCounts {
+            found: self.found.len(),
+            resembling: self.resembling.len(),
+            unsure: self.unsure,
+            unnamed: self.unnamed,
+            is_left_to_others: false,
+        }
+    }
+}
+
+#[derive(Default)]
+struct Groups<'a> {
+    forms: FxHashMap<Form, Seen<'a>>,
+    others: FxHashMap<u64, Seen<'a>>,
+}
+
+impl<'a> Groups<'a> {
+    fn add_path(&mut self, own: &Counted<'a>) {
+        let is_unsure = own.is_miss && own.doubt().is_some();
+        let Some(form) = Form::of(own.resolver, own.page, &own.link) else {
+            return;
+        };
+        if own.verdict.is_some() && !is_unsure {
+            return;
+        }
+        let destination = form.destination(&own.resolver.index[own.page].path, &own.link);
+        let is_named = is_unsure && own.path_is_named();
+        let add = |seen: &mut Seen<'a>| {
+            if is_unsure {
+                seen.add_unsure(destination, own.path_hash(), is_named);
+            } else {
+                seen.found.insert(destination);
+            }
+        };
+        if let Some(folder) = own.folder_group(&form) {
+            add(self.others.entry(folder).or_default());
+        }
+        for form in form.family().into_iter().chain([form]) {
+            add(self.forms.entry(form).or_default());
+        }
+    }
+
+    fn add_fragment(&mut self, own: &Counted<'a>) {
+        let fragment = own.link.destination().fragment;
+        let is_unverified =
+            matches!(own.verdict, Some(Verdict::Unknown(_))) && own.target.is_some();
+        if fragment.is_empty() || own.verdict.is_some() && !is_unverified {
+            return;
+        }
+        let is_named = is_unverified && own.fragment_is_named();
+        for group in own.site_group().into_iter().chain([own.page_group()]) {
+            let seen = self.others.entry(group).or_default();
+            if own.verdict.is_none() {
+                seen.found.insert(("", fragment));
+            } else if own.doubt().is_some() {
+                seen.add_unsure(("", fragment), own.target_hash(), is_named);
+            } else if is_named {
+                seen.resembling.insert(("", fragment));
             }
         }
     }
-    let counts = |seen: Seen, is_left_to_others| FormCounts {
-        found: seen.found.len(),
-        unsure: seen.unsure,
-        is_left_to_others,
-    };
-    let is_left = |form: &Form| {
-        index
-            .conventions
-            .of(form)
-            .is_some_and(|it| it.standing != Standing::Settled)
-    };
-    let by_form = forms
+}
+
+pub fn count_groups(resolver: &Resolver, graph: &LinkGraph) -> BTreeMap<u64, GroupCounts> {
+    let index = resolver.index;
+    let mut groups = Groups::default();
+    for (page, record) in index.members() {
+        for number in 0..record.links().len() {
+            let own = Counted::new(resolver, graph, page, number);
+            if own.link.kind != LinkKind::Wiki {
+                groups.add_path(&own);
+                groups.add_fragment(&own);
+            }
+        }
+    }
+    let mut counts = BTreeMap::new();
+    for (form, seen) in groups.forms {
+        let convention = index.conventions.of(&form);
+        let own = GroupCounts {
+            is_left_to_others: convention.is_some_and(|it| it.standing != Standing::Settled),
+            ..seen.counts()
+        };
+        counts.insert(form.fingerprint(resolver), own);
+    }
+    let others = groups
+        .others
         .into_iter()
-        .map(|(form, seen)| (form.fingerprint(resolver), counts(seen, is_left(&form))));
-    by_form
-        .chain(
-            fragments
-                .into_iter()
-                .filter(|(_, seen)| seen.found.len() >= super::ENOUGH)
-                .map(|(form, seen)| (form, counts(seen, false))),
-        )
-        .collect()
+        .map(|(group, seen)| (group, seen.counts()));
+    counts.extend(others.filter(|(_, it)| it.found + it.resembling >= ENOUGH_NEIGHBOURS));
+    counts
 }
 
 /// What a new, unverified link is certain to lack.
@@ -135,52 +266,76 @@ pub fn lack(
     earlier: Option<&PageSnapshot>,
     failed: &FailedLink,
 ) -> Option<Lack> {
-    let Verdict::Unknown(cause) = failed.verdict else {
-        return None;
-    };
     let was_unsure = |state| matches!(state, LinkState::Failed | LinkState::Likely(_));
-    if !failed.certain || earlier.is_some_and(|page| page.states_of(&failed.link).any(was_unsure)) {
-        return None;
-    }
-    let page: PageId = failed.page;
-    let site = resolver.index[page].site;
-    if resolver.sites[site]
-        .unreadable_files(resolver.files)
-        .next()
-        .is_some()
+    if !matches!(failed.verdict, Verdict::Unknown(_))
+        || !failed.certain
+        || earlier.is_some_and(|page| page.states_of(&failed.link).any(was_unsure))
     {
         return None;
-    } else if let Some(lack) = slips::lack(resolver, graph, failed) {
-        return Some(lack);
-    } else if cause.kind == CauseKind::Supplied {
+    }
+    let mut unreadable = resolver
+        .site_of(failed.page)
+        .unreadable_files(resolver.files);
+    if unreadable.next().is_some() {
         return None;
-    } else if !graph.is_miss(page, failed.number) {
-        // What adds anchors does so on some pages, and the earlier links show on which.
-        let target = target_hash(resolver, graph, page, failed.number);
-        let forms = fragment_forms(resolver, graph, page, failed.number);
-        let mut counts = forms.iter().filter_map(|form| before.forms.get(form));
-        return counts
-            .any(|it| it.is_trusted() && !it.unsure.contains(&target))
-            .then_some(Lack::Anchor);
     }
-    let form = Form::of(resolver, page, &failed.link)?;
-    let counts_of = |form: &Form| before.forms.get(&form.fingerprint(resolver));
-    let own = counts_of(&form);
-    if cause.kind == CauseKind::Convention {
+    if let Some(lack) = slips::lack(resolver, graph, failed) {
+        return Some(lack);
+    }
+    let own = Counted::new(resolver, graph, failed.page, failed.number);
+    let doubt = own.doubt()?;
+    if own.is_miss && own.target.is_none() {
+        lacks_target(&own, doubt, before).then_some(Lack::Target)
+    } else {
+        lacks_anchor(&own, doubt, before).then_some(Lack::Anchor)
+    }
+}
+
+fn lacks_anchor(own: &Counted, doubt: CauseKind, before: &Snapshot) -> bool {
+    if own.link.destination().fragment.is_empty() {
+        return false;
+    }
+    let counts_of = |group: Option<u64>| before.groups.get(&group?);
+    let (of_page, of_site) = (
+        counts_of(Some(own.page_group())),
+        counts_of(own.site_group()),
+    );
+    let mut both = of_page.iter().chain(&of_site);
+    // What adds anchors does so on some pages, and the earlier links show on which.
+    let target = own.target_hash();
+    if !own.is_miss
+        && both
+            .clone()
+            .any(|it| it.are_found() && !it.unsure.contains(&target))
+    {
+        return true;
+    }
+    let are_named = both.any(|it| it.are_named() && !it.unnamed.contains(&target))
+        || doubt != CauseKind::Content && of_page.is_some_and(GroupCounts::are_all_named);
+    are_named && !own.fragment_is_named() && !own.fragment_is_a_label()
+}
+
+fn lacks_target(own: &Counted, doubt: CauseKind, before: &Snapshot) -> bool {
+    let Some(form) = Form::of(own.resolver, own.page, &own.link) else {
+        return false;
+    };
+    let counts_of = |form: &Form| before.groups.get(&form.fingerprint(own.resolver));
+    let Some(of_form) = counts_of(&form) else {
         // A KB that is being written has no earlier links to go by.
-        let is_established = before.pages.len() >= super::ENOUGH;
-        return (own.is_none_or(|it| !it.is_left_to_others) && (is_established || own.is_some()))
-            .then_some(Lack::Target);
+        return doubt == CauseKind::Convention && before.pages.len() >= ENOUGH;
+    };
+    if doubt == CauseKind::Convention && !of_form.is_left_to_others {
+        return true;
+    } else if of_form.unsure.contains(&own.path_hash()) {
+        return false;
     }
-    let own = own.filter(|it| !it.unsure.contains(&hash_of(&failed.link)))?;
-    let is_like_its_family = own.found >= 3
-        && own.unsure.is_empty()
-        && form
-            .family()
-            .and_then(|it| counts_of(&it))
-            .is_some_and(FormCounts::is_trusted);
-    let has_likely_target = graph
-        .listed_targets(page)
-        .any(|(number, _)| number == failed.number);
-    ((own.is_trusted() || is_like_its_family) && !has_likely_target).then_some(Lack::Target)
+    let of_family = form.family().and_then(|it| counts_of(&it));
+    let of_folder = own
+        .folder_group(&form)
+        .and_then(|it| before.groups.get(&it));
+    let is_like_its_family = of_form.found >= 3
+        && of_form.unsure.is_empty()
+        && of_family.is_some_and(GroupCounts::are_found);
+    let are_named = of_form.are_named() || of_folder.is_some_and(GroupCounts::are_all_named);
+    of_form.are_found() || is_like_its_family || are_named && !own.path_is_named()
 }

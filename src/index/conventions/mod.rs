@@ -109,12 +109,20 @@ impl Conventions {
             let of_family = form.family().and_then(|family| of_families.get(&family));
             let settled = of_family
                 .filter(|it| is_settled(it) && own.is_mostly_explained(index, &it.readings));
-            // Rooted routes that miss in numbers are for some site, and so are the few beside them.
-            let unsettled = of_family.filter(|it| {
-                !is_settled(it)
-                    && form.site == resolver.sites.fallback()
-                    && form.ending == Ending::Route
-            });
+            // Rooted routes that miss in numbers are for some site, and so are the few routes beside them.
+            let routes = Form {
+                start: Start::Rooted(String::new()),
+                ..form.clone()
+            };
+            let unsettled = routes
+                .family()
+                .and_then(|it| of_families.get(&it))
+                .filter(|it| {
+                    !is_settled(it)
+                        && form.site == resolver.sites.fallback()
+                        && form.ending == Ending::Route
+                        && form.start != Start::Name
+                });
             Some((
                 form.clone(),
                 convention

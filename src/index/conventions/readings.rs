@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::form::{Ending, Form, Start};
 use crate::index::Index;
 use crate::index::declared::{FILE_NAME, NAME_FIELDS, file_name_of, name_key};
 use crate::site::skeleton;
-use crate::text::{nfc, path};
+use crate::text::{locale, nfc, path};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Reading {
@@ -98,26 +98,33 @@ impl Catalogue {
         })
     }
 
-    /// The steps of every path and URL, as written and without a number prefix, by their skeletons.
+    /// The steps of every path, URL and page name, as written and without a number prefix or a language,
+    /// by their skeletons.
     pub(super) fn steps(&self, index: &Index) -> &FxHashMap<String, BTreeSet<String>> {
         self.steps.get_or_init(|| {
-            let mut steps = FxHashMap::<_, BTreeSet<_>>::default();
-            let urls = index.iter().flat_map(|(_, page)| page.urls());
-            let names = index
+            let files = index
                 .files
                 .all()
                 .iter()
-                .chain(self.paths(index).whole.keys())
-                .map(String::as_str);
-            for step in names
-                .chain(urls)
-                .flat_map(path::segments)
-                .map(path::without_extension)
-            {
-                steps
-                    .entry(skeleton(step))
-                    .or_default()
-                    .insert(step.to_owned());
+                .chain(self.paths(index).whole.keys());
+            let urls = index.iter().flat_map(|(_, page)| page.urls());
+            let fields = index.iter().flat_map(|(_, page)| page.names.iter());
+            let names = fields.filter_map(|field| Some(field.split_once(':')?.1));
+            let all = files.map(String::as_str).chain(urls).chain(names);
+            let distinct: FxHashSet<&str> = all.flat_map(path::segments).collect();
+            let mut steps = FxHashMap::<_, BTreeSet<_>>::default();
+            for step in distinct.into_iter().map(path::without_extension) {
+                let neutral = path::extension(step).filter(|it| locale::is_tag(it));
+                for name in neutral
+                    .map(|_| path::without_extension(step))
+                    .into_iter()
+                    .chain([step])
+                {
+                    steps
+                        .entry(skeleton(name))
+                        .or_default()
+                        .insert(name.to_owned());
+                }
             }
             steps
         })

@@ -356,7 +356,10 @@ impl<'a> Resolver<'a> {
             let mut elsewhere = urls.map(|url| resolve(page.site, Some(url)));
             return elsewhere.find(is_found).unwrap_or(target);
         }
-        if self.sites.is_claimed(&page.path) || path::is_repository_page(&page.path) {
+        // In lower case, such a name is as likely a page of the site.
+        let is_for_github = path::is_repository_page(&page.path)
+            && path::file_name(&page.path).starts_with(|c: char| c.is_ascii_uppercase());
+        if self.sites.is_claimed(&page.path) || is_for_github {
             return target;
         }
         for (id, site) in self.sites.iter() {
