@@ -16,7 +16,7 @@ use super::redirect::{MovedPage, Redirect};
 use super::served::Served;
 use super::setup::{Neighbourhood, Setup, UnreadableSettings};
 use super::target::{Missing, Request, Target};
-use super::{Cause, agent_imports, plain, slug, unread_redirects, wikilink};
+use super::{Cause, CauseKind, agent_imports, plain, slug, unread_redirects, wikilink};
 use crate::page::heading::Heading;
 use crate::page::template_errors::Engine;
 use crate::page::{Dialect, Link, LinkKind, Page};
@@ -385,20 +385,18 @@ impl Site {
         {
             return served;
         }
-        let absence = missing
+        let absences = missing
             .tried
             .iter()
-            .find_map(|file| lookup.files.why_absent(file));
+            .filter_map(|file| absence(file, missing, lookup.files));
+        let absence = absences.min_by_key(|cause| cause.kind != CauseKind::Supplied);
         let doubt = || {
             self.doubts
                 .iter()
                 .find(|doubt| doubt.covers(&miss))
                 .map(|doubt| Target::unknown(&doubt.reason))
         };
-        absence
-            .map(|reason| Target::Unknown(Cause::supplied(reason)))
-            .or(served)
-            .or_else(doubt)
+        absence.map(Target::Unknown).or(served).or_else(doubt)
     }
 
     fn imports_from_absent_folder(&self, request: Request, lookup: &Lookup) -> bool {
@@ -411,4 +409,16 @@ impl Site {
         !lookup.files.is_folder(path::first_segment(&file))
             && path::within(&self.folder, &file).is_none()
     }
+}
+
+/// Why a file that a link may name is absent from this checkout, and may yet be there in a build.
+fn absence(file: &str, missing: &Missing, files: &dyn Files) -> Option<Cause> {
+    let reason = files.why_absent(file)?;
+    // A whole folder of the site, such as a theme's, could hold any URL. Other links show whether it does.
+    let url = missing.url.as_deref().filter(|url| !url.is_empty());
+    let folder = url.and_then(|url| Some(&file[..file.rfind(&format!("/{url}"))?]));
+    if folder.is_some_and(|folder| files.why_absent(folder).is_some()) {
+        return Some(Cause::new(CauseKind::Model, reason));
+    }
+    Some(Cause::supplied(reason))
 }

@@ -2,24 +2,28 @@
 //! it, so that it can neither hide behind a doubt that no link needed, nor make a convention of its own slips.
 //!
 //! A link's path belongs to its form, to that form's family, and to the folder that it leads into. Its
-//! fragment belongs to its site, and to its target's page.
+//! fragment belongs to its site, to its target's page, and to each doubt about that page's anchors.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::hash::BuildHasher;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::{ENOUGH, Form, Standing, Start, slips};
 use crate::compare::line_hash;
 use crate::index::{
-    FailedLink, GroupCounts, LinkGraph, LinkState, PageId, PageSnapshot, Resolver, Snapshot,
-    StoredLink, Verdict,
+    FailedLink, GroupCounts, LinkGraph, LinkState, PageId, PageRecord, PageSnapshot, Resolver,
+    Snapshot, StoredLink, Verdict,
 };
 use crate::page::LinkKind;
-use crate::site::{CauseKind, decoded, skeleton};
+use crate::site::{CauseKind, Doubt, decoded, skeleton};
 use crate::text::{fingerprint, path};
 
 /// So many are enough within one folder or page, if none of them is an exception.
 const ENOUGH_NEIGHBOURS: usize = 5;
+
+/// Of one page. Those past it are never vouched for.
+const MOST_DOUBTS: usize = 16;
 
 impl GroupCounts {
     /// Whether so many were found, and so few needed a doubt, that a new miss is no exception.
@@ -30,7 +34,7 @@ impl GroupCounts {
     /// The same, for those that at least have the name of something in the KB.
     fn are_named(&self) -> bool {
         let named = self.found + self.resembling;
-        named >= ENOUGH && self.unnamed.len() * 20 <= named
+        named >= ENOUGH / 2 && self.unnamed.len() * 20 <= named
     }
 
     fn are_all_named(&self) -> bool {
@@ -108,6 +112,23 @@ impl<'a> Counted<'a> {
         (self.doubt() != Some(CauseKind::Content)).then(group)
     }
 
+    /// The doubts about the anchors of its target, and of all that is spliced into that.
+    fn target_doubts(&self) -> Vec<(&'a str, &'a Doubt)> {
+        let index = self.resolver.index;
+        let page = self.target.and_then(|file| index.page_at(file));
+        let parts = page
+            .into_iter()
+            .flat_map(|page| index.includes.with_parts(page).pages);
+        let own =
+            |part: &'a PageRecord| part.doubts.iter().map(|doubt| (part.path.as_str(), doubt));
+        parts.flat_map(|part| own(&index[part])).collect()
+    }
+
+    /// The fragments into all pages that have one component, shortcode or other doubt.
+    fn doubt_group(&self, doubt: &Doubt) -> u64 {
+        FxBuildHasher.hash_one((self.site_folder(), doubt))
+    }
+
     /// Whether its last step has the letters and digits of a file, a folder or a page's name.
     fn path_is_named(&self) -> bool {
         let index = self.resolver.index;
@@ -128,14 +149,15 @@ impl<'a> Counted<'a> {
         page.is_none_or(|page| index[page].outline.has_id_like(&fragment))
     }
 
-    /// Whether its target spells the fragment outside any link, as a label in some unknown syntax would.
-    fn fragment_is_a_label(&self) -> bool {
-        let fragment = decoded(self.link.destination().fragment);
+    /// Whether its target has the fragment's words outside any link. A label in an unknown syntax, or a
+    /// component's attribute, may make an id of them.
+    fn fragment_is_in_source(&self) -> bool {
+        let written = self.link.destination().fragment;
         let source = self.target.and_then(|file| self.resolver.files.read(file));
-        let source = source.unwrap_or_default();
-        let mut places = source.match_indices(&*fragment);
-        // A single word may be there as prose.
-        fragment.contains(['-', '_', ':']) && places.any(|(at, _)| !source[..at].ends_with('#'))
+        let source = source
+            .unwrap_or_default()
+            .replace(&format!("#{written}"), "");
+        skeleton(&source).contains(&skeleton(&decoded(written)))
     }
 }
 
@@ -209,7 +231,12 @@ impl<'a> Groups<'a> {
             return;
         }
         let is_named = is_unverified && own.fragment_is_named();
-        for group in own.site_group().into_iter().chain([own.page_group()]) {
+        let doubts = own.target_doubts();
+        let of_doubts = doubts
+            .iter()
+            .take(MOST_DOUBTS)
+            .map(|(_, doubt)| own.doubt_group(doubt));
+        for group in of_doubts.chain(own.site_group()).chain([own.page_group()]) {
             let seen = self.others.entry(group).or_default();
             if own.verdict.is_none() {
                 seen.found.insert(("", fragment));
@@ -310,9 +337,19 @@ fn lacks_anchor(own: &Counted, doubt: CauseKind, before: &Snapshot) -> bool {
     {
         return true;
     }
+    let is_unneeded = |(file, it): &(&str, &Doubt)| {
+        let fragment = decoded(own.link.destination().fragment);
+        let site = own.resolver.sites.of(file);
+        !site.doubts(file, it, &fragment, own.resolver.files)
+            || counts_of(Some(own.doubt_group(it))).is_some_and(GroupCounts::are_all_named)
+    };
     let are_named = both.any(|it| it.are_named() && !it.unnamed.contains(&target))
-        || doubt != CauseKind::Content && of_page.is_some_and(GroupCounts::are_all_named);
-    are_named && !own.fragment_is_named() && !own.fragment_is_a_label()
+        || if doubt == CauseKind::Content {
+            own.target_doubts().iter().all(is_unneeded)
+        } else {
+            of_page.is_some_and(GroupCounts::are_all_named)
+        };
+    are_named && !own.fragment_is_named() && !own.fragment_is_in_source()
 }
 
 fn lacks_target(own: &Counted, doubt: CauseKind, before: &Snapshot) -> bool {
@@ -336,6 +373,8 @@ fn lacks_target(own: &Counted, doubt: CauseKind, before: &Snapshot) -> bool {
     let is_like_its_family = of_form.found >= 3
         && of_form.unsure.is_empty()
         && of_family.is_some_and(GroupCounts::are_found);
-    let are_named = of_form.are_named() || of_folder.is_some_and(GroupCounts::are_all_named);
+    let are_named = of_form.are_named()
+        || of_form.unnamed.is_empty() && of_family.is_some_and(GroupCounts::are_named)
+        || of_folder.is_some_and(GroupCounts::are_all_named);
     of_form.are_found() || is_like_its_family || are_named && !own.path_is_named()
 }

@@ -143,7 +143,13 @@ impl Resolver<'_> {
         match (by(&convention.readings), convention.standing) {
             (Some(reached), Standing::Settled) => self.follow_into(from, link, reached),
 
-            (None, Standing::Settled) => followed,
+            (None, Standing::Settled) => {
+                // What git ignores on the way that GitHub would take is beside the point.
+                if let Verdict::Unknown(cause) = &mut followed.verdict {
+                    cause.kind = CauseKind::Model;
+                }
+                followed
+            }
             (Some(reached), _) => {
                 let verdict = unknown(
                     CauseKind::Supplied,

@@ -126,7 +126,10 @@ impl<'a> Resolver<'a> {
         }
         let is_open = match &followed.verdict {
             Verdict::Missing(missing) => missing.help.is_none() && link.kind != LinkKind::Spaced,
-            Verdict::Unknown(cause) => cause.kind == CauseKind::Model,
+            // Where no generator is known, the file that git ignores is only one guess at a route's target.
+            Verdict::Unknown(cause) => {
+                cause.kind == CauseKind::Model || self.is_unclaimed_route(from, link)
+            }
             Verdict::Found | Verdict::NoAnchor { .. } => false,
         };
         if is_open && followed.reached.files().is_empty() && !link.destination().path.is_empty() {
@@ -141,6 +144,14 @@ impl<'a> Resolver<'a> {
             followed.verdict = Verdict::Unknown(Cause::supplied(reason));
         }
         followed
+    }
+
+    fn is_unclaimed_route(&self, from: PageId, link: &StoredLink) -> bool {
+        let written = link.destination().path;
+        self.index[from].site == self.sites.fallback()
+            && written.starts_with('/')
+            && path::extension(written).is_none()
+            && !has_build_token(written)
     }
 
     /// False if the link may never be shown, or if the site may not read it as a link.

@@ -293,11 +293,12 @@ pub fn spellings_like(model: &str, situation: &Situation, habits: Habits) -> Vec
 }
 
 /// How a spelling differs in kind from `written`. Less is more alike.
-fn unlikeness(text: &str, written: &str) -> [bool; 4] {
+fn unlikeness(text: &str, written: &str) -> [bool; 5] {
     let differs = |has: &dyn Fn(&str) -> bool| has(text) != has(written);
     [
         differs(&|text| text.starts_with(['/', '@', '~'])),
         differs(&path::is_page),
+        differs(&|text| path::file_name(text) == "index.html"),
         differs(&|text| path::has_extension(text, &["html"])),
         text.starts_with('.') && !written.starts_with('.'),
     ]
