@@ -12,7 +12,8 @@ use crate::index::{Reference, Verdict};
 use crate::rules::KbInput;
 use crate::text::{loose, path};
 
-/// Their files, and the items of their frontmatter's lists: a site may have a page for each tag.
+/// Their files, and their frontmatter's lists with their items: a site may have a page for each tag,
+/// and one for all.
 pub fn names_of_removed_pages(draft: &mut Draft) -> Result<Vec<String>> {
     let analysis = draft.before;
     let mut names = Vec::new();
@@ -20,7 +21,7 @@ pub fn names_of_removed_pages(draft: &mut Draft) -> Result<Vec<String>> {
         let page = parsed(analysis, &file, draft.source(&file)?)?;
         for field in page.frontmatter.fields().entries() {
             let items = field.node.items().iter().filter_map(Node::text);
-            names.extend(items.map(str::to_owned));
+            names.extend(items.flat_map(|item| [item, &field.key]).map(str::to_owned));
         }
         names.push(file);
     }
