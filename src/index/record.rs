@@ -45,6 +45,7 @@ pub struct PageRecord {
     pub site: SiteId,
     pub role: Role,
     pub is_partial: bool,
+    pub(super) is_for_a_site: bool,
     pub needs_no_link: bool,
     /// Set if the site does not build the page: what to do about a link to it.
     pub unpublished: Option<Cow<'static, str>>,
@@ -162,6 +163,7 @@ impl PageRecord {
             frontmatter_hash: Sketch::of(frontmatter.as_bytes()).hash,
             is_readable: true,
             is_partial: description.is_partial,
+            is_for_a_site: description.is_for_a_site,
             needs_no_link: description.needs_no_link || description.unpublished.is_some(),
             unpublished: description.unpublished,
             all_urls: Strings::new(all_urls.map(String::as_str)),
@@ -262,7 +264,7 @@ impl PageRecord {
                 includes,
             )),
             anchors: hash.hash_one((Vec::from_iter(self.outline.ids()), &*self.doubts)),
-            links: hash.hash_one((kinds, &self.links.targets)),
+            links: hash.hash_one((kinds, &self.links.targets, self.is_for_a_site)),
         }
     }
 }

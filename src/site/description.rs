@@ -24,6 +24,8 @@ pub struct Description {
     pub includes: Vec<Include>,
     /// Only ever shown inside other pages.
     pub is_partial: bool,
+    /// No generator claims it, and yet its frontmatter is for one.
+    pub is_for_a_site: bool,
     /// Readers reach it without a link, or it is hidden on purpose.
     pub needs_no_link: bool,
     /// Set if the site does not build the page: what to do about a link to it. The page keeps the URLs

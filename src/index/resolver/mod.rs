@@ -11,6 +11,7 @@ use crate::page::LinkKind;
 use crate::site::{
     Cause, CauseKind, Destination, Files, Lookup, Missing, Navigation, Request, Site, SiteId,
     Sites, Target, decoded, has_build_token, has_drive_letter, is_sample_destination,
+    other_readers,
 };
 use crate::text::{nfc, path, template};
 
@@ -123,6 +124,13 @@ impl<'a> Resolver<'a> {
             && has_build_token(link.destination().path)
         {
             followed.verdict = Verdict::Unknown(Cause::supplied("a script may replace it"));
+        } else if matches!(followed.verdict, Verdict::Missing(_))
+            && self.index[from].is_for_a_site
+            && link.kind != LinkKind::Wiki
+            && other_readers::is_route_shaped(link.destination().path)
+        {
+            let reason = "its page's frontmatter is for a site whose generator was not detected";
+            followed.verdict = Verdict::Unknown(Cause::new(CauseKind::Model, reason));
         }
         let is_open = match &followed.verdict {
             Verdict::Missing(missing) => missing.help.is_none() && link.kind != LinkKind::Spaced,

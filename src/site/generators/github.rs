@@ -5,17 +5,16 @@
 use std::borrow::Cow;
 
 use crate::page::heading::Heading;
-use crate::page::{Dialect, Link, LinkKind, Page};
+use crate::page::{Dialect, LinkKind, Page};
 use crate::site::components::{Aliases, Framework, Library};
 use crate::site::description::{Description, Scope};
 use crate::site::generator::Generator;
 use crate::site::kind::{Kind, by_name};
 use crate::site::lookup::Lookup;
 use crate::site::navigation::Navigation;
-use crate::site::other_readers::{is_route_shaped, is_written_for_a_site};
+use crate::site::other_readers::is_written_for_a_site;
 use crate::site::setup::{Neighbourhood, Setup};
 use crate::site::target::{Request, Target};
-use crate::site::url::Destination;
 use crate::site::{HeadingAnchor, plain, slug};
 use crate::text::path;
 
@@ -100,7 +99,8 @@ impl Generator for GitHub {
                 "GitHub ignores `{#id}`, though other renderers honour it",
             );
         }
-        if is_written_for_a_site(page) {
+        description.is_for_a_site = is_written_for_a_site(page);
+        if description.is_for_a_site {
             description
                 .doubt_spelling("its frontmatter is for a site whose generator was not detected");
         }
@@ -111,16 +111,6 @@ impl Generator for GitHub {
 
     fn components(&self, page: &str) -> Option<&Library> {
         plain::is_mdx(page).then_some(&self.components)
-    }
-
-    fn read_links<'a>(&self, _: &str, page: &Page<'a>, links: &mut Vec<Link<'a>>) {
-        if !is_written_for_a_site(page) {
-            return;
-        }
-        for link in links {
-            let destination = Destination::parse(&link.target);
-            link.doubtful |= destination.is_some_and(|it| is_route_shaped(it.path));
-        }
     }
 
     fn resolve(&self, request: Request, lookup: &Lookup) -> Target {
