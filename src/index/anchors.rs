@@ -24,7 +24,10 @@ impl WholePage<'_> {
     fn doubt(&self, fragment: &str) -> Option<Cause> {
         let covering = self.parts.iter().find_map(|part| {
             let mut doubts = part.doubts.iter();
-            doubts.find(|doubt| self.site.doubts(&part.path, doubt, fragment, self.files))
+            doubts.find(|doubt| {
+                doubt.is_about_spelling() && part.outline.has_id_like(fragment)
+                    || self.site.doubts(&part.path, doubt, fragment, self.files)
+            })
         });
         let unnumbered = fragment
             .trim_end_matches(|c: char| c.is_ascii_digit())

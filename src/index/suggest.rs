@@ -200,9 +200,15 @@ impl<'a> Resolver<'a> {
         // Pages are in the order of their paths.
         let near = page.position().saturating_sub(MOST_NEIGHBOURS)
             ..self.index.len().min(page.position() + MOST_NEIGHBOURS);
+        // Most neighbours of a translated page are told by their folder, without a look at their ids.
+        let is_edition = |folder: &&str| locale::is_tag(path::file_name(folder));
+        let language_folder = path::ancestors(&own.path)
+            .find(is_edition)
+            .unwrap_or_default();
         let mut holders = near.map(PageId::at).filter(|&other| {
             let other = &self.index[other];
-            other.site == own.site
+            other.path.starts_with(language_folder)
+                && other.site == own.site
                 && other.role != Role::Included
                 && other.outline.owners(fragment).next().is_some()
                 && edition(&other.path) == edition(&own.path)

@@ -58,8 +58,8 @@ pub(super) enum Scope {
     Containing(String),
     /// This id with any of its characters left out, and the numbered repeats of those.
     Abridged(String),
-    /// The sorted skeletons of the page's anchors.
-    Respelt(Vec<String>),
+    /// Any with the letters and digits of one that the page has.
+    Respelt,
     /// Any that has a word of a heading.
     Resembling(Vec<String>),
     /// Those that a template of the site can write. The name is the generator's own.
@@ -76,7 +76,12 @@ impl Doubt {
         }
     }
 
-    pub fn covers(&self, fragment: &str) -> bool {
+    /// Only the page's outline can say which fragments such a doubt covers.
+    pub fn is_about_spelling(&self) -> bool {
+        self.scope == Scope::Respelt
+    }
+
+    pub(super) fn covers(&self, fragment: &str) -> bool {
         match &self.scope {
             Scope::Ascii => fragment.is_ascii(),
             Scope::Prefix(prefix) => fragment.starts_with(prefix.as_ref()),
@@ -96,7 +101,7 @@ impl Doubt {
                 let fragment = skeleton(fragment);
                 words.iter().any(|word| fragment.contains(word))
             }
-            Scope::Respelt(known) => known.binary_search(&skeleton(fragment)).is_ok(),
+            Scope::Respelt => false,
         }
     }
 }
@@ -147,11 +152,6 @@ impl Description {
         self.doubt(Scope::Prefix("".into()), reason);
     }
 
-    pub(super) fn ids(&self) -> impl Iterator<Item = &str> {
-        let of_headings = self.heading_anchors.iter().map(|anchor| &anchor.id);
-        of_headings.chain(&self.anchors).map(String::as_str)
-    }
-
     /// The ids of headings are made in an unknown way. In ASCII, any way keeps some of their words.
     pub(super) fn doubt_style(&mut self, page: &Page, reason: String) {
         let titles: Vec<String> = page.headings.iter().map(|heading| heading.text()).collect();
@@ -176,11 +176,9 @@ impl Description {
         self.doubt(Scope::Resembling(words), reason);
     }
 
-    /// Something may spell the anchors found so far in another way.
+    /// Something may spell the page's anchors in another way.
     pub(super) fn doubt_spelling(&mut self, reason: impl Into<Cow<'static, str>>) {
-        let mut known: Vec<String> = self.ids().map(skeleton).collect();
-        known.sort_unstable();
-        self.doubt(Scope::Respelt(known), reason);
+        self.doubt(Scope::Respelt, reason);
     }
 
     /// Every fragment that misses goes through the doubts, so they may not grow freely.

@@ -18,12 +18,11 @@ const ATTACHMENTS: [&str; 24] = [
 pub fn find_note(root: &str, request: Request, lookup: &Lookup) -> Target {
     let name = request.path.trim();
     let forms = [".md", "", ".mdx"].map(|extension| [name, extension].concat());
-    let mut paths = Vec::new();
-    for form in &forms {
-        paths.extend(path::join(path::parent(request.from), form));
-        paths.extend(path::join(root, form));
-    }
-    let mut missing = match lookup.file(paths.iter().cloned()) {
+    let starts = [path::parent(request.from), root];
+    let paths = forms
+        .iter()
+        .flat_map(|form| starts.iter().filter_map(|start| path::join(start, form)));
+    let mut missing = match lookup.file(paths) {
         Target::Missing(missing) => missing,
         found => return found,
     };
@@ -31,7 +30,7 @@ pub fn find_note(root: &str, request: Request, lookup: &Lookup) -> Target {
     let mut endings: Vec<&str> = forms.iter().map(|it| it.trim_start_matches('/')).collect();
     // Otherwise each of these has one of those endings.
     if name.contains("./") || name.contains("//") {
-        endings.extend(paths.iter().map(String::as_str));
+        endings.extend(missing.tried.iter().map(String::as_str));
     }
     let mut seen = FxHashSet::default();
     let namesakes: Vec<String> = endings
