@@ -247,6 +247,14 @@ impl Site {
             LinkKind::AgentImport => lookup.beside(request),
             _ => self.generator.resolve(request, lookup),
         };
+        if matches!(target, Target::Unknown(_))
+            && request.is_rooted()
+            && self
+                .served(lookup.files)
+                .names(request.path.trim_matches('/'))
+        {
+            return Target::Exists;
+        }
         let Target::Missing(missing) = &target else {
             return target;
         };

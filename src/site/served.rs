@@ -178,11 +178,14 @@ impl Served {
         !self.exact.is_empty()
     }
 
+    /// Whether a redirect names this very URL, with no wildcard.
+    pub(super) fn names(&self, url: &str) -> bool {
+        self.exact.contains(url) || self.exact.contains(url::without_html(url))
+    }
+
     fn has_redirect(&self, url: &str) -> bool {
         // A wildcard passes the name of a source file on, to where it is no page either.
-        self.exact.contains(url)
-            || self.exact.contains(url::without_html(url))
-            || !path::is_page(url) && self.redirects.matching(url).next().is_some()
+        self.names(url) || !path::is_page(url) && self.redirects.matching(url).next().is_some()
     }
 
     pub fn answer(&self, miss: &Miss) -> Option<Target> {

@@ -141,6 +141,22 @@ impl<'a> Counted<'a> {
                 .any(|name| steps.contains_key(&skeleton(name)))
     }
 
+    /// Whether a redirect has its last step, or a page in a format that we do not read has that name.
+    fn may_be_served_otherwise(&self) -> bool {
+        let written = decoded(self.link.destination().path).to_lowercase();
+        let written = written.trim_end_matches('/').trim_end_matches(".html");
+        let name = path::file_name(written);
+        let files = self.resolver.files;
+        let lookup = self.resolver.lookup(self.resolver.index[self.page].site);
+        let is_namesake = |position: usize| {
+            let file = &files.under("")[position];
+            !path::is_page(file)
+                && path::without_extension(file).ends_with(written.trim_start_matches('.'))
+        };
+        self.resolver.site_of(self.page).may_redirect(name, files)
+            || lookup.named_like(&format!("{written}.")).any(is_namesake)
+    }
+
     /// Whether its fragment has the letters and digits of an id in its target.
     fn fragment_is_named(&self) -> bool {
         let index = self.resolver.index;
@@ -312,7 +328,8 @@ pub fn lack(
     let own = Counted::new(resolver, graph, failed.page, failed.number);
     let doubt = own.doubt()?;
     if own.is_miss && own.target.is_none() {
-        lacks_target(&own, doubt, before).then_some(Lack::Target)
+        (lacks_target(&own, doubt, before) && !own.may_be_served_otherwise())
+            .then_some(Lack::Target)
     } else {
         lacks_anchor(&own, doubt, before).then_some(Lack::Anchor)
     }

@@ -9,6 +9,7 @@ use crate::site::files::Files;
 use crate::site::generator::Generator;
 use crate::site::kind::{Kind, Marker};
 use crate::site::lookup::Lookup;
+use crate::site::served::Served;
 use crate::site::setup::Setup;
 use crate::site::target::{Request, Target};
 use crate::site::{HeadingAnchor, plain, slug};
@@ -149,6 +150,10 @@ impl Generator for Other {
                 description.include(page, name, path::join(path::parent(path), name));
             }
         }
+    }
+
+    fn served(&self, files: &dyn Files) -> Served {
+        Served::by_host(files, &[&self.folder])
     }
 
     fn resolve(&self, request: Request, lookup: &Lookup) -> Target {
