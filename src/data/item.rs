@@ -1,7 +1,7 @@
 //! One item of a list or map, in the text that holds it: finding it, removing it, and adding one beside it.
 
 use super::insert::with_line_breaks_of;
-use super::{Node, Value};
+use super::{Entry, Node, Value};
 use crate::text;
 use crate::text::lines::{line_end, line_start};
 use crate::text::{Edit, Span};
@@ -57,13 +57,26 @@ impl<'a> Item<'a> {
         items
     }
 
-    /// The edit that takes out the innermost item at an offset, and any group that this leaves empty.
-    pub fn removal_at(root: &'a Node, source: &str, at: usize) -> Option<Edit> {
+    /// The edit that takes out the innermost item at an offset, and any group that this leaves empty. It
+    /// spares all that starts at one of `kept`: a group that has more loses only its own field.
+    pub fn removal_at(root: &'a Node, source: &str, at: usize, kept: &[usize]) -> Option<Edit> {
+        let holds_more = |item: &Self| kept.iter().any(|other| item.span.contains(other));
         let mut items = Self::around(root, source, at);
-        while items.len() > 1 && items.last()?.1 {
-            items.pop();
+        let (mut item, mut is_alone) = items.pop()?;
+        if holds_more(&item) {
+            let group = item.node?;
+            let is_own =
+                |field: &&Entry| (field.key_span.start..end_of(&field.node, source)).contains(&at);
+            let key = group.entries().iter().find(is_own)?.key_span.start;
+            let (field, _) = Self::around(root, source, key).pop()?;
+            // In YAML, an item's first field shares its line with the dash.
+            let is_removable = field.is_bracketed || field.span.start > item.span.start;
+            return (is_removable && !holds_more(&field)).then(|| field.removal(source));
         }
-        Some(items.pop()?.0.removal(source))
+        while is_alone && let Some(group) = items.pop().filter(|(it, _)| !holds_more(it)) {
+            (item, is_alone) = group;
+        }
+        Some(item.removal(source))
     }
 
     pub fn removal(&self, source: &str) -> Edit {

@@ -60,6 +60,21 @@ impl Resolver<'_> {
             kind: link.kind,
             path: &path,
         };
+        // A page that is served as a folder has no file of its own name.
+        let is_folder_as_file = || {
+            let mut urls = self
+                .index
+                .page_at(file)
+                .into_iter()
+                .flat_map(|it| self.index[it].urls());
+            path.ends_with(".html")
+                && !path.ends_with("index.html")
+                && is_served()
+                && urls.all(|url| url.ends_with('/'))
+        };
+        if is_folder_as_file() {
+            return true;
+        }
         // No generator rewrites the address in an HTML attribute.
         link.kind == LinkKind::Href && path::is_page(&path) && is_served()
             || !path.is_empty()

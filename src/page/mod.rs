@@ -76,6 +76,8 @@ pub struct Page<'a> {
     pub tabs: Vec<Tab<'a>>,
     /// Fenced and indented.
     pub code_blocks: Vec<Span>,
+    /// The bodies of template tags such as `highlight`, which are code too.
+    template_code: Vec<Span>,
     pub fences: Vec<Fence<'a>>,
     pub tables: Vec<tables::Table>,
     /// The opening line of each fence that never closes.
@@ -123,6 +125,8 @@ impl<'a> Page<'a> {
         let context = markdown::read(&mut page)?;
         page.headings = heading::all(&page);
         let brackets = inline::read(&mut page);
+        page.headings
+            .retain(|it| !covers(&page.template_code, it.span.start));
         loose_links::record(&mut page);
         brackets.classify(&mut page, &context);
         page.definitions.extend(context.definitions);
@@ -187,7 +191,7 @@ impl<'a> Page<'a> {
     }
 
     pub fn is_code(&self, at: usize) -> bool {
-        covers(&self.code_blocks, at)
+        covers(&self.code_blocks, at) || covers(&self.template_code, at)
     }
 
     pub fn is_in_code_span(&self, at: usize) -> bool {

@@ -1,6 +1,6 @@
 //! Collects the edits of a plan, and tries them on an overlay.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::mapping;
@@ -23,6 +23,10 @@ pub struct Draft<'a> {
     pub texts: Texts,
     /// For each page that loses text or is removed, the page that its links then go to.
     pub heirs: BTreeMap<String, String>,
+    /// The merged pages that had no title of their own, and so got a heading.
+    pub given_titles: BTreeSet<String>,
+    /// The new id of an element that goes to a page which has its old one, by its file and that old id.
+    pub new_ids: BTreeMap<(String, String), String>,
     /// What each old blocking finding is known by afterwards.
     keys: BTreeMap<FindingKey, FindingKey>,
     repaired: usize,
@@ -38,6 +42,8 @@ impl<'a> Draft<'a> {
             moves,
             texts: Texts::default(),
             heirs: BTreeMap::new(),
+            given_titles: BTreeSet::new(),
+            new_ids: BTreeMap::new(),
             keys: BTreeMap::new(),
             repaired: 0,
             unwritten: Vec::new(),

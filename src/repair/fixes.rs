@@ -127,17 +127,21 @@ pub fn plan_fixes(analysis: &Analysis, findings: &[Finding], least: Safety) -> R
     }
     let spared: BTreeSet<String> = added.iter().map(|it| it.path().to_owned()).collect();
     let mut draft = draft_without(&spared)?;
-    if let Some(added) = added_by(&mut draft)?.first() {
+    if let Some(still) = added_by(&mut draft)?.first() {
         let cause = format!(
             "nothing was changed, since the fixes would add a fault: {}",
-            added.message()
+            still.message()
         );
-        return Err(Error::at(added.path(), cause));
+        return Err(Error::at(still.path(), cause));
     }
-    let note =
-        |file| format!("{file} is left as it is, since its fixes would add a blocking finding");
+    let note = |file: &String| {
+        let fault = added.iter().find(|it| it.path() == file)?.message();
+        Some(format!(
+            "{file} is left as it is, since its fixes would add a fault: {fault}"
+        ))
+    };
     Ok(Plan {
-        notes: spared.iter().map(note).collect(),
+        notes: spared.iter().filter_map(note).collect(),
         ..draft.into_plan()?
     })
 }

@@ -45,9 +45,14 @@ fn follow_link(
 ) -> Result<()> {
     let (holder, side) = (position.file.as_str(), position.side);
     let new = old.map(|old| mapping.mapped(old, reference));
-    let fragment = old
-        .zip(new.as_ref())
-        .and_then(|(old, new)| fragment_for(mapping, reference, old, new));
+    let fragment = old.zip(new.as_ref()).and_then(|(old, new)| {
+        let new_id = draft
+            .new_ids
+            .get(&(old.file.clone(), reference.fragment().unwrap_or_default()));
+        new_id
+            .cloned()
+            .or_else(|| fragment_for(mapping, reference, old, new))
+    });
     let spelt_anew =
         |file| spell(&mapping.after, holder, reference, file).map_or(Need::Unknown, Need::Path);
     let need = match old.zip(new.as_ref()) {
@@ -193,6 +198,11 @@ fn follow_mentions(draft: &mut Draft, mapping: &Mapping) -> Result<()> {
             if reference.spelled.is_none() || is_lost && *target == mention.target {
                 if is_lost {
                     draft.leave(&reference, Obstacle::RemovedTarget);
+                } else if mention.obstacle == Some(Obstacle::InTemplate)
+                    && position.side == Side::Going
+                    && !reference.text.starts_with('/')
+                {
+                    draft.leave(&reference, Obstacle::InTemplate);
                 }
             } else if is_lost || position.side == Side::Going {
                 match need_after(

@@ -3,7 +3,7 @@
 //! A reference is matched with its later self by its position, and a heading too. The verifier asks of
 //! each that it lead to just where its old destination is mapped.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -51,6 +51,7 @@ pub struct Mapping<'a> {
     draft_renames: &'a Renames,
     /// For each page that loses text or is removed, the page that its links then go to.
     heirs: BTreeMap<String, String>,
+    given_titles: BTreeSet<String>,
 }
 
 fn outlook(kb: &KbInput, page: PageId, number: usize) -> Outlook {
@@ -99,6 +100,7 @@ impl<'a> Mapping<'a> {
             positions: draft.texts.positions(draft.renames),
             draft_renames: draft.renames,
             heirs: draft.heirs.clone(),
+            given_titles: draft.given_titles.clone(),
         }
     }
 
@@ -214,11 +216,7 @@ impl<'a> Mapping<'a> {
     /// The heading under which a whole page was appended to its heir.
     fn title_in(&self, heir: &str, page: &str) -> Option<Spot> {
         let start = self.positions.arrival_of(page)?;
-        if outline(&self.before, page)?
-            .sections()
-            .next()
-            .is_some_and(|first| first.level == 1)
-        {
+        if !self.given_titles.contains(page) {
             return Some(
                 self.heading_after(&Endpoint {
                     file: page.to_owned(),

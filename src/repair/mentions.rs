@@ -299,6 +299,8 @@ impl<'a> Search<'a> {
         };
         if is_followed {
             return None;
+        } else if has_link_key && page.templates.iter().any(|it| it.span.contains(&at)) {
+            return Some(Obstacle::InTemplate);
         }
         Some(Obstacle::PlainText)
     }

@@ -66,12 +66,15 @@ pub fn remove(draft: &mut Draft, page: &str) -> Result<()> {
         .into_iter()
         .chain(index_links_to(draft.before, page))
     {
+        let entries = draft.before.view().graph.navigation_entries();
+        let others = entries.filter(|it| it.file == reference.file && it.span != reference.span);
+        let kept: Vec<usize> = others.map(|it| it.span.start).collect();
         let source = draft.source(&reference.file)?;
         let removal = if path::is_page(&reference.file) {
             list_item(source, &reference).map(|item| item.removal(source))
         } else {
             read_settings(&reference.file, source)
-                .and_then(|root| Item::removal_at(&root, source, reference.span.start))
+                .and_then(|root| Item::removal_at(&root, source, reference.span.start, &kept))
         };
         match removal {
             Some(edit) => draft.fix(&reference.file, &[edit])?,

@@ -115,7 +115,10 @@ fn follow_mentions(draft: &mut Draft, trial: &Analysis, mentions: &[Mention]) ->
             Need::Nothing => {}
             _ if let Some(obstacle) = mention.obstacle => {
                 // In a moved page, what merely looks like a path to something else is most likely a sample.
-                if !is_page_of_kb || renames.moves(&mention.target) {
+                if !is_page_of_kb
+                    || renames.moves(&mention.target)
+                    || obstacle == Obstacle::InTemplate
+                {
                     draft.leave(reference, obstacle);
                 }
             }

@@ -15,6 +15,7 @@ use crate::data::{Node, insert};
 use crate::edit::Moves;
 use crate::error::{Error, Result};
 use crate::index::{Escaping, Outline, Reference, ReferenceKind};
+use crate::page::heading::Heading;
 use crate::page::{LinkKind, Page};
 use crate::rules;
 use crate::text::lines::line_end;
@@ -274,7 +275,8 @@ pub fn plan_merge(
             ));
         }
         let title = page.frontmatter.get("title").text();
-        let own_title = page.headings.first().filter(|it| it.level == 1);
+        let is_title = |it: &&Heading| it.level == 1 && !excerpt::may_be_code(&page, it);
+        let own_title = page.headings.first().filter(is_title);
         let top = page
             .headings
             .iter()
@@ -282,6 +284,7 @@ pub fn plan_merge(
             .min()
             .unwrap_or(3);
         if own_title.is_none() {
+            draft.given_titles.insert(file.clone());
             parts.push(Part::Text(format!(
                 "\n## {}\n",
                 title.map_or_else(

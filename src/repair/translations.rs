@@ -135,7 +135,7 @@ pub fn left_behind(kb: &KbInput, renames: &Renames) -> Option<String> {
     };
     behind.first()?;
     Some(format!(
-        "not moved: {} in other languages: {}{more}",
+        "not moved: {} in other languages: {}{more}; move those too, or set `[translations]` so that they follow their source",
         counted(behind.len(), "page"),
         shown.join(", ")
     ))

@@ -2,7 +2,7 @@ use super::{KbFaults, KbInput, PageInput};
 use crate::finding::{Advice, Fault, Fix, Rule, Severity};
 use crate::index::{FailedLink, StoredLink, Suggestion, Verdict};
 use crate::page::{LinkKind, Undefined};
-use crate::site::decoded;
+use crate::site::{Missing, decoded};
 use crate::text::{Edit, path, quoted};
 
 pub const RULE: Rule = Rule {
@@ -57,8 +57,11 @@ fn bare_space(link: &StoredLink) -> Fault {
 
 pub fn advise(kb: &KbInput, file: &str, number: usize) -> Option<Advice> {
     let failed = kb.failed_link(file, number)?;
-    let Verdict::Missing(missing) = failed.verdict else {
-        return None;
+    let missing = match failed.verdict {
+        Verdict::Missing(missing) => missing,
+        // The change shows it to be broken.
+        Verdict::Unknown(_) => &Missing::default(),
+        Verdict::Found | Verdict::NoAnchor { .. } => return None,
     };
     if let Some(help) = &missing.help {
         return Some(help.clone().into());

@@ -383,14 +383,19 @@ fn lacks_target(own: &Counted, doubt: CauseKind, before: &Snapshot) -> bool {
     } else if of_form.unsure.contains(&own.path_hash()) {
         return false;
     }
-    let of_family = form.family().and_then(|it| counts_of(&it));
+    // Routes of every kind meet at the top of a site, so the sections below say nothing of them.
+    let is_at_top = form.start == Start::Rooted(String::new());
+    let of_family = form
+        .family()
+        .filter(|_| !is_at_top)
+        .and_then(|it| counts_of(&it));
     let of_folder = own
         .folder_group(&form)
         .and_then(|it| before.groups.get(&it));
     let is_like_its_family = of_form.found >= 3
         && of_form.unsure.is_empty()
         && of_family.is_some_and(GroupCounts::are_found);
-    let are_named = of_form.are_named()
+    let are_named = of_form.are_named() && !is_at_top
         || of_form.unnamed.is_empty() && of_family.is_some_and(GroupCounts::are_named)
         || of_folder.is_some_and(GroupCounts::are_all_named);
     of_form.are_found() || is_like_its_family || are_named && !own.path_is_named()

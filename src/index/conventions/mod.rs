@@ -242,7 +242,12 @@ impl Evidence<'_> {
             (missed >= ENOUGH / 2 && missed * 10 >= all * 9 && !form.is_plain_path())
                 .then_some(Standing::Foreign)?
         } else {
-            (missed >= ENOUGH / 4 && missed * 10 >= all).then_some(Standing::Foreign)?
+            let fewest = if form.is_plain_path() {
+                ENOUGH
+            } else {
+                ENOUGH / 4
+            };
+            (missed >= fewest && missed * 10 >= all).then_some(Standing::Foreign)?
         };
         Some(Convention {
             readings: if standing == Standing::Foreign {

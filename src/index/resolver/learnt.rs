@@ -127,6 +127,17 @@ impl Resolver<'_> {
             return Followed::to_no_file(Verdict::Unknown(Cause::new(CauseKind::Supplied, reason)));
         }
         let Some(convention) = self.index.conventions.of(&form) else {
+            if matches!(followed.verdict, Verdict::Missing(_))
+                && self.is_route_inside_a_site(from, link)
+                && let Some(reached) = by(&[Reading::Beside])
+            {
+                let reason = "a site around this page may take it in, and serve that route";
+                return Followed {
+                    verdict: Verdict::Unknown(Cause::supplied(reason)),
+                    reached,
+                    is_miss: true,
+                };
+            }
             // With too few links to go by, a likely target is still worth knowing if it is moved or removed.
             if matches!(followed.verdict, Verdict::Unknown(_)) && form.start != Start::Name {
                 let likely =
@@ -176,6 +187,19 @@ impl Resolver<'_> {
                 Followed::to_no_file(unknown(CauseKind::Convention, reason))
             }
         }
+    }
+
+    /// Whether it is a relative route, on a page that no site claims and that lies in an unmodelled one's folder.
+    fn is_route_inside_a_site(&self, from: PageId, link: &StoredLink) -> bool {
+        let (page, written) = (&self.index[from], link.destination().path);
+        let mut sites = self.sites.iter().map(|(_, site)| site);
+        page.site == self.sites.fallback()
+            && !written.starts_with('/')
+            && other_readers::is_route_shaped(written)
+            && !path::is_repository_page(&page.path)
+            && sites.any(|site| {
+                site.name == "other" && path::within(&site.folder, &page.path).is_some()
+            })
     }
 
     /// Why an anchor that GitHub lacks may work for the reader that its page was written for.

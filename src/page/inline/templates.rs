@@ -60,6 +60,10 @@ impl<'a> Scan<'_, 'a> {
             && let Some(ending) = self.search.closer(*ending, end)
             && let Some(last_closer) = self.search.closer("%}", ending)
         {
+            // The site reads the body of these two as Markdown.
+            if !matches!(name, "raw" | "verbatim") {
+                self.page.template_code.push(end..ending);
+            }
             return Some(last_closer + 2);
         }
         Some(end)
@@ -79,7 +83,10 @@ impl<'a> Scan<'_, 'a> {
             .filter_map(|opener| self.search.closer(format!("{opener}{name}"), end))
             .min();
         match body_end {
-            Some(body_end) if name == "highlight" => return Some(body_end),
+            Some(body_end) if name == "highlight" => {
+                self.page.template_code.push(end..body_end);
+                return Some(body_end);
+            }
             Some(body_end) => self.doubtful.push(end..body_end),
             None => {}
         }

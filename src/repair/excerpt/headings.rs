@@ -3,11 +3,15 @@
 use std::collections::BTreeSet;
 
 use super::Excerpt;
+use crate::error::Result;
 use crate::page::heading::Heading;
 use crate::page::{Page, containers};
+use crate::repair::draft::Draft;
 use crate::repair::excerpt::Span;
+use crate::repair::links;
 use crate::text::lines::{line_end, line_start};
 use crate::text::{Edit, bom_length};
+use crate::text::{covers, span_of};
 
 /// The whole lines of a section, which cut no container in two. `None` if its heading has something
 /// before it on its line.
@@ -33,6 +37,14 @@ pub fn section_lines(page: &Page, number: usize) -> Option<Span> {
     let end = next.map(|it| it.span.start).or(container.map(|it| it.end));
     let lines = start_of(heading.span.start)..end.map_or(source.len(), start_of);
     (lines.end > heading.span.end || end.is_none()).then_some(lines)
+}
+
+/// In a shortcode's body, a line that opens with `#` may be a comment in some code.
+pub fn may_be_code(page: &Page, heading: &Heading) -> bool {
+    covers(
+        &page.protected,
+        line_start(page.source.as_bytes(), heading.span.start),
+    )
 }
 
 impl Excerpt<'_> {
@@ -69,11 +81,9 @@ impl Excerpt<'_> {
                         .map(|(at, _)| near.start + at);
                     places.find(|at| source[..*at].ends_with(['#', '"', '\'']))
                 });
-            let is_free = |new: &String| !taken.contains(new) && !source.contains(new);
             if let Some(start) = written
-                && let Some(text) = (2..).map(|number| format!("{id}-{number}")).find(is_free)
+                && let Some(text) = self.numbered(id, taken)
             {
-                taken.insert(text.clone());
                 edits.push(Edit {
                     span: start..start + id.len(),
                     text,
@@ -83,17 +93,58 @@ impl Excerpt<'_> {
         edits
     }
 
+    /// The same for a block's or an element's id that some link uses. The draft learns its new name.
+    pub(super) fn element_id_edits(
+        &self,
+        draft: &mut Draft,
+        taken: &mut BTreeSet<String>,
+    ) -> Result<Vec<Edit>> {
+        let source = self.page.source;
+        let mut edits = Vec::new();
+        for id in &self.page.ids {
+            let Some(span) = span_of(source, id).filter(|it| self.span.contains(&it.start)) else {
+                continue;
+            };
+            let is_of_heading = self.headings().any(|it| it.id.as_deref() == Some(id));
+            if is_of_heading
+                || taken.insert(id.to_string())
+                || links::incoming(draft.before, self.file, Some(id))?.is_empty()
+            {
+                continue;
+            }
+            if let Some(text) = self.numbered(id, taken) {
+                draft
+                    .new_ids
+                    .insert((self.file.to_owned(), id.to_string()), text.clone());
+                edits.push(Edit { span, text });
+            }
+        }
+        Ok(edits)
+    }
+
+    fn numbered(&self, id: &str, taken: &mut BTreeSet<String>) -> Option<String> {
+        let is_free = |new: &String| !taken.contains(new) && !self.page.source.contains(new);
+        let new = (2..).map(|number| format!("{id}-{number}")).find(is_free)?;
+        taken.insert(new.clone());
+        Some(new)
+    }
+
     pub(super) fn heading_edits(&self) -> Vec<Edit> {
         let source = self.page.source;
         let mut edits = Vec::new();
         for heading in self.headings().filter(|it| self.depth != 0 && !it.is_html) {
-            let marks = "#".repeat(
-                heading
-                    .level
-                    .saturating_add_signed(self.depth)
-                    .clamp(1, 6)
-                    .into(),
-            );
+            // In a shortcode's body, it may be a comment in some code.
+            if covers(
+                &self.page.protected,
+                line_start(source.as_bytes(), heading.span.start),
+            ) {
+                continue;
+            }
+            // Only the heading that opens the text may become a title.
+            let opens_text = line_start(source.as_bytes(), heading.span.start) <= self.span.start;
+            let highest = if opens_text { 1 } else { 2 };
+            let level = heading.level.saturating_add_signed(self.depth);
+            let marks = "#".repeat(level.clamp(highest, 6).into());
             let lead = source[..heading.span.start].trim_end_matches([' ', '\t']);
             if lead.ends_with('#') {
                 edits.push(Edit {

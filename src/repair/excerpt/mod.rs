@@ -1,10 +1,11 @@
 //! Takes a stretch of a page to another, with the definitions, footnotes and imports that it needs.
 
 mod headings;
+mod scripts;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub use headings::section_lines;
+pub use headings::{may_be_code, section_lines};
 
 use super::draft::Draft;
 use super::texts::{Part, Side};
@@ -28,6 +29,7 @@ pub struct Defined {
     /// The text of each definition, by its label or bound name.
     texts: BTreeMap<String, String>,
     ids: BTreeSet<String>,
+    has_script: bool,
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
@@ -91,6 +93,7 @@ impl Defined {
         Self {
             texts: supports(page).into_iter().flat_map(named).collect(),
             ids: outline.ids().map(str::to_owned).collect(),
+            has_script: scripts::has_script(page),
         }
     }
 }
@@ -171,7 +174,9 @@ impl Excerpt<'_> {
         let (mut modules, mut definitions, mut cuts) = (Vec::new(), Vec::new(), Vec::new());
         // The text between the supports that stand in it, and the same as it is cut.
         let (mut body, mut body_start, mut cut_start) = (Vec::new(), self.span.start, cut);
+        self.check_script(defined)?;
         let mut going_edits = self.heading_edits();
+        going_edits.extend(self.element_id_edits(draft, &mut defined.ids)?);
         going_edits.extend(self.id_edits(&mut defined.ids));
         for (number, support) in supports.iter().enumerate() {
             let lines = line_start(source.as_bytes(), support.span.start)

@@ -52,6 +52,15 @@ impl<'a> Links<'a> {
             )
     }
 
+    /// A strict build wants the source path of an asset, though a browser may find it by its URL.
+    pub fn only_tolerates(&self, request: Request, file: &str) -> bool {
+        let beside = path::join(path::parent(request.from), request.path);
+        request.is_markdown()
+            && !request.is_rooted()
+            && !path::is_page(file)
+            && beside.is_none_or(|it| self.source(&it).is_missing())
+    }
+
     /// MkDocs rewrites a link that names a source file, and leaves any other to the browser.
     fn by_path(&self, request: Request, file: Option<&str>) -> Target {
         let mut target = file.map_or_else(Target::missing, |file| self.source(file));

@@ -160,6 +160,10 @@ impl Generator for MkDocs {
         Links::new(&self.settings, lookup).resolve(request)
     }
 
+    fn only_tolerates(&self, request: Request, file: &str, lookup: &Lookup) -> bool {
+        Links::new(&self.settings, lookup).only_tolerates(request, file)
+    }
+
     fn served(&self, files: &dyn Files) -> Served {
         routes::served(&self.settings, files)
     }

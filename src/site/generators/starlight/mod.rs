@@ -172,6 +172,31 @@ impl Generator for Starlight {
         Links { settings, lookup }.resolve(request)
     }
 
+    fn translation_places(&self, page: &str) -> Vec<(String, String)> {
+        let Settings {
+            root,
+            locales,
+            default_locale,
+            ..
+        } = &self.settings;
+        let translated = locales
+            .iter()
+            .filter(|it| *it != default_locale && *it != "root");
+        let Some(inside) = path::within(&path::child(root, default_locale), page) else {
+            return Vec::new();
+        };
+        if translated
+            .clone()
+            .any(|locale| path::within(locale, inside).is_some())
+        {
+            return Vec::new();
+        }
+        let folders = translated.map(|locale| path::child(root, locale));
+        folders
+            .map(|folder| (folder.clone(), path::child(&folder, inside)))
+            .collect()
+    }
+
     fn served(&self, files: &dyn Files) -> Served {
         routes::served(&self.settings, files)
     }
