@@ -132,7 +132,6 @@ pub fn path_to(kb: &KbInput, reference: &Reference, source: &str, file: &str) ->
 }
 
 /// A path from `holder` to a page, in the style of the reference or else of the site.
-
 fn spell(kb: &KbInput, holder: &str, reference: &Reference, file: &str) -> Option<String> {
     let ReferenceKind::Link(kind) = reference.kind else {
         return None;

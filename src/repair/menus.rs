@@ -60,6 +60,35 @@ fn list_item(source: &str, reference: &Reference) -> Option<Item<'static>> {
         .then(|| Item::of_lines(start + marker.len()..start + line.len()))
 }
 
+fn indent(line: &str) -> usize {
+    line.len() - line.trim_start().len()
+}
+
+/// The lines below an item that are indented further, each with its offset.
+fn children<'a>(source: &'a str, item: &Item) -> Vec<(usize, &'a str)> {
+    let mut lines = lines_from(source, line_start(source.as_bytes(), item.span.start));
+    let own = lines.next().map_or(0, |(_, line)| indent(line));
+    lines
+        .take_while(|(_, line)| indent(line) > own && !line.trim().is_empty())
+        .collect()
+}
+
+/// Its children take its level.
+fn list_item_removal(source: &str, item: &Item) -> Vec<Edit> {
+    let own = indent(&source[line_start(source.as_bytes(), item.span.start)..item.span.end]);
+    let children = children(source, item);
+    let step = children
+        .iter()
+        .map(|(_, line)| indent(line) - own)
+        .min()
+        .unwrap_or_default();
+    let dedents = children.iter().map(|(at, _)| Edit {
+        span: *at..at + step,
+        text: String::new(),
+    });
+    [item.removal(source)].into_iter().chain(dedents).collect()
+}
+
 /// Takes out what it can. An entry that stays becomes a finding, which refuses the plan.
 pub fn remove(draft: &mut Draft, page: &str) -> Result<()> {
     for reference in entries_of(draft, page)?
@@ -71,13 +100,14 @@ pub fn remove(draft: &mut Draft, page: &str) -> Result<()> {
         let kept: Vec<usize> = others.map(|it| it.span.start).collect();
         let source = draft.source(&reference.file)?;
         let removal = if path::is_page(&reference.file) {
-            list_item(source, &reference).map(|item| item.removal(source))
+            list_item(source, &reference).map(|item| list_item_removal(source, &item))
         } else {
             read_settings(&reference.file, source)
                 .and_then(|root| Item::removal_at(&root, source, reference.span.start, &kept))
+                .map(|edit| vec![edit])
         };
         match removal {
-            Some(edit) => draft.fix(&reference.file, &[edit])?,
+            Some(edits) => draft.fix(&reference.file, &edits)?,
             None if reference.kind == ReferenceKind::Navigation => {
                 draft.leave(&reference, Obstacle::EntryStays)
             }
@@ -102,7 +132,8 @@ pub fn add_beside(
     let before = draft.before.view();
     let mut models = entries_of(draft, source_page)?;
     models.retain(|it| !it.text.contains('#'));
-    models.truncate(1);
+    // A sidebar is listed after the menu at the top.
+    models = Vec::from_iter(models.pop());
     models.extend(
         index_links_to(draft.before, source_page)
             .into_iter()
@@ -156,6 +187,7 @@ pub fn add_beside(
 
 /// The edit that adds a copy of a reference's item, with another path and title.
 fn item_beside(source: &str, model: &Reference, path: &str, title: &str) -> Option<Edit> {
+    const ENTRY_KEYS: [&str; 7] = ["link", "slug", "id", "type", "text", "label", "title"];
     let destination = model.edit_to(source, Some(path), None)?;
     if path::is_page(&model.file) {
         return list_item_beside(source, model, &destination.text, title);
@@ -171,10 +203,11 @@ fn item_beside(source: &str, model: &Reference, path: &str, title: &str) -> Opti
         [only] if !["link", "slug", "id"].contains(&only.key.as_str()) => {
             edits.push(quoted_title(only.key_span.clone()))
         }
+        // A group's items and a badge are the neighbour's own.
         entries
             if entries
                 .iter()
-                .any(|entry| entry.node.children().next().is_some()) =>
+                .any(|entry| !ENTRY_KEYS.contains(&entry.key.as_str())) =>
         {
             return None;
         }
@@ -214,11 +247,7 @@ fn list_item_beside(
     };
     let edit = item.followed_by(source, &text);
     // It goes below the item's own children.
-    let indent = |line: &str| line.len() - line.trim_start().len();
-    let mut lines = lines_from(source, line_start(source.as_bytes(), item.span.start));
-    let own = indent(lines.next()?.1);
-    let children = lines.take_while(|(_, line)| indent(line) > own && !line.trim().is_empty());
-    let at = children
+    let at = children(source, &item)
         .last()
         .map_or(edit.span.start, |(at, line)| at + line.trim_end().len());
     Some(Edit {

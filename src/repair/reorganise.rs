@@ -223,6 +223,8 @@ fn frontmatter_for(analysis: &Analysis, source: &Page, to: &str, title: &str) ->
         .filter_map(|it| analysis.schemas().get(it.schema.as_ref()?));
     let mut required: Vec<&str> = schemas
         .flat_map(|schema| schema.required())
+        // What was hidden stays so.
+        .chain(["draft", "published", "unlisted", "hidden"])
         .chain(["layout", rules::UPDATED])
         .collect();
     required.extend(

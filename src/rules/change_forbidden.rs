@@ -1,8 +1,10 @@
 use rustc_hash::FxHashSet;
 
+use super::change::Versions;
 use super::{Change, KbFaults, KbInput};
 use crate::config::Changes;
 use crate::finding::{Fault, Rule, Severity};
+use crate::index::{LinkSnapshot, LinkState};
 use crate::text::counted;
 
 pub const RULE: Rule = Rule {
@@ -58,6 +60,7 @@ pub fn check_change<'a>(kb: &KbInput<'a>, change: &Change<'a>) -> KbFaults<'a> {
         let has_other_fields = page.before.frontmatter_hash != page.now.record.frontmatter_hash;
         match limit_of(page.now.path).filter(|_| page.is_edited() || has_other_fields) {
             None => {}
+            Some(limit) if !has_other_fields && only_follows_links(kb, change, page, limit) => {}
             Some(Changes::AddOnly) => report(
                 page.now.path,
                 "edited a page that must stay as it was saved".to_owned(),
@@ -75,6 +78,36 @@ pub fn check_change<'a>(kb: &KbInput<'a>, change: &Change<'a>) -> KbFaults<'a> {
         }
     }
     faults
+}
+
+/// Whether no more lines were rewritten than the page had links to what the change moved or reworded.
+/// Those links must follow, or they would block in turn.
+fn only_follows_links(kb: &KbInput, change: &Change, page: Versions, limit: Changes) -> bool {
+    let (old, new) = (&page.before.body.lines, &page.now.record.body.lines);
+    let kept: FxHashSet<u32> = page
+        .now
+        .record
+        .links()
+        .map(|link| LinkSnapshot::hash_of(&link))
+        .collect();
+    let was_changed = |file: &str| match kb.index.page_at(file) {
+        Some(target) => change
+            .earlier(target)
+            .is_some_and(|it| it.body.hash != kb.index[target].body.hash),
+        None => !kb.resolver.files.is_file(file),
+    };
+    let had_to_follow = |link: &&LinkSnapshot| {
+        !kept.contains(&link.hash)
+            && matches!(link.state, LinkState::Reached(file) if was_changed(&change.before.files[file as usize]))
+    };
+    let rewritten = old
+        .iter()
+        .zip(new.iter())
+        .filter(|(one, other)| one != other)
+        .count();
+    let keeps_its_lines =
+        new.len() == old.len() || limit == Changes::AppendOnly && new.len() > old.len();
+    keeps_its_lines && rewritten <= page.before.links.iter().filter(had_to_follow).count()
 }
 
 /// How many of the old lines are gone. If all are there in another order, that counts as one.

@@ -173,9 +173,10 @@ fn literal_line_breaks(page: &Page) -> Vec<Fault> {
                 .any(|marker| source[at + 2..].starts_with(marker))
         };
         if breaks.len() >= 3 && breaks.iter().any(opens_block) {
-            // In quotes or in a table's cell, it may be a string that the page is about.
+            // In quotes, in a table's cell or as a word of its own, it may be a string that the page is about.
             let is_quoted = source[line.start..first].matches('"').count() % 2 == 1
-                || source[line.clone()].trim_start().starts_with('|');
+                || source[line.clone()].trim_start().starts_with('|')
+                || source[..first].ends_with(' ');
             let fault = Fault::new(
                 first..first + 2,
                 "\\n",

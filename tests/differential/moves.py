@@ -115,7 +115,9 @@ def is_same_place(old: Visit, new: Visit, heirs: dict[str, tuple[str, str]]) -> 
         return new.marker == heir
     if not old.place.startswith("Pt"):
         # An id of the page's own text may have gone to the new page, which has no marker.
-        return new.marker in (heir, None) and new.place in (old.place, None)
+        # If the receiving page had that id, it has got a number.
+        is_numbered = verb == "merge" and re.fullmatch(rf"{re.escape(old.place)}-\d+", new.place or "") is not None
+        return new.marker in (heir, None) and (new.place in (old.place, None) or is_numbered)
     # A section's heading may have become a page's title.
     return old.place == (new.place or new.first_point)
 

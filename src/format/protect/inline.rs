@@ -190,10 +190,13 @@ fn import(cells: &Cells, at: usize) -> Option<Range<usize>> {
     (end > at + 1).then_some(at..if is_path { end } else { name_end })
 }
 
-/// A call's arguments, part of a file's name, or `(key:: value)`.
+/// A call's arguments, part of a file's or folder's name, or `(key:: value)`.
 fn parenthesized(cells: &Cells, index: usize) -> Option<Range<usize>> {
     let end = closed(cells, index, ')')?;
-    if cells.char_at(end) == '.' && cells.char_at(end + 1).is_ascii_alphanumeric() {
+    let (next, after) = (cells.char_at(end), cells.char_at(end + 1));
+    if next == '.' && after.is_ascii_alphanumeric()
+        || matches!(next, '\\' | '/') && after.is_alphanumeric()
+    {
         return Some(index..end + 1);
     }
     let is_call = follows_word(cells, index) && !has_unquoted_cjk(&cells.all()[index..end]);

@@ -33,18 +33,17 @@ pub fn section_lines(page: &Page, number: usize) -> Option<Span> {
     let container = container_of(heading);
     let next = page.headings[number + 1..]
         .iter()
+        .filter(|it| may_be_code(page, heading) || !may_be_code(page, it))
         .find(|it| it.level <= heading.level && opens_line(it) && container_of(it) == container);
     let end = next.map(|it| it.span.start).or(container.map(|it| it.end));
     let lines = start_of(heading.span.start)..end.map_or(source.len(), start_of);
     (lines.end > heading.span.end || end.is_none()).then_some(lines)
 }
 
-/// In a shortcode's body, a line that opens with `#` may be a comment in some code.
+/// In a shortcode's body a line that opens with `#` may be a comment, and in a formula `=` is no underline.
 pub fn may_be_code(page: &Page, heading: &Heading) -> bool {
-    covers(
-        &page.protected,
-        line_start(page.source.as_bytes(), heading.span.start),
-    )
+    let start = line_start(page.source.as_bytes(), heading.span.start);
+    covers(&page.protected, start) && covers(&page.protected, heading.span.end)
 }
 
 impl Excerpt<'_> {
@@ -133,11 +132,7 @@ impl Excerpt<'_> {
         let source = self.page.source;
         let mut edits = Vec::new();
         for heading in self.headings().filter(|it| self.depth != 0 && !it.is_html) {
-            // In a shortcode's body, it may be a comment in some code.
-            if covers(
-                &self.page.protected,
-                line_start(source.as_bytes(), heading.span.start),
-            ) {
+            if may_be_code(self.page, heading) {
                 continue;
             }
             // Only the heading that opens the text may become a title.

@@ -79,6 +79,20 @@ fn supports(page: &Page) -> Vec<Support> {
             });
         }
     }
+    // An abbreviation binds its words as an import does.
+    for (at, line) in lines_from(source, page.frontmatter.end) {
+        if let Some((name, _)) = line
+            .strip_prefix("*[")
+            .and_then(|rest| rest.split_once("]:"))
+            && !page.is_code(at)
+        {
+            all.push(Support {
+                span: trimmed(&(at..at + line.len())),
+                names: words(name).map(str::to_owned).collect(),
+                is_module: true,
+            });
+        }
+    }
     all.sort_by_key(|support| support.span.start);
     all
 }
@@ -175,6 +189,7 @@ impl Excerpt<'_> {
         // The text between the supports that stand in it, and the same as it is cut.
         let (mut body, mut body_start, mut cut_start) = (Vec::new(), self.span.start, cut);
         self.check_script(defined)?;
+        self.check_wrapper()?;
         let mut going_edits = self.heading_edits();
         going_edits.extend(self.element_id_edits(draft, &mut defined.ids)?);
         going_edits.extend(self.id_edits(&mut defined.ids));

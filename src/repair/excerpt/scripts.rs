@@ -1,8 +1,11 @@
-//! A Vue page has one `<script>` for all its text, which we neither divide nor join.
+//! What holds for a whole stretch of a page, and cannot go with a part of it: Vue's one `<script>`, and
+//! the wrappers that switch templates off.
 
 use super::{Defined, Excerpt, words};
 use crate::error::{Error, Result};
-use crate::page::Page;
+use crate::page::{Page, Template, containers};
+use crate::text::Span;
+use crate::text::lines::line_start;
 
 pub fn has_script(page: &Page) -> bool {
     let mut tags = page.tags.iter();
@@ -10,6 +13,29 @@ pub fn has_script(page: &Page) -> bool {
 }
 
 impl Excerpt<'_> {
+    /// Fails if text that looks like a template would leave the wrapper that keeps it text.
+    pub(super) fn check_wrapper(&self) -> Result<()> {
+        let (source, start) = (self.page.source, self.span.start);
+        let is_raw = |it: &&Template| it.text.trim_matches(['-', ' ']) == "raw";
+        let mut raw_tags = self.page.templates.iter().filter(is_raw);
+        let is_in_raw = raw_tags
+            .any(|it| it.span.end <= start && !source[it.span.end..start].contains("endraw"));
+        let opener = |content: &Span| {
+            &source[line_start(source.as_bytes(), content.start.saturating_sub(1))..content.start]
+        };
+        let contents = containers::contents(self.page);
+        let is_in_pre = contents
+            .iter()
+            .any(|it| it.contains(&start) && opener(it).contains("v-pre"));
+        let text = &source[self.span.clone()];
+        if (is_in_raw || is_in_pre) && (text.contains("{{") || text.contains("{%")) {
+            return Err(Error::new(
+                "nothing was changed, since the section would leave the `raw` or `v-pre` wrapper that keeps its braces as text; wrap the section by itself first",
+            ));
+        }
+        Ok(())
+    }
+
     /// Fails if the move would part a script from the text that uses it, or give a page two.
     pub(super) fn check_script(&self, defined: &mut Defined) -> Result<()> {
         let page = self.page;

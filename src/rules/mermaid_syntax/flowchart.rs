@@ -225,7 +225,10 @@ impl<'a> Reader<'a> {
 
     fn report_label(&mut self, span: Span) {
         let label = &self.text[span.clone()];
-        let text = format!("\"{}\"", label.replace('"', "#quot;"));
+        // After a quote, a backtick would open a Markdown string.
+        let text = format!("\"{}\"", label.replace('"', "#quot;").replace('`', "#96;"));
+        // Brackets that do not pair may have taken in an edge and the next node.
+        let is_one_label = !["--", "==", "-."].iter().any(|edge| label.contains(edge));
         let span = self.start + span.start..self.start + span.end;
         let message = format!(
             "the label {} has brackets or quotes, which Mermaid reads as syntax",
@@ -237,7 +240,10 @@ impl<'a> Reader<'a> {
             message,
             "put the label in double quotes",
         );
-        self.faults
-            .push(fault.with_fix(Fix::certain(vec![Edit { span, text }])));
+        self.faults.push(if is_one_label {
+            fault.with_fix(Fix::certain(vec![Edit { span, text }]))
+        } else {
+            fault
+        });
     }
 }
