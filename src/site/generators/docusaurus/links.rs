@@ -27,6 +27,18 @@ impl Links<'_> {
         target
     }
 
+    /// The build reads a relative route from the page's own URL, with any slash at its end.
+    pub fn only_tolerates(&self, request: Request) -> bool {
+        let docs = self.settings.docs_of(request.from);
+        let locale = docs.and_then(|docs| docs.locale.as_deref());
+        !request.is_rooted()
+            && request.kind != LinkKind::Import
+            && path::extension(request.path).is_none()
+            && request.from_url.is_some_and(|url| url.ends_with('/'))
+            && url::requested(request)
+                .is_some_and(|url| self.find_in_locale(&url, locale).is_missing())
+    }
+
     /// Where the source of a translated page would be, if it is not there.
     fn absent_original(&self, file: &str) -> Option<String> {
         let docs = self

@@ -161,6 +161,11 @@ impl Generator for Docusaurus {
         Links { settings, lookup }.resolve(request)
     }
 
+    fn only_tolerates(&self, request: Request, _: &str, lookup: &Lookup) -> bool {
+        let settings = &self.settings;
+        Links { settings, lookup }.only_tolerates(request)
+    }
+
     fn served(&self, files: &dyn Files) -> Served {
         routes::served(&self.settings, files)
     }
