@@ -1,9 +1,9 @@
 //! The files of one KB: which are its pages, and the answers to what sites ask about the rest.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Scratch;
 use super::ignores::{self, Ignores};
@@ -26,6 +26,8 @@ pub struct Tree {
     submodules: OnceLock<Vec<String>>,
     /// The pages that a site has read for itself, as it reads a table of contents.
     pages_read_by_sites: Mutex<FxHashSet<String>>,
+    /// Thousands of links may miss one file, and each answer takes a look at the disk.
+    absences: RwLock<FxHashMap<String, Option<&'static str>>>,
     pub(super) log: Log,
 }
 
@@ -39,6 +41,7 @@ impl Tree {
             ignores: Ignores::default(),
             submodules: OnceLock::new(),
             pages_read_by_sites: Mutex::default(),
+            absences: RwLock::default(),
             log: Log::default(),
         }
     }
@@ -326,16 +329,28 @@ impl Files for Tree {
     }
 
     fn why_absent(&self, file: &str) -> Option<String> {
-        self.log.note(
-            questions::Kind::WhyAbsent,
-            file,
-            self.reason_for_absence(file),
-        )
+        let known = self
+            .absences
+            .read()
+            .unwrap_or_else(PoisonError::into_inner)
+            .get(file)
+            .copied();
+        let reason = known.unwrap_or_else(|| {
+            let reason = self.reason_for_absence(file);
+            let mut absences = self
+                .absences
+                .write()
+                .unwrap_or_else(PoisonError::into_inner);
+            absences.insert(file.to_owned(), reason);
+            reason
+        });
+        self.log
+            .note(questions::Kind::WhyAbsent, file, reason.map(str::to_owned))
     }
 }
 
 impl Tree {
-    fn reason_for_absence(&self, file: &str) -> Option<String> {
+    fn reason_for_absence(&self, file: &str) -> Option<&'static str> {
         let kind = match path::extension(file) {
             Some(_) => Kind::File,
             None => Kind::Folder,
@@ -365,6 +380,6 @@ impl Tree {
         } else {
             return None;
         };
-        Some(reason.to_owned())
+        Some(reason)
     }
 }
