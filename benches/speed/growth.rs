@@ -101,7 +101,7 @@ pub fn memory(bench: &Bench) -> Result<()> {
     row("Checking 100,000 pages", &large, &CHECK)?;
     row("A first Stop on them", &large, &STOP)?;
     fs::write(large.join("new.md"), "# New\n")?;
-    row("A Stop after an edit", &large, &STOP)?;
+    row("A Stop after a page is added", &large, &STOP)?;
     fs::remove_file(large.join("new.md"))?;
 
     let page = generate::page(9_990_000).replace('，', ",");

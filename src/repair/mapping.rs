@@ -304,7 +304,9 @@ impl<'a> Mapping<'a> {
                 && path::parent(&later.file) != path::parent(&reference.file)
                 && !later.text.starts_with(['/', '#'])
         } else {
-            later.target(&self.after.resolver).as_ref() != Some(&wanted.file)
+            // A guess at its target may have been wrong.
+            was == Outlook::MayWork && !was_exact
+                || later.target(&self.after.resolver).as_ref() != Some(&wanted.file)
         };
         let may_differ = is_in_doubt
             || self.may_be_renumbered(&old, &wanted)

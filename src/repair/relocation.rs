@@ -183,6 +183,7 @@ impl Relocation<'_> {
             working.push(spelling);
         }
         match working.into_iter().next() {
+            Some(spelling) if spelling == "./" && reference.path() == "." => Need::Nothing,
             Some(spelling) if spelling != reference.path() => Need::Path(spelling),
             None if !is_accepted => Need::Unknown,
             _ => Need::Nothing,

@@ -170,6 +170,11 @@ impl Generator for VitePress {
         }
     }
 
+    /// Themes differ on where a field's bare path starts.
+    fn only_tolerates(&self, request: Request, _: &str, lookup: &Lookup) -> bool {
+        request.kind == LinkKind::Field && self.by_url(request, lookup).is_missing()
+    }
+
     fn resolve(&self, request: Request, lookup: &Lookup) -> Target {
         if request.kind == LinkKind::Import {
             return lookup.module(request, |_| None);
