@@ -27,10 +27,18 @@ impl Analysis {
     }
 
     pub(super) fn findings_given(&self, change: Option<&Change>) -> Result<Sorted> {
-        let mut findings = isolated("comparing pages", || Ok(self.findings_across_pages(change)))?;
-        findings.extend(self.findings_within_pages());
-        findings.extend(self.findings_of_unreadable_files(change));
-        findings.extend(self.secrets_in_hidden_folders());
+        let (findings, others) = rayon::join(
+            || isolated("comparing pages", || Ok(self.findings_across_pages(change))),
+            || {
+                [
+                    self.findings_within_pages(),
+                    self.findings_of_unreadable_files(change),
+                    self.secrets_in_hidden_folders(),
+                ]
+            },
+        );
+        let mut findings = findings?;
+        findings.extend(others.into_iter().flatten());
         findings.retain(|finding| self.environment.is_in_scope(&finding.path));
 
         let mut sorted = self.suppress(findings);

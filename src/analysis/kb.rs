@@ -182,7 +182,7 @@ impl Analysis {
 
     /// `None` unless the file is a page that was read.
     pub fn outline_of(&self, file: &str) -> Option<&Outline> {
-        Some(&self.index[self.index.page_at(file)?].outline)
+        Some(self.index[self.index.page_at(file)?].outline())
     }
 
     pub fn schemas(&self) -> &Schemas {

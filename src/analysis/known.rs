@@ -10,7 +10,7 @@ use crate::index::Role;
 /// They are taken in the order in which they were first read, so a large KB's are never all held twice.
 pub struct KnownPages {
     /// The listed pages by path, and then the included ones.
-    rest: Peekable<Box<dyn Iterator<Item = PageEntry>>>,
+    rest: Peekable<Box<dyn Iterator<Item = PageEntry> + Send>>,
     included: FxHashMap<Reading, PageEntry>,
 }
 
@@ -19,8 +19,8 @@ impl KnownPages {
         Self::in_order(std::iter::empty())
     }
 
-    pub fn in_order(pages: impl Iterator<Item = PageEntry> + 'static) -> Self {
-        let pages: Box<dyn Iterator<Item = PageEntry>> = Box::new(pages);
+    pub fn in_order(pages: impl Iterator<Item = PageEntry> + Send + 'static) -> Self {
+        let pages: Box<dyn Iterator<Item = PageEntry> + Send> = Box::new(pages);
         Self {
             rest: pages.peekable(),
             included: FxHashMap::default(),

@@ -92,8 +92,24 @@ impl RuleFault {
 }
 
 impl Environment {
-    pub fn read_pages(&self, mut known: KnownPages) -> Vec<PageEntry> {
-        let mut readings = self.listed_pages();
+    pub fn read_pages(&self, known: KnownPages) -> Vec<PageEntry> {
+        let readings = self.listed_pages();
+        let active: BTreeSet<SiteId> = readings.iter().map(|reading| reading.site).collect();
+        let Workspace { tree, sites, .. } = &self.workspace;
+        // Sites read some settings only when first asked, which would leave one core idle later.
+        let read_settings = || {
+            for site in active {
+                sites[site].unreadable_files(tree).for_each(drop);
+            }
+        };
+        rayon::join(|| self.read_with_includes(readings, known), read_settings).0
+    }
+
+    fn read_with_includes(
+        &self,
+        mut readings: Vec<Reading>,
+        mut known: KnownPages,
+    ) -> Vec<PageEntry> {
         let mut pages = Vec::with_capacity(readings.len());
         let mut seen = BTreeSet::new();
         // An included file may include more in turn.
@@ -180,14 +196,11 @@ impl Environment {
         }
     }
 
-    fn stamp(&self, file: &str) -> Option<Stamp> {
-        self.root().storage.stamp(&self.workspace.tree.path(file))
-    }
-
     fn is_current(&self, page: &PageEntry) -> bool {
+        let file = self.workspace.tree.path(&page.record.path);
         page.day.is_none_or(|day| day == self.today)
             && page.stamp.is_some()
-            && page.stamp == self.stamp(&page.record.path)
+            && page.stamp == self.root().storage.stamp(&file)
     }
 
     pub fn read_page(&self, reading: &Reading, buffer: &mut Vec<u8>) -> PageEntry {
@@ -195,10 +208,9 @@ impl Environment {
             count.fetch_add(1, Relaxed);
         }
         let file = self.workspace.tree.path(&reading.file);
-        let stamp = self.stamp(&reading.file);
         let parsed = isolated("the parser", || {
             Ok(match self.root().storage.read_listed(&file, buffer) {
-                Ok(()) => self.parse(reading, buffer, stamp),
+                Ok(stamp) => self.parse(reading, buffer, stamp),
                 Err(error) => Err(Box::new(RuleFault::skipped(error))),
             })
         });

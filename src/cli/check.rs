@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::arguments::{Audit, Check, Output};
 use super::selection::{self, working_directory};
-use super::{Exit, all_rules, fix, output, writing};
+use super::{Exit, all_rules, fix, output, threads, writing};
 use crate::analysis::{Analysis, EarlierTexts, Filter, Judgement, Question, Report, snapshot_at};
 use crate::error::{Error, Result};
 use crate::external::Private;
@@ -31,6 +31,7 @@ pub(super) fn judge(analysis: &Analysis, arguments: &Check) -> Result<Judgement>
 }
 
 pub fn check(arguments: &Check) -> Result<Exit> {
+    threads::start();
     if arguments.diff {
         fix::show(arguments)
     } else if arguments.fix {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde_json::Value;
 
 use super::arguments::Hook;
-use super::{Exit, output};
+use super::{Exit, output, threads};
 use crate::error::Result;
 use crate::hook::normalize::{self, Extent};
 use crate::hook::{Deadline, Where, context, guard, log, only, review, serve, start, stop};
@@ -26,11 +26,13 @@ pub fn run(hook: Hook, if_configured: bool) -> Result<Exit> {
     let place = place(if_configured);
     respond(&match hook {
         Hook::Start => serve(start::CONSEQUENCE, CHECK, move |event| {
+            threads::start();
             start::run(event, place)
         }),
         Hook::Review => {
             let deadline = Deadline::InSilence(review::DEADLINE);
             serve(review::CONSEQUENCE, deadline, move |event| {
+                threads::start();
                 review::run(event, place)
             })
         }
@@ -55,6 +57,7 @@ pub fn normalize(extent: Extent, if_configured: bool) -> Result<Exit> {
 pub fn stop(if_configured: bool) -> Result<Exit> {
     let place = place(if_configured);
     respond(&serve(stop::CONSEQUENCE, CHECK, move |event| {
+        threads::start();
         stop::run(event, place)
     }))
 }

@@ -20,6 +20,7 @@ mod reorganise;
 mod repair;
 mod report;
 mod selection;
+mod threads;
 mod writing;
 
 #[cfg(test)]

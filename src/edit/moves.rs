@@ -121,7 +121,7 @@ impl Storage for Moved {
         self.under.stamp(&self.origin(file).ok()?)
     }
 
-    fn read(&self, file: &Path, most: u64, buffer: &mut Vec<u8>) -> io::Result<()> {
+    fn read(&self, file: &Path, most: u64, buffer: &mut Vec<u8>) -> io::Result<Option<Stamp>> {
         self.under.read(&self.origin(file)?, most, buffer)
     }
 }

@@ -17,15 +17,15 @@ impl WholePage<'_> {
     fn has(&self, anchor: &str) -> bool {
         self.parts
             .iter()
-            .any(|part| part.outline.find(anchor, self.site).is_some())
+            .any(|part| part.outline().find(anchor, self.site).is_some())
     }
 
     /// Why a fragment that names no anchor of ours may work all the same.
     fn doubt(&self, fragment: &str) -> Option<Cause> {
         let covering = self.parts.iter().find_map(|part| {
-            let mut doubts = part.doubts.iter();
+            let mut doubts = part.doubts().iter();
             doubts.find(|doubt| {
-                doubt.is_about_spelling() && part.outline.has_id_like(fragment)
+                doubt.is_about_spelling() && part.outline().has_id_like(fragment)
                     || self.site.doubts(&part.path, doubt, fragment, self.files)
             })
         });
@@ -35,7 +35,7 @@ impl WholePage<'_> {
         let is_like_one = || {
             self.parts
                 .iter()
-                .any(|part| part.outline.has_id_like(fragment))
+                .any(|part| part.outline().has_id_like(fragment))
         };
         let reason: &str = if let Some(doubt) = covering {
             if self.is_complete && !is_like_one() {
@@ -89,7 +89,7 @@ impl Resolver<'_> {
             .map_or(written, |(anchor, _)| anchor);
         let record = &self.index[page];
         if written.is_empty()
-            || record.outline.owners(written).next().is_some()
+            || record.outline().has_id(written)
             || written.eq_ignore_ascii_case("top")
         {
             return Verdict::Found;

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
+use super::outgoing::{Failure, Outgoing};
 use super::pages::Index;
 use super::record::{PageId, StoredLink};
 use super::resolver::{Resolver, Verdict};
@@ -25,30 +25,6 @@ pub struct LinkGraph {
 pub struct SiteNavigation {
     pub site: SiteId,
     pub navigation: Navigation,
-}
-
-/// What the links of one page come to, each list in the order of the links.
-#[derive(Default, Clone, Serialize, Deserialize)]
-pub struct Outgoing {
-    edges: Box<[Edge<FileId>]>,
-    /// To files that the listing passes over, as in a hidden folder.
-    unlisted_edges: Box<[Edge<String>]>,
-    failures: Box<[Failure]>,
-    /// The links whose path the generator alone did not find, whatever a convention makes of them.
-    misses: Box<[u32]>,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-struct Edge<File> {
-    link: u32,
-    file: File,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-struct Failure {
-    link: usize,
-    verdict: Verdict,
-    certain: bool,
 }
 
 /// A link that was not found.
@@ -85,62 +61,16 @@ struct Incoming {
     reference: ReferenceId,
 }
 
-impl Outgoing {
-    fn of(resolver: &Resolver, page: PageId) -> Self {
-        let record = &resolver.index[page];
-        let mut edges = Vec::with_capacity(record.links().len());
-        let mut unlisted_edges = Vec::new();
-        let mut failures = Vec::new();
-        let mut misses = Vec::new();
-        for (number, link) in record.links().enumerate() {
-            let followed = resolver.follow(page, &link);
-            if followed.is_miss {
-                misses.push(number as u32);
-            }
-            let reached = if link.destination().path.is_empty() {
-                std::slice::from_ref(&record.path)
-            } else {
-                followed.reached.files()
-            };
-            for name in reached {
-                let link = number as u32;
-                match resolver.index.files.id(name) {
-                    Some(file) => edges.push(Edge { link, file }),
-                    None => unlisted_edges.push(Edge {
-                        link,
-                        file: name.clone(),
-                    }),
-                }
-            }
-            if !matches!(followed.verdict, Verdict::Found) {
-                log::debug!(
-                    "link: `{}` in {}, read as {}: {}",
-                    link.target,
-                    record.path,
-                    resolver.site_of(page).name,
-                    followed.verdict
-                );
-                failures.push(Failure {
-                    link: number,
-                    verdict: followed.verdict,
-                    certain: resolver.is_certainly_a_link(page, &link),
-                });
-            }
-        }
-        Self {
-            edges: edges.into(),
-            unlisted_edges: unlisted_edges.into(),
-            failures: failures.into(),
-            misses: misses.into(),
-        }
-    }
-}
-
 impl LinkGraph {
     /// Follows every link and navigation entry.
     pub fn new(resolver: &Resolver) -> Self {
         Self::with_outgoing(resolver, || {
             let pages = (0..resolver.index.len()).into_par_iter().with_max_len(32);
+            // Stored records are decoded in order. In the order of the links, the memory that each
+            // gives up could not be used again.
+            pages.clone().for_each(|position| {
+                resolver.index[PageId::at(position)].outline();
+            });
             pages
                 .map(|position| Outgoing::of(resolver, PageId::at(position)))
                 .collect()
@@ -217,21 +147,16 @@ impl LinkGraph {
 
     /// Follows again each link that a convention may bear on.
     pub fn apply_conventions(&mut self, resolver: &Resolver) {
-        let is_affected = |own: &Outgoing| !own.misses.is_empty() || !own.failures.is_empty();
-        let pages = self
-            .outgoing
-            .iter()
-            .enumerate()
-            .filter(|(_, own)| is_affected(own));
-        let stale: Vec<PageId> = pages.map(|(position, _)| PageId::at(position)).collect();
-        self.update(resolver, &stale, &[]);
+        let pages = self.outgoing.par_iter_mut().enumerate().with_max_len(32);
+        pages.for_each(|(page, own)| own.follow_unsettled(resolver, PageId::at(page)));
+        self.incoming = OnceLock::new();
     }
 
     /// Each as its page and its number there.
     pub(super) fn misses(&self) -> impl Iterator<Item = (PageId, usize)> {
         let pages = self.outgoing.iter().enumerate();
         pages.flat_map(|(page, own)| {
-            own.misses
+            own.misses()
                 .iter()
                 .map(move |link| (PageId::at(page), *link as usize))
         })
@@ -239,7 +164,7 @@ impl LinkGraph {
 
     pub(super) fn is_miss(&self, page: PageId, link: usize) -> bool {
         self.outgoing[page.position()]
-            .misses
+            .misses()
             .binary_search(&(link as u32))
             .is_ok()
     }
@@ -250,13 +175,13 @@ impl LinkGraph {
         index: &'a Index,
         page: PageId,
     ) -> impl Iterator<Item = FailedLink<'a>> {
-        let failures = self.outgoing[page.position()].failures.iter();
+        let failures = self.outgoing[page.position()].failures().iter();
         failures.map(move |failure| failure.in_page(index, page))
     }
 
     pub fn pages_with_failures(&self) -> impl Iterator<Item = PageId> {
         let pages = self.outgoing.iter().enumerate();
-        let failing = pages.filter(|(_, outgoing)| !outgoing.failures.is_empty());
+        let failing = pages.filter(|(_, outgoing)| !outgoing.failures().is_empty());
         failing.map(|(position, _)| PageId::at(position))
     }
 
@@ -267,7 +192,7 @@ impl LinkGraph {
         page: PageId,
         number: usize,
     ) -> Option<FailedLink<'a>> {
-        let failures = &self.outgoing[page.position()].failures;
+        let failures = self.outgoing[page.position()].failures();
         let position = failures
             .binary_search_by_key(&number, |failure| failure.link)
             .ok()?;
@@ -346,7 +271,7 @@ impl LinkGraph {
         let mut references = Vec::new();
         for (position, outgoing) in self.outgoing.iter().enumerate() {
             for edge in outgoing
-                .unlisted_edges
+                .unlisted_edges()
                 .iter()
                 .filter(|edge| edge.file == name)
             {

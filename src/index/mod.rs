@@ -9,6 +9,7 @@ pub mod declared;
 mod escaping;
 mod graph;
 mod includes;
+mod outgoing;
 mod outline;
 mod pages;
 mod record;
@@ -23,7 +24,8 @@ mod trace;
 mod tests;
 
 pub use escaping::Escaping;
-pub use graph::{FailedLink, LinkGraph, Outgoing, ReferenceId};
+pub use graph::{FailedLink, LinkGraph, ReferenceId};
+pub use outgoing::Outgoing;
 pub use outline::{Anchor, Outline, Section};
 pub use pages::Index;
 pub use record::{PageId, PageRecord, RecordHashes, Role, StoredLink};

@@ -9,31 +9,31 @@ use serde::{Deserialize, Serialize};
 use crate::page::Page;
 use crate::site::{Description, Site, skeleton};
 use crate::text::strings::Strings;
-use crate::text::{Span, nfc};
+use crate::text::table::{Table, partition_point};
+use crate::text::{Span, loose, nfc};
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Outline {
-    sections: Box<[PackedSection]>,
+    /// For each section: its level, its span, its title's span, and where its ids end in `ids`.
+    sections: Table<6>,
     /// For each section.
     titles: Strings,
     /// Those of each section in turn, and then those of other elements.
     ids: Strings,
     /// Positions in `ids`, in the order of the ids.
-    sorted: Box<[u32]>,
-    /// Made when a fragment first misses: each id in the form that the site compares, with its position.
+    sorted: Table<1>,
     #[serde(skip)]
-    keys: OnceLock<Box<[(String, u32)]>>,
-    #[serde(skip)]
-    skeletons: OnceLock<Box<Strings>>,
+    other_spellings: OnceLock<Box<OtherSpellings>>,
 }
 
-/// The page size limit keeps offsets within `u32`.
-#[derive(Debug, Serialize, Deserialize)]
-struct PackedSection {
-    level: u8,
-    span: Range<u32>,
-    title_span: Range<u32>,
-    ids: Range<u32>,
+/// Each is made when a fragment first misses.
+#[derive(Debug, Default)]
+struct OtherSpellings {
+    /// Each id in the form that the site compares, with its position.
+    keys: OnceLock<Box<[(String, usize)]>>,
+    skeletons: OnceLock<Strings>,
+    /// In the order of `sorted`.
+    loose: OnceLock<Strings>,
 }
 
 /// A heading, and all up to the next of its level or above.
@@ -55,14 +55,6 @@ pub enum Anchor {
     Element,
 }
 
-fn packed(span: &Span) -> Range<u32> {
-    span.start as u32..span.end as u32
-}
-
-fn unpacked(span: &Range<u32>) -> Span {
-    span.start as usize..span.end as usize
-}
-
 impl Outline {
     pub fn new(page: &Page, description: &Description) -> Self {
         let mut anchors: Vec<_> = description.heading_anchors.iter().collect();
@@ -71,7 +63,7 @@ impl Outline {
         // Some generators give ids to terms too.
         let mut of_others: Vec<&str> = Vec::new();
         let mut ids: Vec<&str> = Vec::with_capacity(page.headings.len());
-        let mut sections: Vec<PackedSection> = Vec::with_capacity(page.headings.len());
+        let mut sections: Vec<[usize; 6]> = Vec::with_capacity(page.headings.len());
         let mut open: Vec<usize> = Vec::new();
         let explicit: FxHashSet<&str> = description.anchors.iter().map(String::as_str).collect();
         for heading in &page.headings {
@@ -84,28 +76,31 @@ impl Outline {
                     ids.push(&anchor.id);
                 }
             }
-            while let Some(ended) = open.pop_if(|above| sections[*above].level >= heading.level) {
-                sections[ended].span.end = heading.span.start as u32;
+            while let Some(ended) = open.pop_if(|it| page.headings[*it].level >= heading.level) {
+                let [_, _, end, ..] = &mut sections[ended];
+                *end = heading.span.start;
             }
             open.push(sections.len());
-            sections.push(PackedSection {
-                level: heading.level,
-                span: packed(&(heading.span.start..page.source.len())),
-                title_span: packed(&heading.title),
-                ids: packed(&(first..ids.len())),
-            });
+            sections.push([
+                heading.level.into(),
+                heading.span.start,
+                page.source.len(),
+                heading.title.start,
+                heading.title.end,
+                ids.len(),
+            ]);
         }
         ids.append(&mut of_others);
         ids.extend(anchors.map(|anchor| anchor.id.as_str()));
         ids.extend(description.anchors.iter().map(String::as_str));
-        let mut sorted: Vec<u32> = (0..ids.len() as u32).collect();
-        sorted.sort_by_key(|&position| ids[position as usize]);
+        let mut sorted: Vec<[usize; 1]> = (0..ids.len()).map(|position| [position]).collect();
+        sorted.sort_by_key(|&[position]| ids[position]);
         let titles: Vec<String> = page.headings.iter().map(|it| it.text()).collect();
         Self {
-            sections: sections.into(),
+            sections: Table::new(&sections),
             titles: Strings::new(titles.iter().map(String::as_str)),
             ids: Strings::new(ids.iter().copied()),
-            sorted: sorted.into(),
+            sorted: Table::new(&sorted),
             ..Self::default()
         }
     }
@@ -116,20 +111,18 @@ impl Outline {
     }
 
     pub fn section(&self, number: usize) -> Section<'_> {
-        let section = &self.sections[number];
+        let [level, start, end, title_start, title_end, _] = self.sections.row(number);
         Section {
-            level: section.level,
-            span: unpacked(&section.span),
-            title_span: unpacked(&section.title_span),
+            level: level as u8,
+            span: start..end,
+            title_span: title_start..title_end,
             title: self.titles.get(number),
         }
     }
 
     /// The section of the last heading that starts at or before an offset.
     pub fn section_at(&self, at: usize) -> Option<usize> {
-        self.sections
-            .partition_point(|section| section.span.start as usize <= at)
-            .checked_sub(1)
+        partition_point(self.sections.len(), |it| self.section(it).span.start <= at).checked_sub(1)
     }
 
     pub fn sections(&self) -> impl ExactSizeIterator<Item = Section<'_>> + Clone {
@@ -138,36 +131,58 @@ impl Outline {
 
     /// The ids of a section's heading, the likeliest first.
     pub fn ids_of(&self, section: usize) -> impl Iterator<Item = &str> {
-        unpacked(&self.sections[section].ids).map(|position| self.ids.get(position))
+        let first = section.checked_sub(1).map_or(0, |it| self.end_of_ids(it));
+        (first..self.end_of_ids(section)).map(|position| self.ids.get(position))
+    }
+
+    fn end_of_ids(&self, section: usize) -> usize {
+        let [.., end] = self.sections.row(section);
+        end
     }
 
     /// Every id once, sorted.
     pub fn ids(&self) -> impl Iterator<Item = &str> {
-        self.ids_at(0..self.sorted.len())
+        let places = self.distinct(0..self.sorted.len());
+        places.map(|place| self.id_at(place))
     }
 
     /// The ids that sort within `reach` places of this text.
     pub(super) fn ids_around(&self, text: &str, reach: usize) -> impl Iterator<Item = &str> {
-        let place = self.place_of(text);
-        self.ids_at(place.saturating_sub(reach)..self.sorted.len().min(place + reach))
+        self.around(text, reach).map(|place| self.id_at(place))
     }
 
-    fn ids_at(&self, places: Range<usize>) -> impl Iterator<Item = &str> {
-        let id = |position: &u32| self.ids.get(*position as usize);
-        let runs = self.sorted[places].chunk_by(move |one, other| id(one) == id(other));
-        runs.map(move |run| id(&run[0]))
+    /// What `text::loose` makes of each of those.
+    pub(super) fn loose_ids_around(&self, text: &str, reach: usize) -> impl Iterator<Item = &str> {
+        let all = self.other_spellings().loose.get_or_init(|| {
+            let places = 0..self.sorted.len();
+            let all: Vec<String> = places.map(|place| loose(self.id_at(place))).collect();
+            Strings::new(all.iter().map(String::as_str))
+        });
+        self.around(text, reach).map(|place| all.get(place))
+    }
+
+    fn around(&self, text: &str, reach: usize) -> impl Iterator<Item = usize> + use<'_> {
+        let place = self.place_of(text);
+        self.distinct(place.saturating_sub(reach)..self.sorted.len().min(place + reach))
+    }
+
+    /// These places in `sorted`, less those that repeat an id.
+    fn distinct(&self, places: Range<usize>) -> impl Iterator<Item = usize> {
+        let first = places.start;
+        places.filter(move |&place| place == first || self.id_at(place - 1) != self.id_at(place))
+    }
+
+    fn id_at(&self, place: usize) -> &str {
+        let [position] = self.sorted.row(place);
+        self.ids.get(position)
     }
 
     fn place_of(&self, id: &str) -> usize {
-        self.sorted
-            .partition_point(|&position| self.ids.get(position as usize) < id)
+        partition_point(self.sorted.len(), |place| self.id_at(place) < id)
     }
 
-    fn owner_of(&self, position: u32) -> Anchor {
-        match self
-            .sections
-            .partition_point(|section| section.ids.end <= position)
-        {
+    fn owner_of(&self, position: usize) -> Anchor {
+        match partition_point(self.sections.len(), |it| self.end_of_ids(it) <= position) {
             number if number < self.sections.len() => Anchor::Heading(number),
             _ => Anchor::Element,
         }
@@ -175,9 +190,22 @@ impl Outline {
 
     /// All that has exactly this id: the headings in order, and then the elements.
     pub fn owners(&self, id: &str) -> impl Iterator<Item = Anchor> {
-        let from_first = self.sorted[self.place_of(id)..].iter();
-        let same = from_first.take_while(move |&&position| self.ids.get(position as usize) == id);
-        same.map(|&position| self.owner_of(position))
+        let from_first = self.place_of(id)..self.sorted.len();
+        let same = from_first.take_while(move |&place| self.id_at(place) == id);
+        same.map(|place| self.owner_of(self.sorted.row(place)[0]))
+    }
+
+    /// As `owners` would say. Comparing lengths first is quicker than a search among a few ids.
+    pub(super) fn has_id(&self, id: &str) -> bool {
+        const FEW: usize = 32;
+        if self.ids.len() <= FEW {
+            return self.ids.has_unsorted(id);
+        }
+        self.owners(id).next().is_some()
+    }
+
+    fn other_spellings(&self) -> &OtherSpellings {
+        self.other_spellings.get_or_init(Box::default)
     }
 
     /// What a decoded fragment names, as the site compares it.
@@ -186,7 +214,7 @@ impl Outline {
             return Some(anchor);
         }
         let key_of = |id: &str| site.anchor_key(&nfc(id)).into_owned();
-        let keys = self.keys.get_or_init(|| {
+        let keys = self.other_spellings().keys.get_or_init(|| {
             let mut keys: Vec<_> = self.ids.iter().map(key_of).zip(0..).collect();
             keys.sort_unstable();
             keys.into()
@@ -214,8 +242,9 @@ impl Outline {
     /// Whether an id has the letters and digits of this fragment.
     pub(super) fn has_id_like(&self, fragment: &str) -> bool {
         let skeletons = self
+            .other_spellings()
             .skeletons
-            .get_or_init(|| Box::new(Strings::sorted(self.ids.iter().map(skeleton).collect())));
+            .get_or_init(|| Strings::sorted(self.ids.iter().map(skeleton).collect()));
         skeletons.contains(&skeleton(fragment))
     }
 

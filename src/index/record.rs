@@ -14,6 +14,7 @@ use crate::site::{Destination, Doubt, Files, Include, SiteId, Sites};
 use crate::text::Span;
 use crate::text::lazy::Lazy;
 use crate::text::strings::Strings;
+use crate::text::table::{Table, partition_point};
 
 /// A record's position in one `Index`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -52,23 +53,31 @@ pub struct PageRecord {
     /// The URLs at which the page is served, then those that redirect to it.
     pub(super) all_urls: Strings,
     served_urls: usize,
-    pub outline: Lazy<Outline>,
     /// What `Declared::names` gives.
     pub(super) names: Strings,
-    pub(super) doubts: Lazy<Box<[Doubt]>>,
     pub includes: Box<[Include]>,
     /// Of all below the frontmatter.
     pub body: Sketch,
     pub frontmatter_hash: u64,
     /// False for a stand-in, which is made from the start of a page that could not be parsed.
     pub is_readable: bool,
-    links: Lazy<PackedLinks>,
+    details: Lazy<Details>,
 }
 
+/// What only following links needs.
+#[derive(Default, Serialize, Deserialize)]
+struct Details {
+    outline: Outline,
+    doubts: Box<[Doubt]>,
+    links: PackedLinks,
+}
+
+/// Links are most of an analysis's memory. Each field has an item for each link.
 #[derive(Default, Serialize, Deserialize)]
 struct PackedLinks {
-    all: Box<[PackedLink]>,
-    /// For each link.
+    kinds: Box<[KindOfLink]>,
+    /// Its span, and then its destination's, which is empty if it has none.
+    spans: Table<4>,
     targets: Strings,
 }
 
@@ -80,24 +89,26 @@ pub struct RecordHashes {
     pub links: u64,
 }
 
-/// Links are most of an analysis's memory, and the page size limit keeps offsets within `u32`.
-#[derive(Serialize, Deserialize)]
-struct PackedLink {
-    span: std::ops::Range<u32>,
-    /// Empty if the link has none.
-    destination_span: std::ops::Range<u32>,
+#[derive(Clone, Copy, Hash, Serialize, Deserialize)]
+struct KindOfLink {
     kind: LinkKind,
     doubtful: bool,
 }
 
-impl PackedLink {
-    fn of(link: &Link) -> Self {
-        let packed = |span: &Span| span.start as u32..span.end as u32;
-        Self {
-            span: packed(&link.span),
-            destination_span: link.destination.as_ref().map(packed).unwrap_or_default(),
+impl PackedLinks {
+    fn of(links: &[Link]) -> Self {
+        let kind = |link: &Link| KindOfLink {
             kind: link.kind,
             doubtful: link.doubtful,
+        };
+        let spans = |link: &Link| {
+            let spelled = link.destination.clone().unwrap_or_default();
+            [link.span.start, link.span.end, spelled.start, spelled.end]
+        };
+        Self {
+            kinds: links.iter().map(kind).collect(),
+            spans: Table::new(&Vec::from_iter(links.iter().map(spans))),
+            targets: Strings::new(links.iter().map(|link| link.target.as_ref())),
         }
     }
 }
@@ -151,13 +162,13 @@ impl PageRecord {
             declared.add_links(page, &mut links);
         }
         links.retain(is_internal);
+        let outline = Outline::new(page, &description);
         let all_urls = description.urls.iter().chain(&description.other_urls);
         let (frontmatter, body) = page.source.split_at(page.frontmatter.end);
         Self {
             path: path.to_owned(),
             site,
             role,
-            outline: Outline::new(page, &description).into(),
             names: Strings::sorted(declared.names(page)),
             body: Sketch::of(body.as_bytes()),
             frontmatter_hash: Sketch::of(frontmatter.as_bytes()).hash,
@@ -168,11 +179,11 @@ impl PageRecord {
             unpublished: description.unpublished,
             all_urls: Strings::new(all_urls.map(String::as_str)),
             served_urls: description.urls.len(),
-            doubts: description.doubts.into_boxed_slice().into(),
             includes: description.includes.into(),
-            links: Lazy::from(PackedLinks {
-                all: links.iter().map(PackedLink::of).collect(),
-                targets: Strings::new(links.iter().map(|link| link.target.as_ref())),
+            details: Lazy::from(Details {
+                outline,
+                doubts: description.doubts.into(),
+                links: PackedLinks::of(&links),
             }),
         }
     }
@@ -181,35 +192,38 @@ impl PageRecord {
     /// hold its URL.
     pub fn unread(path: &str, head: &str, sites: &Sites, site: SiteId, role: Role) -> Self {
         let page = Page::parse(head, sites[site].dialect(path)).unwrap_or_default();
+        let declared = Declared {
+            links: &Default::default(),
+            collections: &[],
+        };
+        let mut record = Self::new(path, &page, sites, site, Role::Target, declared);
+        record.details.doubts = Box::from([Doubt::total("that page could not be read")]);
         Self {
             role,
             is_readable: false,
             needs_no_link: true,
-            doubts: Lazy::from(Box::from([Doubt::total("that page could not be read")])),
-            ..Self::new(
-                path,
-                &page,
-                sites,
-                site,
-                Role::Target,
-                Declared {
-                    links: &Default::default(),
-                    collections: &[],
-                },
-            )
+            ..record
         }
     }
 
+    pub fn outline(&self) -> &Outline {
+        &self.details.outline
+    }
+
+    /// Why the page may have anchors that its outline lacks.
+    pub(super) fn doubts(&self) -> &[Doubt] {
+        &self.details.doubts
+    }
+
     pub fn link(&self, number: usize) -> StoredLink<'_> {
-        let links = &*self.links;
-        let link = &links.all[number];
-        let unpacked = |span: &std::ops::Range<u32>| span.start as usize..span.end as usize;
+        let links = &self.details.links;
+        let KindOfLink { kind, doubtful } = links.kinds[number];
+        let [start, end, spelled_start, spelled_end] = links.spans.row(number);
         StoredLink {
-            span: unpacked(&link.span),
-            destination_span: Some(unpacked(&link.destination_span))
-                .filter(|span| !span.is_empty()),
-            kind: link.kind,
-            doubtful: link.doubtful,
+            span: start..end,
+            destination_span: Some(spelled_start..spelled_end).filter(|span| !span.is_empty()),
+            kind,
+            doubtful,
             target: links.targets.get(number),
         }
     }
@@ -220,13 +234,13 @@ impl PageRecord {
 
     /// The number of the link that starts at an offset, past `skipped` others that start there.
     pub fn link_at(&self, start: usize, skipped: usize) -> Option<usize> {
-        let links = &self.links.all;
-        let number = links.partition_point(|link| (link.span.start as usize) < start) + skipped;
-        (links.get(number)?.span.start as usize == start).then_some(number)
+        let count = self.details.links.kinds.len();
+        let number = partition_point(count, |it| self.link(it).span.start < start) + skipped;
+        (number < count && self.link(number).span.start == start).then_some(number)
     }
 
     pub fn links(&self) -> impl ExactSizeIterator<Item = StoredLink<'_>> {
-        (0..self.links.all.len()).map(|number| self.link(number))
+        (0..self.details.links.kinds.len()).map(|number| self.link(number))
     }
 
     /// Where the page is served, its own URL first.
@@ -249,10 +263,7 @@ impl PageRecord {
     pub fn hashes(&self) -> RecordHashes {
         let hash = FxBuildHasher;
         let includes: Vec<_> = self.includes.iter().map(|it| &it.places).collect();
-        let kinds: Vec<_> = self
-            .links()
-            .map(|link| (link.kind, link.doubtful))
-            .collect();
+        let kinds = &self.details.links.kinds;
         let how_read = (&self.path, self.site, self.role, self.is_partial);
         RecordHashes {
             place: hash.hash_one((
@@ -263,8 +274,8 @@ impl PageRecord {
                 &self.unpublished,
                 includes,
             )),
-            anchors: hash.hash_one((Vec::from_iter(self.outline.ids()), &*self.doubts)),
-            links: hash.hash_one((kinds, &self.links.targets, self.is_for_a_site)),
+            anchors: hash.hash_one((Vec::from_iter(self.outline().ids()), self.doubts())),
+            links: hash.hash_one((kinds, &self.details.links.targets, self.is_for_a_site)),
         }
     }
 }

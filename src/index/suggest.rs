@@ -210,7 +210,7 @@ impl<'a> Resolver<'a> {
             other.path.starts_with(language_folder)
                 && other.site == own.site
                 && other.role != Role::Included
-                && other.outline.owners(fragment).next().is_some()
+                && other.outline().has_id(fragment)
                 && edition(&other.path) == edition(&own.path)
         });
         holders.next().filter(|_| holders.next().is_none())
@@ -220,7 +220,7 @@ impl<'a> Resolver<'a> {
     pub fn nearest_anchors(&self, page: PageId, fragment: &str, count: usize) -> Vec<&'a str> {
         let fragment = &fragment[..fragment.floor_char_boundary(100)];
         let mut near: Vec<&str> = self.index[page]
-            .outline
+            .outline()
             .ids_around(fragment, 20)
             .filter(|id| !id.is_empty())
             .collect();
@@ -239,6 +239,7 @@ impl<'a> Resolver<'a> {
         }
         let lower = fragment.to_lowercase();
         let mut near = Vec::new();
+        let mut keys = Vec::new();
         for part in self
             .index
             .includes
@@ -247,10 +248,10 @@ impl<'a> Resolver<'a> {
             .into_iter()
             .take(MOST_PARTS)
         {
-            near.extend(self.index[part].outline.ids_around(&lower, REACH));
+            near.extend(self.index[part].outline().ids_around(&lower, REACH));
+            keys.extend(self.index[part].outline().loose_ids_around(&lower, REACH));
         }
         let key = loose(fragment);
-        let keys: Vec<String> = near.iter().map(|anchor| loose(anchor)).collect();
         let find =
             |is_like: &dyn Fn(&str) -> bool| Some(near[keys.iter().position(|it| is_like(it))?]);
         let limit = fragment.chars().count().div_ceil(4);

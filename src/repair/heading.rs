@@ -314,7 +314,10 @@ fn references(draft: &mut Draft, file: &str) -> Result<Vec<(Reference, Option<Ob
     let entries: Vec<_> = kb.graph.navigation_entries().collect();
     let mut found = Vec::new();
     for &target in &targets {
-        let own_outline = kb.index.page_at(target).map(|page| &kb.index[page].outline);
+        let own_outline = kb
+            .index
+            .page_at(target)
+            .map(|page| kb.index[page].outline());
         for reference in kb.graph.references_to(kb.index, target) {
             let reference = match reference {
                 index::ReferenceId::Link { page, number } => {

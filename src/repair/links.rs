@@ -128,7 +128,7 @@ pub fn incoming(analysis: &Analysis, file: &str, anchor: Option<&str>) -> Result
         None => found.retain(|connection| connection.reference.file != file),
         Some(anchor) => {
             let site = kb.resolver.sites.of(file);
-            let outline = kb.index.page_at(file).map(|page| &kb.index[page].outline);
+            let outline = kb.index.page_at(file).map(|page| kb.index[page].outline());
             let section = outline.and_then(|outline| outline.section_named(anchor, site));
             let names = |written: &str| {
                 let last = decoded(written.rsplit('#').next().unwrap_or_default());
@@ -159,9 +159,9 @@ pub fn outgoing(analysis: &Analysis, file: &str, anchor: Option<&str>) -> Result
     let mut found = placed(analysis, in_page(&kb, page));
     if let Some(anchor) = anchor {
         let section = record
-            .outline
+            .outline()
             .section_named(anchor, kb.resolver.sites.of(file));
-        let section = section.map(|number| record.outline.section(number).span);
+        let section = section.map(|number| record.outline().section(number).span);
         found.retain(|connection| {
             section
                 .as_ref()

@@ -61,7 +61,7 @@ fn outlook(kb: &KbInput, page: PageId, number: usize) -> Outlook {
 }
 
 pub fn outline<'a>(kb: &KbInput<'a>, file: &str) -> Option<&'a Outline> {
-    Some(&kb.index[kb.index.page_at(file)?].outline)
+    Some(kb.index[kb.index.page_at(file)?].outline())
 }
 
 pub fn spot_in(kb: &KbInput, file: &str, reference: &Reference) -> Spot {

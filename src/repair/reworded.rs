@@ -148,7 +148,7 @@ impl<'a> Versions<'a> {
         }
         let kb = self.analysis.view();
         let holders = kb.index.members().filter(|(_, page)| {
-            page.path != self.file && page.outline.sections().any(|it| it.title == title)
+            page.path != self.file && page.outline().sections().any(|it| it.title == title)
         });
         let mut homes = Vec::new();
         for (_, page) in holders.take(MOST_NAMESAKES).filter(|_| !own.is_empty()) {

@@ -45,7 +45,7 @@ pub fn advise(kb: &KbInput, file: &str, number: usize) -> Option<Advice> {
     let has_other_case = |anchor: &&str| anchor.to_lowercase() == fragment.to_lowercase();
     let is_only_match = has_other_case(&anchor)
         && kb.index[*page]
-            .outline
+            .outline()
             .ids()
             .filter(has_other_case)
             .eq([anchor]);

@@ -33,7 +33,7 @@ impl<'a> Versions<'a> {
         let kept: FxHashSet<&str> = self
             .now
             .record
-            .outline
+            .outline()
             .sections()
             .map(|it| it.title)
             .collect();

@@ -1,5 +1,7 @@
 //! What the rules that compare pages need to know of each one.
 
+use std::sync::LazyLock;
+
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
@@ -18,19 +20,25 @@ pub const UPDATED: &str = "updated";
 pub struct Facts {
     pub(super) updated_field: UpdatedField,
     pub(super) updated: Option<Box<Dated>>,
-    /// The numbers of the collections with a `where` that it meets.
-    pub(super) collections: Box<[usize]>,
-    /// Its values of the fields that must be unique.
-    pub(super) unique: Box<[UniqueValue]>,
-    pub(super) id: Option<Box<Id>>,
-    /// With the page's id, its title less that id.
-    pub(super) title: Option<Box<str>>,
-    pub(super) mentions: Box<[units::Mention]>,
     pub(super) code_paths: Box<[CodePath]>,
+    configured: Option<Box<ConfiguredFacts>>,
+}
+
+/// Those that only a config asks for.
+#[derive(Default, Serialize, Deserialize, Clone)]
+pub(super) struct ConfiguredFacts {
+    /// The numbers of the collections with a `where` that it meets.
+    pub collections: Box<[usize]>,
+    /// Its values of the fields that must be unique.
+    pub unique: Box<[UniqueValue]>,
+    pub id: Option<Id>,
+    /// With the page's id, its title less that id.
+    pub title: Option<Box<str>>,
+    pub mentions: Box<[units::Mention]>,
     /// Only where the config has translations.
-    pub(super) shape: Option<Box<Shape>>,
+    pub shape: Option<Box<Shape>>,
     /// The page or its frontmatter could not be read, so its id is not known.
-    pub(super) is_unread: bool,
+    pub is_unread: bool,
 }
 
 #[derive(Default, Serialize, Deserialize, Clone)]
@@ -107,19 +115,37 @@ impl Facts {
         self.updated.as_ref().map(|updated| updated.day)
     }
 
+    pub(super) fn configured(&self) -> &ConfiguredFacts {
+        static NONE: LazyLock<ConfiguredFacts> = LazyLock::new(ConfiguredFacts::default);
+        self.configured.as_deref().unwrap_or(&NONE)
+    }
+
     pub fn unread(collections: &[&Collection]) -> Self {
+        let configured = ConfiguredFacts {
+            is_unread: collections.iter().any(|it| it.id_from.is_some()),
+            ..ConfiguredFacts::default()
+        };
         Self {
-            is_unread: collections
-                .iter()
-                .any(|collection| collection.id_from.is_some()),
+            configured: Some(Box::new(configured)),
             ..Self::default()
         }
     }
 
     pub fn of(input: &PageInput) -> Self {
+        let is_configured = !input.collections.is_empty() || input.has_translations;
+        Self {
+            updated_field: UpdatedField::of(input.page.frontmatter.fields()),
+            updated: updated(input).map(|(day, span)| Box::new(Dated { day, span })),
+            code_paths: path_stale::code_paths(input.page),
+            configured: is_configured.then(|| Box::new(ConfiguredFacts::of(input))),
+        }
+    }
+}
+
+impl ConfiguredFacts {
+    fn of(input: &PageInput) -> Self {
         let page = input.page;
         let mut facts = Self {
-            updated_field: UpdatedField::of(page.frontmatter.fields()),
             collections: input
                 .collections
                 .iter()
@@ -127,18 +153,15 @@ impl Facts {
                 .map(|it| it.number)
                 .collect(),
             unique: unique_values(input),
-            updated: updated(input).map(|(day, span)| Box::new(Dated { day, span })),
-            code_paths: path_stale::code_paths(page),
             shape: input.has_translations.then(|| Box::new(Shape::of(page))),
             ..Self::default()
         };
         let mut collections = input.collections.iter().rev();
         if let Some(field) = collections.find_map(|collection| collection.id_from.as_deref()) {
-            let id = match field {
+            facts.id = match field {
                 FILE_NAME => Id::in_file_name(input.path),
                 _ => Id::in_field(page.frontmatter.fields(), field),
             };
-            facts.id = id.map(Box::new);
             facts.title = unit_titles::of_page(page);
             facts.is_unread = field != FILE_NAME && page.frontmatter.problem.is_some();
             facts.mentions = units::mentions(page).into();

@@ -65,7 +65,7 @@ impl<'a> Claim<'a> {
 pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
     let mut claims = BTreeMap::<Claim, Vec<Claimant>>::new();
     for member in kb.members() {
-        if let Some(id) = &member.facts.id {
+        if let Some(id) = &member.facts.configured().id {
             let claimant = Claimant {
                 path: member.path,
                 id,
@@ -75,7 +75,7 @@ pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
                 .or_default()
                 .push(claimant);
         }
-        for unique in &member.facts.unique {
+        for unique in &member.facts.configured().unique {
             let claimant = Claimant {
                 path: member.path,
                 id: &unique.value,

@@ -74,7 +74,7 @@ impl<'a> KbInput<'a> {
         let admitted = self
             .index
             .page_at(file)
-            .map(|page| &self.facts[page].collections);
+            .map(|page| &self.facts[page].configured().collections);
         collections.retain(|it| {
             it.conditions.is_empty() || admitted.is_some_and(|own| own.contains(&it.number))
         });

@@ -22,8 +22,8 @@ impl<'a> Pair<'a> {
         };
         Some((
             page,
-            page.facts.shape.as_ref()?,
-            self.source.facts.shape.as_ref()?,
+            page.facts.configured().shape.as_ref()?,
+            self.source.facts.configured().shape.as_ref()?,
         ))
     }
 }

@@ -65,7 +65,9 @@ fn is_another(written: &str, names: &[&str]) -> bool {
 pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
     let mut names = BTreeMap::<&str, Vec<&str>>::new();
     for page in kb.members() {
-        if let (Some(id), Some(title)) = (&page.facts.id, &page.facts.title) {
+        if let (Some(id), Some(title)) =
+            (&page.facts.configured().id, &page.facts.configured().title)
+        {
             names
                 .entry(&id.text)
                 .or_default()
@@ -91,6 +93,7 @@ pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
     for page in kb.members() {
         faults.extend(
             page.facts
+                .configured()
                 .mentions
                 .iter()
                 .filter_map(fault)

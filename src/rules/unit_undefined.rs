@@ -55,7 +55,7 @@ impl<'a> Units<'a> {
         let page_ids = kb
             .index
             .iter()
-            .filter_map(|(page, _)| kb.facts[page].id.as_ref());
+            .filter_map(|(page, _)| kb.facts[page].configured().id.as_ref());
         let ids: BTreeSet<&str> = page_ids.filter_map(|id| leading_id(&id.text)).collect();
         let most_digits = |part: usize| {
             ids.iter()
@@ -72,7 +72,10 @@ impl<'a> Units<'a> {
             ids,
         };
         // A unit in a folder that no collection covers yet exists all the same.
-        for member in kb.members().filter(|member| member.facts.id.is_none()) {
+        for member in kb
+            .members()
+            .filter(|member| member.facts.configured().id.is_none())
+        {
             units.ids.extend(leading_id(path::stem(member.path)));
         }
         Some(units)
@@ -167,11 +170,14 @@ pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
         return Vec::new();
     };
     // A page that could not be read may be the unit.
-    let knows_all = kb.members().all(|member| !member.facts.is_unread);
+    let knows_all = kb
+        .members()
+        .all(|member| !member.facts.configured().is_unread);
     let mut faults = unit_titles::check(kb);
     for member in kb.members() {
         for list in member
             .facts
+            .configured()
             .mentions
             .chunk_by(|_, next| next.continues_list)
         {

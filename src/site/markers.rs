@@ -2,6 +2,8 @@
 
 use std::sync::LazyLock;
 
+use rustc_hash::FxHashSet;
+
 use super::generators::KINDS;
 use super::kind::Marker;
 use crate::data::javascript;
@@ -12,11 +14,23 @@ fn all() -> impl Iterator<Item = Marker> {
 }
 
 pub fn is_marker_name(name: &str) -> bool {
-    all().any(|marker| match marker {
-        // `astro.config.md` is a page about the script.
-        Marker::Script(_) => marker.matches(name) && !path::is_page(name),
-        _ => marker.matches(name),
-    })
+    // Every file of a KB is asked about, so most are ruled out by one look-up.
+    static FIRST_STEPS: LazyLock<FxHashSet<String>> = LazyLock::new(|| {
+        marker_names()
+            .map(|it| first_step(&it).to_owned())
+            .collect()
+    });
+    FIRST_STEPS.contains(first_step(name))
+        && all().any(|marker| match marker {
+            // `astro.config.md` is a page about the script.
+            Marker::Script(_) => marker.matches(name) && !path::is_page(name),
+            _ => marker.matches(name),
+        })
+}
+
+/// Up to the first dot.
+fn first_step(name: &str) -> &str {
+    &name[..name.bytes().take_while(|byte| *byte != b'.').count()]
 }
 
 /// Every name to ask for, in a folder that is too large to list.

@@ -3,23 +3,42 @@
 //! A hook loads the record of every page, and after an edit it looks into few of them.
 
 use std::ops::{Deref, DerefMut};
-use std::sync::OnceLock;
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Default)]
 pub struct Lazy<T> {
-    /// Empty unless it was loaded.
-    encoded: Box<[u8]>,
-    value: OnceLock<T>,
+    /// Empty once there is a value, so that nothing is held twice.
+    encoded: Mutex<Box<[u8]>>,
+    value: OnceLock<Box<T>>,
+}
+
+impl<T> Lazy<T> {
+    fn encoded(&self) -> MutexGuard<'_, Box<[u8]>> {
+        self.encoded.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 impl<T> From<T> for Lazy<T> {
     fn from(value: T) -> Self {
         Self {
-            encoded: Box::default(),
-            value: value.into(),
+            encoded: Mutex::default(),
+            value: Box::new(value).into(),
+        }
+    }
+}
+
+impl<T: Clone + DeserializeOwned + Default> Clone for Lazy<T> {
+    fn clone(&self) -> Self {
+        let encoded = self.encoded().clone();
+        if encoded.is_empty() {
+            return T::clone(self).into();
+        }
+        Self {
+            encoded: Mutex::new(encoded),
+            value: OnceLock::new(),
         }
     }
 }
@@ -29,35 +48,34 @@ impl<T: DeserializeOwned + Default> Deref for Lazy<T> {
 
     fn deref(&self) -> &T {
         // Stored files have a checksum, so these are the bytes that this release wrote.
-        let decode = || postcard::from_bytes(&self.encoded).unwrap_or_default();
-        self.value.get_or_init(decode)
+        let decode = || postcard::from_bytes(&std::mem::take(&mut *self.encoded()));
+        self.value.get_or_init(|| decode().unwrap_or_default())
     }
 }
 
 impl<T: DeserializeOwned + Default> DerefMut for Lazy<T> {
     fn deref_mut(&mut self) -> &mut T {
         let _ = self.deref();
-        self.encoded = Box::default();
         self.value.get_mut().expect("it was just decoded")
     }
 }
 
-impl<T: Serialize> Serialize for Lazy<T> {
+impl<T: Serialize + DeserializeOwned + Default> Serialize for Lazy<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self.value.get().filter(|_| self.encoded.is_empty()) {
-            Some(value) => {
-                let bytes = postcard::to_allocvec(value).map_err(serde::ser::Error::custom)?;
-                serializer.serialize_bytes(&bytes)
-            }
-            None => serializer.serialize_bytes(&self.encoded),
+        let encoded = self.encoded();
+        if !encoded.is_empty() {
+            return serializer.serialize_bytes(&encoded);
         }
+        drop(encoded);
+        let bytes = postcard::to_allocvec::<T>(self).map_err(serde::ser::Error::custom)?;
+        serializer.serialize_bytes(&bytes)
     }
 }
 
 impl<'de, T> Deserialize<'de> for Lazy<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         Ok(Self {
-            encoded: <&[u8]>::deserialize(deserializer)?.into(),
+            encoded: Mutex::new(<&[u8]>::deserialize(deserializer)?.into()),
             value: OnceLock::new(),
         })
     }

@@ -11,6 +11,7 @@ pub mod path;
 pub mod script;
 pub mod secret;
 pub mod strings;
+pub mod table;
 pub mod template;
 
 use std::borrow::Cow;

@@ -2,22 +2,24 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::table::{Table, partition_point};
+
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Hash)]
 pub struct Strings {
     text: Box<str>,
-    ends: Box<[u32]>,
+    ends: Table<1>,
 }
 
 impl Strings {
-    /// The strings come from one page, so the page size limit keeps offsets within `u32`.
+    /// The strings come from one page.
     pub fn new<'a>(strings: impl Iterator<Item = &'a str> + Clone) -> Self {
         let mut text = String::with_capacity(strings.clone().map(str::len).sum());
         let ends = strings.map(|string| {
             text.push_str(string);
-            text.len() as u32
+            [text.len()]
         });
         Self {
-            ends: ends.collect(),
+            ends: Table::new(&ends.collect::<Vec<_>>()),
             text: text.into(),
         }
     }
@@ -32,9 +34,20 @@ impl Strings {
         self.ends.len()
     }
 
+    #[inline]
+    fn span(&self, index: usize) -> super::Span {
+        let [start] = index.checked_sub(1).map_or([0], |it| self.ends.row(it));
+        let [end] = self.ends.row(index);
+        start..end
+    }
+
+    #[inline]
     pub fn get(&self, index: usize) -> &str {
-        let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
-        &self.text[start as usize..self.ends[index] as usize]
+        &self.text[self.span(index)]
+    }
+
+    pub fn has_unsorted(&self, wanted: &str) -> bool {
+        (0..self.len()).any(|index| self.text.as_bytes()[self.span(index)] == *wanted.as_bytes())
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &str> + Clone {
@@ -43,16 +56,7 @@ impl Strings {
 
     /// In a sorted list, where `wanted` is or would be.
     pub fn position(&self, wanted: &str) -> usize {
-        let (mut low, mut high) = (0, self.len());
-        while low < high {
-            let middle = low.midpoint(high);
-            if self.get(middle) < wanted {
-                low = middle + 1
-            } else {
-                high = middle
-            }
-        }
-        low
+        partition_point(self.len(), |index| self.get(index) < wanted)
     }
 
     /// Needs a sorted list.

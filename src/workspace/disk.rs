@@ -50,7 +50,12 @@ impl Storage for Disk {
         Stamp::of(&fs::metadata(file).ok()?)
     }
 
-    fn read(&self, file: &Path, most: u64, buffer: &mut Vec<u8>) -> io::Result<()> {
-        File::open(file)?.take(most).read_to_end(buffer).map(drop)
+    fn read(&self, file: &Path, most: u64, buffer: &mut Vec<u8>) -> io::Result<Option<Stamp>> {
+        let file = File::open(file)?;
+        let metadata = file.metadata()?;
+        buffer.reserve(metadata.len().min(most) as usize + 1);
+        let stamp = Stamp::of(&metadata);
+        file.take(most).read_to_end(buffer)?;
+        Ok(stamp)
     }
 }

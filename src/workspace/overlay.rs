@@ -146,16 +146,16 @@ impl Storage for Overlay {
         self.under.stamp(file)
     }
 
-    fn read(&self, file: &Path, most: u64, buffer: &mut Vec<u8>) -> io::Result<()> {
+    fn read(&self, file: &Path, most: u64, buffer: &mut Vec<u8>) -> io::Result<Option<Stamp>> {
         if let Some(target) = self.followed(file) {
-            return self.read(&target, most, buffer);
+            return self.read(&target, most, buffer).map(|_| None);
         }
         match self.files.get(file) {
             None => self.under.read(file, most, buffer),
             Some(None) => Err(ErrorKind::NotFound.into()),
             Some(Some(content)) => {
                 buffer.extend_from_slice(&content[..content.len().min(most as usize)]);
-                Ok(())
+                Ok(None)
             }
         }
     }

@@ -42,11 +42,11 @@ impl Storage for Pinned {
         self.under.stamp(file)
     }
 
-    fn read(&self, file: &Path, most: u64, buffer: &mut Vec<u8>) -> io::Result<()> {
+    fn read(&self, file: &Path, most: u64, buffer: &mut Vec<u8>) -> io::Result<Option<Stamp>> {
         let start = buffer.len();
-        self.under.read(file, most, buffer)?;
+        let stamp = self.under.read(file, most, buffer)?;
         if most < limits::FILE_BYTES as u64 {
-            return Ok(());
+            return Ok(stamp);
         }
         let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(&buffer[start..]);
         let mut hashes = self.hashes.lock().unwrap_or_else(PoisonError::into_inner);
@@ -55,6 +55,6 @@ impl Storage for Pinned {
                 "it changed after kbcheck had read it, so run the command again",
             ));
         }
-        Ok(())
+        Ok(stamp)
     }
 }

@@ -46,7 +46,8 @@ pub trait Storage: Send + Sync {
     }
 
     /// Appends at most `most` bytes of a regular file to `buffer`.
-    fn read(&self, file: &Path, most: u64, buffer: &mut Vec<u8>) -> io::Result<()>;
+    /// Gives the stamp that the file had just before, as `stamp` would.
+    fn read(&self, file: &Path, most: u64, buffer: &mut Vec<u8>) -> io::Result<Option<Stamp>>;
 }
 
 impl dyn Storage + '_ {
@@ -71,13 +72,13 @@ impl dyn Storage + '_ {
     }
 
     /// Like `bytes`, for a file that a listing has just shown to be a regular one.
-    pub fn read_listed(&self, file: &Path, buffer: &mut Vec<u8>) -> io::Result<()> {
+    pub fn read_listed(&self, file: &Path, buffer: &mut Vec<u8>) -> io::Result<Option<Stamp>> {
         buffer.clear();
-        self.read(file, limits::FILE_BYTES as u64 + 1, buffer)?;
+        let stamp = self.read(file, limits::FILE_BYTES as u64 + 1, buffer)?;
         if buffer.len() > limits::FILE_BYTES {
             return Err(too_large());
         }
-        Ok(())
+        Ok(stamp)
     }
 
     /// The start of any file, with bytes that are not UTF-8 replaced. Empty if it cannot be read.

@@ -10,7 +10,6 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::disk::Disk;
@@ -20,28 +19,35 @@ use crate::text::secret;
 
 #[derive(Default)]
 pub struct Watched {
-    answers: Mutex<FxHashMap<Question, u64>>,
-    /// Some answer could change without a trace, or changed meanwhile.
+    observations: Mutex<Observations>,
+    /// Some answer could change without a trace.
     is_unsure: AtomicBool,
 }
 
-#[derive(PartialEq, Eq, Hash, Serialize, Deserialize)]
-struct Question {
-    kind: QuestionKind,
-    path: Box<str>,
+/// A question may be there twice. If its answer changed meanwhile, one of the two can no longer hold.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Observations {
+    /// Those of all the questions, end to end.
+    paths: String,
+    questions: Vec<Question>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
+struct Question {
+    kind: QuestionKind,
+    /// In `Observations::paths`.
+    path_end: u32,
+    /// A hash.
+    answer: u64,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
 enum QuestionKind {
     /// Asked again in full, since some file systems keep no times for folders.
     Listing,
     Status,
     Stamp,
 }
-
-/// The questions, each with a hash of its answer.
-#[derive(Serialize, Deserialize)]
-pub struct Observations(Vec<(Question, u64)>);
 
 fn entries_of(folder: &Path) -> io::Result<Vec<Entry>> {
     Disk.list(folder)?.collect()
@@ -64,18 +70,33 @@ fn hash_of(answer: impl Hash) -> u64 {
 }
 
 impl Watched {
-    fn answers(&self) -> MutexGuard<'_, FxHashMap<Question, u64>> {
-        self.answers.lock().unwrap_or_else(PoisonError::into_inner)
+    fn observations(&self) -> MutexGuard<'_, Observations> {
+        let observations = self.observations.lock();
+        observations.unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn note(&self, kind: QuestionKind, path: &Path, answer: u64) {
-        let Some(path) = path.to_str().filter(|_| !self.is_unsure.load(Relaxed)) else {
+    fn note(&self, kind: QuestionKind, path: &Path, answer: impl FnOnce() -> u64) {
+        if self.is_unsure.load(Relaxed) {
+            return;
+        }
+        let Some(path) = path.to_str() else {
             return self.is_unsure.store(true, Relaxed);
         };
-        let path = path.into();
-        let earlier = self.answers().insert(Question { kind, path }, answer);
-        if earlier.is_some_and(|earlier| earlier != answer) {
-            self.is_unsure.store(true, Relaxed);
+        let answer = answer();
+        let mut observations = self.observations();
+        observations.paths.push_str(path);
+        let path_end = observations.paths.len() as u32;
+        observations.questions.push(Question {
+            kind,
+            path_end,
+            answer,
+        });
+    }
+
+    fn note_stamp(&self, file: &Path, stamp: Option<Stamp>) {
+        match stamp {
+            Some(_) => self.note(QuestionKind::Stamp, file, || hash_of(stamp)),
+            None => self.is_unsure.store(true, Relaxed),
         }
     }
 
@@ -84,53 +105,61 @@ impl Watched {
         if self.is_unsure.load(Relaxed) {
             return None;
         }
-        let answers = Vec::from_iter(std::mem::take(&mut *self.answers()));
-        let holds_secret =
-            |(question, _): &(Question, u64)| !secret::find(&question.path).is_empty();
-        (!answers.par_iter().any(holds_secret)).then_some(Observations(answers))
+        let observations = std::mem::take(&mut *self.observations());
+        let holds_secret = |(path, _): (&str, _)| !secret::find(path).is_empty();
+        (!observations.all().any(holds_secret)).then_some(observations)
     }
 }
 
 impl Storage for Watched {
     fn list(&self, folder: &Path) -> io::Result<Entries<'_>> {
         let entries = entries_of(folder);
-        self.note(QuestionKind::Listing, folder, hash_of_listing(&entries));
+        self.note(QuestionKind::Listing, folder, || hash_of_listing(&entries));
         Ok(Box::new(entries?.into_iter().map(Ok)))
     }
 
     fn status(&self, path: &Path) -> io::Result<Status> {
         let status = Disk.status(path);
-        self.note(QuestionKind::Status, path, hash_of_status(&status));
+        self.note(QuestionKind::Status, path, || hash_of_status(&status));
         status
     }
 
     fn stamp(&self, file: &Path) -> Option<Stamp> {
         let stamp = Disk.stamp(file);
-        self.is_unsure.fetch_or(stamp.is_none(), Relaxed);
-        self.note(QuestionKind::Stamp, file, hash_of(stamp));
+        self.note_stamp(file, stamp);
         stamp
     }
 
-    fn read(&self, file: &Path, most: u64, buffer: &mut Vec<u8>) -> io::Result<()> {
-        match Disk.stamp(file) {
-            Some(stamp) => self.note(QuestionKind::Stamp, file, hash_of(Some(stamp))),
-            // That a file is absent is an answer like any other.
-            None => {
-                self.status(file)?;
-                self.is_unsure.store(true, Relaxed);
-            }
-        }
+    fn read(&self, file: &Path, most: u64, buffer: &mut Vec<u8>) -> io::Result<Option<Stamp>> {
         let outcome = Disk.read(file, most, buffer);
-        self.is_unsure.fetch_or(outcome.is_err(), Relaxed);
+        match &outcome {
+            Ok(stamp) => self.note_stamp(file, *stamp),
+            // That a file is absent is an answer like any other.
+            Err(_) if self.status(file).is_err() => {}
+            Err(_) => self.is_unsure.store(true, Relaxed),
+        }
         outcome
     }
 }
 
 impl Observations {
+    fn all(&self) -> impl ParallelIterator<Item = (&str, &Question)> {
+        let questions = self.questions.par_iter().enumerate();
+        questions.map(|(number, question)| {
+            let start = number
+                .checked_sub(1)
+                .map_or(0, |it| self.questions[it].path_end);
+            (
+                &self.paths[start as usize..question.path_end as usize],
+                question,
+            )
+        })
+    }
+
     pub fn still_hold(&self) -> bool {
-        self.0.par_iter().all(|(question, answer)| {
-            let path = Path::new(&*question.path);
-            *answer
+        self.all().all(|(path, question)| {
+            let path = Path::new(path);
+            question.answer
                 == match question.kind {
                     QuestionKind::Listing => hash_of_listing(&entries_of(path)),
                     QuestionKind::Status => hash_of_status(&Disk.status(path)),

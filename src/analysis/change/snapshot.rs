@@ -87,7 +87,7 @@ impl Analysis {
         }
         links.sort_by_key(|link| link.hash);
         let titles: Vec<_> = record
-            .outline
+            .outline()
             .sections()
             .map(|section| secret::mask(section.title))
             .collect();

@@ -119,8 +119,11 @@ impl<'a> Counted<'a> {
         let parts = page
             .into_iter()
             .flat_map(|page| index.includes.with_parts(page).pages);
-        let own =
-            |part: &'a PageRecord| part.doubts.iter().map(|doubt| (part.path.as_str(), doubt));
+        let own = |part: &'a PageRecord| {
+            part.doubts()
+                .iter()
+                .map(|doubt| (part.path.as_str(), doubt))
+        };
         parts.flat_map(|part| own(&index[part])).collect()
     }
 
@@ -162,7 +165,7 @@ impl<'a> Counted<'a> {
         let index = self.resolver.index;
         let page = self.target.and_then(|file| index.page_at(file));
         let fragment = decoded(self.link.destination().fragment);
-        page.is_none_or(|page| index[page].outline.has_id_like(&fragment))
+        page.is_none_or(|page| index[page].outline().has_id_like(&fragment))
     }
 
     /// Whether its target has the fragment's words outside any link. A label in an unknown syntax, or a

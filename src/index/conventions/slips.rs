@@ -50,7 +50,7 @@ pub fn lack(resolver: &Resolver, graph: &LinkGraph, failed: &FailedLink) -> Opti
     let fragment = skeleton(&decoded(link.destination().fragment));
     let pages = targets.iter().filter_map(|(_, file)| index.page_of(*file));
     let ids: Vec<String> = pages
-        .flat_map(|page| index[page].outline.ids())
+        .flat_map(|page| index[page].outline().ids())
         .map(skeleton)
         .collect();
     (!ids.contains(&fragment) && ids.iter().any(|id| is_slip(&fragment, id)))

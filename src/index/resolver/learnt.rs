@@ -230,7 +230,7 @@ impl Resolver<'_> {
                 .index
                 .page_at(&own.sibling(&self.index[*target].path, own.locale)?)?;
             self.index[translation]
-                .outline
+                .outline()
                 .find(fragment, self.site_of(translation))
         };
         if in_own_language().is_some() {
@@ -251,7 +251,7 @@ impl Resolver<'_> {
         let is_front_door = !page.path.contains('/') && path::is_repository_page(&page.path);
         (is_for_another_reader
             && !is_front_door
-            && self.index[*target].outline.has_id_like(fragment))
+            && self.index[*target].outline().has_id_like(fragment))
         .then_some("the links there are written for a site or a vault that was not detected")
     }
 }

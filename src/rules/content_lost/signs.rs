@@ -75,7 +75,7 @@ pub fn swallowed_heading<'a>(page: Versions<'a>) -> Option<&'a str> {
     let old_lines: FxHashSet<&u32> = old.iter().collect();
     let written =
         |level: usize, title: &str| line_hash(format!("{} {title}", "#".repeat(level)).as_bytes());
-    let sections = page.now.record.outline.sections();
+    let sections = page.now.record.outline().sections();
     let headings: FxHashSet<u32> = sections
         .map(|section| written(section.level.into(), section.title))
         .collect();
