@@ -8,10 +8,14 @@ use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
 /// A file's position in one `FileList`. It means nothing in another.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct FileId(u32);
 
 impl FileId {
+    pub fn at(position: usize) -> Self {
+        Self(position as u32)
+    }
+
     pub fn position(self) -> usize {
         self.0 as usize
     }

@@ -12,7 +12,7 @@ use super::environment::{Environment, Filter, today};
 use super::kb::Analysis;
 use super::known::KnownPages;
 use super::pages::PageEntry;
-use crate::analysis::known_graph::KnownGraph;
+use crate::analysis::known_graph::{GraphInputs, KnownGraph, KnownPage};
 use crate::error::Result;
 use crate::text::fingerprint;
 use crate::workspace::{self, Disk, Root, StateFolder, Storage};
@@ -27,6 +27,16 @@ pub struct Cache {
 struct Part<Page> {
     key: u64,
     pages: Vec<Page>,
+}
+
+/// The inputs come first.
+#[derive(Serialize, Deserialize)]
+enum GraphPart {
+    Inputs {
+        circumstances: u64,
+        inputs: GraphInputs,
+    },
+    Pages(Vec<KnownPage>),
 }
 
 impl Cache {
@@ -66,11 +76,7 @@ impl Cache {
         let kb = fingerprint(&root.path().to_string_lossy());
         let (name, graph_name) = (format!("{kb:016x}.pages"), format!("{kb:016x}.graph"));
         let load_pages = || self.folder.load_parts::<Part<PageEntry>>(&name);
-        let load_graph = || {
-            self.folder
-                .load::<(u64, KnownGraph)>(&Disk, &graph_name)
-                .filter(|(key, _)| *key == self.circumstances)
-        };
+        let load_graph = || self.load_graph(&graph_name);
         let (environment, (mut parts, graph)) = rayon::join(
             || Environment::open(root, filter),
             || rayon::join(load_pages, load_graph),
@@ -80,7 +86,7 @@ impl Cache {
         parts.retain(|part| part.key == key);
         let known = KnownPages::in_order(parts.into_iter().flat_map(|part| part.pages));
 
-        let analysis = Analysis::assemble(environment, known, graph.map(|(_, graph)| graph))?;
+        let analysis = Analysis::assemble(environment, known, graph)?;
         let parsed = analysis.environment.stamped_bytes_read.load(Relaxed);
         let followed = analysis.pages_followed;
         log::debug!(
@@ -88,16 +94,54 @@ impl Cache {
         );
         // Storing the graph takes about as long as following a twentieth of the links.
         if followed * 20 > analysis.entries.0.len() {
-            let graph = KnownGraph::of(&analysis);
-            if !graph.answers.hold_a_secret() {
-                let _ = self.folder.store(&graph_name, &(self.circumstances, graph));
-            }
+            self.store_graph(&graph_name, &analysis);
         }
         if is_worth_storing(&analysis) {
             let _ = self.folder.store_parts(&name, parts_of(&analysis, key));
             self.folder.prune();
         }
         Ok(analysis)
+    }
+
+    /// With a damaged part it has too few pages, and so is not used.
+    fn load_graph(&self, name: &str) -> Option<KnownGraph> {
+        let mut parts = self.folder.load_parts(name).into_iter();
+        let GraphPart::Inputs {
+            circumstances,
+            inputs,
+        } = parts.next()?
+        else {
+            return None;
+        };
+        let mut pages = Vec::new();
+        for part in parts {
+            if let GraphPart::Pages(some) = part {
+                pages.extend(some);
+            }
+        }
+        (circumstances == self.circumstances).then_some(KnownGraph { inputs, pages })
+    }
+
+    fn store_graph(&self, name: &str, analysis: &Analysis) {
+        const PAGES_IN_PART: usize = 1024;
+        let inputs = GraphInputs::of(analysis);
+        if inputs.answers.hold_a_secret() {
+            return;
+        }
+        let circumstances = self.circumstances;
+        let count = analysis.entries.0.len();
+        let pages = (0..count).step_by(PAGES_IN_PART).map(|first| {
+            GraphPart::Pages(KnownPage::all(
+                analysis,
+                first..count.min(first + PAGES_IN_PART),
+            ))
+        });
+        let parts = std::iter::once(GraphPart::Inputs {
+            circumstances,
+            inputs,
+        })
+        .chain(pages);
+        let _ = self.folder.store_parts(name, parts);
     }
 }
 

@@ -1,6 +1,5 @@
 //! Opening an analysis, and what it holds.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
@@ -98,9 +97,9 @@ impl Analysis {
         let graph = isolated("resolving links", || {
             Ok(match known_graph.filter(|_| edits.is_some()) {
                 Some(known) => {
-                    index.conventions = known.conventions;
+                    index.conventions = known.inputs.conventions;
                     LinkGraph::with_outgoing(&environment.resolver(&index), || {
-                        known.outgoing.into_iter().map(Cow::into_owned).collect()
+                        known.pages.into_iter().map(|page| page.outgoing).collect()
                     })
                 }
                 None => LinkGraph::new(&environment.resolver(&index)),

@@ -3,8 +3,8 @@
 //! It serves while the files are listed alike, every page has its place, and the questions beyond the
 //! listing have the same answers. Only the links that edited pages can affect are then followed again.
 
-use std::borrow::Cow;
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::ops::Range;
 
 use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
@@ -15,22 +15,28 @@ use super::environment::Environment;
 use super::pages::PageEntry;
 use crate::index::conventions::Conventions;
 use crate::index::{Outgoing, PageId, RecordHashes};
-use crate::workspace::{Answers, Stamp};
+use crate::workspace::Answers;
 
+pub struct KnownGraph {
+    pub inputs: GraphInputs,
+    pub pages: Vec<KnownPage>,
+}
+
+/// What the links of every page rest on.
 #[derive(Serialize, Deserialize)]
-pub struct KnownGraph<'a> {
+pub struct GraphInputs {
     layout: u64,
     pub answers: Answers,
     pub conventions: Conventions,
-    pages: Vec<KnownPage>,
-    /// For each page. Empty for one without a stamp, which may hold a secret.
-    pub outgoing: Vec<Cow<'a, Outgoing>>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct KnownPage {
-    stamp: Option<Stamp>,
+pub struct KnownPage {
+    /// A hash.
+    stamp: Option<u64>,
     hashes: RecordHashes,
+    /// Empty for a page without a stamp, which may hold a secret.
+    pub outgoing: Outgoing,
 }
 
 /// What edits have made out of date in a graph.
@@ -63,31 +69,46 @@ fn layout_of(environment: &Environment) -> u64 {
     ))
 }
 
-impl<'a> KnownGraph<'a> {
-    pub fn of(analysis: &'a Analysis) -> Self {
-        let entries = &analysis.entries.0;
-        let outgoing = |(position, entry): (usize, &PageEntry)| match entry.stamp {
-            Some(_) => Cow::Borrowed(analysis.graph.outgoing(PageId::at(position))),
-            None => Cow::default(),
-        };
+fn stamp_of(entry: &PageEntry) -> Option<u64> {
+    Some(BuildHasherDefault::<DefaultHasher>::new().hash_one(entry.stamp?))
+}
+
+impl GraphInputs {
+    pub fn of(analysis: &Analysis) -> Self {
         Self {
             layout: layout_of(&analysis.environment),
             answers: analysis.workspace().tree.answers(),
             conventions: analysis.index.conventions.clone(),
-            pages: entries
-                .par_iter()
-                .map(|it| KnownPage {
-                    stamp: it.stamp,
-                    hashes: it.record.hashes(),
-                })
-                .collect(),
-            outgoing: entries.par_iter().enumerate().map(outgoing).collect(),
+        }
+    }
+}
+
+impl KnownPage {
+    pub fn all(analysis: &Analysis, positions: Range<usize>) -> Vec<Self> {
+        let of = |position: usize| {
+            let entry = &analysis.entries.0[position];
+            let outgoing = analysis.graph.outgoing(PageId::at(position));
+            Self {
+                stamp: stamp_of(entry),
+                hashes: entry.record.hashes(),
+                outgoing: entry.stamp.map(|_| outgoing.clone()).unwrap_or_default(),
+            }
+        };
+        positions.into_par_iter().map(of).collect()
+    }
+}
+
+impl KnownGraph {
+    pub fn of(analysis: &Analysis) -> Self {
+        Self {
+            inputs: GraphInputs::of(analysis),
+            pages: KnownPage::all(analysis, 0..analysis.entries.0.len()),
         }
     }
 
     /// `None` if every link must be followed again.
     pub(super) fn edits(&self, environment: &Environment, entries: &[PageEntry]) -> Option<Edits> {
-        if self.layout != layout_of(environment) || self.pages.len() != entries.len() {
+        if self.inputs.layout != layout_of(environment) || self.pages.len() != entries.len() {
             return None;
         }
         let mut edits = Edits::default();
@@ -96,12 +117,13 @@ impl<'a> KnownGraph<'a> {
             if known.stamp.is_none() {
                 edits.stale.push(page);
             }
-            let is_unchanged = known.stamp.is_some() && known.stamp == now.stamp;
+            let is_unchanged = known.stamp.is_some() && known.stamp == stamp_of(now);
             if !is_unchanged && !edits.add(page, known.hashes, now.record.hashes()) {
                 return None;
             }
         }
-        self.answers
+        self.inputs
+            .answers
             .hold_in(&environment.workspace.tree)
             .then_some(edits)
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::outgoing::{Failure, Outgoing};
 use super::pages::Index;
@@ -131,17 +132,19 @@ impl LinkGraph {
             .included_pages()
             .map(|(part, _)| part)
             .collect();
-        let mut seen: BTreeSet<PageId> = pages.iter().copied().collect();
-        let mut queue = pages.to_vec();
-        while let Some(target) = queue.pop() {
-            for reference in self.references_to(index, &index[target].path) {
-                match reference {
-                    ReferenceId::Link { page, .. } => users.push(page),
-                    ReferenceId::Include { host } if seen.insert(host) => queue.push(host),
-                    ReferenceId::Include { .. } | ReferenceId::Navigation { .. } => {}
-                }
-            }
-        }
+        let changed = index.includes.with_all_hosts(pages);
+        let names: FxHashSet<&str> = changed.iter().map(|it| index[*it].path.as_str()).collect();
+        let files: FxHashSet<FileId> = names.iter().filter_map(|it| index.files.id(it)).collect();
+        // One pass over the edges is quicker than sorting them by target.
+        let is_user = |own: &Outgoing| {
+            own.edges().any(|(_, file)| files.contains(&file))
+                || own
+                    .unlisted_edges()
+                    .iter()
+                    .any(|it| names.contains(&*it.file))
+        };
+        let linking = self.outgoing.par_iter().positions(is_user);
+        users.par_extend(linking.map(PageId::at));
         users
     }
 
@@ -201,15 +204,12 @@ impl LinkGraph {
 
     /// The listed files that a page's links lead to, each with its link's number, in order.
     pub fn listed_targets(&self, page: PageId) -> impl Iterator<Item = (usize, FileId)> {
-        let edges = self.outgoing[page.position()].edges.iter();
-        edges.map(|edge| (edge.link as usize, edge.file))
+        self.outgoing[page.position()].edges()
     }
 
     /// The first of them for one link.
     pub fn listed_target(&self, page: PageId, number: usize) -> Option<FileId> {
-        let edges = &self.outgoing[page.position()].edges;
-        let edge = edges.get(edges.partition_point(|edge| (edge.link as usize) < number))?;
-        (edge.link as usize == number).then_some(edge.file)
+        self.outgoing[page.position()].first_target(number)
     }
 
     pub fn navigation_entries(&self) -> impl Iterator<Item = &NavigationEntry> {
@@ -228,11 +228,7 @@ impl LinkGraph {
             is_linked[part.position()] = true;
         }
         for (from, outgoing) in self.outgoing.iter().enumerate() {
-            for page in outgoing
-                .edges
-                .iter()
-                .filter_map(|edge| index.page_of(edge.file))
-            {
+            for page in outgoing.edges().filter_map(|(_, file)| index.page_of(file)) {
                 is_linked[page.position()] |= page.position() != from;
             }
         }
@@ -247,7 +243,8 @@ impl LinkGraph {
             if !std::mem::replace(&mut is_reached[page.position()], true) {
                 starts.extend(
                     self.listed_targets(page)
-                        .filter_map(|(_, file)| index.page_of(file)),
+                        .filter_map(|(_, file)| index.page_of(file))
+                        .filter(|target| !is_reached[target.position()]),
                 );
             }
         }
@@ -287,11 +284,11 @@ impl LinkGraph {
     fn reversed(&self, index: &Index) -> Vec<Incoming> {
         let mut incoming = Vec::new();
         for (position, outgoing) in self.outgoing.iter().enumerate() {
-            incoming.extend(outgoing.edges.iter().map(|edge| Incoming {
-                file: edge.file,
+            incoming.extend(outgoing.edges().map(|(number, file)| Incoming {
+                file,
                 reference: ReferenceId::Link {
                     page: PageId::at(position),
-                    number: edge.link,
+                    number: number as u32,
                 },
             }));
         }

@@ -60,6 +60,24 @@ impl Includes {
     pub fn with_hosts(&self, page: PageId) -> Relatives {
         reach(&self.hosts, page)
     }
+
+    /// These pages and all that show any of them, however many, and in whatever role they were read.
+    pub fn with_all_hosts(&self, pages: &[PageId]) -> FxHashSet<PageId> {
+        let mut hosts = self.hosts.clone();
+        for (&host, parts) in &self.parts {
+            for &part in parts {
+                hosts.entry(part).or_default().push(host);
+            }
+        }
+        let mut all = FxHashSet::default();
+        let mut queue = pages.to_vec();
+        while let Some(page) = queue.pop() {
+            if all.insert(page) {
+                queue.extend(hosts.get(&page).into_iter().flatten());
+            }
+        }
+        all
+    }
 }
 
 fn reach(edges: &FxHashMap<PageId, Vec<PageId>>, start: PageId) -> Relatives {

@@ -5,11 +5,13 @@ use serde::{Deserialize, Serialize};
 use super::record::{PageId, StoredLink};
 use super::resolver::{Resolver, Verdict};
 use crate::files::FileId;
+use crate::text::table::{Table, partition_point};
 
 /// Each list is in the order of the links.
 #[derive(Default, Clone, Serialize, Deserialize)]
 pub struct Outgoing {
-    pub(super) edges: Box<[Edge<FileId>]>,
+    /// The number of each link that leads to a listed file, and that file's.
+    edges: Table<2>,
     /// Most pages have none.
     exceptions: Option<Box<Exceptions>>,
 }
@@ -17,16 +19,16 @@ pub struct Outgoing {
 #[derive(Default, Clone, Serialize, Deserialize)]
 struct Exceptions {
     /// To files that the listing passes over, as in a hidden folder.
-    unlisted_edges: Vec<Edge<String>>,
+    unlisted_edges: Vec<UnlistedEdge>,
     failures: Vec<Failure>,
     /// The links whose path the generator alone did not find, whatever a convention makes of them.
     misses: Vec<u32>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Edge<File> {
+pub(super) struct UnlistedEdge {
     pub link: u32,
-    pub file: File,
+    pub file: String,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -39,7 +41,7 @@ pub(super) struct Failure {
 /// An `Outgoing` while links are added to it, in any order.
 #[derive(Default)]
 struct Builder {
-    edges: Vec<Edge<FileId>>,
+    edges: Vec<[usize; 2]>,
     exceptions: Exceptions,
 }
 
@@ -56,11 +58,10 @@ impl Builder {
             followed.reached.files()
         };
         for name in reached {
-            let link = number as u32;
             match resolver.index.files.id(name) {
-                Some(file) => self.edges.push(Edge { link, file }),
-                None => self.exceptions.unlisted_edges.push(Edge {
-                    link,
+                Some(file) => self.edges.push([number, file.position()]),
+                None => self.exceptions.unlisted_edges.push(UnlistedEdge {
+                    link: number as u32,
                     file: name.clone(),
                 }),
             }
@@ -82,14 +83,14 @@ impl Builder {
     }
 
     fn finish(mut self) -> Outgoing {
-        self.edges.sort_by_key(|edge| edge.link);
+        self.edges.sort_by_key(|[link, _]| *link);
         let own = &mut self.exceptions;
         own.unlisted_edges.sort_by_key(|edge| edge.link);
         own.failures.shrink_to_fit();
         let has_none =
             own.unlisted_edges.is_empty() && own.failures.is_empty() && own.misses.is_empty();
         Outgoing {
-            edges: self.edges.into(),
+            edges: Table::new(&self.edges),
             exceptions: (!has_none).then(|| Box::new(self.exceptions)),
         }
     }
@@ -117,8 +118,8 @@ impl Outgoing {
         unsettled.dedup();
         let is_settled = |link: u32| unsettled.binary_search(&link).is_err();
         let mut builder = Builder::default();
-        let edges = self.edges.iter().filter(|edge| is_settled(edge.link));
-        builder.edges.extend(edges.cloned());
+        let edges = (0..self.edges.len()).map(|row| self.edges.row(row));
+        builder.edges = edges.filter(|[link, _]| is_settled(*link as u32)).collect();
         let unlisted = self.unlisted_edges().iter();
         let unlisted = unlisted.filter(|edge| is_settled(edge.link)).cloned();
         builder.exceptions.unlisted_edges.extend(unlisted);
@@ -128,7 +129,19 @@ impl Outgoing {
         *self = builder.finish();
     }
 
-    pub(super) fn unlisted_edges(&self) -> &[Edge<String>] {
+    /// The listed files that the links lead to, each with its link's number.
+    pub(super) fn edges(&self) -> impl Iterator<Item = (usize, FileId)> {
+        let rows = (0..self.edges.len()).map(|row| self.edges.row(row));
+        rows.map(|[link, file]| (link, FileId::at(file)))
+    }
+
+    pub(super) fn first_target(&self, number: usize) -> Option<FileId> {
+        let row = partition_point(self.edges.len(), |row| self.edges.row(row)[0] < number);
+        let [link, file] = (row < self.edges.len()).then(|| self.edges.row(row))?;
+        (link == number).then_some(FileId::at(file))
+    }
+
+    pub(super) fn unlisted_edges(&self) -> &[UnlistedEdge] {
         self.exceptions
             .as_ref()
             .map_or(&[], |it| &it.unlisted_edges)

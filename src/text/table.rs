@@ -1,4 +1,4 @@
-//! Rows of offsets into one page, packed, since they are most of what is kept of a large KB.
+//! Rows of offsets and positions, packed, since they are most of what is kept of a large KB.
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -10,7 +10,7 @@ pub struct Table<const N: usize> {
 }
 
 impl<const N: usize> Table<N> {
-    /// The page size limit keeps every number within `u32`.
+    /// Every number must fit in `u32`, as an offset in a page or a file's position does.
     pub fn new(rows: &[[usize; N]]) -> Self {
         let numbers = rows.as_flattened();
         let Some(&highest) = numbers.iter().max() else {

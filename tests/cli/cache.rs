@@ -139,3 +139,22 @@ fn nothing_that_is_kept_holds_a_secret() {
         assert!(!text.contains(&TOKEN[4..].to_lowercase()), "{file:?}");
     }
 }
+
+#[test]
+fn a_heading_that_leaves_a_hidden_include_breaks_the_links_to_its_host() {
+    let project = Project::with(&[
+        (
+            "mkdocs.yml",
+            "site_name: A\nmarkdown_extensions: [pymdownx.snippets]\n",
+        ),
+        ("docs/index.md", "[b](b.md#one)\n"),
+        ("docs/b.md", "--8<-- \".parts/c.md\"\n"),
+        (".parts/c.md", "## One\n"),
+    ]);
+    let_files_age();
+    assert_eq!(stop(&project), "");
+    project.write(".parts/c.md", "## Two\n");
+    let_files_age();
+    let answer = stop(&project);
+    assert!(answer.contains("anchor-broken"), "{answer}");
+}
