@@ -62,4 +62,4 @@ pub mod invariants;
 
 pub use analysis::{Kb, Report};
 pub use error::Error;
-pub use finding::{Finding, Severity};
+pub use finding::{PlacedFinding as Finding, Severity};

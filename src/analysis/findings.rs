@@ -13,7 +13,7 @@ use crate::text::{path, template};
 use crate::workspace::Workspace;
 use crate::{data, rules};
 
-/// Findings in order, with paths from the KB's folder, by whether a comment hides them.
+/// Findings in order, by whether a comment hides them.
 #[derive(Default)]
 pub(super) struct Sorted {
     pub shown: Vec<Finding>,
@@ -39,7 +39,7 @@ impl Analysis {
         );
         let mut findings = findings?;
         findings.extend(others.into_iter().flatten());
-        findings.retain(|finding| self.environment.is_in_scope(&finding.path));
+        findings.retain(|finding| self.environment.is_in_scope(&finding.file));
 
         let mut sorted = self.suppress(findings);
         let least = self.environment.filter.least;
@@ -47,12 +47,6 @@ impl Analysis {
             .shown
             .retain(|finding| finding.severity >= least || finding.rule == page_skipped::RULE.name);
         sorted.shown.par_sort_by(Finding::order);
-        if !self.root().folder.is_empty() {
-            let suppressed = sorted.suppressed.iter_mut().map(|(finding, _)| finding);
-            for finding in sorted.shown.iter_mut().chain(suppressed) {
-                finding.path = self.root().local(&finding.path);
-            }
-        }
         Ok(sorted)
     }
 
@@ -70,7 +64,7 @@ impl Analysis {
         if collections.is_empty() && rule.name != secret::RULE.name {
             fault.certain &= !self.workspace().sites.is_test_input(file);
         }
-        Some(Finding::new(rule.name, severity, file, fault))
+        Some(Finding::new(rule.name, severity, &root.folder, file, fault))
     }
 
     fn findings_across_pages(&self, change: Option<&Change>) -> Vec<Finding> {

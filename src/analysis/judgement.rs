@@ -16,7 +16,7 @@ pub struct Question<'a> {
     pub ignores_baseline: bool,
 }
 
-/// Each list is in order, with paths from the KB's folder. `Analysis::report` adds lines and suggestions.
+/// Each list is in order. `Analysis::report` adds lines and suggestions.
 #[derive(Default)]
 pub struct Judgement {
     /// Those that count.

@@ -1,6 +1,5 @@
 //! The findings that are shown, with their lines, excerpts and suggestions.
 
-use std::borrow::Cow;
 use std::path::Path;
 
 use rayon::prelude::*;
@@ -8,14 +7,14 @@ use rayon::prelude::*;
 use super::kb::Analysis;
 use crate::analysis::Judgement;
 use crate::error::{Result, isolated};
-use crate::finding::{self, Finding, Severity};
-use crate::text::{path, secret};
+use crate::finding::{self, Finding, PlacedFinding, Severity, Source};
+use crate::text::{ShownPath, path, secret};
 use crate::{rules, workspace};
 
 /// The outcome of a check.
 #[derive(Debug, Clone, Default)]
 pub struct Report {
-    pub(crate) findings: Vec<Finding>,
+    pub(crate) findings: Vec<PlacedFinding>,
     pub(crate) pages: usize,
     /// How many findings the baseline hides.
     pub(crate) accepted: usize,
@@ -29,13 +28,13 @@ pub struct Report {
 #[derive(Debug, Clone)]
 pub(crate) struct SiteCount {
     pub generator: &'static str,
-    pub folder: String,
+    pub folder: ShownPath,
     pub pages: usize,
 }
 
 impl Report {
     /// The findings, by path and then by position.
-    pub fn findings(&self) -> &[Finding] {
+    pub fn findings(&self) -> &[PlacedFinding] {
         &self.findings
     }
 
@@ -51,39 +50,37 @@ impl Report {
             .count()
     }
 
+    fn paths_mut(&mut self) -> impl Iterator<Item = &mut ShownPath> {
+        let folders = self.sites.iter_mut().map(|site| &mut site.folder);
+        let files = self.findings.iter_mut().flat_map(PlacedFinding::paths_mut);
+        files.chain(folders)
+    }
+
     /// For output alone, since a masked path names no file.
     pub(crate) fn mask_paths(&mut self) {
-        let folders = self.sites.iter_mut().map(|site| &mut site.folder);
-        for path in self
-            .findings
-            .iter_mut()
-            .map(|finding| &mut finding.path)
-            .chain(folders)
-        {
-            if let Cow::Owned(masked) = secret::mask(path) {
-                *path = masked;
-            }
+        for path in self.paths_mut() {
+            *path = ShownPath::new(secret::mask(path.as_str()));
         }
     }
 
     /// Makes paths that start at `from` start at `to`. The order stays.
     pub(crate) fn rebase(&mut self, from: &Path, to: &Path) {
-        if from == to {
-            return;
+        for path in self.paths_mut().filter(|_| from != to) {
+            *path = rebased(path, from, to);
         }
-        for finding in &mut self.findings {
-            finding.path = rebased(&finding.path, from, to);
-        }
-        for site in &mut self.sites {
-            site.folder = rebased(&site.folder, from, to);
-        }
+    }
+
+    /// Orders the findings by path. Those of one file are in order already.
+    pub(crate) fn sort(&mut self) {
+        self.findings
+            .sort_by(|one, other| one.path.cmp(&other.path));
     }
 
     /// Adds another report, whose paths start at `from`, to this one, whose paths start at `to`.
     pub(crate) fn absorb(&mut self, mut other: Self, from: &Path, to: &Path) {
         other.rebase(from, to);
         self.findings.extend(other.findings);
-        self.findings.sort_by(Finding::order);
+        self.sort();
         self.sites.extend(other.sites);
         self.pages += other.pages;
         self.accepted += other.accepted;
@@ -92,16 +89,16 @@ impl Report {
     }
 }
 
-fn rebased(local: &str, from: &Path, to: &Path) -> String {
+fn rebased(shown: &ShownPath, from: &Path, to: &Path) -> ShownPath {
     let mut file = from.to_owned();
-    for step in path::segments(local) {
+    for step in path::segments(shown.as_str()) {
         if step == ".." {
             file.pop();
         } else {
             file.push(step);
         }
     }
-    workspace::shown(&file, to)
+    ShownPath::new(workspace::shown(&file, to))
 }
 
 impl Analysis {
@@ -116,11 +113,17 @@ impl Analysis {
     }
 
     /// A report of some of this analysis's findings, in their order. Its paths start at the KB's folder.
-    pub fn report(&self, mut findings: Vec<Finding>) -> Result<Report> {
-        isolated("describing the findings", || {
-            let by_file = findings.par_chunk_by_mut(|one, other| one.path == other.path);
-            by_file.for_each(|findings| self.describe(findings));
-            Ok(())
+    pub fn report(&self, findings: Vec<Finding>) -> Result<Report> {
+        let mut by_file: Vec<Vec<Finding>> = Vec::new();
+        for finding in findings {
+            match by_file.last_mut() {
+                Some(own) if own[0].file == finding.file => own.push(finding),
+                _ => by_file.push(vec![finding]),
+            }
+        }
+        let findings = isolated("describing the findings", || {
+            let placed = by_file.into_par_iter().flat_map_iter(|own| self.place(own));
+            Ok(placed.collect())
         })?;
         let sites = self.site_counts();
         Ok(Report {
@@ -133,39 +136,32 @@ impl Analysis {
         })
     }
 
-    /// The name of a finding's file, from the repository.
-    pub fn file_of(&self, finding: &Finding) -> String {
-        path::join(&self.root().folder, &finding.path).unwrap_or_default()
-    }
-
     /// Gives findings the help and the fixes that take a search.
     pub fn advise(&self, findings: &mut [Finding]) {
         let kb = self.view();
         findings.par_iter_mut().with_min_len(8).for_each(|finding| {
-            if let Some(advice) = rules::advice(&kb, &self.file_of(finding), finding) {
+            if let Some(advice) = rules::advice(&kb, finding) {
                 finding.take_advice(advice);
             }
         });
     }
 
     /// Sources are not kept, so this reads the findings' one file again.
-    fn describe(&self, findings: &mut [Finding]) {
+    fn place(&self, mut findings: Vec<Finding>) -> Vec<PlacedFinding> {
+        self.advise(&mut findings);
         let tree = &self.workspace().tree;
-        let file = self.file_of(&findings[0]);
-        self.advise(findings);
-        if let Some(name) = tree.real_name(&file) {
-            for finding in findings.iter_mut() {
-                finding.path = tree.root.local(&name);
+        let read = |file: &str| {
+            let bytes = tree.root.storage.bytes(&tree.path(file));
+            Source {
+                path: tree
+                    .root
+                    .local(tree.real_name(file).as_deref().unwrap_or(file))
+                    .into(),
+                text: String::from_utf8_lossy(&bytes.unwrap_or_default()).into_owned(),
             }
-        }
-        if findings.iter().any(|finding| finding.fault.span.is_some()) {
-            let bytes = tree
-                .root
-                .storage
-                .bytes(&tree.path(&file))
-                .unwrap_or_default();
-            finding::place(findings, &String::from_utf8_lossy(&bytes));
-        }
+        };
+        let source = read(&findings[0].file);
+        finding::place(findings, &source, read)
     }
 
     fn site_counts(&self) -> Vec<SiteCount> {
@@ -176,9 +172,9 @@ impl Analysis {
             counts.push(SiteCount {
                 generator: active.site.name,
                 folder: if holds_kb {
-                    String::new()
+                    ShownPath::new("")
                 } else {
-                    root.local(&active.site.folder)
+                    root.local(&active.site.folder).into()
                 },
                 pages: active.pages,
             });

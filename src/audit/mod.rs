@@ -21,10 +21,10 @@ use crate::analysis::Report;
 use crate::clients::claude::SETTINGS as CLAUDE;
 use crate::data;
 use crate::error::isolated;
-use crate::finding::{self, Fault, Finding};
+use crate::finding::{self, Fault, Finding, PlacedFinding};
 use crate::page::{Dialect, Page};
 use crate::rules::page_skipped;
-use crate::text::path;
+use crate::text::{ShownPath, path};
 use crate::workspace::{self, Unreadable};
 
 /// Audits files and projects, given as canonical paths. The report's paths are relative to `cwd`.
@@ -55,7 +55,7 @@ pub fn run(paths: &[PathBuf], cwd: &Path) -> Report {
             .extend(findings(audit, &text.unwrap_or_default(), cwd));
         report.pages += 1;
     }
-    report.findings.sort_by(Finding::order);
+    report.sort();
     report
 }
 
@@ -145,17 +145,21 @@ fn report_skipped(audit: &mut Audit, cause: &dyn std::fmt::Display) {
 }
 
 /// In order, placed, and with each message once on a line.
-fn findings(audit: Audit, text: &str, cwd: &Path) -> Vec<Finding> {
+fn findings(audit: Audit, text: &str, cwd: &Path) -> Vec<PlacedFinding> {
     let name = workspace::shown(&audit.source.file, cwd);
     let mut findings: Vec<Finding> = audit
         .faults
         .into_iter()
-        .map(|(rule, fault)| Finding::new(rule.name, rule.severity, &name, fault))
+        .map(|(rule, fault)| Finding::new(rule.name, rule.severity, "", &name, fault))
         .collect();
     findings.sort_by(Finding::order);
-    finding::place(&mut findings, text);
+    let read = |_: &str| finding::Source {
+        path: ShownPath::new(&name),
+        text: text.to_owned(),
+    };
+    let mut findings = finding::place(findings, &read(&name), read);
     findings.dedup_by(|one, other| {
-        one.line == other.line && one.rule == other.rule && one.message() == other.message()
+        one.line() == other.line() && one.rule == other.rule && one.message() == other.message()
     });
     findings
 }

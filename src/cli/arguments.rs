@@ -7,7 +7,7 @@ use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
 use super::mv::Arguments;
 use super::reorganise::Remove;
 use crate::clients::wiring::Extra;
-use crate::finding::{Finding, Severity};
+use crate::finding::Severity;
 use crate::report::Format;
 use crate::setup::Preset;
 use crate::{clients, shell};
@@ -275,7 +275,7 @@ fn variable(text: &str) -> Result<(String, String), &'static str> {
 }
 
 impl Output {
-    pub fn selects(&self, finding: &Finding) -> bool {
-        self.rules.is_empty() || self.rules.iter().any(|rule| rule == finding.rule)
+    pub fn selects(&self, rule: &str) -> bool {
+        self.rules.is_empty() || self.rules.iter().any(|name| name == rule)
     }
 }

@@ -66,7 +66,7 @@ impl<'a> Unchecked<'a> {
             unread: findings
                 .iter()
                 .filter(is_unread)
-                .map(Finding::path)
+                .map(|finding| finding.path.as_str())
                 .collect(),
             doubtful: doubtful.map(|it| under_any_rule(&it.key())).collect(),
         }

@@ -149,7 +149,9 @@ fn finish(mut report: Report, paths: &[PathBuf], arguments: &Output, noun: &str)
         rules: &all_rules(),
         colour: output::wants_colour(),
     };
-    report.findings.retain(|finding| arguments.selects(finding));
+    report
+        .findings
+        .retain(|finding| arguments.selects(finding.rule));
     report.mask_paths();
     let write = |out: &mut dyn std::io::Write| report::write(&report, &style, out);
     match arguments.format {

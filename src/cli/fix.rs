@@ -26,8 +26,7 @@ fn plans(selected: &SelectedKb, arguments: &Check) -> Result<Vec<Plan>> {
         let mut findings = check::judge(&analysis, arguments)?.open;
         let tree = &analysis.workspace().tree;
         findings.retain(|finding| {
-            arguments.output.selects(finding)
-                && selected.holds(&tree.path(&analysis.file_of(finding)))
+            arguments.output.selects(finding.rule) && selected.holds(&tree.path(&finding.file))
         });
         add_fixes_from_git(&analysis, &mut findings, Past::RecentCommits);
         analysis.advise(&mut findings);

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use super::page_rules;
 use crate::config::ConfigFile;
+use crate::finding::Finding;
 use crate::finding::Rule;
 use crate::report::json::JsonReport;
 use crate::report::reference;
-use crate::{Finding, audit, limits, rules, workspace};
+use crate::{audit, limits, rules, workspace};
 
 fn in_checkout(file: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(file)
@@ -89,7 +90,7 @@ fn each_rule_reports_on_its_example_and_not_once_that_is_repaired() {
     let reports = |rule: &Rule, found: &[Finding]| {
         found
             .iter()
-            .any(|it| (it.rule(), it.severity()) == (rule.name, rule.severity))
+            .any(|it| (it.rule, it.severity) == (rule.name, rule.severity))
     };
     // Only lychee can show a dead address.
     for check in rules::CHECKS
@@ -123,10 +124,10 @@ fn each_rule_reports_on_its_example_and_not_once_that_is_repaired() {
     for rule in audit::RULES {
         let audited = |files: &[(&str, &str)]| {
             let root = write_files(folder.path(), files);
-            reports(
-                rule,
-                audit::run(std::slice::from_ref(&root), &root).findings(),
-            )
+            let found = audit::run(std::slice::from_ref(&root), &root).findings;
+            found
+                .iter()
+                .any(|it| (it.rule, it.severity) == (rule.name, rule.severity))
         };
         assert!(
             audited(rule.example) && !audited(&[rule.example, rule.repaired].concat()),

@@ -7,7 +7,7 @@ use regex_lite::Regex;
 use super::Globs;
 use super::file::{Changes, Level, TargetKind};
 use crate::data::{Node, Value};
-use crate::text::path;
+use crate::text::{KbPath, path};
 
 #[derive(Debug, Clone)]
 pub struct Collection {
@@ -55,8 +55,9 @@ pub struct ListedIn {
 impl ListedIn {
     pub(super) const FOLDER: &str = "{folder}";
 
-    /// Both are paths from the KB's folder. A folder's own index belongs in the one above.
-    pub fn is_index_of(&self, index: &str, page: &str) -> bool {
+    /// A folder's own index belongs in the one above.
+    pub fn is_index_of(&self, index: &KbPath, page: &KbPath) -> bool {
+        let (index, page) = (index.as_str(), page.as_str());
         let is_of_folder = |pattern: &String| {
             let in_folder = |folder: &str| {
                 path::join("", &pattern.replace(Self::FOLDER, folder)).is_some_and(|it| it == index)
@@ -74,7 +75,8 @@ impl ListedIn {
 
 impl Collection {
     /// By its path alone.
-    pub fn holds(&self, page: &str) -> bool {
+    pub fn holds(&self, page: &KbPath) -> bool {
+        let page = page.as_str();
         self.pages.matches(page)
             && !self.except.matches(page)
             && !(self.except_repository_pages && path::is_repository_page(page))

@@ -19,7 +19,7 @@ pub use punctuation::{CjkLanguage, Latin, Marks, Punctuation};
 use crate::error::{Error, Result};
 use crate::finding::{Rule, Severity};
 use crate::text::nearest::nearest;
-use crate::text::{Span, lines, path, quoted, without_bom};
+use crate::text::{KbPath, Span, lines, path, quoted, without_bom};
 use crate::{data, site};
 
 pub const FILE_NAME: &str = "kbcheck.toml";
@@ -284,7 +284,7 @@ impl Config {
         })
     }
 
-    pub fn collections_of<'a>(&'a self, page: &str) -> Vec<&'a Collection> {
+    pub fn collections_of<'a>(&'a self, page: &KbPath) -> Vec<&'a Collection> {
         self.collections
             .iter()
             .filter(|collection| collection.holds(page))
@@ -321,7 +321,8 @@ impl Config {
     }
 
     /// Whether a file is a page by its path alone. Git-ignored files are left out elsewhere.
-    pub fn is_page(&self, file: &str) -> bool {
+    pub fn is_page(&self, file: &KbPath) -> bool {
+        let file = file.as_str();
         path::is_page(file)
             && !path::parent(file).split('/').any(is_skipped_folder)
             && !self.exclude.matches(file)

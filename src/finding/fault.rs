@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Fix, Severity};
+use super::{Fix, Safety, Severity};
 use crate::text::Span;
 
 /// A rule's name, default severity and documentation.
@@ -33,6 +33,8 @@ pub(crate) struct Fault {
     pub fix: Option<Box<Fix>>,
     /// Findings of one rule and one cause are shown to people as one.
     pub cause: Option<Box<str>>,
+    /// The page whose text makes this a fault, such as the one that lacks a link's anchor.
+    pub related_page: Option<Box<str>>,
 }
 
 /// What a later step needs to work out better help or a repair. That is done only where it is wanted.
@@ -67,6 +69,7 @@ impl Fault {
             detail: None,
             fix: None,
             cause: None,
+            related_page: None,
         }
     }
 
@@ -90,11 +93,23 @@ impl Fault {
         }
     }
 
+    pub fn related_to(self, page: &str) -> Self {
+        Self {
+            related_page: Some(page.into()),
+            ..self
+        }
+    }
+
     pub fn with_fix(self, fix: Fix) -> Self {
         Self {
             fix: Some(Box::new(fix)),
             ..self
         }
+    }
+
+    pub fn has_certain_fix(&self) -> bool {
+        let fix = self.fix.as_ref();
+        fix.is_some_and(|fix| fix.safety == Safety::Certain)
     }
 
     /// The number of the link or entry that it is about.

@@ -1,14 +1,24 @@
-//! Edits that repair a fault.
+//! A titled set of edits that repairs a fault, in its own file or in others.
 
 use serde::{Deserialize, Serialize};
 
-use crate::text::Edit;
+use crate::text::{Edit, quoted};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Fix {
+    /// What it does, as an editor's menu says it.
+    pub title: String,
+    pub safety: Safety,
     /// To the fault's own file. In order, and not overlapping.
     pub edits: Vec<Edit>,
-    pub safety: Safety,
+    pub other_files: Vec<FileEdits>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct FileEdits {
+    pub file: String,
+    /// In order, and not overlapping.
+    pub edits: Vec<Edit>,
 }
 
 /// Ordered from the least safe to the safest.
@@ -21,22 +31,40 @@ pub(crate) enum Safety {
 }
 
 impl Fix {
-    pub fn certain(edits: Vec<Edit>) -> Self {
+    pub fn new(safety: Safety, title: impl Into<String>, edits: Vec<Edit>) -> Self {
         Self {
+            title: title.into(),
+            safety,
             edits,
-            safety: Safety::Certain,
+            other_files: Vec::new(),
         }
     }
 
-    pub fn guess(edits: Vec<Edit>) -> Self {
-        Self {
-            edits,
-            safety: Safety::Guess,
-        }
+    /// One edit, whose text is the title.
+    pub fn writing(safety: Safety, edit: Edit) -> Self {
+        Self::new(safety, format!("Write {}", quoted(&edit.text)), vec![edit])
+    }
+
+    /// Its edits to each file, given the name of the fault's own.
+    pub fn by_file(&self, own: &str) -> Vec<FileEdits> {
+        let own = FileEdits {
+            file: own.to_owned(),
+            edits: self.edits.clone(),
+        };
+        let all = std::iter::once(own).chain(self.other_files.iter().cloned());
+        all.filter(|it| !it.edits.is_empty()).collect()
     }
 }
 
 impl Safety {
+    pub fn certain_if(is_certain: bool) -> Self {
+        if is_certain {
+            Self::Certain
+        } else {
+            Self::Guess
+        }
+    }
+
     /// As reports spell it.
     pub fn name(self) -> &'static str {
         match self {
@@ -56,21 +84,4 @@ impl From<String> for Advice {
     fn from(help: String) -> Self {
         Self { help, fix: None }
     }
-}
-
-/// A fix as reports give it.
-#[derive(Debug, Clone)]
-pub(crate) struct PlacedFix {
-    pub safety: Safety,
-    pub edits: Vec<PlacedEdit>,
-}
-
-/// Lines and columns count as a finding's do.
-#[derive(Debug, Clone)]
-pub(crate) struct PlacedEdit {
-    pub line: usize,
-    pub column: usize,
-    pub end_line: usize,
-    pub end_column: usize,
-    pub text: String,
 }

@@ -1,72 +1,136 @@
 //! Turns findings' byte spans into lines, columns and excerpts.
 
-use std::collections::BTreeMap;
-
-use super::{Excerpt, Finding, PlacedEdit, PlacedFix};
+use super::placed::{Excerpt, PlacedFileEdits};
+use super::{FileEdits, Finding, Fix, LineRange, PlacedEdit, PlacedFinding, PlacedFix};
 use crate::text::lines::Cursor;
-use crate::text::{Edit, Span, secret};
+use crate::text::{Edit, ShownPath, Span, secret};
 
-/// Places the findings of one file, which are in order.
-pub(crate) fn place(findings: &mut [Finding], source: &str) {
-    place_fixes(findings, source);
+/// A file as a report shows it.
+pub(crate) struct Source {
+    pub path: ShownPath,
+    pub text: String,
+}
+
+/// Places the findings of one file. `other` reads another file, which a fix edits.
+pub(crate) fn place(
+    findings: Vec<Finding>,
+    source: &Source,
+    other: impl Fn(&str) -> Source,
+) -> Vec<PlacedFinding> {
+    let faults = findings.iter().map(|finding| &finding.fault);
+    let edits = faults
+        .clone()
+        .flat_map(|it| &it.fix)
+        .flat_map(|fix| &fix.edits);
+    let spans = faults
+        .flat_map(|it| &it.span)
+        .chain(edits.map(|edit| &edit.span));
     // A mask is as long as its secret, so spans still hold.
-    let source = secret::mask(source);
-    let mut cursor = Cursor::new(&source);
-    let mut ends = Vec::new();
-    for (number, finding) in findings.iter_mut().enumerate() {
-        let Some(span) = finding.fault.span.clone().filter(|span| span.end > 0) else {
-            continue;
-        };
-        let start = cursor.advance(span.start);
-        let end = span.end.max(start);
-        finding.line = cursor.line;
-        finding.column = cursor.column;
-        finding.excerpt = Some(excerpt(&source, &cursor.line_span, start..end));
-        ends.push((end, number));
-    }
+    let text = secret::mask(&source.text);
+    let positions = Positions::of(&text, spans);
+    let place = |finding: Finding| {
+        let span = finding.fault.span.as_ref().filter(|span| span.end > 0);
+        let fix = finding
+            .fault
+            .fix
+            .as_deref()
+            .filter(|fix| !shows_secret(fix));
+        PlacedFinding {
+            rule: finding.rule,
+            severity: finding.severity,
+            path: source.path.clone(),
+            range: span.map_or(LineRange::START, |span| positions.range(span)),
+            excerpt: span.map(|span| {
+                let start = positions.at(span.start);
+                excerpt(
+                    &text,
+                    &start.line_span,
+                    start.offset..span.end.max(start.offset),
+                )
+            }),
+            fix: fix.map(|fix| Box::new(place_fix(fix, &positions, &other))),
+            fault: finding.fault,
+        }
+    };
+    findings.into_iter().map(place).collect()
+}
 
-    // Spans may nest, so their ends have an order of their own.
-    ends.sort_unstable();
-    let mut cursor = Cursor::new(&source);
-    for (end, number) in ends {
-        cursor.advance(end);
-        findings[number].end_line = cursor.line;
-        findings[number].end_column = cursor.column;
+fn shows_secret(fix: &Fix) -> bool {
+    let others = fix.other_files.iter().flat_map(|it| &it.edits);
+    let mut edits = fix.edits.iter().chain(others);
+    edits.any(|edit| secret::mask(&edit.text) != edit.text)
+}
+
+fn place_fix(fix: &Fix, positions: &Positions, other: &impl Fn(&str) -> Source) -> PlacedFix {
+    let in_other_file = |FileEdits { file, edits }: &FileEdits| {
+        let Source { path, text } = other(file);
+        let positions = Positions::of(&text, edits.iter().map(|edit| &edit.span));
+        PlacedFileEdits {
+            path,
+            edits: positions.edits(edits),
+        }
+    };
+    PlacedFix {
+        title: secret::mask(&fix.title).into_owned(),
+        safety: fix.safety,
+        edits: positions.edits(&fix.edits),
+        other_files: fix.other_files.iter().map(in_other_file).collect(),
     }
 }
 
-fn place_fixes(findings: &mut [Finding], source: &str) {
-    let fixes = findings.iter().filter_map(|found| found.fault.fix.as_ref());
-    let edits = fixes.flat_map(|fix| &fix.edits);
-    let mut positions: BTreeMap<usize, (usize, usize)> = edits
-        .flat_map(|edit| [(edit.span.start, (1, 1)), (edit.span.end, (1, 1))])
-        .collect();
-    let mut cursor = Cursor::new(source);
-    for (offset, position) in &mut positions {
-        cursor.advance(*offset);
-        *position = (cursor.line, cursor.column);
+/// Where the ends of some spans lie, found in one pass over the text.
+struct Positions {
+    /// In order.
+    offsets: Vec<usize>,
+    positions: Vec<Position>,
+}
+
+struct Position {
+    /// Within the text, and at the start of a character.
+    offset: usize,
+    line: usize,
+    column: usize,
+    line_span: Span,
+}
+
+impl Positions {
+    fn of<'a>(text: &str, spans: impl Iterator<Item = &'a Span>) -> Self {
+        let mut offsets: Vec<usize> = spans.flat_map(|span| [span.start, span.end]).collect();
+        offsets.sort_unstable();
+        let mut cursor = Cursor::new(text);
+        let position = |offset: &usize| Position {
+            offset: cursor.advance(*offset),
+            line: cursor.line,
+            column: cursor.column,
+            line_span: cursor.line_span.clone(),
+        };
+        Self {
+            positions: offsets.iter().map(position).collect(),
+            offsets,
+        }
     }
-    let placed = |edit: &Edit| {
-        let (line, column) = positions[&edit.span.start];
-        let (end_line, end_column) = positions[&edit.span.end];
-        PlacedEdit {
-            line,
-            column,
-            end_line,
-            end_column,
+
+    /// `offset` is an end of one of the spans.
+    fn at(&self, offset: usize) -> &Position {
+        &self.positions[self.offsets.partition_point(|known| *known < offset)]
+    }
+
+    fn range(&self, span: &Span) -> LineRange {
+        let (start, end) = (self.at(span.start), self.at(span.end.max(span.start)));
+        LineRange {
+            line: start.line,
+            column: start.column,
+            end_line: end.line,
+            end_column: end.column,
+        }
+    }
+
+    fn edits(&self, edits: &[Edit]) -> Vec<PlacedEdit> {
+        let place = |edit: &Edit| PlacedEdit {
+            range: self.range(&edit.span),
             text: edit.text.clone(),
-        }
-    };
-    let shows_secret = |edit: &Edit| secret::mask(&edit.text) != edit.text;
-    for finding in findings {
-        if let Some(fix) = &finding.fault.fix
-            && !fix.edits.iter().any(shows_secret)
-        {
-            finding.placed_fix = Some(Box::new(PlacedFix {
-                safety: fix.safety,
-                edits: fix.edits.iter().map(placed).collect(),
-            }));
-        }
+        };
+        edits.iter().map(place).collect()
     }
 }
 

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::trend::Point;
 use crate::analysis::{Analysis, Judgement};
 use crate::error::Result;
-use crate::finding::Finding;
+use crate::finding::{Finding, PlacedFinding};
 use crate::index::PageId;
 use crate::rules;
 use crate::text::locale::{Localized, is_tag};
@@ -84,7 +84,7 @@ fn language_of(page: &str) -> &str {
 }
 
 impl Row {
-    fn of(finding: &Finding, state: State) -> Self {
+    fn of(finding: &PlacedFinding, state: State) -> Self {
         let name = finding
             .fault
             .subject
@@ -99,9 +99,9 @@ impl Row {
             rule: finding.rule,
             severity: finding.severity.to_string(),
             blocks: finding.severity.blocks(),
-            path: shown(&finding.path),
-            language: language_of(&finding.path).to_owned(),
-            line: finding.line,
+            path: shown(finding.path()),
+            language: language_of(finding.path()).to_owned(),
+            line: finding.range.line,
             message: shown(finding.message()),
             help: shown(finding.help()),
             excerpt: finding.excerpt.as_ref().map(|it| {
@@ -120,7 +120,7 @@ impl Row {
                 .map(shown)
             }),
             wanted: is_wanted.then(|| shown(name.trim_start_matches(['.', '/']))),
-            fixable: finding.has_certain_fix(),
+            fixable: finding.fault.has_certain_fix(),
         }
     }
 }
@@ -186,7 +186,7 @@ fn pages(analysis: &Analysis) -> Vec<PageRow> {
             .filter_map(|(_, file)| kb.index.page_of(file))
             .filter(|other| *other != id);
         PageRow {
-            path: shown(&analysis.root().local(&kb.index[id].path)),
+            path: shown(analysis.root().local(&kb.index[id].path).as_str()),
             updated: kb.facts[id].updated_day(),
             links: targets
                 .filter_map(|page| positions.get(&page).copied())

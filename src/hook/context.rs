@@ -84,8 +84,8 @@ fn link_styles(analysis: &Analysis) -> Vec<String> {
     let mut lines = Vec::new();
     for site in sites.iter().take(MOST_SITES).map(|active| active.site) {
         let folder = analysis.root().local(&site.folder);
-        let place = if folder.is_empty() {
-            folder
+        let place = if folder.as_str().is_empty() {
+            String::new()
         } else {
             format!(" ({folder})")
         };

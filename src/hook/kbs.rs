@@ -7,7 +7,7 @@ use super::event::{Event, project};
 use super::session::{Record, Session};
 use crate::analysis::{self, Analysis, Cache, Filter, Judgement, Question};
 use crate::error::Result;
-use crate::finding::{Finding, FindingKey, Severity};
+use crate::finding::{Finding, FindingKey, PlacedFinding, Severity};
 use crate::index::Snapshot;
 use crate::workspace::git::Revision;
 use crate::workspace::{self, Root};
@@ -212,13 +212,17 @@ impl Judged {
     /// A hashed key that no other KB's finding has.
     pub fn key(&self, finding: &Finding) -> FindingKey {
         key_in(
-            &self.analysis.root().path().join(finding.path()),
+            &self.analysis.root().path().join(finding.path.as_str()),
             finding.key(),
         )
     }
 
     /// The worst of these findings, in full and with paths from `cwd`. An answer has room for no more.
-    pub fn describe_worst(&self, mut findings: Vec<Finding>, cwd: &Path) -> Result<Vec<Finding>> {
+    pub fn describe_worst(
+        &self,
+        mut findings: Vec<Finding>,
+        cwd: &Path,
+    ) -> Result<Vec<PlacedFinding>> {
         const MOST: usize = 60;
         findings.sort_by_key(|finding| Reverse(finding.severity));
         findings.truncate(MOST);

@@ -125,7 +125,7 @@ pub(super) fn excuse_the_rest(session: &Session, roots: &[Root], is_resumed: boo
 /// their site is checked.
 fn worth_telling(judged: &Judged) -> impl Iterator<Item = &Finding> {
     let is_settings = |finding: &&Finding| {
-        finding.rule == page_skipped::RULE.name && !path::is_page(finding.path())
+        finding.rule == page_skipped::RULE.name && !path::is_page(&finding.file)
     };
     let Judgement {
         open, inherited, ..

@@ -301,7 +301,7 @@ fn skipped(all: &[Judged], cwd: &Path) -> Result<Option<String>> {
     for judged in all {
         let mut own: Vec<Finding> = skipped_files(judged).cloned().collect();
         count += own.len();
-        own.sort_by_key(|finding| crate::text::path::is_page(finding.path()));
+        own.sort_by_key(|finding| crate::text::path::is_page(&finding.file));
         if !own.is_empty() {
             described.extend(judged.describe_worst(own, cwd)?);
         }

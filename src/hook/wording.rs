@@ -7,7 +7,7 @@ use super::event::Event;
 use super::kbs::Judged;
 use crate::clients::answers::Budget;
 use crate::error::Result;
-use crate::finding::Finding;
+use crate::finding::{Finding, LineRange, PlacedFinding};
 use crate::repair::{self, Past};
 use crate::text::{counted, path, printable, secret, shorten};
 use crate::workspace::{self, Root};
@@ -45,7 +45,7 @@ pub fn program(root: &Root) -> &'static str {
 }
 
 /// Names each of a few settings files that could not be read, or else the first skipped page.
-pub fn skipped(count: usize, mut findings: Vec<Finding>) -> Option<String> {
+pub fn skipped(count: usize, mut findings: Vec<PlacedFinding>) -> Option<String> {
     const MOST_NAMED: usize = 3;
     findings.sort_by_key(|finding| path::is_page(finding.path()));
     let settings = findings
@@ -53,7 +53,7 @@ pub fn skipped(count: usize, mut findings: Vec<Finding>) -> Option<String> {
         .filter(|finding| !path::is_page(finding.path()))
         .count();
     findings.truncate(settings.clamp(1, MOST_NAMED));
-    let describe = |finding: &Finding| {
+    let describe = |finding: &PlacedFinding| {
         let text = format!("{}: {}.", finding.path(), finding.message());
         shorten(&printable(&secret::mask(&text)), 300).into_owned()
     };
@@ -67,8 +67,8 @@ pub fn loosened<'a>(findings: impl Iterator<Item = &'a Finding>) -> Vec<String> 
     let describe = |finding: &Finding| {
         let text = format!(
             "In {}, {}.",
-            finding.path(),
-            finding.message().replacen("this change", "the turn", 1)
+            finding.path,
+            finding.fault.message.replacen("this change", "the turn", 1)
         );
         shorten(&printable(&text), 280).into_owned()
     };
@@ -87,7 +87,7 @@ pub struct Listing {
     program: &'static str,
     operand: String,
     /// The worst of them.
-    described: Vec<Finding>,
+    described: Vec<PlacedFinding>,
     count: usize,
     /// How many `kbcheck check --fix` repairs.
     fixable: usize,
@@ -130,7 +130,10 @@ impl Listing {
             repair::add_fixes_from_git(&judged.analysis, &mut findings, past);
             judged.analysis.advise(&mut findings);
         }
-        self.fixable += findings.iter().filter(|it| it.has_certain_fix()).count();
+        self.fixable += findings
+            .iter()
+            .filter(|it| it.fault.has_certain_fix())
+            .count();
         self.is_of_change &= judged.is_compared;
         self.described
             .extend(judged.describe_worst(findings, &self.cwd)?);
@@ -218,10 +221,10 @@ impl Listing {
 }
 
 /// Findings that say the same and have the same repair, in the order of the first of each.
-fn by_cause(findings: &[Finding]) -> Vec<Vec<&Finding>> {
-    let mut groups: Vec<Vec<&Finding>> = Vec::new();
+fn by_cause(findings: &[PlacedFinding]) -> Vec<Vec<&PlacedFinding>> {
+    let mut groups: Vec<Vec<&PlacedFinding>> = Vec::new();
     for finding in findings {
-        let is_alike = |other: &Finding| {
+        let is_alike = |other: &PlacedFinding| {
             other.rule == finding.rule
                 && other.message() == finding.message()
                 && other.help() == finding.help()
@@ -234,12 +237,12 @@ fn by_cause(findings: &[Finding]) -> Vec<Vec<&Finding>> {
     groups
 }
 
-fn line(group: &[&Finding]) -> String {
+fn line(group: &[&PlacedFinding]) -> String {
     let finding = group[0];
     const MOST_CHARACTERS: usize = 900;
-    let Finding {
+    let PlacedFinding {
         path,
-        line,
+        range: LineRange { line, .. },
         severity,
         rule,
         ..
@@ -255,7 +258,7 @@ fn line(group: &[&Finding]) -> String {
     {
         let places: Vec<String> = others
             .iter()
-            .map(|it| format!("{}:{}", it.path, it.line))
+            .map(|it| format!("{}:{}", it.path, it.line()))
             .collect();
         text += &format!(
             " (also at {})",

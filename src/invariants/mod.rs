@@ -136,7 +136,10 @@ impl<'a> Repository<'a> {
         let settings = "[[collection]]\npages = '**'\nsections = ['a']\nid-from = 'title'\nmax-age-days = 9\nnumbered-headings = true";
         let config = Config::parse("", settings, &[]).expect("valid");
         let schemas = Schemas::compile(config.schemas(), &|_| Ok(None)).expect("there are none");
-        let (collections, today) = (&config.collections_of(path), jiff::civil::date(2026, 6, 1));
+        let (collections, today) = (
+            &config.collections_of(&crate::text::KbPath::of("", path)),
+            jiff::civil::date(2026, 6, 1),
+        );
         let input = PageInput {
             has_translations: true,
             path,
@@ -191,14 +194,18 @@ impl<'a> Repository<'a> {
                 .chain(own);
             let mut findings: Vec<_> = faults
                 .map(|fault| {
-                    finding::Finding::new(check.rule.name, check.rule.severity, path, fault)
+                    finding::Finding::new(check.rule.name, check.rule.severity, "", path, fault)
                 })
                 .collect();
             findings.sort_by(finding::Finding::order);
-            finding::place(&mut findings, source);
             for finding in &findings {
-                rules::advice(&kb, path, finding);
+                rules::advice(&kb, finding);
             }
+            let read = |_: &str| finding::Source {
+                path: crate::text::ShownPath::new(path),
+                text: source.to_owned(),
+            };
+            finding::place(findings, &read(path), read);
         }
     }
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::finding::{Finding, FindingKey};
 use crate::page::{Comment, Page};
-use crate::text::Span;
+use crate::text::{KbPath, Span};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Suppression {
@@ -20,13 +20,13 @@ pub struct Suppression {
 
 impl Suppression {
     /// The same for each comment of a page that names this rule and reaches as far.
-    pub fn key(&self, page: &str) -> FindingKey {
+    pub fn key(&self, page: &KbPath) -> FindingKey {
         let reach = if self.reach.end == usize::MAX {
             "page"
         } else {
             "block"
         };
-        FindingKey::new(page, &self.rule, reach).hashed()
+        FindingKey::new(page.as_str(), &self.rule, reach).hashed()
     }
     pub fn all_in(page: &Page) -> Vec<Self> {
         let mut found = Vec::new();
@@ -109,7 +109,10 @@ impl<'a> Suppressor<'a> {
     }
 
     pub fn suppression_of(&mut self, finding: &Finding) -> Option<&'a Suppression> {
-        let group = self.pages.get_mut(finding.path())?.get_mut(finding.rule)?;
+        let group = self
+            .pages
+            .get_mut(finding.file.as_str())?
+            .get_mut(finding.rule)?;
         let at = finding.fault.start();
         let before = group.partition_point(|tracked| tracked.suppression.reach.start <= at);
         // The nearest one above the finding, or else one for the whole page.

@@ -12,7 +12,7 @@ use crate::analysis::{Analysis, Filter};
 use crate::config::BASELINE_NAME;
 use crate::edit::{ChangeSet, FileChange, Moves};
 use crate::error::{Error, Result};
-use crate::finding::{Finding, FindingKey, Severity, Tally};
+use crate::finding::{FileEdits, Finding, FindingKey, PlacedFinding, Severity, Tally};
 use crate::index::Reference;
 use crate::text::{Edit, apply, counted, path};
 
@@ -65,10 +65,19 @@ impl<'a> Draft<'a> {
         Ok(self.file(name, Side::Staying)?.add(edits))
     }
 
-    pub fn fix(&mut self, name: &str, edits: &[Edit]) -> Result<()> {
-        if !self.before.workspace().tree.is_symlink(name) && self.edit(name, edits)? {
-            self.repaired += 1;
+    /// Makes all the edits of one repair, or none.
+    pub fn fix(&mut self, changes: &[FileEdits]) -> Result<()> {
+        for FileEdits { file, edits } in changes {
+            if self.before.workspace().tree.is_symlink(file)
+                || !self.file(file, Side::Staying)?.has_room_for(edits)
+            {
+                return Ok(());
+            }
         }
+        for FileEdits { file, edits } in changes {
+            self.edit(file, edits)?;
+        }
+        self.repaired += 1;
         Ok(())
     }
 
@@ -203,7 +212,7 @@ impl<'a> Draft<'a> {
         let root = self.before.root();
         let file = path::join(&root.folder, &key.page).unwrap_or_default();
         FindingKey::new(
-            &root.local(&self.renames.after(&file)),
+            root.local(&self.renames.after(&file)).as_str(),
             &key.rule,
             &key.subject,
         )
@@ -221,7 +230,7 @@ impl<'a> Draft<'a> {
         let positions = self.texts.positions(self.renames);
         let mut by_place = BTreeMap::new();
         for finding in old.iter().filter(|finding| finding.fault.span.is_some()) {
-            for position in positions.after(&self.before.file_of(finding), finding.fault.start()) {
+            for position in positions.after(&finding.file, finding.fault.start()) {
                 by_place.insert(
                     (position.file, position.at, kind_of(finding)),
                     finding.key(),
@@ -231,7 +240,7 @@ impl<'a> Draft<'a> {
         let mut added = trial.findings()?;
         added.retain(|finding| {
             let Some(key) = by_place.get(&(
-                trial.file_of(finding),
+                finding.file.clone(),
                 finding.fault.start(),
                 kind_of(finding),
             )) else {
@@ -257,7 +266,7 @@ impl<'a> Draft<'a> {
         {
             for position in positions.after(&unsure.reference.file, unsure.reference.span.start) {
                 added.retain(|finding| {
-                    finding.fault.start() != position.at || trial.file_of(finding) != position.file
+                    finding.fault.start() != position.at || finding.file != position.file
                 });
             }
         }
@@ -301,7 +310,7 @@ impl<'a> Draft<'a> {
 
 /// A link that was broken is no new fault for being broken in another way.
 fn kind_of(finding: &Finding) -> &str {
-    match finding.rule() {
+    match finding.rule {
         "anchor-broken" => "link-broken",
         rule => rule,
     }
@@ -316,7 +325,7 @@ fn refusal(trial: &Analysis, mut added: Vec<Finding>) -> Error {
         Ok(report) => report,
         Err(error) => return error,
     };
-    let describe = |it: &Finding| {
+    let describe = |it: &PlacedFinding| {
         format!(
             "{}:{}: [{}] {}",
             it.path(),

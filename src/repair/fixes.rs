@@ -36,10 +36,7 @@ fn missed_heading<'a>(
         return None;
     }
     let kb = analysis.view();
-    let page = kb.index.page_at(&analysis.file_of(finding))?;
-    let failed = kb
-        .graph
-        .failed_link(kb.index, page, finding.fault.reference()?)?;
+    let failed = kb.failed_link(finding)?;
     let file = match failed.verdict {
         Verdict::Missing(missing) => missing
             .tried
@@ -48,7 +45,7 @@ fn missed_heading<'a>(
             .clone(),
         _ => kb
             .resolver
-            .trace(page, failed.link.kind, failed.link.target)
+            .trace(failed.page, failed.link.kind, failed.link.target)
             .files
             .into_iter()
             .next()?,
@@ -92,9 +89,12 @@ pub fn plan_fixes(analysis: &Analysis, findings: &[Finding], least: Safety) -> R
     let no_renames = Renames::default();
     let draft_without = |spared: &BTreeSet<String>| {
         let mut draft = Draft::new(analysis, Moves::default(), &no_renames);
-        for finding in findings.iter().filter(|it| !spared.contains(it.path())) {
+        for finding in findings {
             if let Some(fix) = finding.fault.fix.as_ref().filter(|fix| fix.safety >= least) {
-                draft.fix(&analysis.file_of(finding), &fix.edits)?;
+                let changes = fix.by_file(&finding.file);
+                if !changes.iter().any(|it| spared.contains(&it.file)) {
+                    draft.fix(&changes)?;
+                }
             }
         }
         for finding in findings {
@@ -125,19 +125,20 @@ pub fn plan_fixes(analysis: &Analysis, findings: &[Finding], least: Safety) -> R
     if added.is_empty() {
         return draft.into_plan();
     }
-    let spared: BTreeSet<String> = added.iter().map(|it| it.path().to_owned()).collect();
+    let spared: BTreeSet<String> = added.iter().map(|it| it.file.clone()).collect();
     let mut draft = draft_without(&spared)?;
     if let Some(still) = added_by(&mut draft)?.first() {
         let cause = format!(
             "nothing was changed, since the fixes would add a fault: {}",
-            still.message()
+            still.fault.message
         );
-        return Err(Error::at(still.path(), cause));
+        return Err(Error::at(&still.path, cause));
     }
     let note = |file: &String| {
-        let fault = added.iter().find(|it| it.path() == file)?.message();
+        let Finding { path, fault, .. } = added.iter().find(|it| it.file == *file)?;
         Some(format!(
-            "{file} is left as it is, since its fixes would add a fault: {fault}"
+            "{path} is left as it is, since its fixes would add a fault: {}",
+            fault.message
         ))
     };
     Ok(Plan {
@@ -148,5 +149,5 @@ pub fn plan_fixes(analysis: &Analysis, findings: &[Finding], least: Safety) -> R
 
 fn page_and_fragment(finding: &Finding) -> Option<(String, String)> {
     let (_, fragment) = finding.fault.subject.split_once('#')?;
-    Some((finding.path.clone(), fragment.to_owned()))
+    Some((finding.file.clone(), fragment.to_owned()))
 }

@@ -8,8 +8,8 @@ use super::texts::Side;
 use crate::analysis::Analysis;
 use crate::data::item::Item;
 use crate::error::Result;
-use crate::index::{self, Reference, ReferenceKind};
-use crate::text::lines::{line_end, line_start, lines_from};
+use crate::finding::FileEdits;
+use crate::index::{Reference, ReferenceKind};
 use crate::text::{Edit, apply, path};
 
 /// The navigation's entries for a whole page.
@@ -25,89 +25,28 @@ fn entries_of(draft: &mut Draft, page: &str) -> Result<Vec<Reference>> {
         .collect()
 }
 
-/// The links to a page from the indexes that its collections require.
-fn index_links_to(analysis: &Analysis, page: &str) -> Vec<Reference> {
-    let (kb, root) = (analysis.view(), analysis.root());
-    let collections = kb.collections_of(page);
-    let is_index = |file: &str| {
-        collections
-            .iter()
-            .filter_map(|it| it.listed_in.as_ref())
-            .any(|it| it.is_index_of(&root.local(file), &root.local(page)))
-    };
-    let link = |reference| match reference {
-        index::ReferenceId::Link { page, number } if is_index(&kb.index[page].path) => {
-            Some(kb.index[page].reference(number as usize))
-        }
-        _ => None,
-    };
-    kb.graph
-        .references_to(kb.index, page)
-        .into_iter()
-        .filter_map(link)
-        .collect()
-}
-
-/// The item of a Markdown list that opens with a reference, from that reference's bracket to the end of its line.
-fn list_item(source: &str, reference: &Reference) -> Option<Item<'static>> {
-    let start = line_start(source.as_bytes(), reference.span.start);
-    let line = source[start..line_end(source.as_bytes(), start)].trim_end();
-    let (marker, rest) = line.split_at(line.find('[')?);
-    let is_marker = marker
-        .chars()
-        .all(|c| c.is_ascii_digit() || " \t-*+.\u{feff}".contains(c));
-    (is_marker && rest.matches("](").count() + rest.matches("]]").count() == 1)
-        .then(|| Item::of_lines(start + marker.len()..start + line.len()))
-}
-
-fn indent(line: &str) -> usize {
-    line.len() - line.trim_start().len()
-}
-
-/// The lines below an item that are indented further, each with its offset.
-fn children<'a>(source: &'a str, item: &Item) -> Vec<(usize, &'a str)> {
-    let mut lines = lines_from(source, line_start(source.as_bytes(), item.span.start));
-    let own = lines.next().map_or(0, |(_, line)| indent(line));
-    lines
-        .take_while(|(_, line)| indent(line) > own && !line.trim().is_empty())
-        .collect()
-}
-
-/// Its children take its level.
-fn list_item_removal(source: &str, item: &Item) -> Vec<Edit> {
-    let own = indent(&source[line_start(source.as_bytes(), item.span.start)..item.span.end]);
-    let children = children(source, item);
-    let step = children
-        .iter()
-        .map(|(_, line)| indent(line) - own)
-        .min()
-        .unwrap_or_default();
-    let dedents = children.iter().map(|(at, _)| Edit {
-        span: *at..at + step,
-        text: String::new(),
-    });
-    [item.removal(source)].into_iter().chain(dedents).collect()
-}
-
 /// Takes out what it can. An entry that stays becomes a finding, which refuses the plan.
 pub fn remove(draft: &mut Draft, page: &str) -> Result<()> {
     for reference in entries_of(draft, page)?
         .into_iter()
-        .chain(index_links_to(draft.before, page))
+        .chain(draft.before.view().index_links_to(page))
     {
         let entries = draft.before.view().graph.navigation_entries();
         let others = entries.filter(|it| it.file == reference.file && it.span != reference.span);
         let kept: Vec<usize> = others.map(|it| it.span.start).collect();
         let source = draft.source(&reference.file)?;
         let removal = if path::is_page(&reference.file) {
-            list_item(source, &reference).map(|item| list_item_removal(source, &item))
+            reference.list_item_removal(source)
         } else {
             read_settings(&reference.file, source)
                 .and_then(|root| Item::removal_at(&root, source, reference.span.start, &kept))
                 .map(|edit| vec![edit])
         };
         match removal {
-            Some(edits) => draft.fix(&reference.file, &edits)?,
+            Some(edits) => draft.fix(&[FileEdits {
+                file: reference.file,
+                edits,
+            }])?,
             None if reference.kind == ReferenceKind::Navigation => {
                 draft.leave(&reference, Obstacle::EntryStays)
             }
@@ -134,11 +73,7 @@ pub fn add_beside(
     models.retain(|it| !it.text.contains('#'));
     // A sidebar is listed after the menu at the top.
     models = Vec::from_iter(models.pop());
-    models.extend(
-        index_links_to(draft.before, source_page)
-            .into_iter()
-            .take(1),
-    );
+    models.extend(before.index_links_to(source_page).into_iter().take(1));
     for model in models {
         let relocation = Relocation {
             before,
@@ -188,10 +123,10 @@ pub fn add_beside(
 /// The edit that adds a copy of a reference's item, with another path and title.
 fn item_beside(source: &str, model: &Reference, path: &str, title: &str) -> Option<Edit> {
     const ENTRY_KEYS: [&str; 7] = ["link", "slug", "id", "type", "text", "label", "title"];
-    let destination = model.edit_to(source, Some(path), None)?;
     if path::is_page(&model.file) {
-        return list_item_beside(source, model, &destination.text, title);
+        return model.list_item_beside(source, path, title);
     }
+    let destination = model.edit_to(source, Some(path), None)?;
     let root = read_settings(&model.file, source)?;
     let (item, _) = Item::around(&root, source, model.span.start).pop()?;
     let quoted_title = |span| Edit {
@@ -227,31 +162,5 @@ fn item_beside(source: &str, model: &Reference, path: &str, title: &str) -> Opti
             source,
             &apply(&source[..item.span.end], &edits)[item.span.start..],
         )
-    })
-}
-
-fn list_item_beside(
-    source: &str,
-    model: &Reference,
-    destination: &str,
-    title: &str,
-) -> Option<Edit> {
-    let item = list_item(source, model)?;
-    let text = if model.is_wikilink() {
-        format!("[[{destination}]]")
-    } else {
-        format!(
-            "[{}]({destination})",
-            title.replace('[', "\\[").replace(']', "\\]")
-        )
-    };
-    let edit = item.followed_by(source, &text);
-    // It goes below the item's own children.
-    let at = children(source, &item)
-        .last()
-        .map_or(edit.span.start, |(at, line)| at + line.trim_end().len());
-    Some(Edit {
-        span: at..at,
-        ..edit
     })
 }

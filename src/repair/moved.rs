@@ -23,7 +23,7 @@ pub fn add_fixes(
     history: &History,
 ) -> Result<()> {
     let mut renames = history.renames();
-    let holders: BTreeSet<String> = findings.iter().map(|it| analysis.file_of(it)).collect();
+    let holders: BTreeSet<String> = findings.iter().map(|it| it.file.clone()).collect();
     let subjects = findings
         .iter()
         .map(|it| decoded(&it.fault.subject).to_lowercase());
@@ -88,8 +88,7 @@ fn replay(
     let renames: Renames = renames.into_iter().collect();
     let edits = moving::edits_to_links(&before, again, &renames)?;
     for finding in findings.iter_mut().filter(|it| it.fault.fix.is_none()) {
-        let (Some(span), Some(own)) = (&finding.fault.span, edits.get(&analysis.file_of(finding)))
-        else {
+        let (Some(span), Some(own)) = (&finding.fault.span, edits.get(&finding.file)) else {
             continue;
         };
         let mut inside = own.range(span.clone());
@@ -102,10 +101,7 @@ fn replay(
                         "a similar file has taken its place; if that is the same one, write {text}"
                     ),
                 },
-                fix: Some(Fix {
-                    edits: vec![edit.clone()],
-                    safety,
-                }),
+                fix: Some(Fix::writing(safety, edit.clone())),
             });
         }
     }

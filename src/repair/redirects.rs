@@ -170,7 +170,7 @@ fn write(draft: &mut Draft, page: &str, dialect: Dialect, redirect: &Redirect) -
     }
     Err(Error::new(format!(
         "nothing was changed, since the redirects in {} are computed or laid out in a way that kbcheck cannot extend; move without `--redirect`, and add it by hand",
-        quoted(&draft.before.root().local(file))
+        quoted(draft.before.root().local(file).as_str())
     )))
 }
 

@@ -297,7 +297,7 @@ pub fn plan_merge(
         }
         let shown_title = own_title.map_or(title.map(str::to_owned), |it| Some(it.text()));
         draft.notes.extend(dropped_fields(
-            &analysis.root().local(file),
+            analysis.root().local(file).as_str(),
             page.frontmatter.fields(),
             &kept,
             shown_title.as_deref(),

@@ -141,8 +141,8 @@ pub fn check_ignored(after: &Tree, survey: &Survey, renames: &Renames) -> Result
         if !survey::is_ignored(after, &moved, kind) {
             return Err(Error::new(format!(
                 "nothing was changed, since git ignores {} and would not ignore it as {}; add that to `.gitignore` first",
-                quoted(&after.root.local(name)),
-                quoted(&after.root.local(&moved)),
+                quoted(after.root.local(name).as_str()),
+                quoted(after.root.local(&moved).as_str()),
             )));
         }
     }
@@ -187,14 +187,14 @@ pub fn check_sites(before: &Analysis, after: &Analysis, renames: &Renames) -> Re
         } else if moved == page {
             return Err(Error::new(format!(
                 "nothing was changed, since {} would be built by {} instead of {}",
-                quoted(&local),
+                quoted(local.as_str()),
                 to.name,
                 from.name
             )));
         } else {
             notes.push(format!(
                 "{} is now read as a {} page, no longer as a {} page",
-                quoted(&local),
+                quoted(local.as_str()),
                 to.name,
                 from.name
             ));

@@ -190,7 +190,7 @@ impl<'a> Versions<'a> {
                 "git shows that the section is now in {}",
                 self.analysis.root().local(&file)
             ),
-            fix: Some(Fix::certain(vec![edit])),
+            fix: Some(Fix::writing(Safety::Certain, edit)),
         })
     }
 
@@ -218,10 +218,9 @@ impl<'a> Versions<'a> {
                     "another heading stands in its place; if that is the same one, write {written}"
                 ),
             },
-            fix: link.fragment_edit(&anchor).map(|edit| Fix {
-                edits: vec![edit],
-                safety,
-            }),
+            fix: link
+                .fragment_edit(&anchor)
+                .map(|edit| Fix::writing(safety, edit)),
         });
     }
 }

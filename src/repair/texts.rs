@@ -43,9 +43,13 @@ pub struct Texts {
     pub removed: BTreeSet<String>,
 }
 
+fn adds_line(edit: &Edit) -> bool {
+    edit.span.is_empty() && edit.text.starts_with(['\r', '\n'])
+}
+
 impl EditedFile {
-    /// Adds edits, unless one of them overlaps an earlier edit.
-    pub fn add(&mut self, edits: &[Edit]) -> bool {
+    /// False if one of the edits overlaps an earlier one. New lines at one place follow each other.
+    pub fn has_room_for(&self, edits: &[Edit]) -> bool {
         let is_free = |edit: &Edit| {
             let earlier = self
                 .edits
@@ -53,15 +57,26 @@ impl EditedFile {
                 .next_back();
             self.source.get(edit.span.clone()).is_some()
                 && earlier.is_none_or(|(start, other)| {
-                    other.span.end <= edit.span.start && *start != edit.span.start
+                    other.span.end <= edit.span.start
+                        && (*start != edit.span.start
+                            || adds_line(edit) && adds_line(other) && edit != other)
                 })
         };
-        let are_free = edits.iter().all(is_free);
-        if are_free {
-            self.edits
-                .extend(edits.iter().map(|edit| (edit.span.start, edit.clone())));
+        edits.iter().all(is_free)
+    }
+
+    /// Adds edits, if it has room for them all.
+    pub fn add(&mut self, edits: &[Edit]) -> bool {
+        if !self.has_room_for(edits) {
+            return false;
         }
-        are_free
+        for edit in edits {
+            let entry = self.edits.entry(edit.span.start);
+            entry
+                .and_modify(|earlier| earlier.text += &edit.text)
+                .or_insert_with(|| edit.clone());
+        }
+        true
     }
 
     /// A span with its edits made, as if it began at `start` of `file`.

@@ -24,19 +24,19 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
             Severity::Medium => "warning",
             Severity::Low => "notice",
         };
-        let file = property(&finding.path);
+        let file = property(finding.path());
         // GitHub keeps ten annotations of each kind for a step, and its log shows only the message.
         let message = data(&format!(
             "{}:{}: {}; {}",
             finding.path,
-            finding.line,
+            finding.range.line,
             finding.message(),
             finding.help()
         ));
         writeln!(
             out,
             "::{command} file={file},line={},col={},title={} {}::{message}",
-            finding.line, finding.column, finding.severity, finding.rule
+            finding.range.line, finding.range.column, finding.severity, finding.rule
         )?;
     }
     Ok(())

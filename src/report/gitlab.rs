@@ -6,10 +6,10 @@ use serde_json::{Value, json};
 
 use super::fingerprints::fingerprints;
 use crate::analysis::Report;
-use crate::finding::{Finding, Severity};
+use crate::finding::{PlacedFinding, Severity};
 use crate::text::printable;
 
-fn violation(finding: &Finding, fingerprint: String) -> Value {
+fn violation(finding: &PlacedFinding, fingerprint: String) -> Value {
     let severity = match finding.severity {
         Severity::Critical => "critical",
         Severity::High => "major",
@@ -22,8 +22,8 @@ fn violation(finding: &Finding, fingerprint: String) -> Value {
         "fingerprint": fingerprint,
         "severity": severity,
         "location": {
-            "path": printable(&finding.path),
-            "lines": { "begin": finding.line, "end": finding.end_line },
+            "path": printable(finding.path()),
+            "lines": { "begin": finding.range.line, "end": finding.range.end_line },
         },
     })
 }

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use crate::analysis::Report;
-use crate::finding::{PlacedFix, Severity};
+use crate::finding::{PlacedEdit, PlacedFix, Severity};
 use crate::text::is_unprintable;
 
 /// The output of `kbcheck --format json` and `kbcheck audit --format json`.
@@ -42,7 +42,7 @@ struct Finding<'a> {
     message: &'a str,
     /// How to repair it.
     help: &'a str,
-    /// Edits to the finding's file that repair it.
+    /// Edits that repair it.
     #[serde(skip_serializing_if = "Option::is_none")]
     fix: Option<Fix<'a>>,
 }
@@ -50,9 +50,23 @@ struct Finding<'a> {
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 struct Fix<'a> {
+    /// What it does, in a few words.
+    title: &'a str,
     /// `--fix` applies those that are certain, and `--unsafe-fixes` adds the guesses.
     #[cfg_attr(test, schemars(extend("enum" = ["certain", "guess"])))]
     safety: &'a str,
+    /// To the finding's own file. In order, and not overlapping.
+    edits: Vec<Edit<'a>>,
+    /// The edits to other files, which belong to the same fix.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    other_files: Option<Vec<FileEdits<'a>>>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+struct FileEdits<'a> {
+    /// Relative to the working directory, with `/`.
+    path: &'a str,
     /// In order, and not overlapping.
     edits: Vec<Edit<'a>>,
 }
@@ -68,18 +82,29 @@ struct Edit<'a> {
     text: &'a str,
 }
 
+impl<'a> Edit<'a> {
+    fn of(PlacedEdit { range, text }: &'a PlacedEdit) -> Self {
+        Self {
+            line: range.line,
+            column: range.column,
+            end_line: range.end_line,
+            end_column: range.end_column,
+            text,
+        }
+    }
+}
+
 impl<'a> Fix<'a> {
     fn of(fix: &'a PlacedFix) -> Self {
-        let edits = fix.edits.iter().map(|edit| Edit {
-            line: edit.line,
-            column: edit.column,
-            end_line: edit.end_line,
-            end_column: edit.end_column,
-            text: &edit.text,
+        let others = fix.other_files.iter().map(|other| FileEdits {
+            path: other.path.as_str(),
+            edits: other.edits.iter().map(Edit::of).collect(),
         });
         Self {
+            title: &fix.title,
             safety: fix.safety.name(),
-            edits: edits.collect(),
+            edits: fix.edits.iter().map(Edit::of).collect(),
+            other_files: (others.len() > 0).then(|| others.collect()),
         }
     }
 }
@@ -118,21 +143,20 @@ pub(super) fn write(report: &Report, statistics: bool, out: &mut dyn Write) -> i
         .map(|finding| Finding {
             rule: finding.rule,
             severity: finding.severity.to_string(),
-            path: &finding.path,
-            line: finding.line,
-            column: finding.column,
-            end_line: finding.end_line,
-            end_column: finding.end_column,
+            path: finding.path(),
+            line: finding.range.line,
+            column: finding.range.column,
+            end_line: finding.range.end_line,
+            end_column: finding.range.end_column,
             message: finding.message(),
             help: finding.help(),
-            fix: finding.placed_fix.as_deref().map(Fix::of),
+            fix: finding.fix.as_deref().map(Fix::of),
         });
     let sites = report.sites.iter().map(|site| Site {
         generator: site.generator,
-        folder: if site.folder.is_empty() {
-            "."
-        } else {
-            &site.folder
+        folder: match site.folder.as_str() {
+            "" => ".",
+            folder => folder,
         },
         pages: site.pages,
     });

@@ -5,19 +5,19 @@ use std::borrow::Cow;
 use rustc_hash::FxHashMap;
 
 use crate::analysis::Report;
-use crate::finding::{Finding, Severity};
+use crate::finding::{PlacedFinding, Severity};
 use crate::rules::page_skipped;
 
 /// A LOW finding with no cause to share is about looks alone.
-pub fn is_cosmetic(finding: &Finding) -> bool {
+pub fn is_cosmetic(finding: &PlacedFinding) -> bool {
     finding.severity == Severity::Low
         && finding.fault.cause.is_none()
         && finding.rule != page_skipped::RULE.name
 }
 
 /// The findings without the cosmetic ones, and with those of one cause shown at their first place alone.
-pub fn merged(report: &Report) -> Vec<Cow<'_, Finding>> {
-    fn cause_of(finding: &Finding) -> Option<(&str, &str)> {
+pub fn merged(report: &Report) -> Vec<Cow<'_, PlacedFinding>> {
+    fn cause_of(finding: &PlacedFinding) -> Option<(&str, &str)> {
         let cause = finding
             .fault
             .cause

@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 use super::fingerprints::fingerprints;
 use super::json::escaped;
 use crate::analysis::Report;
-use crate::finding::{Finding, PlacedFix, Rule, Severity};
-use crate::text::{printable, shorten};
+use crate::finding::{LineRange, PlacedEdit, PlacedFinding, PlacedFix, Rule, Severity};
+use crate::text::{ShownPath, printable, shorten};
 
 const NOT_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'/')
@@ -42,49 +42,52 @@ fn plain(text: &str) -> String {
         .replace('}', "}}")
 }
 
-fn result(finding: &Finding, fingerprint: String) -> Value {
-    let uri = utf8_percent_encode(&finding.path, NOT_IN_PATHS).to_string();
+fn location(path: &ShownPath) -> Value {
+    json!({ "uri": utf8_percent_encode(path.as_str(), NOT_IN_PATHS).to_string() })
+}
+
+fn region(range: LineRange) -> Value {
+    json!({
+        "startLine": range.line,
+        "startColumn": range.column,
+        "endLine": range.end_line,
+        "endColumn": range.end_column,
+    })
+}
+
+fn result(finding: &PlacedFinding, fingerprint: String) -> Value {
     let mut result = json!({
         "ruleId": finding.rule,
         "level": level(finding.severity),
         "message": { "text": plain(&format!("{}; {}", finding.message(), finding.help())) },
         "locations": [{ "physicalLocation": {
-            "artifactLocation": { "uri": uri },
-            "region": {
-                "startLine": finding.line,
-                "startColumn": finding.column,
-                "endLine": finding.end_line,
-                "endColumn": finding.end_column,
-            },
+            "artifactLocation": location(&finding.path),
+            "region": region(finding.range),
         }}],
         // GitHub reads no fingerprint of another name.
         "partialFingerprints": { "primaryLocationLineHash": fingerprint },
         "properties": { "severity": finding.severity.to_string() },
     });
-    if let Some(placed) = &finding.placed_fix {
-        result["fixes"] = json!([fix(placed, &uri, finding.help())]);
+    if let Some(placed) = &finding.fix {
+        result["fixes"] = json!([fix(placed, &finding.path)]);
     }
     result
 }
 
-fn fix(fix: &PlacedFix, uri: &str, help: &str) -> Value {
-    let replacements = fix.edits.iter().map(|edit| {
-        json!({
-            "deletedRegion": {
-                "startLine": edit.line,
-                "startColumn": edit.column,
-                "endLine": edit.end_line,
-                "endColumn": edit.end_column,
-            },
-            "insertedContent": { "text": edit.text },
-        })
-    });
+fn change(path: &ShownPath, edits: &[PlacedEdit]) -> Value {
+    let replacement = |edit: &PlacedEdit| json!({ "deletedRegion": region(edit.range), "insertedContent": { "text": edit.text } });
     json!({
-        "description": { "text": plain(help) },
-        "artifactChanges": [{
-            "artifactLocation": { "uri": uri },
-            "replacements": replacements.collect::<Value>(),
-        }],
+        "artifactLocation": location(path),
+        "replacements": edits.iter().map(replacement).collect::<Value>(),
+    })
+}
+
+fn fix(fix: &PlacedFix, path: &ShownPath) -> Value {
+    let own = (!fix.edits.is_empty()).then(|| change(path, &fix.edits));
+    let others = fix.other_files.iter().map(|it| change(&it.path, &it.edits));
+    json!({
+        "description": { "text": plain(&fix.title) },
+        "artifactChanges": own.into_iter().chain(others).collect::<Value>(),
         "properties": { "safety": fix.safety.name() },
     })
 }

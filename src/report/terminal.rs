@@ -8,14 +8,13 @@ use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 use rayon::prelude::*;
 
 use crate::analysis::Report;
-use crate::finding::Finding;
+use crate::finding::{LineRange, PlacedFinding};
 use crate::text::printable;
 
-pub fn concise(finding: &Finding) -> String {
-    let Finding {
+pub fn concise(finding: &PlacedFinding) -> String {
+    let PlacedFinding {
         path,
-        line,
-        column,
+        range: LineRange { line, column, .. },
         severity,
         rule,
         ..
@@ -28,7 +27,7 @@ pub fn concise(finding: &Finding) -> String {
     .into_owned()
 }
 
-fn full(finding: &Finding, renderer: &Renderer) -> String {
+fn full(finding: &PlacedFinding, renderer: &Renderer) -> String {
     let level = if finding.severity.blocks() {
         Level::ERROR
     } else {
@@ -38,10 +37,10 @@ fn full(finding: &Finding, renderer: &Renderer) -> String {
         .with_name(finding.severity.to_string())
         .primary_title(printable(finding.message()))
         .id(finding.rule);
-    let path = printable(&finding.path);
+    let path = printable(finding.path());
     let place = Origin::path(path)
-        .line(finding.line)
-        .char_column(finding.column);
+        .line(finding.range.line)
+        .char_column(finding.range.column);
     let mut group = title.element(place);
     if let Some(excerpt) = &finding.excerpt {
         let spelled_end = |end: usize| printable(&excerpt.text[..end]).len();
@@ -49,7 +48,7 @@ fn full(finding: &Finding, renderer: &Renderer) -> String {
             .span(spelled_end(excerpt.marked.start)..spelled_end(excerpt.marked.end));
         group = group.element(
             Snippet::source(printable(&excerpt.text))
-                .line_start(finding.line)
+                .line_start(finding.range.line)
                 .annotation(marked),
         );
     }
@@ -62,7 +61,11 @@ fn full(finding: &Finding, renderer: &Renderer) -> String {
     lines.map(|(_, line)| line).collect::<Vec<_>>().join("\n")
 }
 
-pub fn write_full(findings: &[Cow<Finding>], colour: bool, out: &mut dyn Write) -> io::Result<()> {
+pub fn write_full(
+    findings: &[Cow<PlacedFinding>],
+    colour: bool,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     const BATCH: usize = 1024;
     let renderer = if colour {
         Renderer::styled()

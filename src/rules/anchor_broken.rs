@@ -1,5 +1,5 @@
 use super::{KbFaults, KbInput};
-use crate::finding::{Advice, Fault, Fix, Rule, Severity};
+use crate::finding::{Advice, Fault, Finding, Fix, Rule, Safety, Severity};
 use crate::index::{FailedLink, PageId, Verdict};
 use crate::site::decoded;
 use crate::text::quoted;
@@ -23,19 +23,22 @@ pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
         let place = if *page == failed.page {
             "this page".to_owned()
         } else {
-            kb.local(&kb.index[*page].path)
+            kb.local(&kb.index[*page].path).to_string()
         };
-        Some(Fault::new(
-            failed.link.span.clone(),
-            failed.link.target,
-            format!("{place} has no anchor {}", quoted(&format!("#{fragment}"))),
-            "link to a heading that the page has, or drop the `#` part",
-        ))
+        Some(
+            Fault::new(
+                failed.link.span.clone(),
+                failed.link.target,
+                format!("{place} has no anchor {}", quoted(&format!("#{fragment}"))),
+                "link to a heading that the page has, or drop the `#` part",
+            )
+            .related_to(&kb.index[*page].path),
+        )
     })
 }
 
-pub fn advise(kb: &KbInput, file: &str, number: usize) -> Option<Advice> {
-    let failed = kb.failed_link(file, number)?;
+pub fn advise(kb: &KbInput, finding: &Finding) -> Option<Advice> {
+    let failed = kb.failed_link(finding)?;
     let Verdict::NoAnchor { page, fragment } = failed.verdict else {
         return None;
     };
@@ -49,17 +52,13 @@ pub fn advise(kb: &KbInput, file: &str, number: usize) -> Option<Advice> {
             .ids()
             .filter(has_other_case)
             .eq([anchor]);
-    let fix = if is_only_match {
-        Fix::certain
-    } else {
-        Fix::guess
-    };
+    let safety = Safety::certain_if(is_only_match);
     Some(Advice {
         help: format!("did you mean {}?", quoted(&format!("#{anchor}"))),
         fix: failed
             .link
             .fragment_edit(anchor)
-            .map(|edit| fix(vec![edit])),
+            .map(|edit| Fix::writing(safety, edit)),
     })
 }
 
@@ -80,7 +79,7 @@ fn without_namesake(
         let edit = path.and_then(|path| failed.link.path_edit(&path));
         return Some(Advice {
             help: format!("that heading is in {}, so link there", kb.local(file)),
-            fix: edit.map(|edit| Fix::guess(vec![edit])),
+            fix: edit.map(|edit| Fix::writing(Safety::Guess, edit)),
         });
     }
     let nearest = kb.resolver.nearest_anchors(page, fragment, MOST_LISTED);

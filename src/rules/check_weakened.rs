@@ -66,7 +66,7 @@ impl Loosening {
                     counted(self.hides.len(), "blocking finding"),
                     first.rule,
                     first.path,
-                    first.message()
+                    first.fault.message
                 ),
                 "repair the fault and undo this, or tell the user why it must stay",
             ),

@@ -64,7 +64,10 @@ fn ambiguous_names<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
                     .iter()
                     .take(2)
                     .filter_map(|(_, file)| {
-                        Some(kb.local(&kb.index[kb.index.page_of(*file)?].path))
+                        Some(
+                            kb.local(&kb.index[kb.index.page_of(*file)?].path)
+                                .to_string(),
+                        )
                     })
                     .collect();
                 let message = format!("{} may mean {}", quoted(link.target), names.join(" or "));

@@ -1,7 +1,7 @@
 use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
 
 use super::PageInput;
-use crate::finding::{Fault, Fix, Rule, Severity};
+use crate::finding::{Fault, Fix, Rule, Safety, Severity};
 use crate::page::{Block, Page, Syntax};
 use crate::text::{Edit, Span, quoted};
 
@@ -78,7 +78,7 @@ fn fault(page: &Page, span: Span) -> Option<Fault> {
             span: span.start + 2 + kept.len()..span.end,
             text: format!("**{last}"),
         };
-        return Some(fault.with_fix(Fix::certain(vec![edit])));
+        return Some(fault.with_fix(Fix::writing(Safety::Certain, edit)));
     }
     Some(fault)
 }

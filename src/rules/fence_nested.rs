@@ -1,5 +1,5 @@
 use super::PageInput;
-use crate::finding::{Fault, Fix, Rule, Severity};
+use crate::finding::{Fault, Fix, Rule, Safety, Severity};
 use crate::page::{Fence, Page, Syntax};
 use crate::text::lines::{line_start, lines_from};
 use crate::text::{Edit, Span};
@@ -107,11 +107,8 @@ fn lengthened(page: &Page, outer: &Fence) -> Option<Fix> {
                 .find_map(|it| FenceLine::of(page, outer, it));
             let is_sure = matches!(outer.language, "markdown" | "md" | "mdx")
                 && later.is_none_or(|next| next.opens);
-            return Some(if is_sure {
-                Fix::certain(edits.into())
-            } else {
-                Fix::guess(edits.into())
-            });
+            let title = "Lengthen the outer fence";
+            return Some(Fix::new(Safety::certain_if(is_sure), title, edits.into()));
         } else if line.opens && is_in_inner {
             return None;
         }

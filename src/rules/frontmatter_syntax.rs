@@ -1,5 +1,5 @@
 use super::PageInput;
-use crate::finding::{Fault, Fix, Rule, Severity};
+use crate::finding::{Fault, Fix, Rule, Safety, Severity};
 use crate::page::frontmatter::Problem;
 use crate::page::{Page, frontmatter};
 use crate::text::lines::{line_end, line_start};
@@ -42,7 +42,7 @@ pub fn check(input: &PageInput) -> Vec<Fault> {
                     help: format!("write a list: {}", quoted(&edit.text)),
                     ..fault
                 }
-                .with_fix(Fix::certain(vec![edit])),
+                .with_fix(Fix::writing(Safety::Certain, edit)),
                 None => fault,
             }
         }

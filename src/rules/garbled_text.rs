@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Change, KbFaults, KbInput, PageInput};
 use crate::compare::line_hash;
-use crate::finding::{Fault, Fix, Rule, Severity};
+use crate::finding::{Fault, Fix, Rule, Safety, Severity};
 use crate::page::Page;
 use crate::text::lines::{line_end, line_start, lines_from};
 use crate::text::{Edit, Span};
@@ -145,7 +145,7 @@ fn control_characters(source: &str) -> Vec<Fault> {
                     message,
                     format!("write `{command}`"),
                 );
-                faults.push(fault.with_fix(Fix::certain(vec![edit])));
+                faults.push(fault.with_fix(Fix::writing(Safety::Certain, edit)));
             }
         }
     }

@@ -50,8 +50,9 @@ impl<'a> Claim<'a> {
         let local = path::within(kb.root, claimant.path).unwrap_or_default();
         let mut collections = kb.config.collections.iter();
         Self {
-            collection: collections
-                .rposition(|collection| collection.id_from.is_some() && collection.holds(local)),
+            collection: collections.rposition(|collection| {
+                collection.id_from.is_some() && collection.holds(&kb.local(claimant.path))
+            }),
             field: "id",
             locale: match Localized::of(local, is_locale) {
                 Some(localized) => Some(localized.locale),

@@ -5,13 +5,15 @@ use jiff::civil::Date;
 use super::Change;
 use super::facts::Facts;
 use super::schema::Schemas;
-use crate::config::{Collection, Config};
-use crate::finding::{Detail, Fault};
-use crate::index::{FailedLink, Index, LinkGraph, PageId, PageRecord, Resolver};
+use crate::config::{Collection, Config, ListedIn};
+use crate::finding::{Detail, Fault, Finding};
+use crate::index::{
+    FailedLink, Index, LinkGraph, PageId, PageRecord, Reference, ReferenceId, Resolver,
+};
 use crate::page::Page;
 use crate::rules::Rule;
 use crate::site::{NavigationEntry, Site};
-use crate::text::path;
+use crate::text::KbPath;
 
 pub struct PageInput<'a> {
     pub path: &'a str,
@@ -65,12 +67,13 @@ impl<'a> KbInput<'a> {
 
     /// The collections that hold a file, by its path and, for a page, by its fields.
     pub fn collections_of(&self, file: &str) -> Vec<&'a Collection> {
-        let Some(local) =
-            path::within(self.root, file).filter(|_| !self.config.collections.is_empty())
-        else {
+        if self.config.collections.is_empty() {
+            return Vec::new();
+        }
+        let Some(local) = KbPath::inside(self.root, file) else {
             return Vec::new();
         };
-        let mut collections = self.config.collections_of(local);
+        let mut collections = self.config.collections_of(&local);
         let admitted = self
             .index
             .page_at(file)
@@ -81,9 +84,34 @@ impl<'a> KbInput<'a> {
         collections
     }
 
-    /// A file's name as messages give it.
-    pub(super) fn local(&self, file: &str) -> String {
-        path::relative(self.root, file)
+    /// A file's name as the config and messages give it.
+    pub(super) fn local(&self, file: &str) -> KbPath {
+        KbPath::of(self.root, file)
+    }
+
+    /// The links to a file from the indexes that its collections require.
+    pub fn index_links_to(&self, file: &str) -> Vec<Reference> {
+        let collections = self.collections_of(file);
+        let required = collections.iter().filter_map(|it| it.listed_in.as_ref());
+        let links = required.flat_map(|listed_in| self.links_in_index(listed_in, file));
+        let mut links: Vec<Reference> = links.collect();
+        links.sort_by(|a, b| (&a.file, a.span.start).cmp(&(&b.file, b.span.start)));
+        links.dedup_by(|a, b| a.file == b.file && a.span == b.span);
+        links
+    }
+
+    pub(super) fn links_in_index(&self, listed_in: &ListedIn, file: &str) -> Vec<Reference> {
+        let local = self.local(file);
+        let mut links = Vec::new();
+        for reference in self.graph.references_to(self.index, file) {
+            if let ReferenceId::Link { page, number } = reference
+                && self.index[page].path != file
+                && listed_in.is_index_of(&self.local(&self.index[page].path), &local)
+            {
+                links.push(self.index[page].reference(number as usize));
+            }
+        }
+        links
     }
 
     /// The faults that `judge` makes of the links that were not found. Where the change took a link's
@@ -116,10 +144,11 @@ impl<'a> KbInput<'a> {
         faults
     }
 
-    /// The link that `link_faults` gave this number.
-    pub(super) fn failed_link(&self, file: &str, number: usize) -> Option<FailedLink<'a>> {
+    /// The link that a finding of `link_faults` is about.
+    pub fn failed_link(&self, finding: &Finding) -> Option<FailedLink<'a>> {
+        let page = self.index.page_at(&finding.file)?;
         self.graph
-            .failed_link(self.index, self.index.page_at(file)?, number)
+            .failed_link(self.index, page, finding.fault.reference()?)
     }
 
     /// The faults that `judge` makes of the navigation's entries.

@@ -1,5 +1,5 @@
 use super::{KbFaults, KbInput, PageInput};
-use crate::finding::{Advice, Fault, Fix, Rule, Severity};
+use crate::finding::{Advice, Fault, Finding, Fix, Rule, Safety, Severity};
 use crate::index::{FailedLink, StoredLink, Suggestion, Verdict};
 use crate::page::{LinkKind, Undefined};
 use crate::site::{Missing, decoded};
@@ -55,8 +55,8 @@ fn bare_space(link: &StoredLink) -> Fault {
     Fault::new(link.span.clone(), link.target, message, ENCODE_SPACES)
 }
 
-pub fn advise(kb: &KbInput, file: &str, number: usize) -> Option<Advice> {
-    let failed = kb.failed_link(file, number)?;
+pub fn advise(kb: &KbInput, finding: &Finding) -> Option<Advice> {
+    let failed = kb.failed_link(finding)?;
     let missing = match failed.verdict {
         Verdict::Missing(missing) => missing,
         // The change shows it to be broken.
@@ -98,7 +98,7 @@ fn with_slashes(kb: &KbInput, failed: &FailedLink) -> Option<Advice> {
     )
     .then(|| Advice {
         help: format!("write {}", quoted(&text)),
-        fix: Some(Fix::certain(vec![Edit { span, text }])),
+        fix: Some(Fix::writing(Safety::Certain, Edit { span, text })),
     })
 }
 
@@ -111,7 +111,7 @@ fn encoded_spaces(kb: &KbInput, failed: &FailedLink) -> Option<Fix> {
     if !matches!(trace.verdict, Verdict::Found) || span.len() != link.target.len() {
         return None;
     }
-    Some(Fix::certain(vec![Edit { span, text }]))
+    Some(Fix::writing(Safety::Certain, Edit { span, text }))
 }
 
 /// Offers another destination for a link.
@@ -125,10 +125,7 @@ pub(super) fn did_you_mean(link: &StoredLink, suggestion: &Suggestion) -> Advice
     }
     Advice {
         help: format!("did you mean {}?", quoted(&suggestion.text)),
-        fix: edit.map(|edit| Fix {
-            edits: vec![edit],
-            safety: suggestion.safety,
-        }),
+        fix: edit.map(|edit| Fix::writing(suggestion.safety, edit)),
     }
 }
 

@@ -124,9 +124,12 @@ impl Loss {
         let fault = |message, help| Fault::new(link.span.clone(), link.target, message, help);
         match self {
             Self::File { name, to } => {
-                let old = quoted(&kb.local(name));
+                let old = quoted(kb.local(name).as_str());
                 let fate = match to {
-                    Some(new) => format!("this change moved {old} to {}", quoted(&kb.local(new))),
+                    Some(new) => format!(
+                        "this change moved {old} to {}",
+                        quoted(kb.local(new).as_str())
+                    ),
                     None => format!("this change removed {old}"),
                 };
                 if is_broken_anyway(failed) {
@@ -180,6 +183,7 @@ impl Loss {
                     ),
                     "link to the heading as it now reads, or keep the old anchor as an explicit id",
                 )
+                .related_to(&kb.index[*page].path)
             }),
         }
     }

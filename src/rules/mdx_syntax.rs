@@ -1,5 +1,5 @@
 use super::PageInput;
-use crate::finding::{Fault, Fix, Rule, Severity};
+use crate::finding::{Fault, Fix, Rule, Safety, Severity};
 use crate::page::mdx::{self, Problem, ProblemKind};
 use crate::text::{Edit, Span, quoted, shorten};
 
@@ -46,7 +46,7 @@ impl Found<'_> {
         match kind {
             ProblemKind::StrayAngle => self
                 .says("this `<` opens no tag", "write `\\<`, or put the text in backticks")
-                .with_fix(Fix::certain(self.replaced("\\<"))),
+                .with_fix(Fix::writing(Safety::Certain, self.replaced("\\<"))),
             ProblemKind::Autolink => self.autolink(),
             ProblemKind::HtmlComment => self.html_comment(),
             ProblemKind::MalformedTag(name) => self.says(
@@ -56,7 +56,7 @@ impl Found<'_> {
             ProblemKind::UnquotedValue => {
                 let repaired = format!("\"{}\"", self.written);
                 self.says(format!("the attribute value {shown} has no quotes"), format!("write {}", quoted(&repaired)))
-                    .with_fix(Fix::certain(self.replaced(repaired)))
+                    .with_fix(Fix::writing(Safety::Certain, self.replaced(repaired)))
             }
             ProblemKind::NotJavaScript => self.says(
                 "these braces hold no JavaScript expression",
@@ -77,7 +77,7 @@ impl Found<'_> {
             ),
             ProblemKind::Unopened("br") => self
                 .says("`</br>` closes nothing", "write `<br />`")
-                .with_fix(Fix::certain(self.replaced("<br />"))),
+                .with_fix(Fix::writing(Safety::Certain, self.replaced("<br />"))),
             ProblemKind::Unopened(name) => self.says(
                 format!("{} closes nothing", closing(name)),
                 format!("remove it, or add {} before it", opening(name)),
@@ -110,11 +110,11 @@ impl Found<'_> {
         )
     }
 
-    fn replaced(&self, text: impl Into<String>) -> Vec<Edit> {
-        vec![Edit {
+    fn replaced(&self, text: impl Into<String>) -> Edit {
+        Edit {
             span: self.span.clone(),
             text: text.into(),
-        }]
+        }
     }
 
     fn autolink(&self) -> Fault {
@@ -128,7 +128,7 @@ impl Found<'_> {
         if address.contains(['[', ']', '(', ')', '\\', '*', '`', '~', '$']) {
             return fault;
         }
-        fault.with_fix(Fix::certain(self.replaced(link)))
+        fault.with_fix(Fix::writing(Safety::Certain, self.replaced(link)))
     }
 
     fn html_comment(&self) -> Fault {
@@ -138,9 +138,10 @@ impl Found<'_> {
             .strip_prefix("<!--")
             .and_then(|rest| rest.strip_suffix("-->"));
         match inside {
-            Some(inside) if !inside.contains("*/") => {
-                fault.with_fix(Fix::certain(self.replaced(format!("{{/*{inside}*/}}"))))
-            }
+            Some(inside) if !inside.contains("*/") => fault.with_fix(Fix::writing(
+                Safety::Certain,
+                self.replaced(format!("{{/*{inside}*/}}")),
+            )),
             _ => fault,
         }
     }
@@ -155,7 +156,7 @@ impl Found<'_> {
                 self.written.trim_end_matches('>').trim_end_matches(' ')
             );
             let fault = self.says(message, "end the tag with `/>`");
-            return fault.with_fix(Fix::certain(self.replaced(repaired)));
+            return fault.with_fix(Fix::writing(Safety::Certain, self.replaced(repaired)));
         }
         let help = format!(
             "add {}, or if it is a placeholder, put it in backticks",
@@ -165,7 +166,10 @@ impl Found<'_> {
         let reads_as_placeholder =
             !name.starts_with(char::is_uppercase) && !self.written.contains(['=', '\n', '`']);
         if reads_as_placeholder {
-            return fault.with_fix(Fix::guess(self.replaced(format!("`{}`", self.written))));
+            return fault.with_fix(Fix::writing(
+                Safety::Guess,
+                self.replaced(format!("`{}`", self.written)),
+            ));
         }
         fault
     }

@@ -103,7 +103,9 @@ pub static CHECKS: &[Check] = &[
     Check::of(&section_missing::RULE).on_page(section_missing::check),
     Check::of(&id_duplicate::RULE).on_kb(id_duplicate::check),
     Check::of(&unit_undefined::RULE).on_kb(unit_undefined::check),
-    Check::of(&page_unlisted::RULE).on_kb(page_unlisted::check),
+    Check::of(&page_unlisted::RULE)
+        .on_kb(page_unlisted::check)
+        .advised_by(page_unlisted::advise),
     Check::of(&change_forbidden::RULE).on_change(change_forbidden::check_change),
     Check::of(&text_forbidden::RULE).on_page(text_forbidden::check),
     Check::of(&file_name::RULE).on_page(file_name::check),
@@ -149,8 +151,8 @@ pub static CHECKS: &[Check] = &[
     Check::of(&suppression_unused::RULE),
 ];
 
-/// Better help for the fault in this file that has this number.
-type Advise = fn(&KbInput, &str, usize) -> Option<Advice>;
+/// Better help for one of the rule's findings.
+type Advise = fn(&KbInput, &Finding) -> Option<Advice>;
 
 type OnChange = for<'a> fn(&KbInput<'a>, &Change<'a>) -> KbFaults<'a>;
 
@@ -245,11 +247,10 @@ pub fn names() -> Vec<&'static str> {
     CHECKS.iter().map(|check| check.rule.name).collect()
 }
 
-/// Help that takes a search, for a finding in `file` that is about to be shown.
-pub fn advice(kb: &KbInput, file: &str, finding: &Finding) -> Option<Advice> {
-    let number = finding.fault.reference()?;
+/// Help that takes a search, for a finding that is about to be shown.
+pub fn advice(kb: &KbInput, finding: &Finding) -> Option<Advice> {
     let check = CHECKS
         .iter()
         .find(|check| check.rule.name == finding.rule)?;
-    check.advise?(kb, file, number)
+    check.advise?(kb, finding)
 }

@@ -1,6 +1,6 @@
 use super::{KbFaults, KbInput};
 use crate::data::javascript;
-use crate::finding::{Advice, Fault, Rule, Severity};
+use crate::finding::{Advice, Fault, Finding, Rule, Severity};
 use crate::index::Verdict;
 use crate::page::LinkKind;
 use crate::site::{NavigationEntry, Target};
@@ -64,14 +64,17 @@ fn missing_anchor(kb: &KbInput, entry: &NavigationEntry) -> Option<Fault> {
     Some(fault.certain_if(!path::has_extension(&entry.file, &javascript::EXTENSIONS)))
 }
 
-pub fn advise(kb: &KbInput, file: &str, number: usize) -> Option<Advice> {
-    let entry = kb.graph.navigation_entries().nth(number)?;
+pub fn advise(kb: &KbInput, finding: &Finding) -> Option<Advice> {
+    let entry = kb
+        .graph
+        .navigation_entries()
+        .nth(finding.fault.reference()?)?;
     let Target::Missing(missing) = &entry.target else {
         return None;
     };
     let wanted = missing.tried.first().unwrap_or(&entry.name);
-    let site = kb.resolver.sites.id_of(file);
+    let site = kb.resolver.sites.id_of(&finding.file);
     let similar = kb.resolver.similar_files(site, &entry.name, wanted, "md");
     let page = similar.into_iter().find(|file| path::is_page(file))?;
-    Some(format!("did you mean the page {}?", quoted(&kb.local(page))).into())
+    Some(format!("did you mean the page {}?", quoted(kb.local(page).as_str())).into())
 }

@@ -1,5 +1,5 @@
 use super::{KbFaults, KbInput, link_broken};
-use crate::finding::{Advice, Fault, Rule, Severity};
+use crate::finding::{Advice, Fault, Finding, Rule, Severity};
 use crate::index::Verdict;
 use crate::text::quoted;
 
@@ -28,8 +28,8 @@ pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
     })
 }
 
-pub fn advise(kb: &KbInput, file: &str, number: usize) -> Option<Advice> {
-    let failed = kb.failed_link(file, number)?;
+pub fn advise(kb: &KbInput, finding: &Finding) -> Option<Advice> {
+    let failed = kb.failed_link(finding)?;
     let Verdict::Missing(missing) = failed.verdict else {
         return None;
     };

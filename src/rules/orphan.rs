@@ -28,7 +28,7 @@ pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
     // Pages that link only to each other are lost to a reader who starts at a front page.
     let is_front_page = |page: &PageRecord| {
         path::names_front_page(path::stem(&page.path))
-            && kb.local(&page.path).matches('/').count() <= 1
+            && kb.local(&page.path).as_str().matches('/').count() <= 1
     };
     if kb.index.members().any(|(_, page)| is_front_page(page)) {
         let listed = kb

@@ -1,5 +1,5 @@
 use super::PageInput;
-use crate::finding::{Fault, Fix, Rule, Severity};
+use crate::finding::{Fault, Fix, Rule, Safety, Severity};
 use crate::page::tables::{self, Inside, Problem, ProblemKind};
 use crate::text::{Edit, counted};
 
@@ -68,7 +68,11 @@ fn fault(problem: Problem) -> Fault {
         span: pipe.at..pipe.at,
         text: "\\".to_owned(),
     };
-    let fix = Fix::certain(problem.inner_pipes.iter().map(escape).collect());
+    let fix = Fix::new(
+        Safety::Certain,
+        "Escape the pipes in this row",
+        problem.inner_pipes.iter().map(escape).collect(),
+    );
     let help = "write the pipe in its code or wikilink as `\\|`";
     Fault::new(problem.span.clone(), subject, message, help)
         .with_fix(fix)

@@ -1,7 +1,7 @@
 use memchr::memmem;
 
 use super::PageInput;
-use crate::finding::{Fault, Fix, Rule, Severity};
+use crate::finding::{Fault, Fix, Rule, Safety, Severity};
 use crate::page::Page;
 use crate::text::lines::lines_from;
 use crate::text::{Edit, Span};
@@ -39,7 +39,11 @@ fn fault(subject: &str, spans: Vec<Span>) -> Option<Fault> {
         format!("a tool left {subject} in the page"),
         "delete that",
     );
-    Some(fault.with_fix(Fix::certain(edits.collect())))
+    Some(fault.with_fix(Fix::new(
+        Safety::Certain,
+        "Delete what the tool left",
+        edits.collect(),
+    )))
 }
 
 fn ending(page: &Page) -> Option<Fault> {

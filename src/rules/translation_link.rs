@@ -3,7 +3,7 @@ use rustc_hash::FxHashMap;
 use super::input::Member;
 use super::translations::{self, Translation};
 use super::{KbFaults, KbInput};
-use crate::finding::{Fault, Fix, Rule, Severity};
+use crate::finding::{Fault, Fix, Rule, Safety, Severity};
 use crate::index::{PageId, StoredLink, Verdict};
 use crate::page::LinkKind;
 use crate::site::decoded;
@@ -123,7 +123,7 @@ fn fault(kb: &KbInput, from: &Edition, link: &StoredLink, own: &Edition) -> Opti
     }
     let fault = fault(format!("link to {}", quoted(&path)));
     Some(match link.path_edit(&path) {
-        Some(edit) => fault.with_fix(Fix::certain(vec![edit])),
+        Some(edit) => fault.with_fix(Fix::writing(Safety::Certain, edit)),
         None => fault,
     })
 }

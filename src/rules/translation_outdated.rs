@@ -36,7 +36,7 @@ pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
             let help = "translate what changed, then set today's date";
             faults.push((
                 page.path,
-                Fault::new(own.span.clone(), UPDATED, message, help),
+                Fault::new(own.span.clone(), UPDATED, message, help).related_to(pair.source.path),
             ));
         }
     }
@@ -62,7 +62,9 @@ pub fn check_change<'a>(kb: &KbInput<'a>, change: &Change<'a>) -> KbFaults<'a> {
             let help = "translate what changed, if that is part of the task";
             faults.push((
                 page.path,
-                Fault::in_file("source rewritten", message, help).certain_if(false),
+                Fault::in_file("source rewritten", message, help)
+                    .certain_if(false)
+                    .related_to(pair.source.path),
             ));
         }
     }

@@ -154,7 +154,7 @@ fn paths(page: &Opened, from: PageId, typed: &Typed) -> Vec<Offer> {
     let offer = |file: &String| {
         Some(Offer {
             text: kb.resolver.spell(from, typed.kind, model, file)?,
-            detail: page.analysis.root().local(file),
+            detail: page.analysis.root().local(file).to_string(),
         })
     };
     files

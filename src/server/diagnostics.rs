@@ -42,7 +42,7 @@ pub fn diagnostic(finding: &Finding, positions: &Positions) -> lsp::Diagnostic {
         severity: Some(severity),
         source: Some("kbcheck".to_owned()),
         code: Some(finding.rule.to_owned().into()),
-        message: format!("{}\n{}", finding.message(), finding.help()).into(),
+        message: format!("{}\n{}", finding.fault.message, finding.fault.help).into(),
         ..Default::default()
     }
 }
@@ -91,14 +91,21 @@ impl Published {
         let mut stale = take(&mut self.files);
         let open: Vec<String> = documents
             .files()
-            .filter_map(|file| Some(tree.root.local(&tree.name(file)?)))
+            .filter_map(|file| tree.name(file))
             .collect();
-        findings.retain(|finding| finding.severity.blocks() || open.contains(&finding.path));
-        for own in findings.chunk_by_mut(|one, other| one.path == other.path) {
-            let file = tree.path(&analysis.file_of(&own[0]));
+        findings.retain(|finding| finding.severity.blocks() || open.contains(&finding.file));
+        for own in findings.chunk_by_mut(|one, other| one.file == other.file) {
+            let file = tree.path(&own[0].file);
             let keys: Vec<_> = own
                 .iter()
-                .map(|it| (it.rule, &it.fault.span, it.message(), it.severity as u8))
+                .map(|it| {
+                    (
+                        it.rule,
+                        &it.fault.span,
+                        &it.fault.message,
+                        it.severity as u8,
+                    )
+                })
                 .collect();
             let hash = Some(FxBuildHasher.hash_one(keys));
             if stale.remove(&file) != Some(hash) {

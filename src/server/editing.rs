@@ -12,6 +12,7 @@ use super::{diagnostics, protocol};
 use crate::analysis::formatting;
 use crate::edit::{FileChange, Moves};
 use crate::error::{Error, Result};
+use crate::finding::FileEdits;
 use crate::format::Reach;
 use crate::repair::{self, OldUrls, Past, Plan};
 use crate::text::{counted, path, quoted};
@@ -58,31 +59,29 @@ pub fn quick_fixes(
     };
     let positions = Positions::of(&page.text);
     let [start, end] = [params.range.start, params.range.end].map(|side| positions.offset(side));
-    let local = page.analysis.root().local(&page.name);
     let mut findings = diagnostics::findings(page.analysis)?;
     findings.retain(|finding| {
-        let span = finding.fault.span.as_ref();
-        finding.path == local && span.is_some_and(|span| span.start <= end && start <= span.end)
+        // An editor shows a finding about the whole file at its start.
+        let span = finding.fault.span.clone().unwrap_or_default();
+        finding.file == page.name && span.start <= end && start <= span.end
     });
     repair::add_fixes_from_git(page.analysis, &mut findings, Past::Uncommitted);
     page.analysis.advise(&mut findings);
     let actions = findings.iter().filter_map(|finding| {
-        let edits = &finding.fault.fix.as_ref()?.edits;
-        let title = match edits.as_slice() {
-            [only] if !only.text.is_empty() => format!("Write {}", quoted(&only.text)),
-            _ => format!("Fix: {}", finding.help()),
-        };
-        let change = FileChange {
-            file: page.file(),
-            old: Some(page.text.clone()),
-            edits: edits.clone(),
-        };
+        let fix = finding.fault.fix.as_ref()?;
+        let tree = &page.analysis.workspace().tree;
+        let mut changes = Vec::new();
+        for FileEdits { file, edits } in fix.by_file(&finding.file) {
+            let file = tree.path(&file);
+            let old = Some(tree.root.storage.text(&file).ok()?);
+            changes.push(FileChange { file, old, edits });
+        }
         Some(lsp::CodeAction {
-            title,
+            title: fix.title.clone(),
             kind: Some(lsp::CodeActionKind::QuickFix),
-            is_preferred: Some(finding.has_certain_fix()),
+            is_preferred: Some(finding.fault.has_certain_fix()),
             diagnostics: Some(vec![diagnostics::diagnostic(finding, &positions)]),
-            edit: Some(page.documents.workspace_edit(&[change]).ok()?),
+            edit: Some(page.documents.workspace_edit(&changes).ok()?),
             ..Default::default()
         })
     });

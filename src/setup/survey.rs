@@ -65,7 +65,7 @@ impl<'a> Survey<'a> {
             let site = sites.of(file);
             let content = path::within(&root.folder, site.content_folder(file)?);
             Some(Habits {
-                path: root.local(file),
+                path: root.local(file).to_string(),
                 content: content.unwrap_or_default().to_owned(),
                 is_claimed: sites.is_claimed(file),
                 is_note: !sites.is_claimed(file) || site.reads_wikilinks(file),
@@ -79,7 +79,7 @@ impl<'a> Survey<'a> {
     pub fn listed_pages(&self) -> impl Iterator<Item = String> {
         let entries = self.analysis.view().graph.navigation_entries();
         let files = entries.flat_map(|entry| entry.target.files());
-        files.map(|file| self.analysis.root().local(file))
+        files.map(|file| self.analysis.root().local(file).to_string())
     }
 }
 

@@ -8,6 +8,7 @@ pub mod lines;
 pub mod locale;
 pub mod nearest;
 pub mod path;
+mod path_kinds;
 pub mod script;
 pub mod secret;
 pub mod strings;
@@ -18,6 +19,8 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
+
+pub use path_kinds::{KbPath, ShownPath};
 
 /// Byte offsets into a file as it is on disk, BOM included.
 pub type Span = std::ops::Range<usize>;

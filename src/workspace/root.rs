@@ -10,7 +10,7 @@ use super::storage::{Kind, Storage};
 use crate::config::{self, Config};
 use crate::error::{Error, Result};
 use crate::policy::Baseline;
-use crate::text::{fingerprint, nfc, path};
+use crate::text::{KbPath, fingerprint, nfc, path};
 use crate::{rules, site};
 
 /// Where npm and its like put a project's commands.
@@ -176,12 +176,12 @@ impl Root {
     }
 
     /// A file's path from the KB's own folder, as the config and the baseline name it.
-    pub fn local(&self, file: &str) -> String {
-        path::relative(&self.folder, file)
+    pub fn local(&self, file: &str) -> KbPath {
+        KbPath::of(&self.folder, file)
     }
 
     pub fn is_page(&self, file: &str) -> bool {
-        path::within(&self.folder, file).is_some_and(|local| self.config.is_page(local))
+        KbPath::inside(&self.folder, file).is_some_and(|local| self.config.is_page(&local))
     }
 
     pub fn may_hold_pages(&self, folder: &str) -> bool {
@@ -189,8 +189,8 @@ impl Root {
     }
 
     pub fn collections_of(&self, file: &str) -> Vec<&config::Collection> {
-        match path::within(&self.folder, file) {
-            Some(local) => self.config.collections_of(local),
+        match KbPath::inside(&self.folder, file) {
+            Some(local) => self.config.collections_of(&local),
             None => Vec::new(),
         }
     }

@@ -206,7 +206,11 @@ impl Tree {
                     Kind::File
                         if path::is_page(&name)
                             && !self.is_ignored(&name)
-                            && !self.root.config.exclude.matches(&self.root.local(&name)) =>
+                            && !self
+                                .root
+                                .config
+                                .exclude
+                                .matches(self.root.local(&name).as_str()) =>
                     {
                         pages.push(name)
                     }

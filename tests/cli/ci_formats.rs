@@ -83,3 +83,30 @@ fn a_clean_kb_gives_gitlab_an_empty_list() {
     let report = Project::with(&[("a.md", "A\n")]).kbcheck(&["--format", "gitlab"]);
     assert_eq!(report.json(), Value::Array(Vec::new()));
 }
+
+#[test]
+fn a_fix_has_a_title_and_may_be_in_another_file() {
+    let project = Project::with(&[
+        (
+            "docs/kbcheck.toml",
+            "[[collection]]\npages = \"n/**\"\nlisted-in = \"index.md\"\n",
+        ),
+        ("docs/index.md", "- [甲](n/a.md)\n"),
+        ("docs/n/a.md", "# A\n"),
+        ("docs/n/b.md", "# B\n"),
+    ]);
+    let edit = json!({ "line": 1, "column": 14, "end_line": 1, "end_column": 14, "text": "\n- [B](n/b.md)" });
+    assert_eq!(
+        from_docs(&project, &["--format", "json", "--rule", "page-unlisted"]).json()["findings"][0]
+            ["fix"],
+        json!({
+            "title": "List this page in index.md",
+            "safety": "guess",
+            "edits": [],
+            "other_files": [{ "path": "index.md", "edits": [edit] }],
+        })
+    );
+    let sarif = from_docs(&project, &["--format", "sarif", "--rule", "page-unlisted"]).json();
+    let changes = &sarif["runs"][0]["results"][0]["fixes"][0]["artifactChanges"];
+    assert_eq!(changes[0]["artifactLocation"]["uri"], "docs/index.md");
+}

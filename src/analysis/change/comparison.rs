@@ -8,6 +8,7 @@ use crate::error::Result;
 use crate::finding::{Finding, FindingKey, Tally};
 use crate::index::LinkState;
 use crate::rules::{CHECKS, Change, UPDATED, frontmatter_schema};
+use crate::text::KbPath;
 
 /// The earlier findings that no finding of today has been matched with.
 struct Inheritance {
@@ -39,7 +40,7 @@ impl Analysis {
 
         let old_names = self.old_names(change);
         let key_before = |finding: &Finding| match old_names.get(&finding.path) {
-            Some(old) => finding.key().on_page(old).hashed(),
+            Some(old) => finding.key().on_page(old.as_str()).hashed(),
             None => finding.key().hashed(),
         };
         let mut mark = |is_inherited: &mut dyn FnMut(&Finding) -> bool| {
@@ -69,8 +70,8 @@ impl Analysis {
         Ok((sorted, uncovered))
     }
 
-    /// The earlier name of each renamed page, both from the KB's folder.
-    pub(super) fn old_names(&self, change: &Change) -> FxHashMap<String, String> {
+    /// The earlier name of each renamed page.
+    pub(super) fn old_names(&self, change: &Change) -> FxHashMap<KbPath, KbPath> {
         let local = |file: &String| self.root().local(file);
         change
             .renames
@@ -81,11 +82,11 @@ impl Analysis {
 
     /// Whether a fault is older than its finding: the text is as it was, and we now know more of it.
     fn was_there_unseen(&self, change: &Change, finding: &Finding) -> bool {
-        let file = self.file_of(finding);
-        if change.before.unreadable_settings.contains(&file) {
+        let file = finding.file.as_str();
+        if change.before.unreadable_settings.contains(file) {
             return true;
         }
-        let Some(page) = self.index.page_at(&file) else {
+        let Some(page) = self.index.page_at(file) else {
             return false;
         };
         let (Some(before), now) = (change.earlier(page), &self.index[page]) else {

@@ -83,9 +83,8 @@ impl Analysis {
             hides.retain(is_own_fault);
             old_baseline.clone().unwrap_or_default().hide(&mut hides);
             if is_news {
-                let file = self.root().local(file);
                 loosenings.push(Loosening {
-                    file,
+                    file: file.to_string(),
                     span: None,
                     means: Means::Settings(differences),
                     hides,
@@ -97,7 +96,12 @@ impl Analysis {
         let mut judgement = Judgement::of(findings, baseline.clone());
         content_lost::replace_symptoms(&mut judgement.open);
         if has_new_baseline {
-            loosenings.extend(grown_baseline(old_baseline, &baseline, &judgement));
+            loosenings.extend(grown_baseline(
+                baseline_file,
+                old_baseline,
+                &baseline,
+                &judgement,
+            ));
         }
         judgement.uncovered = uncovered.min(
             judgement
@@ -125,7 +129,7 @@ impl Analysis {
         let mut known = blocking_keys(by_old_rules.shown.iter());
         let mut count = 0;
         for finding in findings.shown.iter_mut().filter(|it| is_own_fault(it)) {
-            let file = self.file_of(finding);
+            let file = &finding.file;
             // A page that the earlier rules left out has no earlier state, and may be old all the same.
             let is_new_page = self
                 .index
@@ -177,7 +181,7 @@ impl Analysis {
                         has_reason: suppression.has_reason,
                     };
                     loosenings.push(Loosening {
-                        file: file.clone(),
+                        file: entry.record.path.clone(),
                         span: Some(suppression.comment.clone()),
                         means,
                         hides,
@@ -204,7 +208,7 @@ impl Analysis {
             }
             if !gone.is_empty() {
                 loosenings.push(Loosening {
-                    file: self.root().local(file),
+                    file: file.clone(),
                     span: None,
                     means: Means::Unwired(gone),
                     hides: Vec::new(),
@@ -226,7 +230,13 @@ impl Analysis {
             return;
         };
         for loosening in loosenings {
-            let finding = Finding::new(rule.name, severity, &loosening.file, loosening.fault());
+            let finding = Finding::new(
+                rule.name,
+                severity,
+                &self.root().folder,
+                &loosening.file,
+                loosening.fault(),
+            );
             if !loosening.hides.is_empty() && !loosening.is_explained() {
                 judgement.dodges.push(finding.clone());
             }
@@ -238,6 +248,7 @@ impl Analysis {
 
 /// A first baseline that accepts only old faults is how a KB adopts kbcheck, and loosens nothing.
 fn grown_baseline(
+    file: String,
     old: Option<Baseline>,
     new: &Baseline,
     judgement: &Judgement,
@@ -252,7 +263,7 @@ fn grown_baseline(
         return None;
     }
     Some(Loosening {
-        file: BASELINE_NAME.to_owned(),
+        file,
         span: None,
         means: Means::Baseline(added.max(hides.len())),
         hides,
@@ -284,7 +295,7 @@ pub fn judge_despite(
         return Err(error);
     };
     let loosening = Loosening {
-        file: FILE_NAME.to_owned(),
+        file: path::child(&root.folder, FILE_NAME),
         span: None,
         means: Means::Settings(vec![format!("made the rules unreadable ({error})")]),
         hides: judgement

@@ -103,7 +103,7 @@ fn on_write(written: &Path, root: &Root) -> Option<Decision> {
         Some(Decision::Deny(format!(
             "{name} is part of git's own data, which only git commands change."
         )))
-    } else if local.is_some_and(|local| root.config.protected.matches(&local)) {
+    } else if local.is_some_and(|local| root.config.protected.matches(local.as_str())) {
         Some(Decision::Deny(format!(
             "{name} is a protected path in this knowledge base."
         )))

@@ -1,10 +1,12 @@
 //! The one type for a piece of text that names something: a link, an image, an import, an include, a
 //! navigation entry, a path in settings, or the address of another site.
 //!
-//! `target` follows a reference, and `editing` rewrites one. Records keep links packed, and make a
+//! `target` follows a reference, `editing` rewrites one, and `list_item` adds or removes its line.
+//! Records keep links packed, and make a
 //! `Reference` of one when asked.
 
 mod editing;
+mod list_item;
 mod target;
 
 use std::borrow::Cow;

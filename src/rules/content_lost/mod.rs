@@ -297,13 +297,12 @@ pub fn replace_symptoms(findings: &mut Vec<Finding>) {
     let cuts: Vec<Finding> = findings.extract_if(.., is_cut).collect();
     for mut cut in cuts {
         let is_symptom = |it: &mut Finding| {
-            let names_page = it.message().split([' ', ',']).any(|word| word == cut.path);
             // A dead anchor is also what a deliberate cut leaves to repair.
             let is_elsewhere = ELSEWHERE.contains(&it.rule)
-                && names_page
+                && it.fault.related_page.as_deref() == Some(&cut.file)
                 && (cut.severity.blocks() || !it.severity.blocks());
             !it.is_inherited
-                && (it.path == cut.path && IN_THE_PAGE.contains(&it.rule) || is_elsewhere)
+                && (it.file == cut.file && IN_THE_PAGE.contains(&it.rule) || is_elsewhere)
         };
         let worst = findings
             .extract_if(.., is_symptom)

@@ -2,7 +2,7 @@
 //!
 //! The grammar is <https://github.com/mermaid-js/mermaid/blob/develop/packages/mermaid/src/diagrams/flowchart/parser/flow.jison>.
 
-use crate::finding::{Fault, Fix};
+use crate::finding::{Fault, Fix, Safety};
 use crate::text::{Edit, Span, quoted};
 
 /// The longest opener comes first.
@@ -241,7 +241,7 @@ impl<'a> Reader<'a> {
             "put the label in double quotes",
         );
         self.faults.push(if is_one_label {
-            fault.with_fix(Fix::certain(vec![Edit { span, text }]))
+            fault.with_fix(Fix::writing(Safety::Certain, Edit { span, text }))
         } else {
             fault
         });

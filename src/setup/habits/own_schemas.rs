@@ -16,7 +16,7 @@ impl OwnSchemas {
             .files
             .under(kb.root)
             .iter()
-            .map(|file| root.local(file));
+            .map(|file| root.local(file).to_string());
         let named = files.filter(|file| {
             file.to_lowercase().contains("schema")
                 && path::has_extension(file, &["json", "yaml", "yml"])

@@ -158,11 +158,11 @@ fn indexes(survey: &Survey) -> BTreeMap<String, BTreeSet<String>> {
         kb.graph
             .listed_targets(page)
             .filter_map(|(_, file)| kb.index.page_of(file))
-            .map(|it| root.local(&kb.index[it].path))
+            .map(|it| root.local(&kb.index[it].path).to_string())
             .collect()
     };
     fronts
-        .map(|(id, page)| (root.local(&page.path), targets(id)))
+        .map(|(id, page)| (root.local(&page.path).to_string(), targets(id)))
         .collect()
 }
 
