@@ -9,6 +9,7 @@ pub mod declared;
 mod escaping;
 mod graph;
 mod includes;
+pub mod mentions;
 mod outgoing;
 mod outline;
 mod pages;

@@ -3,6 +3,7 @@
 //! Every text is a slice of the source, so `text::span_of` places any part of it.
 
 use super::Page;
+use crate::text::lines::line_end;
 use crate::text::{Span, without_bom};
 
 /// An HTML or MDX comment.
@@ -45,7 +46,27 @@ pub struct Tab<'a> {
     pub title: &'a str,
 }
 
-impl Page<'_> {
+impl<'a> Page<'a> {
+    /// The lines that may have a snippet's name, or a place at which `is_directive_argument` holds.
+    pub fn directive_lines(&self) -> impl Iterator<Item = &'a str> {
+        const SIGNS: [&str; 7] = ["{{#", "{*", "{!", "8<--", "@include:", "<<<", "{% include"];
+        let (source, bytes) = (self.source, self.source.as_bytes());
+        let signs = SIGNS
+            .iter()
+            .flat_map(|sign| memchr::memmem::find_iter(bytes, sign));
+        let mut places: Vec<usize> = signs
+            .chain(self.snippets.iter().map(|it| it.span.start))
+            .collect();
+        places.sort_unstable();
+        let mut end = 0;
+        places.into_iter().filter_map(move |at| {
+            (at >= end).then(|| {
+                end = line_end(bytes, at);
+                &source[at..end]
+            })
+        })
+    }
+
     /// Whether the name of the file that a directive splices into the page starts at this offset.
     pub fn is_directive_argument(&self, at: usize) -> bool {
         /// These work in code blocks too, which is where they are mostly used.

@@ -3,14 +3,15 @@
 use super::draft::Draft;
 use super::heading::as_in_wikilink;
 use super::mapping::{self, Endpoint, Mapping, Spot};
-use super::mentions::Search;
 use super::obstacle::Obstacle;
 use super::relocation::{Need, Relocation, Renames};
+use super::search;
 use super::survey::Survey;
 use super::texts::{Position, Side};
 use super::unverified;
 use crate::analysis::Analysis;
 use crate::error::Result;
+use crate::index::mentions::Context;
 use crate::index::{Anchor, Reference, ReferenceKind};
 use crate::rules::KbInput;
 
@@ -182,8 +183,10 @@ fn fragment_for(
 fn follow_mentions(draft: &mut Draft, mapping: &Mapping) -> Result<()> {
     let (heirs, removed) = (draft.heirs.clone(), draft.texts.removed.clone());
     let survey = Survey::of(&draft.before.workspace().tree);
-    let search = Search::new(draft.before, removed.iter().map(String::as_str));
-    for mention in search.run(&survey.files, |file| heirs.contains_key(file)) {
+    let targets = removed.iter().map(String::as_str);
+    for mention in search::find(draft.before, targets, &survey.files, |file| {
+        heirs.contains_key(file)
+    }) {
         let is_lost = removed.contains(&mention.target);
         let reference = mention.reference;
         for position in mapping
@@ -197,7 +200,7 @@ fn follow_mentions(draft: &mut Draft, mapping: &Mapping) -> Result<()> {
             if reference.spelled.is_none() || is_lost && *target == mention.target {
                 if is_lost {
                     draft.leave(&reference, Obstacle::RemovedTarget);
-                } else if mention.obstacle == Some(Obstacle::InTemplate)
+                } else if mention.context == Context::Template
                     && position.side == Side::Going
                     && !reference.text.starts_with('/')
                 {

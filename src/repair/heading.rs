@@ -6,10 +6,10 @@ use rustc_hash::FxHashMap;
 
 use super::draft::Draft;
 use super::links::parsed;
-use super::mentions::Search;
 use super::obstacle::Obstacle;
 use super::plan::Plan;
 use super::relocation::Renames;
+use super::search;
 use super::survey::Survey;
 use super::texts::Side;
 use crate::analysis::Analysis;
@@ -355,10 +355,11 @@ fn references(draft: &mut Draft, file: &str) -> Result<Vec<(Reference, Option<Ob
         }
     }
     let survey = Survey::of(&analysis.workspace().tree);
-    let mentions = Search::new(analysis, [file].into_iter()).run(&survey.files, |_| false);
-    let own = mentions
-        .into_iter()
-        .filter(|mention| mention.target == file);
-    found.extend(own.map(|mention| (mention.reference, mention.obstacle)));
+    for mention in search::find(analysis, [file].into_iter(), &survey.files, |_| false) {
+        if mention.target == file {
+            let obstacle = search::obstacle(&mention);
+            found.push((mention.reference, obstacle));
+        }
+    }
     Ok(found)
 }

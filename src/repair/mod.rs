@@ -15,7 +15,6 @@ mod history;
 mod identity;
 mod links;
 mod mapping;
-mod mentions;
 mod menus;
 mod moved;
 mod moving;
@@ -26,9 +25,9 @@ mod relocation;
 mod reorganise;
 mod request;
 mod reworded;
+mod search;
 mod survey;
 mod texts;
-mod tokens;
 mod translations;
 mod unverified;
 

@@ -9,16 +9,17 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::draft::Draft;
-use super::mentions::{Mention, Search};
 use super::obstacle::Obstacle;
 use super::plan::Plan;
 use super::relocation::{Need, Relocation, Renames};
+use super::search;
 use super::survey::Survey;
 use super::texts::Side;
 use super::{redirects, request, translations, unverified};
 use crate::analysis::Analysis;
 use crate::edit::Moves;
 use crate::error::Result;
+use crate::index::mentions::Mention;
 use crate::index::{PageId, Reference, ReferenceKind, is_internal};
 use crate::rules::KbInput;
 use crate::text::{Edit, path};
@@ -51,8 +52,8 @@ pub fn plan_moves(analysis: &Analysis, moves: Moves, old_urls: OldUrls) -> Resul
         .iter()
         .map(String::as_str)
         .filter(|file| renames.moves(file));
-    let search = Search::new(analysis, moved.chain(renames.sources()));
-    let mentions = search.run(&survey.files, |file| {
+    let targets = moved.chain(renames.sources());
+    let mentions = search::find(analysis, targets, &survey.files, |file| {
         path::is_page(file) && renames.moves(file)
     });
     let (paths, urls): (Vec<_>, Vec<_>) = mentions.into_iter().partition(|mention| {
@@ -113,7 +114,7 @@ fn follow_mentions(draft: &mut Draft, trial: &Analysis, mentions: &[Mention]) ->
         let is_page_of_kb = draft.before.workspace().tree.is_member(&reference.file);
         match need {
             Need::Nothing => {}
-            _ if let Some(obstacle) = mention.obstacle => {
+            _ if let Some(obstacle) = search::obstacle(mention) => {
                 // In a moved page, what merely looks like a path to something else is most likely a sample.
                 if !is_page_of_kb
                     || renames.moves(&mention.target)

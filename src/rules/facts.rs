@@ -6,12 +6,12 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 use super::input::PageInput;
-use super::path_stale::CodePath;
 use super::shape::Shape;
-use super::{path_stale, unit_titles, units};
+use super::{unit_titles, units};
 use crate::config::Collection;
 use crate::data::Node;
 use crate::index::declared::{FILE_NAME, name_key};
+use crate::index::mentions::MentionedNames;
 use crate::text::{Span, date, loose, path};
 
 pub const UPDATED: &str = "updated";
@@ -20,7 +20,7 @@ pub const UPDATED: &str = "updated";
 pub struct Facts {
     pub(super) updated_field: UpdatedField,
     pub(super) updated: Option<Box<Dated>>,
-    pub(super) code_paths: Box<[CodePath]>,
+    pub(super) mentioned_names: MentionedNames,
     configured: Option<Box<ConfiguredFacts>>,
 }
 
@@ -136,7 +136,7 @@ impl Facts {
         Self {
             updated_field: UpdatedField::of(input.page.frontmatter.fields()),
             updated: updated(input).map(|(day, span)| Box::new(Dated { day, span })),
-            code_paths: path_stale::code_paths(input.page),
+            mentioned_names: MentionedNames::of(input.page),
             configured: is_configured.then(|| Box::new(ConfiguredFacts::of(input))),
         }
     }

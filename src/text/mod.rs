@@ -9,6 +9,7 @@ pub mod locale;
 pub mod nearest;
 pub mod path;
 mod path_kinds;
+pub mod path_tokens;
 pub mod script;
 pub mod secret;
 pub mod strings;

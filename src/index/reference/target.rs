@@ -3,35 +3,67 @@
 use std::cmp::Reverse;
 
 use super::{Reference, ReferenceKind};
-use crate::index::Resolver;
+use crate::index::trace::Trace;
+use crate::index::{Resolver, Verdict};
 use crate::page::LinkKind;
+use crate::site::Missing;
 use crate::text::locale::is_tag;
 use crate::text::path;
 
+/// A reference in the terms in which it is looked up.
+enum Lookup {
+    Link(Trace),
+    Path(String),
+}
+
 impl Reference {
-    /// The files that it may lead to.
-    pub fn files(&self, resolver: &Resolver) -> Vec<String> {
-        let as_link = |page: &str, kind, text: &str| match resolver.index.page_at(page) {
-            Some(page) => resolver.trace(page, kind, text).files,
-            None => Vec::new(),
+    fn lookup(&self, resolver: &Resolver) -> Option<Lookup> {
+        let as_link = |page: &str, kind, text: &str| {
+            Some(Lookup::Link(resolver.trace(
+                resolver.index.page_at(page)?,
+                kind,
+                text,
+            )))
         };
-        let as_path = |folder: &str, rest: &str| {
-            let file = path::join(folder, rest).filter(|file| resolver.files.is_file(file));
-            file.into_iter().collect()
-        };
+        let as_path = |folder: &str, rest: &str| path::join(folder, rest).map(Lookup::Path);
         match &self.kind {
             ReferenceKind::Link(kind) => as_link(&self.file, *kind, &self.text),
             ReferenceKind::Url { page, .. } if self.text.starts_with('/') => {
                 as_link(page, LinkKind::Href, &self.text)
             }
-            ReferenceKind::Url { page, folder } => match path::join(folder, &self.text) {
-                Some(url) => as_link(page, LinkKind::Href, &format!("/{url}")),
-                None => Vec::new(),
-            },
+            ReferenceKind::Url { page, folder } => as_link(
+                page,
+                LinkKind::Href,
+                &format!("/{}", path::join(folder, &self.text)?),
+            ),
             ReferenceKind::Beside => as_path(path::parent(&self.file), &self.path()),
             ReferenceKind::From(folder) => as_path(folder, without_alias(&self.path())),
-            ReferenceKind::Include => Vec::from_iter(self.included_file(resolver)),
-            ReferenceKind::Navigation | ReferenceKind::External => Vec::new(),
+            ReferenceKind::Include => self.included_file(resolver).map(Lookup::Path),
+            ReferenceKind::Navigation | ReferenceKind::External => None,
+        }
+    }
+
+    /// The files that it may lead to.
+    pub fn files(&self, resolver: &Resolver) -> Vec<String> {
+        match self.lookup(resolver) {
+            Some(Lookup::Link(trace)) => trace.files,
+            Some(Lookup::Path(file)) if resolver.files.is_file(&file) => vec![file],
+            _ => Vec::new(),
+        }
+    }
+
+    /// What it asks for, if that is certainly not there.
+    pub fn missing(&self, resolver: &Resolver) -> Option<Missing> {
+        match self.lookup(resolver)? {
+            Lookup::Link(Trace {
+                verdict: Verdict::Missing(missing),
+                ..
+            }) => Some(missing),
+            Lookup::Path(file) if !resolver.files.is_file(&file) => Some(Missing {
+                tried: vec![file],
+                ..Missing::default()
+            }),
+            _ => None,
         }
     }
 

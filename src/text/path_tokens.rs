@@ -1,6 +1,6 @@
 //! Finds what looks like a path or a URL in any text, and the key that it is the value of.
 
-use crate::text::{Span, path};
+use super::{Span, path};
 
 pub struct Token<'a> {
     pub span: Span,
