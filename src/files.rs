@@ -21,6 +21,7 @@ impl FileId {
     }
 }
 
+/// The files that the walk found, sorted, each with its `FileId`.
 #[derive(Default)]
 pub struct FileList {
     /// Sorted.

@@ -17,6 +17,7 @@ use crate::error::Result;
 use crate::text::fingerprint;
 use crate::workspace::{self, Disk, Root, StateFolder, Storage};
 
+/// The state folder's copy of an analysis, from which a hook goes on where the last one stopped.
 pub struct Cache {
     pub folder: StateFolder,
     /// Of all that an analysis depends on, besides the files and the date.

@@ -17,6 +17,7 @@ use crate::rules::{KbInput, RuleId, Schemas};
 use crate::site::Site;
 use crate::workspace::{Root, Workspace};
 
+/// A KB that has been read: its files, its pages' records and its link graph. Every front end holds one.
 pub struct Analysis {
     pub(super) environment: Environment,
     pub(super) index: Index,

@@ -25,6 +25,7 @@ pub struct Report {
     pub(crate) sites: Vec<SiteCount>,
 }
 
+/// A site that builds pages of the KB, as a report's summary names it.
 #[derive(Debug, Clone)]
 pub(crate) struct SiteCount {
     pub generator: &'static str,

@@ -7,6 +7,7 @@ use super::sources::Source;
 use crate::finding::{Fault, Rule};
 use crate::text::Span;
 
+/// The audit of one file, with the faults found so far.
 pub struct Audit<'a> {
     pub source: &'a Source,
     pub faults: Vec<(&'static Rule, Fault)>,

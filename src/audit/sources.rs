@@ -18,6 +18,7 @@ pub enum Kind {
     Content,
 }
 
+/// A file to audit, and the client that reads it.
 #[derive(Clone)]
 pub struct Source {
     pub file: PathBuf,

@@ -10,6 +10,7 @@ pub fn working_directory() -> Result<PathBuf> {
     workspace::canonical(Path::new("."))
 }
 
+/// A KB that the command line names, with the part of it that was asked for.
 pub struct SelectedKb {
     pub root: Root,
     /// The paths that were named in it, canonical. Empty for all of it.

@@ -40,6 +40,7 @@ pub static CLIENTS: [&Client; 10] = [
     &copilot::COPILOT,
 ];
 
+/// All that is known of one agent client. The hooks, `init`, the audit and the guard all read it.
 pub struct Client {
     /// What `init --agent` calls it.
     pub id: &'static str,

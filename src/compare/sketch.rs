@@ -9,6 +9,7 @@ use crate::text::lazy::Lazy;
 
 const SAMPLES: usize = 16;
 
+/// Hashes of a page's text, by which two versions are compared without keeping either.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Sketch {
     /// Of all the lines, without the white space around them.

@@ -9,6 +9,7 @@ use super::file::{Changes, Level, TargetKind};
 use crate::data::{Node, Value};
 use crate::text::{KbPath, path};
 
+/// A group of pages and what is asked of them, with its patterns compiled.
 #[derive(Debug, Clone)]
 pub struct Collection {
     /// Its position in the config.

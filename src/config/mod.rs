@@ -25,6 +25,7 @@ use crate::{data, site};
 pub const FILE_NAME: &str = "kbcheck.toml";
 pub const BASELINE_NAME: &str = "kbcheck-baseline.jsonl";
 
+/// `kbcheck.toml`, checked and with its defaults filled in.
 #[derive(Debug, Clone, Default)]
 pub struct Config {
     pub exclude: Globs,

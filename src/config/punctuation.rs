@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+/// The formatter's settings.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]

@@ -6,6 +6,7 @@ use crate::text;
 use crate::text::lines::{line_end, line_start};
 use crate::text::{Edit, Span};
 
+/// One item of a list or map as it stands in the text, so that it can be removed or copied.
 pub struct Item<'a> {
     pub span: Span,
     /// `None` for an entry of a map, and for a line of Markdown.

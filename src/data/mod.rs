@@ -9,8 +9,9 @@ pub mod toml;
 pub mod yaml;
 
 use crate::limits::DATA_DEPTH;
-use crate::text::{Span, bom_length, path, span_of};
+use crate::text::{NO_SPAN, Span, bom_length, path, span_of};
 
+/// A value of YAML, TOML, JSON or JavaScript, and where it is written.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Node {
     pub span: Span,
@@ -32,6 +33,7 @@ pub enum Value {
     Computed,
 }
 
+/// One key of a map, with its value.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Entry {
     pub key: String,
@@ -73,11 +75,11 @@ impl SyntaxError {
 const UNKNOWN_KEYS: &str = "\0";
 
 pub static NULL: Node = Node {
-    span: 0..0,
+    span: NO_SPAN,
     value: Value::Null,
 };
 pub static COMPUTED: Node = Node {
-    span: 0..0,
+    span: NO_SPAN,
     value: Value::Computed,
 };
 
@@ -85,11 +87,11 @@ impl Node {
     pub fn map<'a>(entries: impl IntoIterator<Item = (&'a str, Node)>) -> Self {
         let entries = entries.into_iter().map(|(key, node)| Entry {
             key: key.to_owned(),
-            key_span: 0..0,
+            key_span: NO_SPAN,
             node,
         });
         Self {
-            span: 0..0,
+            span: NO_SPAN,
             value: Value::Map(entries.collect()),
         }
     }

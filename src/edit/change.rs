@@ -7,6 +7,7 @@ use super::moves::Moves;
 use crate::text::{Edit, apply};
 use crate::workspace::{Overlay, Storage};
 
+/// The edits to one file, with the text that they were made for.
 pub struct FileChange {
     /// Canonical.
     pub file: PathBuf,

@@ -12,6 +12,7 @@ use super::Moves;
 use super::step::{Progress, Step};
 use crate::workspace::{Root, Scratch};
 
+/// The steps of a change that is being written, from which an interrupted one is finished.
 #[derive(Serialize, Deserialize)]
 pub struct Journal {
     project: PathBuf,

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Fix, Safety, Severity};
-use crate::text::Span;
+use crate::text::{NO_SPAN, Span};
 
 /// A rule's name, default severity and documentation.
 pub(crate) struct Rule {
@@ -61,7 +61,7 @@ impl Fault {
         help: impl Into<String>,
     ) -> Self {
         Self {
-            span: span.into(),
+            span: span.into().filter(|span| *span != NO_SPAN),
             subject: subject.into(),
             message: message.into(),
             help: help.into(),

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::text::{Edit, quoted};
 
+/// What repairs one fault. Its edits are made together or not at all.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Fix {
     /// What it does, as an editor's menu says it.
@@ -14,6 +15,7 @@ pub(crate) struct Fix {
     pub other_files: Vec<FileEdits>,
 }
 
+/// The edits of a fix to one file.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct FileEdits {
     pub file: String,

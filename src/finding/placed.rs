@@ -42,6 +42,7 @@ pub(crate) struct Excerpt {
     pub marked: Span,
 }
 
+/// A fix with lines and columns in place of its spans.
 #[derive(Debug, Clone)]
 pub(crate) struct PlacedFix {
     pub title: String,

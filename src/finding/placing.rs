@@ -29,7 +29,7 @@ pub(crate) fn place(
     let text = secret::mask(&source.text);
     let positions = Positions::of(&text, spans);
     let place = |finding: Finding| {
-        let span = finding.fault.span.as_ref().filter(|span| span.end > 0);
+        let span = finding.fault.span.as_ref();
         let fix = finding
             .fault
             .fix

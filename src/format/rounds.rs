@@ -17,6 +17,7 @@ const MOST_ROUNDS: usize = 6;
 /// How often one round may parse the page in search of its safe edits.
 const MOST_ATTEMPTS: usize = 12;
 
+/// Finds the edits that normalize one page's punctuation.
 pub struct Formatter<'a> {
     pub site: &'a Site,
     pub options: &'a Punctuation,

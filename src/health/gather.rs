@@ -14,6 +14,7 @@ use crate::rules;
 use crate::text::locale::{Localized, is_tag};
 use crate::text::{path, printable};
 
+/// All that `kbcheck report` shows of a KB.
 #[derive(Serialize)]
 pub struct Health {
     pub(super) name: String,

@@ -11,6 +11,7 @@ use crate::shell::Dialect;
 use crate::text::fingerprint;
 use crate::workspace::{self, Root};
 
+/// One call of a hook, in the same terms for every client.
 #[derive(Default)]
 pub struct Event {
     pub session: SessionId,

@@ -8,7 +8,7 @@ use super::answer::Answer;
 use super::check::{Check, Outcome};
 use super::event::Event;
 use super::kbs::{self, Judged, Where};
-use super::session::{Memory, SLOW_CHECK, Session, Turn};
+use super::session::{Memory, SLOW_CHECK, Session, TurnState};
 use super::wording::Listing;
 use crate::analysis::Judgement;
 use crate::clients;
@@ -96,13 +96,13 @@ fn begin(memory: &mut Memory, session: &Session, event: &Event) -> Option<i64> {
     memory.callers.insert(event.agent_key());
     let checkout = memory.checkout(session);
     // Also for a subagent that works on after its parent has stopped: its faults stay the agent's.
-    checkout.turn = Turn::Working;
+    checkout.turn = TurnState::Working;
     (!checkout.is_slow).then_some(since)
 }
 
 /// For a turn that goes on without a fresh record, as after an interrupt. What is new, and was not
 /// there after the agent's last call, is a person's work.
-pub(super) fn excuse_the_rest(session: &Session, roots: &[Root], is_resumed: bool) -> Result<()> {
+pub(super) fn inherit_unseen(session: &Session, roots: &[Root], is_resumed: bool) -> Result<()> {
     // Without the review, the agent's calls are unknown, and so all of it may be the agent's. Across a
     // restart of the client, it is more likely a person's.
     let is_wired = roots
@@ -115,7 +115,7 @@ pub(super) fn excuse_the_rest(session: &Session, roots: &[Root], is_resumed: boo
         let check = Check::<WorthTelling>::run(roots, Some(session), &Event::default())?;
         let _ = session.update(|memory| {
             let unseen = check.outcome.0.without(&memory.told);
-            memory.excused.absorb(&unseen);
+            memory.inherited.absorb(&unseen);
         });
     }
     Ok(())

@@ -20,6 +20,7 @@ use crate::workspace::{Root, StateFolder};
 /// Past this, a check after every tool call would be felt.
 pub const SLOW_CHECK: Duration = Duration::from_secs(1);
 
+/// The state that the hooks of one agent session share.
 pub struct Session {
     folder: StateFolder,
     /// Hashed, so that no id can name a path.
@@ -28,6 +29,7 @@ pub struct Session {
     checkout: u64,
 }
 
+/// What a session's hooks tell each other between calls.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Memory {
     /// When the latest record was made, in seconds.
@@ -46,7 +48,7 @@ pub struct Memory {
     /// What the review has told the agent.
     pub told: Tally,
     /// New findings that appeared while no call of the agent ran, such as after an interrupt.
-    pub excused: Tally,
+    pub inherited: Tally,
     /// The `check-weakened` findings on which the agent has been sent back.
     pub confronted: Tally,
     checkouts: BTreeMap<u64, Checkout>,
@@ -69,7 +71,7 @@ pub struct Record {
 /// The keys here are hashed.
 #[derive(Default, Clone, Serialize, Deserialize)]
 pub struct Checkout {
-    pub turn: Turn,
+    pub turn: TurnState,
     /// The last check took longer than `SLOW_CHECK`.
     pub is_slow: bool,
     /// The inherited findings that the user has been told of.
@@ -78,8 +80,9 @@ pub struct Checkout {
     pub released: Tally,
 }
 
+/// Where a session stands, which decides whether the next prompt renews its snapshot.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub enum Turn {
+pub enum TurnState {
     /// The last Stop passed, so whatever changes now is a person's work.
     #[default]
     Finished,
@@ -97,14 +100,14 @@ impl Memory {
     pub fn begin_afresh(&mut self, roots: &[Root]) {
         self.visited = roots.iter().map(Root::path).collect();
         self.callers.clear();
-        self.excused = Tally::default();
+        self.inherited = Tally::default();
         self.confronted = Tally::default();
     }
 
     /// A turn may begin in one worktree and end in another.
     pub fn finish_turn(&mut self) {
         for checkout in self.checkouts.values_mut() {
-            checkout.turn = Turn::Finished;
+            checkout.turn = TurnState::Finished;
         }
     }
 }
@@ -181,7 +184,7 @@ impl Session {
             return Tally::default();
         }
         let Ok((Some(since), mut others)) =
-            self.update(|memory| (memory.recorded_at, memory.excused.clone()))
+            self.update(|memory| (memory.recorded_at, memory.inherited.clone()))
         else {
             return Tally::default();
         };

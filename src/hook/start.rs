@@ -6,7 +6,7 @@ use super::answer::Answer;
 use super::event::{Event, Moment};
 use super::kbs::{self, Where};
 use super::review;
-use super::session::{Record, SLOW_CHECK, Session, Turn};
+use super::session::{Record, SLOW_CHECK, Session, TurnState};
 use crate::error::{Error, Result};
 use crate::index::Snapshot;
 use crate::workspace::reflog::Position;
@@ -32,15 +32,15 @@ impl Occasion {
     }
 
     /// Whether all that changed since the last record is someone else's work.
-    fn renews(self, turn: Turn) -> bool {
-        turn == Turn::Finished && !matches!(self, Self::Compaction)
+    fn renews(self, turn: TurnState) -> bool {
+        turn == TurnState::Finished && !matches!(self, Self::Compaction)
     }
 
-    fn turn_after(self, turn: Turn) -> Turn {
+    fn turn_after(self, turn: TurnState) -> TurnState {
         match self {
             Self::SessionStart | Self::Compaction => turn,
-            Self::PromptInPlanMode if turn != Turn::Working => Turn::Planning,
-            Self::Prompt | Self::PromptInPlanMode => Turn::Working,
+            Self::PromptInPlanMode if turn != TurnState::Working => TurnState::Planning,
+            Self::Prompt | Self::PromptInPlanMode => TurnState::Working,
         }
     }
 }
@@ -61,7 +61,7 @@ pub fn run(event: &Event, place: Where) -> Result<Answer> {
         .map_err(unsaved)?;
     if !renews {
         if !matches!(occasion, Occasion::Compaction) {
-            review::excuse_the_rest(
+            review::inherit_unseen(
                 &session,
                 &place.roots_of_turn(event)?,
                 matches!(occasion, Occasion::SessionStart),

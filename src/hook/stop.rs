@@ -11,7 +11,7 @@ use super::answer::Answer;
 use super::check::{Check, Outcome};
 use super::event::{Event, Moment, SessionId};
 use super::kbs::{Judged, Where};
-use super::session::{Blocks, Memory, Session, Turn};
+use super::session::{Blocks, Memory, Session, TurnState};
 use super::wording::{self, Listing};
 use crate::clients::answers::Message;
 use crate::config::GateScope;
@@ -165,7 +165,7 @@ fn finish_turn(memory: &mut Memory, session: &Session, event: &Event) {
         }
         memory.stopped_at = now;
     }
-    let is_unjudged = event.is_plan_mode && memory.checkout(session).turn == Turn::Working;
+    let is_unjudged = event.is_plan_mode && memory.checkout(session).turn == TurnState::Working;
     if event.agent.is_none() && !is_unjudged {
         memory.finish_turn();
     }
@@ -180,7 +180,7 @@ fn decide(keys: &Blocking, memory: &mut Memory, session: &Session, event: &Event
     let subject = FxBuildHasher.hash_one((agent, &keys.new, &keys.dodges));
     if memory.repeats.is_repeat(subject, event.wiring) {
         if event.agent.is_none() && memory.blocks_in_a_row.contains_key(&agent) {
-            memory.checkout(session).turn = Turn::Working;
+            memory.checkout(session).turn = TurnState::Working;
         }
         return Decision::Repeat;
     }
@@ -214,7 +214,7 @@ fn decide(keys: &Blocking, memory: &mut Memory, session: &Session, event: &Event
         Decision::Release
     } else {
         if event.agent.is_none() {
-            checkout.turn = Turn::Working;
+            checkout.turn = TurnState::Working;
         }
         let mut on = keys.new.without(&checkout.released);
         on.absorb(&dodges);

@@ -13,6 +13,7 @@ use super::resolver::{Resolver, Verdict};
 use crate::files::FileId;
 use crate::site::{Navigation, NavigationEntry, SiteId};
 
+/// Each link and navigation entry with what it comes to, and the references to each file.
 #[derive(Default)]
 pub struct LinkGraph {
     /// For each page.

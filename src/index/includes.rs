@@ -7,6 +7,7 @@ use super::record::PageId;
 /// Past this many pages, a chain of includes is not followed further.
 const MOST_RELATIVES: usize = 200;
 
+/// Which pages splice in which others.
 #[derive(Default)]
 pub(super) struct Includes {
     /// For each page that includes others, those pages.

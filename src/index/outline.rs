@@ -12,6 +12,7 @@ use crate::text::strings::Strings;
 use crate::text::table::{Table, partition_point};
 use crate::text::{Span, loose, nfc};
 
+/// A page's sections and anchors.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Outline {
     /// For each section: its level, its span, its title's span, and where its ids end in `ids`.

@@ -10,6 +10,7 @@ use super::record::{PageId, PageRecord, Role};
 use crate::files::{FileId, FileList};
 use crate::site::{Files, Names, Routes, SiteId, Sites};
 
+/// The record of every page, by its path, URLs and names.
 #[derive(Default)]
 pub struct Index {
     pages: Vec<Arc<PageRecord>>,

@@ -40,6 +40,7 @@ pub enum Role {
     Included,
 }
 
+/// What is kept of a page once its source is dropped.
 #[derive(Serialize, Deserialize)]
 pub struct PageRecord {
     pub path: String,

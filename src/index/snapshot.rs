@@ -16,6 +16,7 @@ use crate::text::lazy::Lazy;
 use crate::text::path;
 use crate::text::strings::Strings;
 
+/// An earlier state of a KB, against which a change is judged.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Snapshot {
     /// The KB's folder in its repository.
@@ -63,6 +64,7 @@ pub struct RuleFiles {
     pub hooks: BTreeMap<String, BTreeSet<String>>,
 }
 
+/// What a snapshot keeps of one page.
 #[derive(Serialize, Deserialize)]
 pub struct PageSnapshot {
     /// A position in `Snapshot::files`.
@@ -85,6 +87,7 @@ pub struct LinkSnapshot {
     pub state: LinkState,
 }
 
+/// What a link came to in the earlier state.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum LinkState {
     /// With a position in `Snapshot::files`.

@@ -5,7 +5,7 @@ use super::record::{PageId, StoredLink};
 use super::resolver::{Resolver, Verdict};
 use crate::page::LinkKind;
 use crate::site::{Request, decoded};
-use crate::text::path;
+use crate::text::{NO_SPAN, path};
 
 /// What a destination would come to.
 pub struct Trace {
@@ -19,7 +19,7 @@ pub struct Trace {
 impl Resolver<'_> {
     pub fn trace(&self, from: PageId, kind: LinkKind, target: &str) -> Trace {
         let link = StoredLink {
-            span: 0..0,
+            span: NO_SPAN,
             destination_span: None,
             kind,
             doubtful: false,

@@ -26,6 +26,7 @@ pub struct Dialect {
     pub mdx: Option<MdxRules>,
 }
 
+/// The flavour of Markdown that a page is written in.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub enum Syntax {
     #[default]

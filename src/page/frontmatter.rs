@@ -7,6 +7,7 @@ use crate::text::lines::{line_end, line_start, lines_from};
 use crate::text::template::has_placeholder;
 use crate::text::{Span, bom_length};
 
+/// The fields at the top of a page, or why they cannot be read.
 #[derive(Debug, Default)]
 pub struct Frontmatter {
     /// Where the body starts.

@@ -3,8 +3,9 @@
 use super::html::{Tag, decoded, without_tags};
 use super::{Block, BlockKind, Dialect, HeadingId, Page, PieceKind, attribute_list};
 use crate::text::lines::{line_start, lines_from};
-use crate::text::{Span, span_of};
+use crate::text::{NO_SPAN, Span, span_of};
 
+/// A heading, with the parts of its text from which a site makes its id.
 #[derive(Debug, Clone)]
 pub struct Heading {
     pub level: u8,
@@ -46,8 +47,8 @@ impl Heading {
     pub fn plain(text: &str) -> Self {
         Self {
             level: 2,
-            span: 0..0,
-            title: 0..0,
+            span: NO_SPAN,
+            title: NO_SPAN,
             runs: vec![(Run::Prose, text.to_owned())],
             id: None,
             entities: Vec::new(),

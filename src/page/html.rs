@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use super::jsx::{Reach, Scanner};
 use crate::text::{Span, template, without_bom};
 
+/// An HTML or JSX tag.
 #[derive(Debug, Clone)]
 pub struct Tag<'a> {
     pub span: Span,

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::text::Span;
 
+/// A link, an image or another destination in a page.
 #[derive(Debug, Clone)]
 pub struct Link<'a> {
     pub kind: LinkKind,
@@ -20,6 +21,7 @@ pub struct Link<'a> {
     pub doubtful: bool,
 }
 
+/// The syntax of a link, which decides how its site reads it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum LinkKind {
     Markdown,

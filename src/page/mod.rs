@@ -53,6 +53,7 @@ pub use link::{Link, LinkKind};
 use crate::text::secret::{self, Secret};
 use crate::text::{Span, covers};
 
+/// One parse of a page: the facts that rules, sites and the formatter read, each with its span.
 #[derive(Debug, Default)]
 pub struct Page<'a> {
     pub source: &'a str,

@@ -8,6 +8,7 @@ use crate::finding::{Finding, FindingKey};
 use crate::page::{Comment, Page};
 use crate::text::{KbPath, Span};
 
+/// A comment that turns one rule off for a part of its page.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Suppression {
     /// Empty if the comment names none.

@@ -16,6 +16,7 @@ use crate::finding::{FileEdits, Finding, FindingKey, PlacedFinding, Severity, Ta
 use crate::index::Reference;
 use crate::text::{Edit, apply, counted, path};
 
+/// A plan in the making.
 pub struct Draft<'a> {
     pub before: &'a Analysis,
     pub renames: &'a Renames,

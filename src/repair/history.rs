@@ -18,6 +18,7 @@ pub enum Past {
     RecentCommits,
 }
 
+/// What git knows of the files that were moved or deleted.
 pub struct History<'a> {
     tree: &'a Tree,
     at_head: EarlierTexts,

@@ -44,6 +44,7 @@ pub enum Spot {
     Unplaced,
 }
 
+/// Where each old destination lies once a draft is carried out.
 pub struct Mapping<'a> {
     pub before: KbInput<'a>,
     pub after: KbInput<'a>,

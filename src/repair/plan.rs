@@ -8,6 +8,7 @@ use crate::edit::ChangeSet;
 use crate::index::Reference;
 use crate::text::lines::Cursor;
 
+/// Verified edits and moves, with what they leave to the user.
 #[derive(Default)]
 pub struct Plan {
     /// Edits name each file as it is before the moves.
@@ -28,6 +29,7 @@ pub struct Left {
     pub reason: Obstacle,
 }
 
+/// A reference that a plan does not rewrite, and why.
 pub(super) struct Unwritten {
     pub reference: Reference,
     pub reason: Obstacle,

@@ -40,6 +40,7 @@ impl Renames {
     }
 }
 
+/// A KB before and after some renames, from which each reference's new path is worked out.
 pub struct Relocation<'a> {
     pub before: KbInput<'a>,
     pub after: KbInput<'a>,

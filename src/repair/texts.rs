@@ -13,6 +13,7 @@ use crate::error::{Error, Result};
 use crate::text::{Edit, Span, apply};
 use crate::workspace::Tree;
 
+/// Whether text stays in its page or goes to another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Side {
     Staying,
@@ -30,6 +31,7 @@ pub enum Part {
     Copy { file: String, span: Span },
 }
 
+/// A file's old text, and a draft's edits to it.
 pub struct EditedFile {
     pub source: String,
     /// By where they start.

@@ -41,6 +41,7 @@ impl Format {
     }
 }
 
+/// How a report is to be written.
 pub struct Style<'a> {
     pub format: Format,
     /// Count findings by rule instead of listing them. The JSON summary always has these counts.

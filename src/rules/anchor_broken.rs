@@ -1,3 +1,5 @@
+//! `anchor-broken`: links whose page lacks their anchor, and the anchor or page that each may mean.
+
 use super::{KbFaults, KbInput};
 use crate::finding::{Advice, Fault, Finding, Fix, Rule, Safety, Severity};
 use crate::index::{FailedLink, PageId, Verdict};

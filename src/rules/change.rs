@@ -11,6 +11,7 @@ use crate::compare::{Sketched, renames};
 use crate::index::{PageId, PageSnapshot, Snapshot};
 use crate::text::secret;
 
+/// How the present differs from a snapshot.
 pub struct Change<'a> {
     pub before: &'a Snapshot,
     /// New names, by old ones.

@@ -1,3 +1,5 @@
+//! `change-forbidden`: what a change did to files that a collection's `changes` protects.
+
 use rustc_hash::FxHashSet;
 
 use super::change::Versions;

@@ -1,3 +1,5 @@
+//! `check-weakened`: words for a loosening. `analysis/change/weakening.rs` finds them.
+
 use crate::finding::{Fault, Finding, Rule, Severity};
 use crate::text::{Span, counted, quoted};
 

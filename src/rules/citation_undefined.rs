@@ -1,3 +1,5 @@
+//! `citation-undefined`: citation numbers against the page's numbered sources.
+
 use std::collections::BTreeSet;
 
 use super::PageInput;

@@ -1,3 +1,5 @@
+//! `citation-unused`: numbered sources that the page never cites.
+
 use rustc_hash::FxHashSet;
 
 use super::PageInput;

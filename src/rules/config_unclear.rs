@@ -1,3 +1,5 @@
+//! `config-unclear`: parts of the config that match nothing, or too much.
+
 use super::{KbFaults, KbInput};
 use crate::config::FILE_NAME;
 use crate::finding::{Fault, Rule, Severity};

@@ -1,3 +1,5 @@
+//! `date-future`: an `updated` that lies after today.
+
 use super::facts::{UPDATED, updated};
 use super::{PageInput, facts};
 use crate::finding::{Fault, Rule, Severity};

@@ -1,3 +1,5 @@
+//! `emphasis-unrendered`: asterisks that CommonMark does not read as bold, mostly beside CJK punctuation.
+
 use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
 
 use super::PageInput;

@@ -1,3 +1,5 @@
+//! `encoding`: a file that is not UTF-8. The analysis raises it while it reads the page.
+
 use crate::finding::{Fault, Rule, Severity};
 use crate::text::encoding;
 

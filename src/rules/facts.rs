@@ -16,6 +16,7 @@ use crate::text::{Span, date, loose, path};
 
 pub const UPDATED: &str = "updated";
 
+/// What the rules on the whole KB need of one page, beyond its record.
 #[derive(Default, Serialize, Deserialize, Clone)]
 pub struct Facts {
     pub(super) updated_field: UpdatedField,

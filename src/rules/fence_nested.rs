@@ -1,3 +1,5 @@
+//! `fence-nested`: a fence inside a code block that ends the block early, and the fix that lengthens the outer one.
+
 use super::PageInput;
 use crate::finding::{Fault, Fix, Rule, Safety, Severity};
 use crate::page::{Fence, Page, Syntax};

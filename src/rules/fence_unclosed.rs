@@ -1,3 +1,5 @@
+//! `fence-unclosed`: a code block that runs to the end of its page or container.
+
 use super::{PageInput, fence_nested};
 use crate::finding::{Fault, Rule, Severity};
 use crate::text::{Span, quoted};

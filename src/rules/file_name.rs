@@ -1,3 +1,5 @@
+//! `file-name`: a file's name against its collection's pattern.
+
 use super::PageInput;
 use crate::finding::{Fault, Rule, Severity};
 use crate::text::{path, quoted};

@@ -1,3 +1,5 @@
+//! `footnote-undefined`: footnote markers without a definition on their page.
+
 use super::PageInput;
 use crate::finding::{Fault, Rule, Severity};
 use crate::page::Undefined;

@@ -1,3 +1,5 @@
+//! `frontmatter-schema`: a page's fields against its schemas, or against what most pages of the KB have.
+
 use super::facts::{UPDATED, UpdatedField};
 use super::{KbFaults, KbInput, PageInput, schema_errors};
 use crate::finding::{Fault, Rule, Severity};

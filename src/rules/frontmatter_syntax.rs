@@ -1,3 +1,5 @@
+//! `frontmatter-syntax`: frontmatter that cannot be read, with help for the usual slips.
+
 use super::PageInput;
 use crate::finding::{Fault, Fix, Rule, Safety, Severity};
 use crate::page::frontmatter::Problem;
@@ -19,14 +21,12 @@ pub fn check(input: &PageInput) -> Vec<Fault> {
     let source = input.page.source;
     let fault = match &input.page.frontmatter.problem {
         None => return doubled(input.page).into_iter().collect(),
-        Some(Problem::Unclosed(fence)) => Fault::new(
-            0..0,
+        Some(Problem::Unclosed(fence)) => Fault::in_file(
             "unclosed",
             "the frontmatter never closes",
             format!("end it with a line of `{fence}`"),
         ),
-        Some(Problem::NotAMap) => Fault::new(
-            0..0,
+        Some(Problem::NotAMap) => Fault::in_file(
             "not a map",
             "the frontmatter is not a map of fields",
             "write one `key: value` on each line, with a space after the colon",

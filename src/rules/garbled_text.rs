@@ -1,3 +1,5 @@
+//! `garbled-text`: characters that an encoding or an escape damaged on their way into a page.
+
 use encoding_rs::{BIG5, Encoding, GBK, SHIFT_JIS, WINDOWS_1252};
 use memchr::memmem;
 use rustc_hash::FxHashSet;

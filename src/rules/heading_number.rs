@@ -1,3 +1,5 @@
+//! `heading-number`: the sequence of a page's numbered headings.
+
 use super::PageInput;
 use crate::finding::{Fault, Rule, Severity};
 

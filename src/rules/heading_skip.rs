@@ -1,3 +1,5 @@
+//! `heading-skip`: a jump in the levels of a page's headings.
+
 use super::PageInput;
 use crate::finding::{Fault, Rule, Severity};
 

@@ -1,3 +1,5 @@
+//! `hidden-unicode`: characters that reorder or hide text.
+
 use crate::finding::{Fault, Rule, Severity};
 use crate::text::hidden;
 

@@ -1,3 +1,5 @@
+//! `id-duplicate`: pages that claim one id, or one value of a field that must be unique.
+
 use std::collections::BTreeMap;
 
 use super::facts::Id;

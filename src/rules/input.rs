@@ -15,6 +15,7 @@ use crate::rules::Rule;
 use crate::site::{NavigationEntry, Site};
 use crate::text::KbPath;
 
+/// What a rule on one page sees.
 pub struct PageInput<'a> {
     pub path: &'a str,
     pub page: &'a Page<'a>,
@@ -28,6 +29,7 @@ pub struct PageInput<'a> {
     pub has_translations: bool,
 }
 
+/// What a rule on the whole KB sees.
 #[derive(Clone, Copy)]
 pub struct KbInput<'a> {
     pub index: &'a Index,

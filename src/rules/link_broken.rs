@@ -1,3 +1,5 @@
+//! `link-broken`: links whose target is missing, and the destination that each may mean.
+
 use super::{KbFaults, KbInput, PageInput};
 use crate::finding::{Advice, Fault, Finding, Fix, Rule, Safety, Severity};
 use crate::index::{FailedLink, StoredLink, Suggestion, Verdict};

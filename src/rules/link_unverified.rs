@@ -1,3 +1,5 @@
+//! `link-unverified`: links whose verdict is unknown, each with its cause.
+
 use super::{KbFaults, KbInput};
 use crate::finding::{Fault, Rule, Severity};
 use crate::index::Verdict;

@@ -1,3 +1,5 @@
+//! `mdx-syntax`: words and fixes for the problems that `page::mdx` found.
+
 use super::PageInput;
 use crate::finding::{Fault, Fix, Rule, Safety, Severity};
 use crate::page::mdx::{self, Problem, ProblemKind};

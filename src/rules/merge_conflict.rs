@@ -1,3 +1,5 @@
+//! `merge-conflict`: the markers of an unresolved merge.
+
 use super::PageInput;
 use crate::finding::{Fault, Rule, Severity};
 use crate::text::Span;

@@ -1,3 +1,5 @@
+//! `nav-broken`: navigation entries that lead to no page, and the page that each may mean.
+
 use super::{KbFaults, KbInput};
 use crate::data::javascript;
 use crate::finding::{Advice, Fault, Finding, Rule, Severity};

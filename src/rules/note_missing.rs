@@ -1,3 +1,5 @@
+//! `note-missing`: wikilinks to notes that are yet to be written.
+
 use super::{KbFaults, KbInput, link_broken};
 use crate::finding::{Advice, Fault, Finding, Rule, Severity};
 use crate::index::Verdict;

@@ -1,3 +1,5 @@
+//! `orphan`: pages that the link graph has no edge to.
+
 use super::{KbFaults, KbInput};
 use crate::finding::{Fault, Rule, Severity};
 use crate::index::{PageId, PageRecord};

@@ -1,3 +1,5 @@
+//! `page-skipped`: what could not be checked. The analysis raises it, since no page is there to run a rule on.
+
 use crate::finding::{Fault, Rule, Severity};
 
 pub const RULE: Rule = Rule {

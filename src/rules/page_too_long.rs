@@ -1,3 +1,5 @@
+//! `page-too-long`: a page's length against its collection's limit.
+
 use super::PageInput;
 use crate::finding::{Fault, Rule, Severity};
 

@@ -1,3 +1,5 @@
+//! `placeholder`: filler that stands where text was meant to be written.
+
 use std::sync::LazyLock;
 
 use memchr::memmem::Finder;

@@ -1,3 +1,5 @@
+//! `redirect-missing`: the old URL of a page that a change moved. `repair/redirects.rs` adds the redirect.
+
 use super::{Change, KbFaults, KbInput};
 use crate::finding::{Detail, Fault, LostUrl, Rule, Severity};
 use crate::index::Verdict;
@@ -19,7 +21,6 @@ pub const RULE: Rule = Rule {
 
 const SETTINGS: &str = "{ \"navigation\": { \"pages\": [] }, \"redirects\": [{ \"source\": \"/x\", \"destination\": \"/\" }] }\n";
 
-/// The subject of each fault is three lines: the page's old file, its old URL and its new file.
 pub fn check_change<'a>(kb: &KbInput<'a>, change: &Change<'a>) -> KbFaults<'a> {
     let mut faults = Vec::new();
     for page in kb.members() {

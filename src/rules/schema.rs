@@ -14,6 +14,7 @@ use crate::text::{date, lines, path, shorten};
 /// Schemas get addresses under this one, so that `$ref` can name a file beside them.
 const BASE: &str = "kbcheck://schemas/root/";
 
+/// The JSON Schemas that the config names, compiled.
 #[derive(Default)]
 pub struct Schemas(BTreeMap<String, Schema>);
 

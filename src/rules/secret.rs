@@ -1,3 +1,5 @@
+//! `secret`: private keys and access tokens, as `text::secret` finds them.
+
 use super::PageInput;
 use crate::finding::{Fault, Rule, Severity};
 use crate::text::{fingerprint, secret};

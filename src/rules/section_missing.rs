@@ -1,3 +1,5 @@
+//! `section-missing`: a page's headings against the sections that its collection requires.
+
 use super::PageInput;
 use crate::finding::{Fault, Rule, Severity};
 use crate::page::Page;

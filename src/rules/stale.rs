@@ -1,3 +1,5 @@
+//! `stale`: pages and claims past their collection's age, and rewritten pages that kept their date.
+
 use jiff::civil::Date;
 
 use super::facts::{date_field, updated};

@@ -1,3 +1,5 @@
+//! `suppression-unused`: a comment that hid no finding. The analysis raises it once all other rules have run.
+
 use crate::finding::{Fault, Rule, Severity};
 use crate::text::nearest::nearest;
 use crate::text::{Span, quoted};

@@ -1,3 +1,5 @@
+//! `table-broken`: words and fixes for the problems that `page::tables` found.
+
 use super::PageInput;
 use crate::finding::{Fault, Fix, Rule, Safety, Severity};
 use crate::page::tables::{self, Inside, Problem, ProblemKind};

@@ -1,3 +1,5 @@
+//! `template-syntax`: words for the template errors that the parser found.
+
 use super::PageInput;
 use crate::finding::{Fault, Rule, Severity};
 use crate::page::template_errors::{self, Engine, Problem, ProblemKind};

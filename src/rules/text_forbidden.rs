@@ -1,3 +1,5 @@
+//! `text-forbidden`: a page's text against the patterns that its collection forbids.
+
 use super::PageInput;
 use crate::finding::{Fault, Rule, Severity};
 use crate::page::PieceKind;

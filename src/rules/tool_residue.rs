@@ -1,3 +1,5 @@
+//! `tool-residue`: markup that an agent's tool left in the text, and the fix that deletes it.
+
 use memchr::memmem;
 
 use super::PageInput;

@@ -1,3 +1,5 @@
+//! `translation-link`: links that leave a page's language needlessly, and the fix that keeps them in it.
+
 use rustc_hash::FxHashMap;
 
 use super::input::Member;

@@ -1,3 +1,5 @@
+//! `translation-missing`: source pages that lack a translation, from the pairs in `translations`.
+
 use super::translations::{self, Translation};
 use super::{KbFaults, KbInput};
 use crate::finding::{Fault, Rule, Severity};

@@ -1,3 +1,5 @@
+//! `translation-outdated`: a translation that lags behind its source, by their dates or by what a change rewrote.
+
 use super::facts::UPDATED;
 use super::translations::{self, Translation};
 use super::{Change, KbFaults, KbInput};

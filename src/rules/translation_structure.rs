@@ -1,3 +1,5 @@
+//! `translation-structure`: the shape of a translation against that of its source.
+
 use similar::{Algorithm, DiffTag};
 
 use super::input::Member;

@@ -1,3 +1,5 @@
+//! `translation-untranslated`: paragraphs that a translation shares with its source.
+
 use rustc_hash::FxHashSet;
 
 use super::{KbFaults, KbInput, translations};

@@ -8,6 +8,7 @@ use crate::config::Translations;
 use crate::text::locale::Localized;
 use crate::text::path;
 
+/// A source page, and its translation into one locale.
 pub(super) struct Pair<'a> {
     pub source: Member<'a>,
     pub locale: &'a str,

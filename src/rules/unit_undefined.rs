@@ -1,3 +1,5 @@
+//! `unit-undefined`: unit numbers in prose that no page has as its id.
+
 use std::collections::BTreeSet;
 use std::ops::Bound;
 

@@ -1,3 +1,5 @@
+//! `url-dead`: words for an address that lychee found dead. Only `--external` raises it.
+
 use crate::finding::{Fault, Rule, Severity};
 use crate::page::Link;
 use crate::text::quoted;

@@ -1,3 +1,5 @@
+//! `url-duplicate`: pages that a site would publish at one URL.
+
 use std::collections::BTreeMap;
 
 use super::{KbFaults, KbInput};

@@ -1,3 +1,5 @@
+//! `zero-width`: zero-width characters that no script or emoji needs.
+
 use super::PageInput;
 use crate::finding::{Fault, Rule, Severity};
 use crate::text::{Span, hidden};

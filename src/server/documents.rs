@@ -21,6 +21,7 @@ pub struct Document {
     is_stale: bool,
 }
 
+/// The files that the editor has open, with their unsaved text.
 #[derive(Default)]
 pub struct Documents {
     open: BTreeMap<PathBuf, Document>,

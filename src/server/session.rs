@@ -71,6 +71,7 @@ pub struct Opened<'a> {
     pub text: String,
 }
 
+/// The server's state: the open documents, and an analysis of each KB that holds one.
 #[derive(Default)]
 pub struct Session {
     is_initialized: bool,

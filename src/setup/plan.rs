@@ -17,6 +17,7 @@ use crate::policy::Baseline;
 use crate::text::{counted, path};
 use crate::workspace::Root;
 
+/// What `init` will write, and what it will say.
 #[derive(Default)]
 pub struct Plan {
     pub found: Vec<String>,

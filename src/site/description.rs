@@ -10,6 +10,7 @@ use super::slug::skeleton;
 use crate::page::Page;
 use crate::text::{Span, path, span_of};
 
+/// What a site makes of one page.
 #[derive(Debug, Default)]
 pub struct Description {
     /// Where the page is served, its own URL first. One ends in `/` if relative links start below it.

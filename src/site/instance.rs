@@ -22,6 +22,7 @@ use crate::page::template_errors::Engine;
 use crate::page::{Dialect, Link, LinkKind, Page};
 use crate::text::{path, quoted};
 
+/// One generator's model, with the settings of one folder.
 pub struct Site {
     pub name: &'static str,
     pub link_style: &'static str,

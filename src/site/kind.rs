@@ -5,6 +5,7 @@ use super::generator::Generator;
 use super::setup::Setup;
 use crate::text::path;
 
+/// A generator that can be detected, and how to set up a site of it.
 pub(super) struct Kind {
     pub name: &'static str,
     /// Completes "Links are …", for an agent that is about to write one.

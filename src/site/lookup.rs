@@ -77,6 +77,7 @@ fn backwards(path: &str) -> String {
     key
 }
 
+/// What a generator may ask about other pages and files while it follows a link.
 pub struct Lookup<'a> {
     pub files: &'a dyn Files,
     pub routes: &'a Routes,

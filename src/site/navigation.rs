@@ -17,6 +17,7 @@ pub enum Navigation {
     },
 }
 
+/// One line of a site's navigation, and what it leads to.
 pub struct NavigationEntry {
     /// The file that holds the entry.
     pub file: String,

@@ -11,6 +11,7 @@ pub struct MovedPage<'a> {
     pub new_file: &'a str,
 }
 
+/// Where and how a site keeps a redirect.
 pub enum Redirect {
     /// An item of a list in the page's own frontmatter.
     Field { key: &'static str, value: String },

@@ -89,6 +89,7 @@ impl std::fmt::Display for Cause {
     }
 }
 
+/// A target that is not there, and where it was looked for.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Missing {
     /// The URL that a browser would ask for, which a redirect or a plugin may still serve.

@@ -8,6 +8,7 @@ use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+/// A stored value that is decoded only when it is first read.
 #[derive(Debug, Default)]
 pub struct Lazy<T> {
     /// Empty once there is a value, so that nothing is held twice.

@@ -26,8 +26,12 @@ pub use path_kinds::{KbPath, ShownPath};
 /// Byte offsets into a file as it is on disk, BOM included.
 pub type Span = std::ops::Range<usize>;
 
+/// Of a value that is made up or computed, and so stands in no file. A fault there has no span.
+pub const NO_SPAN: Span = 0..0;
+
 pub const BOM: char = '\u{feff}';
 
+/// Puts `text` in the place of a span.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Edit {
     pub span: Span,

@@ -2,6 +2,7 @@
 
 use super::{Span, path};
 
+/// A word that may be a path or a URL.
 pub struct Token<'a> {
     pub span: Span,
     pub text: &'a str,

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::table::{Table, partition_point};
 
+/// Many strings in one allocation.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Hash)]
 pub struct Strings {
     text: Box<str>,

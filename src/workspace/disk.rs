@@ -7,6 +7,7 @@ use std::path::Path;
 use super::stamp::Stamp;
 use super::storage::{Entries, Entry, Kind, Status, Storage};
 
+/// The files as they are on disk.
 pub struct Disk;
 
 fn kind_of(file_type: FileType) -> Kind {

@@ -10,6 +10,7 @@ use std::sync::Arc;
 use super::stamp::Stamp;
 use super::storage::{Entries, Entry, Kind, Status, Storage};
 
+/// Another storage, with some files replaced or removed.
 #[derive(Clone)]
 pub struct Overlay {
     under: Arc<dyn Storage>,

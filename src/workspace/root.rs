@@ -16,6 +16,7 @@ use crate::{rules, site};
 /// Where npm and its like put a project's commands.
 pub const NODE_PROGRAMS: &str = "node_modules/.bin";
 
+/// A KB's place, its config, and the version of its files that is meant.
 #[derive(Clone)]
 pub struct Root {
     /// The repository. A KB in a subfolder may link anywhere in it.

@@ -21,6 +21,7 @@ use crate::limits;
 const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 const CHECKSUM_BYTES: usize = 8;
 
+/// The folder outside the KB that holds sessions and caches.
 #[derive(Clone)]
 pub struct StateFolder(PathBuf);
 

@@ -17,6 +17,7 @@ use crate::files::FileList;
 use crate::site::Files;
 use crate::text::{nfc, path};
 
+/// The files of a repository, as one walk found them.
 pub struct Tree {
     pub root: Root,
     /// KBs inside this one, which have a config of their own.

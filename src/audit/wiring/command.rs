@@ -1,6 +1,6 @@
 //! A hook's command, in shell form or with `args`.
 
-use super::place::Place;
+use super::trigger::Trigger;
 use super::{script, variables};
 use crate::audit::file::Audit;
 use crate::audit::rules::{HOOK_SCRIPT, HOOK_VARIABLE};
@@ -10,8 +10,8 @@ use crate::data::Node;
 use crate::shell::{self, Command};
 use crate::text::{Span, path, quoted};
 
-pub fn check(audit: &mut Audit, handler: &Node, place: &Place) {
-    let rules = &place.client.handlers;
+pub fn check(audit: &mut Audit, handler: &Node, trigger: &Trigger) {
+    let rules = &trigger.client.handlers;
     let fields = || rules.types.iter().flat_map(|kind| rules.fields_of(kind));
     let has_arguments =
         fields().any(|(name, field)| field == Field::Arguments && handler.entry(name).is_some());
@@ -22,7 +22,7 @@ pub fn check(audit: &mut Audit, handler: &Node, place: &Place) {
         match field {
             Field::Program => check_program(audit, handler, text, &node.span),
             Field::Command if has_arguments => check_program(audit, handler, text, &node.span),
-            Field::Command if !is_for_windows => check_line(audit, handler, node, place),
+            Field::Command if !is_for_windows => check_line(audit, handler, node, trigger),
             Field::Command | Field::WindowsCommand => {
                 trust::scan_line(audit, text, &node.span, Evidence::Shell)
             }
@@ -31,10 +31,10 @@ pub fn check(audit: &mut Audit, handler: &Node, place: &Place) {
     }
 }
 
-fn check_line(audit: &mut Audit, handler: &Node, line: &Node, place: &Place) {
+fn check_line(audit: &mut Audit, handler: &Node, line: &Node, trigger: &Trigger) {
     let text = line.text().unwrap_or_default();
     if let Some(commands) = scanned(audit, handler, text, &line.span) {
-        variables::check(audit, &shell::flattened(&commands), &line.span, place);
+        variables::check(audit, &shell::flattened(&commands), &line.span, trigger);
     }
 }
 

@@ -1,28 +1,28 @@
 //! A handler's `if`: one tool, and at most one pattern, as in `Bash(git *)`.
 
 use super::matcher;
-use super::place::Place;
+use super::trigger::Trigger;
 use crate::audit::file::Audit;
 use crate::audit::rules::HOOK_CONDITION;
 use crate::clients::settings::Matches;
 use crate::data::Node;
 use crate::text::quoted;
 
-pub fn check(audit: &mut Audit, node: &Node, place: &Place) {
+pub fn check(audit: &mut Audit, node: &Node, trigger: &Trigger) {
     let condition = node.text().unwrap_or_default();
     if condition.is_empty() {
         return;
     }
     let tool = condition.split('(').next().unwrap_or_default();
-    let tools = place.client.tools;
+    let tools = trigger.client.tools;
     let mut report =
         |message: String, help: &str| audit.report(&HOOK_CONDITION, &node.span, message, help);
-    if place
+    if trigger
         .matches
         .is_some_and(|matches| matches != Matches::Tools)
     {
         report(
-            format!("a `{}` handler with `if` never runs", place.event),
+            format!("a `{}` handler with `if` never runs", trigger.event),
             "remove `if`",
         );
     } else if !is_well_formed(tool, &condition[tool.len()..]) {
@@ -38,7 +38,7 @@ pub fn check(audit: &mut Audit, node: &Node, place: &Place) {
             format!("`if` is case-sensitive, and no tool is called `{tool}`"),
             &format!("write `{known}`"),
         );
-    } else if let Some(names) = matcher::exact_names(place)
+    } else if let Some(names) = matcher::exact_names(trigger)
         && tools.contains(tool)
         && !names.iter().any(|name| is_same_tool(name, tool))
     {

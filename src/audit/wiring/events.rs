@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use super::group;
-use super::place::Place;
 use super::spelling::near_miss;
+use super::trigger::Trigger;
 use crate::audit::file::{Audit, fault};
 use crate::audit::rules::{HOOK_EVENT, HOOK_HANDLER};
 use crate::clients;
@@ -27,14 +27,14 @@ pub fn check(audit: &mut Audit, hooks: &Node, env: &Node) {
         if client.file.other_keys.contains(&entry.key) {
             continue;
         }
-        let place = Place {
+        let trigger = Trigger {
             client,
             event: &entry.key,
             matches: client.matches(&entry.key),
             matcher: "",
             env,
         };
-        if place.matches.is_none() {
+        if trigger.matches.is_none() {
             report_unknown(audit, entry);
         } else if !seen.insert(&entry.key) {
             audit.report(
@@ -47,18 +47,18 @@ pub fn check(audit: &mut Audit, hooks: &Node, env: &Node) {
                 "merge the two lists",
             );
         }
-        check_list(audit, entry, &place);
+        check_list(audit, entry, &trigger);
     }
 }
 
-fn check_list(audit: &mut Audit, event: &Entry, place: &Place) {
+fn check_list(audit: &mut Audit, event: &Entry, trigger: &Trigger) {
     let Value::List(items) = &event.node.value else {
         let message = format!("{} is not a list", quoted(&event.key));
         let fault = fault(&event.key_span, message, "put its entries in `[ … ]`");
-        return audit.add(&HOOK_HANDLER, fault.certain_if(place.matches.is_some()));
+        return audit.add(&HOOK_HANDLER, fault.certain_if(trigger.matches.is_some()));
     };
     for item in items {
-        group::check(audit, item, place);
+        group::check(audit, item, trigger);
     }
 }
 

@@ -1,8 +1,8 @@
 //! One field of a handler: is it known, and does it hold what the client expects?
 
 use super::condition;
-use super::place::Place;
 use super::spelling::near_miss;
+use super::trigger::Trigger;
 use crate::audit::file::Audit;
 use crate::audit::rules::{HOOK_CONDITION, HOOK_HANDLER, HOOK_TIMEOUT};
 use crate::clients::settings::{Field, HandlerType};
@@ -13,7 +13,7 @@ const SECONDS_IN_HOUR: f64 = 3600.0;
 /// Up to here, a count of milliseconds was likely meant as seconds.
 const MOST_SECONDS_MEANT: f64 = 600.0;
 
-pub fn check(audit: &mut Audit, entry: &Entry, kind: &HandlerType, place: &Place) {
+pub fn check(audit: &mut Audit, entry: &Entry, kind: &HandlerType, trigger: &Trigger) {
     let Entry {
         key,
         key_span,
@@ -23,16 +23,16 @@ pub fn check(audit: &mut Audit, entry: &Entry, kind: &HandlerType, place: &Place
     if ["type", "description", "comment", "_comment"].contains(&key.as_str()) {
         return;
     }
-    let client = place.client;
+    let client = trigger.client;
     let Some((_, field)) = client
         .handlers
         .fields_of(kind)
         .find(|(name, _)| name == key)
     else {
-        return report_unknown(audit, entry, kind, place);
+        return report_unknown(audit, entry, kind, trigger);
     };
     if let Some(expected) = unmet_expectation(field, node) {
-        let message = format!("`{key}` is not {expected}, so {}", place.consequence());
+        let message = format!("`{key}` is not {expected}, so {}", trigger.consequence());
         return audit.report(
             &HOOK_HANDLER,
             key_span,
@@ -72,7 +72,7 @@ pub fn check(audit: &mut Audit, entry: &Entry, kind: &HandlerType, place: &Place
             ),
             "test the condition in the command",
         ),
-        Field::Condition => condition::check(audit, node, place),
+        Field::Condition => condition::check(audit, node, trigger),
         _ => {}
     }
 }
@@ -107,8 +107,12 @@ fn unmet_expectation(field: Field, node: &Node) -> Option<String> {
     Some(expected.to_owned())
 }
 
-fn report_unknown(audit: &mut Audit, entry: &Entry, kind: &HandlerType, place: &Place) {
-    let known = place.client.handlers.fields_of(kind).map(|(name, _)| name);
+fn report_unknown(audit: &mut Audit, entry: &Entry, kind: &HandlerType, trigger: &Trigger) {
+    let known = trigger
+        .client
+        .handlers
+        .fields_of(kind)
+        .map(|(name, _)| name);
     let help = match near_miss(&entry.key, known) {
         Some(field) => format!("did you mean `{field}`?"),
         None => "it may be newer than this version of kbcheck".to_owned(),
@@ -117,7 +121,7 @@ fn report_unknown(audit: &mut Audit, entry: &Entry, kind: &HandlerType, place: &
         "{} is no field that a `{}` handler of {} is known to have",
         quoted(&entry.key),
         kind.name,
-        place.client.name
+        trigger.client.name
     );
     audit.warn(&HOOK_HANDLER, &entry.key_span, message, help);
 }

@@ -1,6 +1,6 @@
 //! One entry of an event's list: a matcher, with its handlers.
 
-use super::place::Place;
+use super::trigger::Trigger;
 use super::{handler, matcher};
 use crate::audit::file::Audit;
 use crate::audit::rules::{HOOK_DUPLICATE, HOOK_HANDLER};
@@ -24,24 +24,24 @@ const WORK_FIELDS: [&str; 12] = [
     "if",
 ];
 
-pub fn check(audit: &mut Audit, entry: &Node, place: &Place) {
-    let place = &Place {
+pub fn check(audit: &mut Audit, entry: &Node, trigger: &Trigger) {
+    let trigger = &Trigger {
         matcher: entry.get("matcher").text().unwrap_or_default(),
-        ..*place
+        ..*trigger
     };
-    let handlers = match (&entry.get("hooks").value, &place.client.file.layout) {
+    let handlers = match (&entry.get("hooks").value, &trigger.client.file.layout) {
         (Value::List(handlers), Layout::Groups | Layout::Either) => {
             check_stray_keys(audit, entry);
             handlers.as_slice()
         }
         (Value::List(handlers), Layout::Handlers) => {
             for handler in handlers {
-                handler::check_work(audit, handler, place);
+                handler::check_work(audit, handler, trigger);
             }
             let message = format!(
                 "{} takes no `hooks` list here, so {}",
-                place.client.name,
-                place.consequence()
+                trigger.client.name,
+                trigger.consequence()
             );
             return audit.report(
                 &HOOK_HANDLER,
@@ -51,7 +51,7 @@ pub fn check(audit: &mut Audit, entry: &Node, place: &Place) {
             );
         }
         (_, Layout::Groups) => {
-            handler::check_work(audit, entry, place);
+            handler::check_work(audit, entry, trigger);
             return audit.report(
                 &HOOK_HANDLER,
                 &entry.span,
@@ -62,11 +62,11 @@ pub fn check(audit: &mut Audit, entry: &Node, place: &Place) {
         (_, Layout::Handlers | Layout::Either) => std::slice::from_ref(entry),
     };
     if let Some(matcher) = entry.entry("matcher") {
-        matcher::check(audit, matcher, place);
+        matcher::check(audit, matcher, trigger);
     }
     for handler in handlers {
-        handler::check(audit, handler, place);
-        check_repeat(audit, handler, place);
+        handler::check(audit, handler, trigger);
+        check_repeat(audit, handler, trigger);
     }
 }
 
@@ -86,7 +86,7 @@ fn check_stray_keys(audit: &mut Audit, group: &Node) {
     }
 }
 
-fn check_repeat(audit: &mut Audit, handler: &Node, place: &Place) {
+fn check_repeat(audit: &mut Audit, handler: &Node, trigger: &Trigger) {
     let source = audit.source;
     let work = WORK_FIELDS
         .map(|field| handler.get(field).to_json().to_string())
@@ -99,9 +99,9 @@ fn check_repeat(audit: &mut Audit, handler: &Node, place: &Place) {
     };
     let wiring = format!(
         "{scope:?} {} {} {}",
-        source.is_plugin, place.client.name, place.event
+        source.is_plugin, trigger.client.name, trigger.event
     );
-    let keys: Vec<String> = selected_names(place)
+    let keys: Vec<String> = selected_names(trigger)
         .iter()
         .map(|name| format!("{wiring} {name} {work}"))
         .collect();
@@ -109,7 +109,7 @@ fn check_repeat(audit: &mut Audit, handler: &Node, place: &Place) {
         audit.report(
             &HOOK_DUPLICATE,
             &handler.span,
-            format!("this hook is already wired to {}", quoted(place.event)),
+            format!("this hook is already wired to {}", quoted(trigger.event)),
             "remove one of the two",
         );
     }
@@ -117,9 +117,9 @@ fn check_repeat(audit: &mut Audit, handler: &Node, place: &Place) {
 }
 
 /// The names that a matcher lists, or its one pattern. The empty name stands for everything.
-fn selected_names<'a>(place: &Place<'a>) -> Vec<&'a str> {
-    if matcher::selects_all(place.matcher) || place.matches == Some(Matches::Nothing) {
+fn selected_names<'a>(trigger: &Trigger<'a>) -> Vec<&'a str> {
+    if matcher::selects_all(trigger.matcher) || trigger.matches == Some(Matches::Nothing) {
         return vec![""];
     }
-    matcher::exact_names(place).unwrap_or_else(|| vec![place.matcher])
+    matcher::exact_names(trigger).unwrap_or_else(|| vec![trigger.matcher])
 }

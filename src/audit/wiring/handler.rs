@@ -1,6 +1,6 @@
 //! A handler's type, and what that type needs.
 
-use super::place::Place;
+use super::trigger::Trigger;
 use super::{command, field};
 use crate::audit::file::Audit;
 use crate::audit::rules::{HOOK_HANDLER, HOOK_TIMEOUT, HOOK_VARIABLE, OUTBOUND_COMMAND};
@@ -14,13 +14,13 @@ use crate::text::quoted;
 /// A hang that the client ends within this time needs no `timeout`.
 const BEARABLE_SECONDS: u32 = 60;
 
-pub fn check(audit: &mut Audit, handler: &Node, place: &Place) {
-    check_work(audit, handler, place);
-    let Some(kind) = handler_type(audit, handler, place) else {
+pub fn check(audit: &mut Audit, handler: &Node, trigger: &Trigger) {
+    check_work(audit, handler, trigger);
+    let Some(kind) = handler_type(audit, handler, trigger) else {
         return;
     };
-    if !runs_here(kind, place) {
-        return report_never_run(audit, handler, kind, place);
+    if !runs_here(kind, trigger) {
+        return report_never_run(audit, handler, kind, trigger);
     }
     for choices in kind.required {
         let is_given = |name| {
@@ -43,10 +43,10 @@ pub fn check(audit: &mut Audit, handler: &Node, place: &Place) {
         }
     }
     for entry in handler.entries() {
-        field::check(audit, entry, kind, place);
+        field::check(audit, entry, kind, trigger);
     }
     if handler.entry("timeout").is_none()
-        && place.client.handlers.default_timeout_seconds > BEARABLE_SECONDS
+        && trigger.client.handlers.default_timeout_seconds > BEARABLE_SECONDS
     {
         audit.report(
             &HOOK_TIMEOUT,
@@ -61,8 +61,8 @@ pub fn check(audit: &mut Audit, handler: &Node, place: &Place) {
 }
 
 /// What a handler would do is read even if it is miswired, since one small repair makes it run.
-pub fn check_work(audit: &mut Audit, handler: &Node, place: &Place) {
-    command::check(audit, handler, place);
+pub fn check_work(audit: &mut Audit, handler: &Node, trigger: &Trigger) {
+    command::check(audit, handler, trigger);
     let url = handler.get("url");
     if let Some(host) = url.text().and_then(trust::remote_host) {
         audit.report(
@@ -74,11 +74,15 @@ pub fn check_work(audit: &mut Audit, handler: &Node, place: &Place) {
     }
 }
 
-fn handler_type(audit: &mut Audit, handler: &Node, place: &Place) -> Option<&'static HandlerType> {
-    let rules = &place.client.handlers;
+fn handler_type(
+    audit: &mut Audit,
+    handler: &Node,
+    trigger: &Trigger,
+) -> Option<&'static HandlerType> {
+    let rules = &trigger.client.handlers;
     let written = handler.get("type");
     let Some(name) = written.text().or(rules.default_type) else {
-        let message = format!("the handler has no `type`, so {}", place.consequence());
+        let message = format!("the handler has no `type`, so {}", trigger.consequence());
         audit.report(
             &HOOK_HANDLER,
             &handler.span,
@@ -89,7 +93,7 @@ fn handler_type(audit: &mut Audit, handler: &Node, place: &Place) -> Option<&'st
     };
     let kind = rules.types.iter().find(|kind| kind.name == name);
     if kind.is_none() {
-        let usable = types_that_run(place);
+        let usable = types_that_run(trigger);
         let help = match nearest(name, usable.iter().copied()) {
             Some(near) => format!("did you mean `{near}`?"),
             None => format!("use one of {}", usable.join(", ")),
@@ -97,42 +101,42 @@ fn handler_type(audit: &mut Audit, handler: &Node, place: &Place) -> Option<&'st
         let message = format!(
             "{} is no handler type of {}, so {}",
             quoted(name),
-            place.client.name,
-            place.consequence()
+            trigger.client.name,
+            trigger.consequence()
         );
         audit.report(&HOOK_HANDLER, &written.span, message, help);
     }
     kind
 }
 
-fn runs_here(kind: &HandlerType, place: &Place) -> bool {
+fn runs_here(kind: &HandlerType, trigger: &Trigger) -> bool {
     match kind.runs {
         Runs::Always => true,
-        Runs::Only(events) => place.matches.is_none() || events.contains(place.event),
-        Runs::Except(events) => !events.contains(place.event),
+        Runs::Only(events) => trigger.matches.is_none() || events.contains(trigger.event),
+        Runs::Except(events) => !events.contains(trigger.event),
         Runs::Never => false,
     }
 }
 
-fn types_that_run(place: &Place) -> Vec<&'static str> {
-    let types = place.client.handlers.types.iter();
+fn types_that_run(trigger: &Trigger) -> Vec<&'static str> {
+    let types = trigger.client.handlers.types.iter();
     types
-        .filter(|kind| runs_here(kind, place))
+        .filter(|kind| runs_here(kind, trigger))
         .map(|kind| kind.name)
         .collect()
 }
 
-fn report_never_run(audit: &mut Audit, handler: &Node, kind: &HandlerType, place: &Place) {
+fn report_never_run(audit: &mut Audit, handler: &Node, kind: &HandlerType, trigger: &Trigger) {
     audit.report(
         &HOOK_HANDLER,
         &handler.get("type").span,
         format!(
             "{} runs no handler of type `{}` on {}",
-            place.client.name,
+            trigger.client.name,
             kind.name,
-            quoted(place.event)
+            quoted(trigger.event)
         ),
-        format!("use one of {}", types_that_run(place).join(", ")),
+        format!("use one of {}", types_that_run(trigger).join(", ")),
     );
 }
 

@@ -1,6 +1,6 @@
 //! A matcher is `*` or empty for everything, a list of exact names, or else a regular expression.
 
-use super::place::Place;
+use super::trigger::Trigger;
 use crate::audit::file::{Audit, fault};
 use crate::audit::rules::HOOK_MATCHER;
 use crate::clients;
@@ -16,22 +16,22 @@ pub fn selects_all(matcher: &str) -> bool {
 }
 
 /// The names of a matcher that the client reads as a list.
-pub fn exact_names<'a>(place: &Place<'a>) -> Option<Vec<&'a str>> {
-    let syntax = &place.client.matchers;
+pub fn exact_names<'a>(trigger: &Trigger<'a>) -> Option<Vec<&'a str>> {
+    let syntax = &trigger.client.matchers;
     let belongs = |c: char| {
         c.is_ascii_alphanumeric()
             || c == '_'
             || syntax.separators.contains(&c)
             || syntax.also_in_lists.contains(&c)
     };
-    if place.matcher.is_empty()
+    if trigger.matcher.is_empty()
         || syntax.separators.is_empty()
-        || !place.matcher.chars().all(belongs)
+        || !trigger.matcher.chars().all(belongs)
     {
         return None;
     }
     Some(
-        place
+        trigger
             .matcher
             .split(syntax.separators)
             .map(str::trim)
@@ -47,20 +47,21 @@ pub fn other_case(name: &str, known: Names) -> Option<&'static str> {
     known.iter().find(|known| known.eq_ignore_ascii_case(name))
 }
 
-pub fn check(audit: &mut Audit, entry: &Entry, place: &Place) {
+pub fn check(audit: &mut Audit, entry: &Entry, trigger: &Trigger) {
     let span = &entry.key_span;
-    if entry.node.text().is_none() && !(entry.node.is_null() && place.client.matchers.allows_null) {
+    if entry.node.text().is_none() && !(entry.node.is_null() && trigger.client.matchers.allows_null)
+    {
         let help = "write names as one string, such as `\"Write|Edit\"`";
         return audit.report(&HOOK_MATCHER, span, "the matcher is not a string", help);
     }
-    if let Some(fault) = first_fault(span, place) {
+    if let Some(fault) = first_fault(span, trigger) {
         audit.add(&HOOK_MATCHER, fault);
     }
 }
 
-fn first_fault(span: &Span, place: &Place) -> Option<Fault> {
-    let matcher = place.matcher;
-    match place.matches {
+fn first_fault(span: &Span, trigger: &Trigger) -> Option<Fault> {
+    let matcher = trigger.matcher;
+    match trigger.matches {
         Some(Matches::Exactly(values))
             if !matches!(matcher, "" | "*") && !is_plain_name(matcher) =>
         {
@@ -68,7 +69,7 @@ fn first_fault(span: &Span, place: &Place) -> Option<Fault> {
                 span,
                 format!(
                     "{} compares this matcher as plain text, so it matches nothing",
-                    place.client.name
+                    trigger.client.name
                 ),
                 format!(
                     "write one entry for each of {}, or no matcher",
@@ -80,17 +81,17 @@ fn first_fault(span: &Span, place: &Place) -> Option<Fault> {
         Some(Matches::Nothing) => {
             let message = format!(
                 "`{}` ignores matchers, so this hook runs every time",
-                place.event
+                trigger.event
             );
             Some(fault(span, message, "remove the matcher").certain_if(false))
         }
-        Some(Matches::Tools) => not_about_tools(span, place)
-            .or_else(|| invalid_pattern(span, place))
-            .or_else(|| wrong_tool(span, place)),
+        Some(Matches::Tools) => not_about_tools(span, trigger)
+            .or_else(|| invalid_pattern(span, trigger))
+            .or_else(|| wrong_tool(span, trigger)),
         Some(Matches::OneOf(values) | Matches::Exactly(values)) => {
-            invalid_pattern(span, place).or_else(|| wrong_value(span, place, values))
+            invalid_pattern(span, trigger).or_else(|| wrong_value(span, trigger, values))
         }
-        Some(Matches::Other) | None => invalid_pattern(span, place),
+        Some(Matches::Other) | None => invalid_pattern(span, trigger),
     }
 }
 
@@ -100,19 +101,19 @@ fn is_plain_name(text: &str) -> bool {
 }
 
 /// The alternatives of a list, or of a pattern that is no more than one.
-fn alternatives<'a>(place: &Place<'a>) -> Vec<&'a str> {
-    let is_plain = place.matcher.split(['|', ',', ' ']).all(is_plain_name);
-    match exact_names(place) {
+fn alternatives<'a>(trigger: &Trigger<'a>) -> Vec<&'a str> {
+    let is_plain = trigger.matcher.split(['|', ',', ' ']).all(is_plain_name);
+    match exact_names(trigger) {
         Some(names) => names,
-        None if is_plain => place.matcher.split('|').collect(),
+        None if is_plain => trigger.matcher.split('|').collect(),
         None => Vec::new(),
     }
 }
 
 /// `Bash(git *)`, `git commit` or `.*\.md`, but not a pattern such as `Edit(File)?` that does match a tool.
-fn not_about_tools(span: &Span, place: &Place) -> Option<Fault> {
-    let matcher = place.matcher;
-    let tools = place.client.tools;
+fn not_about_tools(span: &Span, trigger: &Trigger) -> Option<Fault> {
+    let matcher = trigger.matcher;
+    let tools = trigger.client.tools;
     if matcher.contains(['|', ','])
         || matcher
             .split(' ')
@@ -142,15 +143,15 @@ fn not_about_tools(span: &Span, place: &Place) -> Option<Fault> {
     ))
 }
 
-fn invalid_pattern(span: &Span, place: &Place) -> Option<Fault> {
-    let mut pattern = place.matcher.to_owned();
+fn invalid_pattern(span: &Span, trigger: &Trigger) -> Option<Fault> {
+    let mut pattern = trigger.matcher.to_owned();
     let message = |cause: &str| {
         format!(
             "{} is not a valid regular expression: {cause}",
-            quoted(place.matcher)
+            quoted(trigger.matcher)
         )
     };
-    if place.client.matchers.engine == Engine::JavaScript {
+    if trigger.client.matchers.engine == Engine::JavaScript {
         if pattern.contains("(?i)") {
             return Some(fault(
                 span,
@@ -175,9 +176,9 @@ fn invalid_pattern(span: &Span, place: &Place) -> Option<Fault> {
     )
 }
 
-fn wrong_tool(span: &Span, place: &Place) -> Option<Fault> {
-    let client = place.client;
-    let names = alternatives(place);
+fn wrong_tool(span: &Span, trigger: &Trigger) -> Option<Fault> {
+    let client = trigger.client;
+    let names = alternatives(trigger);
     for name in &names {
         if name.contains([' ', ',']) {
             let message = format!(
@@ -189,7 +190,7 @@ fn wrong_tool(span: &Span, place: &Place) -> Option<Fault> {
         }
         if let Some(rest) = name.strip_prefix("mcp__")
             && !rest.trim_end_matches('_').contains("__")
-            && exact_names(place).is_some()
+            && exact_names(trigger).is_some()
         {
             let message = format!(
                 "{} is matched exactly, and no tool has that name",
@@ -218,7 +219,7 @@ fn wrong_tool(span: &Span, place: &Place) -> Option<Fault> {
     }
     let message = format!(
         "{} names no tool that {} is known to have",
-        quoted(place.matcher),
+        quoted(trigger.matcher),
         client.name
     );
     Some(
@@ -231,18 +232,18 @@ fn wrong_tool(span: &Span, place: &Place) -> Option<Fault> {
     )
 }
 
-fn wrong_value(span: &Span, place: &Place, values: Names) -> Option<Fault> {
-    let names = alternatives(place);
+fn wrong_value(span: &Span, trigger: &Trigger, values: Names) -> Option<Fault> {
+    let names = alternatives(trigger);
     if names.is_empty() || names.iter().any(|name| values.contains(name)) {
         return None;
     }
     // Any other word may be newer than our tables.
     let is_slip =
-        |name: &&str| other_case(name, values).is_some() || place.client.tools.contains(name);
+        |name: &&str| other_case(name, values).is_some() || trigger.client.tools.contains(name);
     let message = format!(
         "{} is nothing that `{}` is known to match",
-        quoted(place.matcher),
-        place.event
+        quoted(trigger.matcher),
+        trigger.event
     );
     Some(
         fault(span, message, format!("use one of {}", values.listed()))

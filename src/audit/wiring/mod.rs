@@ -7,9 +7,9 @@ mod field;
 mod group;
 mod handler;
 mod matcher;
-mod place;
 mod script;
 mod spelling;
+mod trigger;
 mod variables;
 
 use super::file::Audit;

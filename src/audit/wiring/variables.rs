@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::place::Place;
+use super::trigger::Trigger;
 use crate::audit::file::{Audit, fault};
 use crate::audit::rules::HOOK_VARIABLE;
 use crate::shell::{self, Command, Variable};
@@ -18,7 +18,7 @@ fn names_folder(name: &str) -> bool {
     PROJECT_VARIABLES.contains(&name) || name == "CLAUDE_PLUGIN_ROOT"
 }
 
-pub fn check(audit: &mut Audit, commands: &[&Command], span: &Span, place: &Place) {
+pub fn check(audit: &mut Audit, commands: &[&Command], span: &Span, trigger: &Trigger) {
     let words = || commands.iter().flat_map(|command| &command.written);
     // A bare name counts too, as in `read NAME`.
     let set_here: HashSet<&str> = words()
@@ -28,23 +28,24 @@ pub fn check(audit: &mut Audit, commands: &[&Command], span: &Span, place: &Plac
         let is_assignment = shell::assigned_name(&word.written).is_some();
         for variable in &word.variables {
             let name = variable.name.as_str();
-            if is_provided(audit, name, place) {
-                if !is_assignment && !place.client.quotes_variables {
+            if is_provided(audit, name, trigger) {
+                if !is_assignment && !trigger.client.quotes_variables {
                     check_quotes(audit, variable, span);
                 }
             } else if !variable.has_default
                 && !set_here.contains(name)
-                && place.env.entry(name).is_none()
+                && trigger.env.entry(name).is_none()
             {
-                check_unset(audit, name, span, place);
+                check_unset(audit, name, span, trigger);
             }
         }
     }
 }
 
-fn is_provided(audit: &Audit, name: &str, place: &Place) -> bool {
+fn is_provided(audit: &Audit, name: &str, trigger: &Trigger) -> bool {
     let may_be_plugin = audit.source.is_plugin || !audit.source.is_settings();
-    place.client.variables.contains(name) && (may_be_plugin || !name.starts_with("CLAUDE_PLUGIN_"))
+    trigger.client.variables.contains(name)
+        && (may_be_plugin || !name.starts_with("CLAUDE_PLUGIN_"))
 }
 
 fn check_quotes(audit: &mut Audit, variable: &Variable, span: &Span) {
@@ -60,8 +61,11 @@ fn check_quotes(audit: &mut Audit, variable: &Variable, span: &Span) {
 }
 
 /// Any other variable may come from the user's environment.
-fn check_unset(audit: &mut Audit, name: &str, span: &Span, place: &Place) {
-    let message = format!("{} does not set `${name}` for this hook", place.client.name);
+fn check_unset(audit: &mut Audit, name: &str, span: &Span, trigger: &Trigger) {
+    let message = format!(
+        "{} does not set `${name}` for this hook",
+        trigger.client.name
+    );
     let unprefixed = name.trim_start_matches("CLAUDE_");
     let is_prefixed = unprefixed != name;
     let starts_with_any =

@@ -4,7 +4,7 @@ use super::EXTENSIONS;
 use super::module::Module;
 use super::script::Loader;
 use crate::data::{COMPUTED, Node, Value};
-use crate::text::path;
+use crate::text::{NO_SPAN, path};
 
 /// Reading a file costs as much as building this many values.
 const FUEL_FOR_FILE: usize = 500;
@@ -89,7 +89,7 @@ impl Module<'_> {
     pub fn imported(&self, specifier: &str, name: &str, depth: usize) -> Node {
         if !specifier.starts_with('.') {
             return Node {
-                span: 0..0,
+                span: NO_SPAN,
                 value: Value::Call(specifier.to_owned(), Vec::new()),
             };
         }

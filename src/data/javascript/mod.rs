@@ -19,7 +19,7 @@ pub use script::Script;
 
 use super::{COMPUTED, Node, Value};
 use crate::limits;
-use crate::text::{Span, path};
+use crate::text::{NO_SPAN, Span, path};
 
 /// Reads a file by its path.
 pub type ReadFile<'a> = &'a dyn Fn(&str) -> Option<String>;
@@ -91,7 +91,7 @@ pub fn origin(node: &Node) -> Option<&str> {
 
 fn file_at(path: String) -> Value {
     let path = Node {
-        span: 0..0,
+        span: NO_SPAN,
         value: Value::Text(path),
     };
     Value::Call(FILE.to_owned(), vec![path])

@@ -57,7 +57,7 @@ pub struct Script {
 }
 
 /// Where a string is written, with its quotes.
-pub struct Place<'a> {
+pub struct Origin<'a> {
     pub file: &'a str,
     pub span: Span,
 }
@@ -113,7 +113,7 @@ impl Script {
     }
 
     /// `None` for a string that is put together, or is named by a variable.
-    pub fn place(&self, node: &Node) -> Option<Place<'_>> {
+    pub fn place(&self, node: &Node) -> Option<Origin<'_>> {
         let mut from_last = self.sources.iter().rev();
         let source = from_last.find(|source| source.start <= node.span.start)?;
         let span = node.span.start - source.start..node.span.end - source.start;
@@ -121,7 +121,7 @@ impl Script {
         if unquoted != node.text()? {
             return None;
         }
-        Some(Place {
+        Some(Origin {
             file: &source.file,
             span,
         })

@@ -4,6 +4,7 @@ use super::module::Module;
 use super::{either, file_at};
 use crate::data::{COMPUTED, Entry, NULL, Node, Value};
 use crate::limits;
+use crate::text::NO_SPAN;
 
 impl Module<'_> {
     /// The value of `a.b.c`.
@@ -15,7 +16,10 @@ impl Module<'_> {
             [name, members @ ..] => return self.variable(name, depth).at(members).clone(),
             [] => Value::Computed,
         };
-        Node { span: 0..0, value }
+        Node {
+            span: NO_SPAN,
+            value,
+        }
     }
 
     pub fn variable(&self, name: &str, depth: usize) -> Node {
@@ -50,7 +54,7 @@ impl Module<'_> {
         if self.word(name - 1) == Some("function") {
             let body = rest.find(|&at| self.is(at, b'{'))?;
             return Some(Node {
-                span: 0..0,
+                span: NO_SPAN,
                 value: self.function(body..body + 1, depth + 1),
             });
         }
@@ -71,7 +75,7 @@ impl Module<'_> {
             (Some("push" | "unshift"), Value::List(items)) if self.is(at + 3, b'(') => {
                 // The statement may never run.
                 items.extend(self.list(at + 3, depth + 1).into_iter().map(|added| Node {
-                    span: 0..0,
+                    span: NO_SPAN,
                     value: either(NULL.clone(), added),
                 }));
             }
@@ -80,7 +84,7 @@ impl Module<'_> {
                     Some(entry) => self.forget_if_changed(&mut entry.node, at + 2, depth),
                     None if self.assigns(at + 3) => entries.push(Entry {
                         key: key.to_owned(),
-                        key_span: 0..0,
+                        key_span: NO_SPAN,
                         node: COMPUTED.clone(),
                     }),
                     None => {}

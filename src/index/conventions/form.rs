@@ -9,6 +9,7 @@ use crate::page::LinkKind;
 use crate::site::SiteId;
 use crate::text::{path, template};
 
+/// How a link is spelt. Links of one form are read in one way.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Form {
     pub site: SiteId,

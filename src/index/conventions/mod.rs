@@ -25,6 +25,7 @@ use crate::text::path;
 /// This many destinations are enough to go by.
 pub const ENOUGH: usize = 20;
 
+/// What a KB's links show of how its sites read them.
 #[derive(Debug, Default, PartialEq, Eq, Clone, Serialize, Deserialize)]
 pub struct Conventions(BTreeMap<Form, Convention>);
 

@@ -5,6 +5,7 @@ use crate::page::Page;
 use crate::text::path_tokens::{Token, is_link_key, is_path};
 use crate::text::{Span, path};
 
+/// Where a mention stands, which says whether it may be rewritten.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Context {
     /// A generator, a theme, a host or an editor follows it.

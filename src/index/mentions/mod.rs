@@ -23,6 +23,7 @@ use crate::site::{self, decoded};
 use crate::text::path_tokens::{self, Token, is_link_key};
 use crate::text::{covers, path};
 
+/// A path or URL outside any link, and the file that it names.
 pub struct Mention {
     /// `spelled` is set only if something follows it.
     pub reference: Reference,

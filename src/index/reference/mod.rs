@@ -16,6 +16,7 @@ use crate::page::{Link, LinkKind};
 use crate::site::{Destination, Include, NavigationEntry, decoded};
 use crate::text::{Span, nfc, path};
 
+/// A piece of text that names a file, a page or an address.
 #[derive(Clone)]
 pub struct Reference {
     /// The file that holds it.

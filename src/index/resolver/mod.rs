@@ -18,6 +18,7 @@ use crate::text::{nfc, path, template};
 /// In bytes, once decoded. No common system opens a longer one.
 const LONGEST_PATH: usize = 1024;
 
+/// What a link comes to. Only a missing target or anchor can block.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub enum Verdict {
     Found,
@@ -87,6 +88,7 @@ impl Followed {
     }
 }
 
+/// Follows a link, by its site's model and the KB's conventions.
 #[derive(Clone, Copy)]
 pub struct Resolver<'a> {
     pub index: &'a Index,

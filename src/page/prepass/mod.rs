@@ -33,6 +33,7 @@ pub enum Hidden<'a> {
     Admonition,
 }
 
+/// A page's text as the CommonMark parser gets it. Its offsets are those of the source.
 pub struct View<'a> {
     /// Still UTF-8: only whole characters are overwritten, and with ASCII.
     pub bytes: Vec<u8>,

@@ -4,7 +4,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCategory};
 
 use super::config::{at, text_or};
-use super::settings::{Place, Settings};
+use super::settings::{ContentPath, Settings};
 use super::shortcodes::Call;
 use super::templates::Templates;
 use crate::data::Node;
@@ -87,7 +87,7 @@ fn parser_option<'a>(settings: &'a Settings, key: &str) -> &'a Node {
 }
 
 /// The layouts that may show a list, or a page that names its own.
-fn layouts(place: &Place, page: &Page) -> Option<String> {
+fn layouts(place: &ContentPath, page: &Page) -> Option<String> {
     let fields = page.frontmatter.fields();
     let mut names = match text_or(fields, "layout", "") {
         "" => Vec::new(),
@@ -111,7 +111,12 @@ fn layouts(place: &Place, page: &Page) -> Option<String> {
     Some(layouts.join("|"))
 }
 
-pub fn describe(settings: &Settings, place: &Place, page: &Page, description: &mut Description) {
+pub fn describe(
+    settings: &Settings,
+    place: &ContentPath,
+    page: &Page,
+    description: &mut Description,
+) {
     let id_type = IdType::of(settings);
     let has_terms = page
         .blocks

@@ -4,7 +4,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::config::{at, text_or};
 use super::permalinks::{Tokens, ends_with_name};
-use super::settings::{Place, Settings, UNKNOWN_PATTERN};
+use super::settings::{ContentPath, Settings, UNKNOWN_PATTERN};
 use crate::data::Node;
 use crate::page::Page;
 use crate::site::description::Description;
@@ -61,7 +61,7 @@ fn slug_of<'a>(settings: &Settings, fields: &'a Node, own: &'a str) -> &'a str {
 struct Routed<'a> {
     settings: &'a Settings,
     fields: &'a Node,
-    place: &'a Place<'a>,
+    place: &'a ContentPath<'a>,
     prefix: String,
     /// Its path in the site, without `index`.
     own: &'a str,
@@ -190,7 +190,12 @@ impl Routed<'_> {
 /// The last segment of the routes that `add_cascade` makes.
 pub const HANDED_DOWN: &str = "*";
 
-pub fn describe(settings: &Settings, place: &Place, page: &Page, description: &mut Description) {
+pub fn describe(
+    settings: &Settings,
+    place: &ContentPath,
+    page: &Page,
+    description: &mut Description,
+) {
     let fields = page.frontmatter.fields();
     let folder = path::parent(&place.logical);
     let own = match path::file_name(&place.logical) {

@@ -27,13 +27,13 @@ impl Content {
 }
 
 /// Where a page stands in the site.
-pub struct Place<'a> {
+pub struct ContentPath<'a> {
     pub language: &'a str,
     /// Its path from the site's content root, without language or extension.
     pub logical: String,
 }
 
-impl Place<'_> {
+impl ContentPath<'_> {
     pub fn is_section(&self) -> bool {
         path::file_name(&self.logical) == "_index"
     }
@@ -281,7 +281,7 @@ impl Settings {
         languages.any(|known| known.eq_ignore_ascii_case(code))
     }
 
-    pub fn place<'a>(&'a self, page: &'a str) -> Option<Place<'a>> {
+    pub fn place<'a>(&'a self, page: &'a str) -> Option<ContentPath<'a>> {
         let content = self.content_of(page)?;
         let inside = path::within(&content.folder, page)?;
         // A single file may be mounted, under another name.
@@ -291,11 +291,11 @@ impl Settings {
         };
         let stem = path::without_extension(inside);
         Some(match path::extension(stem) {
-            Some(suffix) if self.is_language(suffix) => Place {
+            Some(suffix) if self.is_language(suffix) => ContentPath {
                 language: suffix,
                 logical: path::child(section, path::without_extension(stem)),
             },
-            _ => Place {
+            _ => ContentPath {
                 language: &content.language,
                 logical: path::child(section, stem),
             },
@@ -339,7 +339,7 @@ impl Settings {
     }
 
     /// The pattern for the page at `own`, which is its path in the site without `index`.
-    pub fn permalink_of(&self, place: &Place, own: &str) -> Option<&str> {
+    pub fn permalink_of(&self, place: &ContentPath, own: &str) -> Option<&str> {
         if place.is_section() {
             return None;
         }

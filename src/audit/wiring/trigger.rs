@@ -4,7 +4,7 @@ use crate::clients::settings::{Loss, Matches, Settings};
 use crate::data::Node;
 
 #[derive(Clone, Copy)]
-pub struct Place<'a> {
+pub struct Trigger<'a> {
     pub client: &'static Settings,
     pub event: &'a str,
     /// `None` for an event that we do not know.
@@ -15,7 +15,7 @@ pub struct Place<'a> {
     pub env: &'a Node,
 }
 
-impl Place<'_> {
+impl Trigger<'_> {
     /// What the client does about a handler of the wrong shape.
     pub fn consequence(&self) -> &'static str {
         match self.client.handlers.on_malformed {
