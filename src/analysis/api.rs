@@ -5,7 +5,7 @@ use std::path::Path;
 use super::environment::Filter;
 use super::kb::Analysis;
 use super::report::Report;
-use super::{Question, formatting};
+use super::{Listing, Question, formatting};
 use crate::error::{Error, Result};
 use crate::finding::Severity;
 use crate::format::Reach;
@@ -33,7 +33,7 @@ impl Kb {
         let mut report = Report::default();
         for analysis in Analysis::open_with_nested(&self.root, Filter::at_least(Severity::Low))? {
             report.absorb(
-                analysis.report_on(analysis.judge(Question::default())?)?,
+                analysis.report_on(analysis.judge(Question::default())?, Listing::All)?,
                 &analysis.root().path(),
                 &self.root.path(),
             );

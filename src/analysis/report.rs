@@ -1,11 +1,12 @@
 //! The findings that are shown, with their lines, excerpts and suggestions.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use rayon::prelude::*;
 
 use super::kb::Analysis;
-use crate::analysis::Judgement;
+use crate::analysis::{Judgement, Listing};
 use crate::error::{Result, isolated};
 use crate::finding::{self, Finding, PlacedFinding, Severity, Source};
 use crate::text::{ShownPath, path, secret};
@@ -15,6 +16,8 @@ use crate::{rules, workspace};
 #[derive(Debug, Clone, Default)]
 pub struct Report {
     pub(crate) findings: Vec<PlacedFinding>,
+    /// How many findings each rule has at each severity, listed or not.
+    pub(crate) counts: BTreeMap<(&'static str, Severity), usize>,
     pub(crate) pages: usize,
     /// How many findings the baseline hides.
     pub(crate) accepted: usize,
@@ -44,11 +47,21 @@ impl Report {
         self.pages
     }
 
+    /// How many findings, listed or not, `wanted` holds for, given their rule and severity.
+    pub(crate) fn count_if(&self, wanted: impl Fn(&str, Severity) -> bool) -> usize {
+        let counts = self
+            .counts
+            .iter()
+            .filter(|((rule, severity), _)| wanted(rule, *severity));
+        counts.map(|(_, count)| count).sum()
+    }
+
     pub(crate) fn count(&self, severity: Severity) -> usize {
-        let findings = self.findings.iter();
-        findings
-            .filter(|finding| finding.severity == severity)
-            .count()
+        self.count_if(|_, own| own == severity)
+    }
+
+    pub(crate) fn add_to_counts(&mut self, rule: &'static str, severity: Severity, count: usize) {
+        *self.counts.entry((rule, severity)).or_default() += count;
     }
 
     fn paths_mut(&mut self) -> impl Iterator<Item = &mut ShownPath> {
@@ -82,6 +95,9 @@ impl Report {
         other.rebase(from, to);
         self.findings.extend(other.findings);
         self.sort();
+        for ((rule, severity), count) in other.counts {
+            self.add_to_counts(rule, severity, count);
+        }
         self.sites.extend(other.sites);
         self.pages += other.pages;
         self.accepted += other.accepted;
@@ -104,17 +120,35 @@ fn rebased(shown: &ShownPath, from: &Path, to: &Path) -> ShownPath {
 
 impl Analysis {
     /// A report of the open findings, which counts the others.
-    pub fn report_on(&self, judgement: Judgement) -> Result<Report> {
-        Ok(Report {
+    pub fn report_on(&self, judgement: Judgement, listing: Listing) -> Result<Report> {
+        let sites = self.site_counts();
+        let mut report = Report {
+            pages: sites.iter().map(|site| site.pages).sum(),
             accepted: judgement.baselined.len(),
             inherited: judgement.inherited.len(),
             uncovered: judgement.uncovered,
-            ..self.report(judgement.open)?
-        })
+            sites,
+            ..Report::default()
+        };
+        for finding in &judgement.open {
+            report.add_to_counts(finding.rule, finding.severity, 1);
+        }
+        report.findings = self.placed(listing.select(judgement.open))?;
+        Ok(report)
     }
 
     /// A report of some of this analysis's findings, in their order. Its paths start at the KB's folder.
-    pub fn report(&self, findings: Vec<Finding>) -> Result<Report> {
+    pub fn report(&self, open: Vec<Finding>) -> Result<Report> {
+        self.report_on(
+            Judgement {
+                open,
+                ..Judgement::default()
+            },
+            Listing::All,
+        )
+    }
+
+    fn placed(&self, findings: Vec<Finding>) -> Result<Vec<PlacedFinding>> {
         let mut by_file: Vec<Vec<Finding>> = Vec::new();
         for finding in findings {
             match by_file.last_mut() {
@@ -122,18 +156,9 @@ impl Analysis {
                 _ => by_file.push(vec![finding]),
             }
         }
-        let findings = isolated("describing the findings", || {
+        isolated("describing the findings", || {
             let placed = by_file.into_par_iter().flat_map_iter(|own| self.place(own));
             Ok(placed.collect())
-        })?;
-        let sites = self.site_counts();
-        Ok(Report {
-            findings,
-            pages: sites.iter().map(|site| site.pages).sum(),
-            accepted: 0,
-            inherited: 0,
-            uncovered: 0,
-            sites,
         })
     }
 

@@ -27,8 +27,9 @@ use crate::rules::page_skipped;
 use crate::text::{ShownPath, path};
 use crate::workspace::{self, Unreadable};
 
-/// Audits files and projects, given as canonical paths. The report's paths are relative to `cwd`.
-pub fn run(paths: &[PathBuf], cwd: &Path) -> Report {
+/// Audits files and projects, given as canonical paths, by the rules that `selects` names. The report's paths
+/// are relative to `cwd`.
+pub fn run(paths: &[PathBuf], cwd: &Path, selects: impl Fn(&str) -> bool) -> Report {
     let mut queue: VecDeque<Source> = paths.iter().flat_map(|path| sources::under(path)).collect();
     let mut report = Report::default();
     let mut done = BTreeSet::new();
@@ -50,9 +51,11 @@ pub fn run(paths: &[PathBuf], cwd: &Path) -> Report {
             Err(cause) => report_unreadable(&mut audit, cause),
         }
         queue.extend(audit.named_files.drain(..).map(|file| source.naming(file)));
-        report
-            .findings
-            .extend(findings(audit, &text.unwrap_or_default(), cwd));
+        audit.faults.retain(|(rule, _)| selects(rule.name));
+        for finding in findings(audit, &text.unwrap_or_default(), cwd) {
+            report.add_to_counts(finding.rule, finding.severity, 1);
+            report.findings.push(finding);
+        }
         report.pages += 1;
     }
     report.sort();

@@ -6,7 +6,9 @@ use std::sync::Arc;
 use super::arguments::{Audit, Check, Output};
 use super::selection::{self, working_directory};
 use super::{Exit, all_rules, fix, output, threads, writing};
-use crate::analysis::{Analysis, EarlierTexts, Filter, Judgement, Question, Report, snapshot_at};
+use crate::analysis::{
+    Analysis, EarlierTexts, Filter, Judgement, Listing, Question, Report, snapshot_at,
+};
 use crate::error::{Error, Result};
 use crate::external::Private;
 use crate::finding::Severity;
@@ -74,15 +76,29 @@ fn report(arguments: &Check) -> Result<Exit> {
                 ask_about_external_links(&mut analysis, arguments)?;
             }
             let mut judgement = judge(&analysis, arguments)?;
+            judgement
+                .open
+                .retain(|finding| arguments.output.selects(finding.rule));
             if arguments.since.is_some() {
                 add_fixes_from_git(&analysis, &mut judgement.open, Past::RecentCommits);
             }
-            let own = analysis.report_on(judgement)?;
+            let own = analysis.report_on(judgement, listing(&arguments.output))?;
             report.absorb(own, &analysis.root().path(), &cwd);
             analysis.discard();
         }
     }
     finish(report, &arguments.paths, &arguments.output, "page")
+}
+
+fn listing(output: &Output) -> Listing {
+    let asks_for_all =
+        output.all || !output.rules.is_empty() || output.fail_on.severity() == Severity::Low;
+    match output.format {
+        Format::Sarif | Format::Gitlab => Listing::All,
+        _ if output.statistics => Listing::CountsOnly,
+        Format::Full | Format::Concise if !asks_for_all => Listing::Brief,
+        _ => Listing::All,
+    }
 }
 
 fn ask_about_external_links(analysis: &mut Analysis, arguments: &Check) -> Result<()> {
@@ -126,7 +142,7 @@ pub fn audit(arguments: &Audit) -> Result<Exit> {
             "this is your home folder; to audit your own settings, name them: `kbcheck audit ~/.claude`",
         ));
     }
-    let report = audit::run(&paths, &cwd);
+    let report = audit::run(&paths, &cwd, |rule| arguments.output.selects(rule));
     finish(report, &paths, &arguments.output, "file")
 }
 
@@ -141,17 +157,12 @@ fn finish(mut report: Report, paths: &[PathBuf], arguments: &Output, noun: &str)
     let style = Style {
         format: arguments.format,
         statistics: arguments.statistics,
-        lists_all: arguments.all
-            || !arguments.rules.is_empty()
-            || arguments.fail_on.severity() == Severity::Low
-            || noun != "page",
+
         noun,
         rules: &all_rules(),
         colour: output::wants_colour(),
     };
-    report
-        .findings
-        .retain(|finding| arguments.selects(finding.rule));
+
     report.mask_paths();
     let write = |out: &mut dyn std::io::Write| report::write(&report, &style, out);
     match arguments.format {
@@ -159,9 +170,6 @@ fn finish(mut report: Report, paths: &[PathBuf], arguments: &Output, noun: &str)
         // These escape what a job's log would obey.
         Format::Json | Format::Sarif | Format::Github | Format::Gitlab => output::to_stdout(write)?,
     }
-    let fails = report
-        .findings
-        .iter()
-        .any(|finding| finding.severity >= arguments.fail_on.severity());
+    let fails = report.count_if(|_, severity| severity >= arguments.fail_on.severity()) > 0;
     Ok(if fails { Exit::Failure } else { Exit::Success })
 }

@@ -124,7 +124,7 @@ fn each_rule_reports_on_its_example_and_not_once_that_is_repaired() {
     for rule in audit::RULES {
         let audited = |files: &[(&str, &str)]| {
             let root = write_files(folder.path(), files);
-            let found = audit::run(std::slice::from_ref(&root), &root).findings;
+            let found = audit::run(std::slice::from_ref(&root), &root, |_| true).findings;
             found
                 .iter()
                 .any(|it| (it.rule, it.severity) == (rule.name, rule.severity))

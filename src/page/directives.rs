@@ -2,6 +2,10 @@
 //!
 //! Every text is a slice of the source, so `text::span_of` places any part of it.
 
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
+
 use super::Page;
 use crate::text::lines::line_end;
 use crate::text::{Span, without_bom};
@@ -49,14 +53,18 @@ pub struct Tab<'a> {
 impl<'a> Page<'a> {
     /// The lines that may have a snippet's name, or a place at which `is_directive_argument` holds.
     pub fn directive_lines(&self) -> impl Iterator<Item = &'a str> {
-        const SIGNS: [&str; 7] = ["{{#", "{*", "{!", "8<--", "@include:", "<<<", "{% include"];
+        const AFTER_A_BRACE: [&str; 4] = ["{#", "*", "!", "% include"];
+        static OTHER_SIGNS: LazyLock<[Finder; 3]> =
+            LazyLock::new(|| ["8<--", "@include:", "<<<"].map(Finder::new));
         let (source, bytes) = (self.source, self.source.as_bytes());
-        let signs = SIGNS
-            .iter()
-            .flat_map(|sign| memchr::memmem::find_iter(bytes, sign));
-        let mut places: Vec<usize> = signs
-            .chain(self.snippets.iter().map(|it| it.span.start))
-            .collect();
+        let opens = |at: &usize| {
+            AFTER_A_BRACE
+                .iter()
+                .any(|sign| source[at + 1..].starts_with(sign))
+        };
+        let mut places: Vec<usize> = memchr::memchr_iter(b'{', bytes).filter(opens).collect();
+        places.extend(OTHER_SIGNS.iter().flat_map(|sign| sign.find_iter(bytes)));
+        places.extend(self.snippets.iter().map(|it| it.span.start));
         places.sort_unstable();
         let mut end = 0;
         places.into_iter().filter_map(move |at| {

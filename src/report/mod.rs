@@ -7,11 +7,9 @@ mod github;
 mod gitlab;
 pub mod json;
 pub mod reference;
-mod repeats;
 mod sarif;
 pub mod terminal;
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
@@ -46,8 +44,7 @@ pub struct Style<'a> {
     pub format: Format,
     /// Count findings by rule instead of listing them. The JSON summary always has these counts.
     pub statistics: bool,
-    /// List each finding, the cosmetic and the repeated ones too.
-    pub lists_all: bool,
+
     /// What `Report::pages` counts.
     pub noun: &'a str,
     /// Every rule that the report may name.
@@ -56,31 +53,22 @@ pub struct Style<'a> {
 }
 
 pub fn write(report: &Report, style: &Style, out: &mut dyn Write) -> io::Result<()> {
-    let mut unlisted = 0;
-    let mut for_people = || {
-        let shown = if style.lists_all {
-            report.findings.iter().map(Cow::Borrowed).collect()
-        } else {
-            repeats::merged(report)
-        };
-        unlisted = report.findings.len() - shown.len();
-        shown
-    };
     match style.format {
         Format::Json => return json::write(report, style.statistics, out),
         Format::Sarif => return sarif::write(report, style.rules, out),
         Format::Gitlab => return gitlab::write(report, out),
         _ if style.statistics => terminal::write_statistics(report, out)?,
-        Format::Full => terminal::write_full(&for_people(), style.colour, out)?,
+        Format::Full => terminal::write_full(&report.findings, style.colour, out)?,
         Format::Concise => {
-            for finding in for_people() {
-                writeln!(out, "{}", terminal::concise(&finding))?;
+            for finding in &report.findings {
+                writeln!(out, "{}", terminal::concise(finding))?;
             }
         }
         Format::Github => github::write(report, out)?,
     }
     let mut summary = summary(report, style.noun);
-    if unlisted > 0 {
+    let unlisted = report.count_if(|_, _| true) - report.findings.len();
+    if unlisted > 0 && !style.statistics {
         summary += &format!(" `--all` lists {unlisted} more.");
     }
     writeln!(out, "{}", actions_log::defused(&summary))
@@ -150,9 +138,8 @@ fn summary(report: &Report, noun: &str) -> String {
 /// How many findings each rule has, by name.
 fn counts_by_rule(report: &Report) -> BTreeMap<&'static str, usize> {
     let mut counts = BTreeMap::new();
-    report
-        .findings
-        .iter()
-        .for_each(|finding| *counts.entry(finding.rule).or_default() += 1);
+    for ((rule, _), count) in &report.counts {
+        *counts.entry(*rule).or_default() += count;
+    }
     counts
 }

@@ -1,6 +1,5 @@
 //! The formats that people read.
 
-use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::io::{self, Write};
 
@@ -61,11 +60,7 @@ fn full(finding: &PlacedFinding, renderer: &Renderer) -> String {
     lines.map(|(_, line)| line).collect::<Vec<_>>().join("\n")
 }
 
-pub fn write_full(
-    findings: &[Cow<PlacedFinding>],
-    colour: bool,
-    out: &mut dyn Write,
-) -> io::Result<()> {
+pub fn write_full(findings: &[PlacedFinding], colour: bool, out: &mut dyn Write) -> io::Result<()> {
     const BATCH: usize = 1024;
     let renderer = if colour {
         Renderer::styled()
@@ -88,11 +83,7 @@ pub fn write_statistics(report: &Report, out: &mut dyn Write) -> io::Result<()> 
     let mut counts: Vec<_> = super::counts_by_rule(report).into_iter().collect();
     counts.sort_by_key(|(_, count)| Reverse(*count));
     for (rule, count) in counts {
-        let blocking = report
-            .findings
-            .iter()
-            .filter(|finding| finding.rule == rule && finding.severity.blocks())
-            .count();
+        let blocking = report.count_if(|own, severity| own == rule && severity.blocks());
         writeln!(
             out,
             "{count:>6}  {rule}{}",

@@ -42,9 +42,12 @@ pub fn is_link_key(key: &str) -> bool {
         "favicon",
         "require",
     ];
-    let key = key.to_ascii_lowercase();
-    ["to", "light", "dark"].contains(&key.as_str())
-        || key != "permalink" && ENDINGS.iter().any(|ending| key.ends_with(ending))
+    let is = |word: &&str| key.eq_ignore_ascii_case(word);
+    let ends_in = |ending: &&str| {
+        let start = key.len().checked_sub(ending.len());
+        start.is_some_and(|at| key.as_bytes()[at..].eq_ignore_ascii_case(ending.as_bytes()))
+    };
+    ["to", "light", "dark"].iter().any(is) || !is(&"permalink") && ENDINGS.iter().any(ends_in)
 }
 
 /// The end of the word at `start`. A whole string in quotes is one word if it is a file's name with spaces or marks.
