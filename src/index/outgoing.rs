@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::record::{PageId, StoredLink};
-use super::resolver::{Resolver, Verdict};
+use super::resolver::{KnownTargets, Resolver, Verdict};
 use crate::files::FileId;
 use crate::text::table::{Table, partition_point};
 
@@ -40,15 +40,16 @@ pub(super) struct Failure {
 
 /// An `Outgoing` while links are added to it, in any order.
 #[derive(Default)]
-struct Builder {
+struct Builder<'a> {
+    known: KnownTargets<'a>,
     edges: Vec<[usize; 2]>,
     exceptions: Exceptions,
 }
 
-impl Builder {
-    fn follow(&mut self, resolver: &Resolver, page: PageId, number: usize, link: &StoredLink) {
+impl<'a> Builder<'a> {
+    fn follow(&mut self, resolver: &Resolver, page: PageId, number: usize, link: &StoredLink<'a>) {
         let record = &resolver.index[page];
-        let followed = resolver.follow(page, link);
+        let followed = resolver.follow(page, link, &mut self.known);
         if followed.is_miss {
             self.exceptions.misses.push(number as u32);
         }

@@ -2,7 +2,7 @@
 
 use super::pages::Index;
 use super::record::{PageId, StoredLink};
-use super::resolver::{Resolver, Verdict};
+use super::resolver::{KnownTargets, Resolver, Verdict};
 use crate::page::LinkKind;
 use crate::site::{Request, decoded};
 use crate::text::{NO_SPAN, path};
@@ -25,7 +25,7 @@ impl Resolver<'_> {
             doubtful: false,
             target,
         };
-        let followed = self.follow(from, &link);
+        let followed = self.follow(from, &link, &mut KnownTargets::default());
         let files = if link.destination().path.is_empty() {
             vec![self.index[from].path.clone()]
         } else {

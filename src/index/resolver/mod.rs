@@ -2,6 +2,7 @@
 
 mod learnt;
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::pages::Index;
@@ -69,6 +70,9 @@ impl Verdict {
     }
 }
 
+/// What each path on one page leads to, so that one which is written often is looked up once.
+pub(super) type KnownTargets<'l> = FxHashMap<(LinkKind, &'l str), Target>;
+
 /// What a link comes to.
 pub(super) struct Followed {
     pub verdict: Verdict,
@@ -100,8 +104,13 @@ pub struct Resolver<'a> {
 }
 
 impl<'a> Resolver<'a> {
-    pub(super) fn follow(&self, from: PageId, link: &StoredLink) -> Followed {
-        let mut followed = self.follow_from(from, link);
+    pub(super) fn follow<'l>(
+        &self,
+        from: PageId,
+        link: &StoredLink<'l>,
+        known: &mut KnownTargets<'l>,
+    ) -> Followed {
+        let mut followed = self.follow_from(from, link, known);
         if link.kind == LinkKind::Spaced && matches!(followed.verdict, Verdict::Found) {
             followed.verdict = Verdict::Missing(Missing::default());
         }
@@ -174,7 +183,12 @@ impl<'a> Resolver<'a> {
         is_read && !link.doubtful && !is_sample
     }
 
-    fn follow_from(&self, from: PageId, link: &StoredLink) -> Followed {
+    fn follow_from<'l>(
+        &self,
+        from: PageId,
+        link: &StoredLink<'l>,
+        known: &mut KnownTargets<'l>,
+    ) -> Followed {
         let Destination { path, fragment } = link.destination();
         if path.is_empty() {
             let names_element = matches!(
@@ -191,7 +205,12 @@ impl<'a> Resolver<'a> {
                 Verdict::Found
             });
         }
-        let reached = match self.target_of_written(from, link.kind, path) {
+        let look_up = || self.target_of_written(from, link.kind, path);
+        let reached = match known
+            .entry((link.kind, path))
+            .or_insert_with(look_up)
+            .clone()
+        {
             Target::Missing(missing) => return Followed::to_no_file(Verdict::Missing(missing)),
             Target::Unknown(reason) => return Followed::to_no_file(Verdict::Unknown(reason)),
             reached => reached,
@@ -281,7 +300,7 @@ impl<'a> Resolver<'a> {
         let relatives = self.index.includes.with_hosts(from);
         let hosts = &relatives.pages[1..];
         for &host in hosts {
-            let followed = self.follow_from(host, link);
+            let followed = self.follow_from(host, link, &mut KnownTargets::default());
             if followed.verdict.is_broken() {
                 continue;
             }
