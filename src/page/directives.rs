@@ -68,10 +68,11 @@ impl<'a> Page<'a> {
         places.sort_unstable();
         let mut end = 0;
         places.into_iter().filter_map(move |at| {
-            (at >= end).then(|| {
-                end = line_end(bytes, at);
-                &source[at..end]
-            })
+            if at < end {
+                return None;
+            }
+            end = line_end(bytes, at);
+            Some(&source[at..end])
         })
     }
 

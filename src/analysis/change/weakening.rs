@@ -133,12 +133,12 @@ impl Analysis {
             // A page that the earlier rules left out has no earlier state, and may be old all the same.
             let is_new_page = self
                 .index
-                .page_at(&file)
+                .page_at(file)
                 .is_some_and(|page| change.earlier(page).is_none())
                 && strict
                     .workspace()
                     .tree
-                    .page_at(&self.workspace().tree.path(&file))
+                    .page_at(&self.workspace().tree.path(file))
                     .is_some();
             if !known.take(&finding.key()) && !is_new_page {
                 finding.is_inherited = true;
