@@ -166,7 +166,8 @@ impl LinkGraph {
         })
     }
 
-    pub(super) fn is_miss(&self, page: PageId, link: usize) -> bool {
+    /// Whether the generator alone did not find a link's path.
+    pub fn is_miss(&self, page: PageId, link: usize) -> bool {
         self.outgoing[page.position()]
             .misses()
             .binary_search(&(link as u32))

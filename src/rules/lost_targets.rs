@@ -87,7 +87,16 @@ impl Loss {
             .earlier(failed.page)?
             .states_of(&failed.link)
             .collect();
-        let names: Vec<&str> = states.iter().copied().filter_map(name_of).collect();
+        let mut names: Vec<&str> = states.iter().copied().filter_map(name_of).collect();
+        // Its path still works where its own page moved with the target, or is the target.
+        let still_leads_to_a_file = kb.graph.listed_target(failed.page, failed.number).is_some()
+            && !kb.graph.is_miss(failed.page, failed.number);
+        if still_leads_to_a_file {
+            for name in &mut names {
+                *name = change.renames.get(*name).map_or(*name, String::as_str);
+            }
+            names.retain(|name| kb.resolver.files.is_file(name));
+        }
         let Some(kept) = names.iter().find(|name| kb.resolver.files.is_file(name)) else {
             let name = (*names.first()?).to_owned();
             return Some(Self::File {
