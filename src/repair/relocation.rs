@@ -167,8 +167,15 @@ impl Relocation<'_> {
         if is_accepted && !is_only_likely && !self.loses_its_form(reference, target) {
             return Need::Nothing;
         }
+        let mut spellings = self.spellings(reference, target);
+        // A route that we could only guess at is some unknown site's, which may not serve a source's path.
+        let is_guessed_route =
+            !path::is_page(&reference.path()) && !reference.is_exact(&self.before.resolver);
+        if is_guessed_route {
+            spellings.retain(|spelling| !path::is_page(spelling));
+        }
         let mut working = Vec::new();
-        for spelling in self.spellings(reference, target) {
+        for spelling in spellings {
             carried.text = reference.text_with_path(&spelling);
             if !works(&carried) {
                 continue;
@@ -186,7 +193,7 @@ impl Relocation<'_> {
         match working.into_iter().next() {
             Some(spelling) if spelling == "./" && reference.path() == "." => Need::Nothing,
             Some(spelling) if spelling != reference.path() => Need::Path(spelling),
-            None if !is_accepted => Need::Unknown,
+            None if !is_accepted || is_guessed_route && is_only_likely => Need::Unknown,
             _ => Need::Nothing,
         }
     }

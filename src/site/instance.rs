@@ -128,8 +128,8 @@ impl Site {
     /// Where a redirect for this page would be written, unless that is in the page itself.
     pub fn file_of_redirects(&self, page: &str, files: &dyn Files) -> Option<String> {
         let moved = MovedPage {
-            old_url: String::new(),
-            new_url: String::new(),
+            old_url: "/old".to_owned(),
+            new_url: "/new".to_owned(),
             old_file: page,
             new_file: page,
         };

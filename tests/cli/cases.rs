@@ -2,7 +2,8 @@
 //!
 //! `KBCHECK_CASES=hugo-,mkdocs-` runs only the cases whose id holds one of those parts.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use rayon::prelude::*;
@@ -259,5 +260,23 @@ fn built_cases() {
             }
         }
         assert!(sources.is_empty(), "{}: not seen: {sources:?}", case["id"]);
+    }
+}
+
+/// The rules on a change ask each generator things that a plain check never does.
+#[test]
+fn a_plain_move_on_each_built_site_is_judged() {
+    for case in cases("built") {
+        let project = project_of(&case, str::to_owned);
+        project.commit();
+        let pages = case["pages"].as_array().unwrap().iter();
+        let sources: BTreeSet<&Path> = pages.map(|page| Path::new(text(&page["source"]))).collect();
+        for source in sources {
+            let name = source.file_name().unwrap().to_string_lossy();
+            let moved = source.with_file_name(format!("moved-{name}"));
+            std::fs::rename(project.root.join(source), project.root.join(moved)).unwrap();
+        }
+        let outcome = project.kbcheck(&["--since", "HEAD"]);
+        assert!(outcome.code < 2, "{}: {}", case["id"], outcome.stderr);
     }
 }

@@ -7,7 +7,7 @@ use crate::analysis::findings::Sorted;
 use crate::error::Result;
 use crate::finding::{Finding, FindingKey, Tally};
 use crate::index::LinkState;
-use crate::rules::{CHECKS, Change, UPDATED, frontmatter_schema};
+use crate::rules::{CHECKS, Change, UPDATED, anchor_broken, frontmatter_schema};
 use crate::text::KbPath;
 
 /// The earlier findings that no finding of today has been matched with.
@@ -21,12 +21,21 @@ impl Inheritance {
         !finding.severity.blocks() && self.warnings.take(key) || self.blocking.take(key)
     }
 
-    fn without_folders(self) -> Self {
+    fn map(self, new_key: impl Fn(FindingKey) -> FindingKey + Copy) -> Self {
         Self {
-            blocking: self.blocking.map(FindingKey::without_folders),
-            warnings: self.warnings.map(FindingKey::without_folders),
+            blocking: self.blocking.map(new_key),
+            warnings: self.warnings.map(new_key),
         }
     }
+}
+
+/// A broken link that is gone from one page and new in another has moved with its text. The path
+/// before a dead anchor works, and so is respelt on the way.
+fn on_any_page(key: FindingKey) -> FindingKey {
+    if key.rule == anchor_broken::RULE.name {
+        return key.without_folders().on_page("");
+    }
+    key.on_page("")
 }
 
 impl Analysis {
@@ -55,11 +64,21 @@ impl Analysis {
             warnings: before.warnings.clone(),
         };
         mark(&mut |finding| left.take(&key_before(finding), finding));
-        if !change.renames.is_empty() {
-            // Whoever moves pages respells the links from and to them, the broken ones too.
-            let mut left = left.without_folders();
-            mark(&mut |finding| left.take(&key_before(finding).without_folders(), finding));
-        }
+        // Whoever moves pages respells the links from and to them, the broken ones too.
+        let respelt = |key: FindingKey| {
+            if change.renames.is_empty() {
+                key
+            } else {
+                key.without_folders()
+            }
+        };
+        let mut left = left.map(respelt);
+        mark(&mut |finding| left.take(&respelt(key_before(finding)), finding));
+        let mut left = left.map(on_any_page);
+        mark(&mut |finding| {
+            self.is_new_to_its_page(change, finding)
+                && left.take(&on_any_page(respelt(key_before(finding))), finding)
+        });
         let mut uncovered = 0;
         mark(&mut |finding| {
             let is_old = !before.blocking.knows(&key_before(finding))
@@ -78,6 +97,14 @@ impl Analysis {
             .iter()
             .map(|(old, new)| (local(new), local(old)))
             .collect()
+    }
+
+    /// Whether a finding is about a link that its page did not have.
+    fn is_new_to_its_page(&self, change: &Change, finding: &Finding) -> bool {
+        self.view().failed_link(finding).is_some_and(|failed| {
+            let earlier = change.earlier(failed.page);
+            earlier.is_none_or(|it| it.states_of(&failed.link).next().is_none())
+        })
     }
 
     /// Whether a fault is older than its finding: the text is as it was, and we now know more of it.

@@ -156,7 +156,10 @@ impl Generator for Starlight {
 
     fn redirect(&self, moved: &MovedPage, _: &dyn Files) -> Option<Redirect> {
         // Astro puts `base` before the source only.
-        let to = format!("/{}", path::child(&self.settings.base, &moved.new_url[1..]));
+        let to = format!(
+            "/{}",
+            path::child(&self.settings.base, moved.new_url.trim_start_matches('/'))
+        );
         Some(Redirect::Setting {
             file: self.settings.file.clone()?,
             key: "redirects",
