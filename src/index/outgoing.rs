@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::record::{PageId, StoredLink};
-use super::resolver::{KnownTargets, Resolver, Verdict};
+use super::resolver::{Finder, KnownTargets, Resolver, Verdict};
 use crate::files::FileId;
 use crate::text::table::{Table, partition_point};
 
@@ -50,7 +50,7 @@ impl<'a> Builder<'a> {
     fn follow(&mut self, resolver: &Resolver, page: PageId, number: usize, link: &StoredLink<'a>) {
         let record = &resolver.index[page];
         let followed = resolver.follow(page, link, &mut self.known);
-        if followed.is_miss {
+        if followed.finder != Finder::Generator {
             self.exceptions.misses.push(number as u32);
         }
         let reached = if link.destination().path.is_empty() {

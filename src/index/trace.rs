@@ -2,7 +2,7 @@
 
 use super::pages::Index;
 use super::record::{PageId, StoredLink};
-use super::resolver::{KnownTargets, Resolver, Verdict};
+use super::resolver::{Finder, KnownTargets, Resolver, Verdict};
 use crate::page::LinkKind;
 use crate::site::{Request, decoded};
 use crate::text::{NO_SPAN, path};
@@ -14,6 +14,8 @@ pub struct Trace {
     pub files: Vec<String>,
     /// The site's model or a settled convention leads there, and not a mere likelihood.
     pub is_exact: bool,
+    /// Not even a lenient reading by the site's model, or a settled convention, leads there.
+    pub is_guess: bool,
 }
 
 impl Resolver<'_> {
@@ -32,8 +34,8 @@ impl Resolver<'_> {
             followed.reached.files().to_vec()
         };
         let verdict = followed.verdict;
-        let is_likely = followed.is_miss && matches!(verdict, Verdict::Unknown(_));
-        let is_exact = !is_likely
+        let is_guess = followed.finder == Finder::Guess && matches!(verdict, Verdict::Unknown(_));
+        let is_exact = !is_guess
             && !files
                 .iter()
                 .any(|file| self.is_only_tolerated(from, &link, file));
@@ -41,6 +43,7 @@ impl Resolver<'_> {
             verdict,
             files,
             is_exact,
+            is_guess,
         }
     }
 }

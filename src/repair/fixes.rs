@@ -119,6 +119,7 @@ pub fn plan_fixes(analysis: &Analysis, findings: &[Finding], least: Safety) -> R
             it.rule != anchor_broken::RULE.name
                 || page_and_fragment(it).is_none_or(|key| !anchors.contains(&key))
         });
+        added.retain(|it| !was_in_doubt(analysis, it));
         Result::Ok(added)
     };
     let added = added_by(&mut draft)?;
@@ -145,6 +146,17 @@ pub fn plan_fixes(analysis: &Analysis, findings: &[Finding], least: Safety) -> R
         notes: spared.iter().filter_map(note).collect(),
         ..draft.into_plan()?
     })
+}
+
+/// Mended links can settle how their form is read, which shows that others of that form are broken.
+fn was_in_doubt(analysis: &Analysis, finding: &Finding) -> bool {
+    let kb = analysis.view();
+    let is_same = |failed: FailedLink| {
+        failed.link.target == finding.fault.subject && kb.graph.is_miss(failed.page, failed.number)
+    };
+    let page = kb.index.page_at(&finding.file);
+    is_about_a_reference(finding)
+        && page.is_some_and(|page| kb.graph.failed_links(kb.index, page).any(is_same))
 }
 
 fn page_and_fragment(finding: &Finding) -> Option<(String, String)> {

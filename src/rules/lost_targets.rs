@@ -88,10 +88,13 @@ impl Loss {
             .states_of(&failed.link)
             .collect();
         let mut names: Vec<&str> = states.iter().copied().filter_map(name_of).collect();
-        // Its path still works where its own page moved with the target, or is the target.
-        let still_leads_to_a_file = kb.graph.listed_target(failed.page, failed.number).is_some()
-            && !kb.graph.is_miss(failed.page, failed.number);
-        if still_leads_to_a_file {
+        // Its path still works if it names the target wherever that lies, or its own page moved too.
+        let is_guess = || {
+            kb.resolver
+                .trace(failed.page, failed.link.kind, failed.link.target)
+                .is_guess
+        };
+        if kb.graph.listed_target(failed.page, failed.number).is_some() && !is_guess() {
             for name in &mut names {
                 *name = change.renames.get(*name).map_or(*name, String::as_str);
             }

@@ -1,6 +1,6 @@
 //! Follows the links that a generator's model does not, by what the config declares or the KB shows.
 
-use super::{Followed, Resolver, Verdict};
+use super::{Finder, Followed, Resolver, Verdict};
 use crate::index::conventions::{Form, Reading, Standing, Start};
 use crate::index::declared::FILE_NAME;
 use crate::index::{PageId, StoredLink};
@@ -135,7 +135,7 @@ impl Resolver<'_> {
                 return Followed {
                     verdict: Verdict::Unknown(Cause::supplied(reason)),
                     reached,
-                    is_miss: true,
+                    finder: Finder::Guess,
                 };
             }
             // With too few links to go by, a likely target is still worth knowing if it is moved or removed.
@@ -152,7 +152,10 @@ impl Resolver<'_> {
         };
         let unknown = |kind, reason: String| Verdict::Unknown(Cause::new(kind, reason));
         match (by(&convention.readings), convention.standing) {
-            (Some(reached), Standing::Settled) => self.follow_into(from, link, reached),
+            (Some(reached), Standing::Settled) => Followed {
+                finder: Finder::Convention,
+                ..self.follow_into(from, link, reached)
+            },
 
             (None, Standing::Settled) => {
                 // What git ignores on the way that GitHub would take is beside the point.
@@ -171,7 +174,7 @@ impl Resolver<'_> {
                 Followed {
                     verdict,
                     reached,
-                    is_miss: true,
+                    finder: Finder::Guess,
                 }
             }
             (None, _) if matches!(followed.verdict, Verdict::Unknown(_)) => followed,

@@ -78,8 +78,17 @@ pub(super) struct Followed {
     pub verdict: Verdict,
     /// The files that its path leads to, whether or not they have its anchor.
     pub reached: Target,
-    /// The generator alone did not find its path, and something that we do not know might.
-    pub is_miss: bool,
+    pub finder: Finder,
+}
+
+/// What decided where a link's path leads. Unless that is the generator, the link is a miss.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Finder {
+    Generator,
+    /// A settled one.
+    Convention,
+    /// Something that we do not know might find it, at the likeliest file or elsewhere.
+    Guess,
 }
 
 impl Followed {
@@ -87,7 +96,7 @@ impl Followed {
         Self {
             verdict,
             reached: Target::Exists,
-            is_miss: false,
+            finder: Finder::Generator,
         }
     }
 }
@@ -152,10 +161,10 @@ impl<'a> Resolver<'a> {
             Verdict::Found | Verdict::NoAnchor { .. } => false,
         };
         if is_open && followed.reached.files().is_empty() && !link.destination().path.is_empty() {
-            followed = Followed {
-                is_miss: true,
-                ..self.follow_by_convention(from, link, followed)
-            };
+            followed = self.follow_by_convention(from, link, followed);
+            if followed.finder == Finder::Generator {
+                followed.finder = Finder::Guess;
+            }
         }
         if link.kind != LinkKind::Wiki
             && let Some(reason) = self.doubt_of_other_reader(from, link, &followed.verdict)
@@ -225,7 +234,7 @@ impl<'a> Resolver<'a> {
             return Followed {
                 verdict,
                 reached,
-                is_miss: false,
+                finder: Finder::Generator,
             };
         }
         let shows_source = || link.target.contains("plain=1");
@@ -233,7 +242,7 @@ impl<'a> Resolver<'a> {
             return Followed {
                 verdict: Verdict::Found,
                 reached,
-                is_miss: false,
+                finder: Finder::Generator,
             };
         }
         let verdicts = reached
@@ -249,7 +258,7 @@ impl<'a> Resolver<'a> {
         Followed {
             verdict,
             reached,
-            is_miss: false,
+            finder: Finder::Generator,
         }
     }
 
