@@ -76,7 +76,7 @@ impl Analysis {
         mark(&mut |finding| left.take(&respelt(key_before(finding)), finding));
         let mut left = left.map(on_any_page);
         mark(&mut |finding| {
-            self.is_new_to_its_page(change, finding)
+            self.never_worked(change, finding)
                 && left.take(&on_any_page(respelt(key_before(finding))), finding)
         });
         let mut uncovered = 0;
@@ -99,11 +99,14 @@ impl Analysis {
             .collect()
     }
 
-    /// Whether a finding is about a link that its page did not have.
-    fn is_new_to_its_page(&self, change: &Change, finding: &Finding) -> bool {
+    /// Whether a finding is about a link that did not work in its page before, if it was there.
+    fn never_worked(&self, change: &Change, finding: &Finding) -> bool {
         self.view().failed_link(finding).is_some_and(|failed| {
             let earlier = change.earlier(failed.page);
-            earlier.is_none_or(|it| it.states_of(&failed.link).next().is_none())
+            earlier.is_none_or(|it| {
+                it.states_of(&failed.link)
+                    .all(|state| matches!(state, LinkState::Failed))
+            })
         })
     }
 
