@@ -15,9 +15,9 @@ const RUMDL: &str = "rumdl check --no-config -e MD051,MD052,MD057 -q .";
 /// Each subject is a folder, or a number of pages to generate.
 pub fn table(bench: &Bench, subjects: &[String]) -> Result<()> {
     println!(
-        "| KB | Floor | `kbcheck` | lychee | rumdl | Stop | Stop after an edit | rumdl, cached |"
+        "| KB | Floor | `kbcheck` | lychee | rumdl | Stop | Stop after an edit | After a new page | rumdl, cached |"
     );
-    println!("|---|---|---|---|---|---|---|---|");
+    println!("|---|---|---|---|---|---|---|---|---|");
     for subject in subjects {
         let folder = match subject.parse() {
             Ok(pages) => bench.generated(pages, 0)?,
@@ -29,6 +29,19 @@ pub fn table(bench: &Bench, subjects: &[String]) -> Result<()> {
         };
         let payload = format!(r#"{{"session_id": {subject:?}}}"#);
         let stop = || bench.hook(&folder, &STOP, &payload);
+        let after_new_pages = || {
+            // They are removed when this is dropped.
+            let mut pages = Vec::new();
+            median(15, || {
+                pages.push(
+                    tempfile::Builder::new()
+                        .prefix("new-")
+                        .suffix(".md")
+                        .tempfile_in(&folder)?,
+                );
+                stop()
+            })
+        };
         let times = [
             Ok(floor::read_and_parse(&folder)),
             bench.time(15, &folder, &CHECK),
@@ -36,6 +49,7 @@ pub fn table(bench: &Bench, subjects: &[String]) -> Result<()> {
             peer(RUMDL, &["--no-cache"]),
             median(15, stop),
             median(15, || touch_a_page(&folder).and_then(|()| stop())),
+            after_new_pages(),
             peer(
                 RUMDL,
                 &["--cache-dir", &bench.path("rumdl").to_string_lossy()],

@@ -27,8 +27,13 @@ impl Links<'_> {
         target
     }
 
-    /// The build reads a relative route from the page's own URL, with any slash at its end.
-    pub fn only_tolerates(&self, request: Request) -> bool {
+    pub fn only_tolerates(&self, request: Request, file: &str) -> bool {
+        // Only with `trailingSlash: false` is a page built as a file of its own name, and not as a folder.
+        if request.path.ends_with(".html") && path::is_page(file) {
+            return path::file_name(request.path) != "index.html"
+                && self.settings.slash != TrailingSlash::Never;
+        }
+        // The build reads a relative route from the page's own URL, with any slash at its end.
         let docs = self.settings.docs_of(request.from);
         let locale = docs.and_then(|docs| docs.locale.as_deref());
         !request.is_rooted()

@@ -161,9 +161,9 @@ impl Generator for Docusaurus {
         Links { settings, lookup }.resolve(request)
     }
 
-    fn only_tolerates(&self, request: Request, _: &str, lookup: &Lookup) -> bool {
+    fn only_tolerates(&self, request: Request, file: &str, lookup: &Lookup) -> bool {
         let settings = &self.settings;
-        Links { settings, lookup }.only_tolerates(request)
+        Links { settings, lookup }.only_tolerates(request, file)
     }
 
     fn served(&self, files: &dyn Files) -> Served {
