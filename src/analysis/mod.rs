@@ -24,7 +24,7 @@ mod update_tests;
 
 pub use api::Kb;
 pub use cache::Cache;
-pub use change::{EarlierTexts, judge_despite, snapshot_at};
+pub use change::{EarlierTexts, judge_despite, snapshot_at, snapshot_of};
 pub use environment::Filter;
 pub use judgement::{Judgement, Question};
 pub use kb::Analysis;

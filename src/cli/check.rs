@@ -7,24 +7,43 @@ use super::arguments::{Audit, Check, Output};
 use super::selection::{self, working_directory};
 use super::{Exit, all_rules, fix, output, threads, writing};
 use crate::analysis::{
-    Analysis, EarlierTexts, Filter, Judgement, Listing, Question, Report, snapshot_at,
+    Analysis, EarlierTexts, Filter, Judgement, Listing, Question, Report, snapshot_of,
 };
 use crate::error::{Error, Result};
 use crate::external::Private;
 use crate::finding::Severity;
 use crate::repair::{Past, add_fixes_from_git};
 use crate::report::{self, Format, Style};
-use crate::workspace::git::Revision;
+use crate::workspace::git::{Revision, RevisionFiles};
 use crate::workspace::{self, Root};
 use crate::{audit, edit, external};
 
-/// The findings of one KB, held against what the arguments name.
-pub(super) fn judge(analysis: &Analysis, arguments: &Check) -> Result<Judgement> {
-    let root = analysis.root();
-    // A revision is laid over the disk, whatever is being judged.
-    let on_disk = root.with_files_of(Arc::new(workspace::Disk));
-    let before = base(root, arguments)?
-        .map(|revision| snapshot_at(&revision, &on_disk, Severity::Low, Some(analysis)))
+/// The files that the arguments hold a change against, if they name one.
+pub(super) fn earlier_files(root: &Root, arguments: &Check) -> Result<Option<RevisionFiles>> {
+    let revision = base(root, arguments)?;
+    revision.map(|it| it.files(&on_disk(root))).transpose()
+}
+
+/// A revision is laid over the disk, whatever is being judged.
+fn on_disk(root: &Root) -> Root {
+    root.with_files_of(Arc::new(workspace::Disk))
+}
+
+/// The findings of one KB, held against its earlier files.
+pub(super) fn judge(
+    analysis: &Analysis,
+    earlier: Option<RevisionFiles>,
+    arguments: &Check,
+) -> Result<Judgement> {
+    let before = earlier
+        .map(|files| {
+            snapshot_of(
+                files,
+                &on_disk(analysis.root()),
+                Severity::Low,
+                Some(analysis),
+            )
+        })
         .transpose()?;
     analysis.judge(Question {
         since: before.as_ref(),
@@ -61,21 +80,28 @@ fn report(arguments: &Check) -> Result<Exit> {
             scope: selected.scope,
             ..Filter::at_least(Severity::Low)
         };
-        let analyses = output::with_progress(|progress| {
-            let progress = Some(progress);
-            Analysis::open_with_nested(
-                &selected.root,
-                Filter {
-                    progress,
+        // Git's commands run one after another, and would leave the other cores idle.
+        let mut of_outer_kb = None;
+        let analyses = std::thread::scope(|scope| {
+            if arguments.since.is_some() || arguments.staged {
+                scope.spawn(|| of_outer_kb = Some(earlier_files(&selected.root, arguments)));
+            }
+            output::with_progress(|progress| {
+                let filter = Filter {
+                    progress: Some(progress),
                     ..wanted.clone()
-                },
-            )
+                };
+                Analysis::open_with_nested(&selected.root, filter)
+            })
         })?;
         for mut analysis in analyses {
             if arguments.external {
                 ask_about_external_links(&mut analysis, arguments)?;
             }
-            let mut judgement = judge(&analysis, arguments)?;
+            let earlier = of_outer_kb
+                .take()
+                .unwrap_or_else(|| earlier_files(analysis.root(), arguments))?;
+            let mut judgement = judge(&analysis, earlier, arguments)?;
             judgement
                 .open
                 .retain(|finding| arguments.output.selects(finding.rule));

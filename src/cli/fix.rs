@@ -23,7 +23,8 @@ fn plans(selected: &SelectedKb, arguments: &Check) -> Result<Vec<Plan>> {
     // Fixes are tried against the whole KB.
     let wanted = Filter::at_least(Severity::Low);
     for analysis in Analysis::open_with_nested(&selected.root.pinned(), wanted)? {
-        let mut findings = check::judge(&analysis, arguments)?.open;
+        let earlier = check::earlier_files(analysis.root(), arguments)?;
+        let mut findings = check::judge(&analysis, earlier, arguments)?.open;
         let tree = &analysis.workspace().tree;
         findings.retain(|finding| {
             arguments.output.selects(finding.rule) && selected.holds(&tree.path(&finding.file))

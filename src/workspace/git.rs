@@ -56,6 +56,13 @@ fn is_shallow(root: &Root) -> Result<bool> {
 /// A commit.
 pub struct Revision(pub(super) String);
 
+/// The repository's files as a commit has them.
+pub struct RevisionFiles {
+    /// Its short id.
+    pub commit: String,
+    pub overlay: Overlay,
+}
+
 struct Blob {
     file: PathBuf,
     id: String,
@@ -111,6 +118,9 @@ impl Revision {
     /// Where the work on `HEAD` left the history of `name`.
     pub fn merge_base(root: &Root, name: &str) -> Result<Self> {
         let Self(commit) = Self::named(root, name)?;
+        if name == "HEAD" {
+            return Ok(Self(commit));
+        }
         // In mid-merge, the files hold the work of both parents.
         let merging = run(root, &["merge-base", &commit, "HEAD", "MERGE_HEAD"]);
         if let Ok(id) = merging.or_else(|_| run(root, &["merge-base", "HEAD", &commit])) {
@@ -132,6 +142,13 @@ impl Revision {
         let mut overlay = Overlay::over(root.storage.clone());
         lay_over(Some(&self.0), root, &mut overlay)?;
         Ok(overlay)
+    }
+
+    pub fn files(&self, root: &Root) -> Result<RevisionFiles> {
+        Ok(RevisionFiles {
+            commit: self.short_id(),
+            overlay: self.overlay(root)?,
+        })
     }
 
     /// The last commits of this branch that touch the KB, the newest first, each with its day.

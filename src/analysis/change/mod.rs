@@ -11,5 +11,5 @@ mod snapshot;
 mod weakening;
 
 pub use earlier_texts::EarlierTexts;
-pub use snapshot::snapshot_at;
+pub use snapshot::{snapshot_at, snapshot_of};
 pub use weakening::judge_despite;

@@ -12,7 +12,7 @@ use crate::index::conventions::counts::count_groups;
 use crate::index::{LinkSnapshot, LinkState, PageId, PageSnapshot, Snapshot, Verdict};
 use crate::text::secret;
 use crate::text::strings::Strings;
-use crate::workspace::git::Revision;
+use crate::workspace::git::{Revision, RevisionFiles};
 use crate::workspace::{Overlay, Root};
 use crate::{config, rules, workspace};
 
@@ -116,7 +116,16 @@ pub fn snapshot_at(
     least: Severity,
     now: Option<&Analysis>,
 ) -> Result<Snapshot> {
-    let overlay = revision.overlay(root)?;
+    snapshot_of(revision.files(root)?, root, least, now)
+}
+
+/// The same, once git has been asked.
+pub fn snapshot_of(
+    RevisionFiles { commit, overlay }: RevisionFiles,
+    root: &Root,
+    least: Severity,
+    now: Option<&Analysis>,
+) -> Result<Snapshot> {
     let Some(earlier_root) = earlier_place(root, &overlay) else {
         // The change began the KB, so there were no rules to loosen.
         let mut snapshot = Snapshot::default().moved_to(&root.folder);
@@ -135,7 +144,7 @@ pub fn snapshot_at(
         .and_then(|root| open(&root));
     let analysis = with_own_config.or_else(|_| open(&earlier_root.with_files_of(storage)))?;
     let snapshot = Snapshot {
-        commit: revision.short_id(),
+        commit,
         ..analysis.snapshot()?
     };
     analysis.discard();
