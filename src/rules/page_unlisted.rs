@@ -33,6 +33,8 @@ pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
     {
         return faults;
     }
+    let unread = kb.members().filter(|page| !page.record.is_readable);
+    let unread: Vec<_> = unread.map(|page| kb.local(page.path)).collect();
     for file in kb.resolver.files.under(kb.root) {
         let is_page = kb.index.page_at(file).is_some() && kb.config.is_page(&kb.local(file));
         for collection in kb.collections_of(file) {
@@ -57,7 +59,10 @@ pub fn check<'a>(kb: &KbInput<'a>) -> KbFaults<'a> {
                     format!("no link in {} leads to this file", quoted(&place)),
                     "add one there",
                 );
-                faults.push((file.as_str(), fault));
+                let may_be_listed = unread
+                    .iter()
+                    .any(|index| listed_in.is_index_of(index, &local));
+                faults.push((file.as_str(), fault.certain_if(!may_be_listed)));
             }
         }
     }
