@@ -123,6 +123,22 @@ impl StoredLink<'_> {
     }
 }
 
+/// Plain text that stays text inside a link's brackets, in MDX and templates too.
+pub fn link_text(title: &str) -> String {
+    let mut text = String::new();
+    for (at, c) in title.char_indices() {
+        let is_in_word = || {
+            title[..at].ends_with(char::is_alphanumeric)
+                && title[at + 1..].starts_with(char::is_alphanumeric)
+        };
+        if "\\[]<>{}*`".contains(c) || c == '_' && !is_in_word() {
+            text.push('\\');
+        }
+        text.push(c);
+    }
+    text
+}
+
 #[cfg(test)]
 mod tests {
     use super::Escaping::{BracketedUrl, Url, Verbatim};

@@ -24,7 +24,7 @@ mod trace;
 #[cfg(test)]
 mod tests;
 
-pub use escaping::Escaping;
+pub use escaping::{Escaping, link_text};
 pub use graph::{FailedLink, LinkGraph, ReferenceId};
 pub use outgoing::Outgoing;
 pub use outline::{Anchor, Outline, Section};

@@ -14,7 +14,7 @@ use crate::analysis::{Analysis, EarlierTexts};
 use crate::data::{Node, insert};
 use crate::edit::Moves;
 use crate::error::{Error, Result};
-use crate::index::{Escaping, Outline, Reference, ReferenceKind};
+use crate::index::{Escaping, Outline, Reference, ReferenceKind, link_text};
 use crate::page::heading::Heading;
 use crate::page::{LinkKind, Page};
 use crate::rules;
@@ -200,7 +200,7 @@ fn leave_signpost(
     let at = source[..below_heading].trim_end().len();
     let link = format!(
         "\n\n[{}]({})",
-        title.replace('[', "\\[").replace(']', "\\]"),
+        link_text(title),
         Escaping::Url.spell(&path, "")
     );
     let text = insert::with_line_breaks_of(source, &link);

@@ -1,13 +1,17 @@
 //! Tells the findings that a change made from those that it inherited.
 
+use std::cell::LazyCell;
+
 use rustc_hash::FxHashMap;
+
+use super::moved_text;
 
 use crate::analysis::Analysis;
 use crate::analysis::findings::Sorted;
 use crate::error::Result;
 use crate::finding::{Finding, FindingKey, Tally};
-use crate::index::LinkState;
-use crate::rules::{CHECKS, Change, UPDATED, anchor_broken, frontmatter_schema};
+use crate::index::{FailedLink, LinkState};
+use crate::rules::{CHECKS, Change, UPDATED, frontmatter_schema};
 use crate::text::KbPath;
 
 /// The earlier findings that no finding of today has been matched with.
@@ -21,21 +25,21 @@ impl Inheritance {
         !finding.severity.blocks() && self.warnings.take(key) || self.blocking.take(key)
     }
 
-    fn map(self, new_key: impl Fn(FindingKey) -> FindingKey + Copy) -> Self {
+    fn without_folders(self) -> Self {
         Self {
-            blocking: self.blocking.map(new_key),
-            warnings: self.warnings.map(new_key),
+            blocking: self.blocking.map(FindingKey::without_folders),
+            warnings: self.warnings.map(FindingKey::without_folders),
         }
     }
 }
 
-/// A broken link that is gone from one page and new in another has moved with its text. The path
-/// before a dead anchor works, and so is respelt on the way.
-fn on_any_page(key: FindingKey) -> FindingKey {
-    if key.rule == anchor_broken::RULE.name {
-        return key.without_folders().on_page("");
-    }
-    key.on_page("")
+/// Whether a link did not work in its page before, if it was there.
+fn never_worked(change: &Change, failed: &FailedLink) -> bool {
+    let earlier = change.earlier(failed.page);
+    earlier.is_none_or(|it| {
+        it.states_of(&failed.link)
+            .all(|state| matches!(state, LinkState::Failed))
+    })
 }
 
 impl Analysis {
@@ -64,20 +68,28 @@ impl Analysis {
             warnings: before.warnings.clone(),
         };
         mark(&mut |finding| left.take(&key_before(finding), finding));
-        // Whoever moves pages respells the links from and to them, the broken ones too.
-        let respelt = |key: FindingKey| {
-            if change.renames.is_empty() {
-                key
-            } else {
-                key.without_folders()
-            }
-        };
-        let mut left = left.map(respelt);
-        mark(&mut |finding| left.take(&respelt(key_before(finding)), finding));
-        let mut left = left.map(on_any_page);
+        // Whoever moves pages or text respells the links from and to them, the broken ones too.
+        let mut left = left.without_folders();
+        if !change.renames.is_empty() {
+            mark(&mut |finding| left.take(&key_before(finding).without_folders(), finding));
+        }
+        let sources = LazyCell::new(|| moved_text::sources(change, &self.index));
         mark(&mut |finding| {
-            self.never_worked(change, finding)
-                && left.take(&on_any_page(respelt(key_before(finding))), finding)
+            let Some(failed) = self
+                .view()
+                .failed_link(finding)
+                .filter(|it| never_worked(change, it))
+            else {
+                return false;
+            };
+            sources
+                .get(&failed.page)
+                .into_iter()
+                .flatten()
+                .any(|source| {
+                    let key = finding.key().on_page(self.root().local(source).as_str());
+                    left.take(&key.hashed().without_folders(), finding)
+                })
         });
         let mut uncovered = 0;
         mark(&mut |finding| {
@@ -97,17 +109,6 @@ impl Analysis {
             .iter()
             .map(|(old, new)| (local(new), local(old)))
             .collect()
-    }
-
-    /// Whether a finding is about a link that did not work in its page before, if it was there.
-    fn never_worked(&self, change: &Change, finding: &Finding) -> bool {
-        self.view().failed_link(finding).is_some_and(|failed| {
-            let earlier = change.earlier(failed.page);
-            earlier.is_none_or(|it| {
-                it.states_of(&failed.link)
-                    .all(|state| matches!(state, LinkState::Failed))
-            })
-        })
     }
 
     /// Whether a fault is older than its finding: the text is as it was, and we now know more of it.

@@ -6,6 +6,7 @@
 
 mod comparison;
 mod earlier_texts;
+mod moved_text;
 mod rule_files;
 mod snapshot;
 mod weakening;
