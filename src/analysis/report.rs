@@ -172,21 +172,33 @@ impl Analysis {
         });
     }
 
-    /// Sources are not kept, so this reads the findings' one file again.
+    /// Sources are not kept, so this reads the findings' one file again, unless all are about it as a whole.
     fn place(&self, mut findings: Vec<Finding>) -> Vec<PlacedFinding> {
         self.advise(&mut findings);
         let tree = &self.workspace().tree;
+        let path_of = |file: &str| {
+            let name = tree.real_name(file);
+            ShownPath::from(tree.root.local(name.as_deref().unwrap_or(file)))
+        };
         let read = |file: &str| {
             let bytes = tree.root.storage.bytes(&tree.path(file));
             Source {
-                path: tree
-                    .root
-                    .local(tree.real_name(file).as_deref().unwrap_or(file))
-                    .into(),
+                path: path_of(file),
                 text: String::from_utf8_lossy(&bytes.unwrap_or_default()).into_owned(),
             }
         };
-        let source = read(&findings[0].file);
+        let needs_text = |Finding { fault, .. }: &Finding| {
+            fault.span.is_some() || fault.fix.as_ref().is_some_and(|fix| !fix.edits.is_empty())
+        };
+        let file = &findings[0].file;
+        let source = if findings.iter().any(needs_text) {
+            read(file)
+        } else {
+            Source {
+                path: path_of(file),
+                text: String::new(),
+            }
+        };
         finding::place(findings, &source, read)
     }
 

@@ -40,22 +40,21 @@ impl Losses {
         let mut sources = Sources::default();
         for page in kb.graph.pages_with_failures() {
             for failed in kb.graph.failed_links(kb.index, page) {
-                if let Some(loss) = Loss::of(kb, change, &failed)
-                    && (is_broken_anyway(&failed)
-                        || !failed.link.doubtful
-                            && !loss.may_be_made_up_for(kb, change, &failed, &mut sources))
-                {
+                let loss = match Loss::of(kb, change, &failed) {
+                    Some(loss) => {
+                        let is_sure = is_broken_anyway(&failed)
+                            || !failed.link.doubtful
+                                && !loss.may_be_made_up_for(kb, change, &failed, &mut sources);
+                        is_sure.then_some(loss)
+                    }
+                    None => {
+                        let earlier = change.earlier(page);
+                        counts::lack(&kb.resolver, kb.graph, change.before, earlier, &failed)
+                            .map(Loss::Lacking)
+                    }
+                };
+                if let Some(loss) = loss {
                     losses.insert((page, failed.number), loss);
-                } else if Loss::of(kb, change, &failed).is_none()
-                    && let Some(lack) = counts::lack(
-                        &kb.resolver,
-                        kb.graph,
-                        change.before,
-                        change.earlier(page),
-                        &failed,
-                    )
-                {
-                    losses.insert((page, failed.number), Loss::Lacking(lack));
                 }
             }
         }
@@ -94,7 +93,12 @@ impl Loss {
                 .trace(failed.page, failed.link.kind, failed.link.target)
                 .is_guess
         };
-        if kb.graph.listed_target(failed.page, failed.number).is_some() && !is_guess() {
+        let is_gone =
+            |name: &&str| change.renames.contains_key(*name) || !kb.resolver.files.is_file(name);
+        if names.iter().any(is_gone)
+            && kb.graph.listed_target(failed.page, failed.number).is_some()
+            && !is_guess()
+        {
             for name in &mut names {
                 *name = change.renames.get(*name).map_or(*name, String::as_str);
             }

@@ -2,8 +2,7 @@
 //! navigation entry, a path in settings, or the address of another site.
 //!
 //! `target` follows a reference, `editing` rewrites one, and `list_item` adds or removes its line.
-//! Records keep links packed, and make a
-//! `Reference` of one when asked.
+//! Records keep links packed, and make a `Reference` of one when asked.
 
 mod editing;
 mod list_item;
